@@ -1,0 +1,114 @@
+import type { Graph } from './graph.ts';
+
+export const flow: Graph = {
+  description:
+    'The caller states an intent. Plan fills its gaps, if it has any. Implement makes the change and hands over a ' +
+    'manifest and check receipts. Validate judges them in a fresh context. Findings go back to Implement for ' +
+    'repair and a new judgment. The result is PASS, FAIL or NOT_PROVEN.',
+  boxes: {
+    intent: { title: 'Intent', detail: 'what the caller\nasks for', tone: 'outside' },
+    plan: { title: 'Plan', detail: 'only if the intent\nhas gaps', tone: 'optional' },
+    implement: { title: 'Implement', detail: 'change, manifest\nand receipts', tone: 'step' },
+    validate: { title: 'Validate', detail: 'a fresh context\njudges the change', tone: 'step' },
+    pass: { title: 'PASS', tone: 'good' },
+    fail: { title: 'FAIL', tone: 'bad' },
+    unproven: { title: 'NOT_PROVEN', tone: 'open' },
+  },
+  layout: `
+    nodesep=0.15; ranksep=0.25
+    intent, plan, implement, validate [width=2.1, group=main]
+    pass, fail, unproven [width=1.4, height=0.4]; fail [group=main]
+    intent -> plan -> implement -> validate -> { pass fail unproven }
+    implement:e -> validate:e [dir=back, style=dashed, label=" repair"]`,
+  wideLayout: `
+    rankdir=LR; nodesep=0.12; ranksep=0.45
+    intent, plan, implement, validate [width=1.7, height=1.05, group=main]
+    pass, fail, unproven [width=1.8, height=0.4]; fail [group=main]
+    intent -> plan -> implement -> validate -> { pass fail unproven }
+    implement:s -> validate:s [dir=back, style=dashed, taillabel=repair, labeldistance=8.5, labelangle=72]`,
+};
+
+export const outcomes: Graph = {
+  description:
+    'Four steps, in order. If the subject, the intent or the identity of the judge is in doubt, the result is ' +
+    'NOT_PROVEN. Otherwise, if a criterion is shown to fail or a change to be out of scope, it is FAIL. ' +
+    'Otherwise, if a criterion lacks evidence, it is NOT_PROVEN. Otherwise it is PASS.',
+  boxes: {
+    footing: {
+      title: 'Basis in doubt?',
+      detail: 'subject, intent, changed\npaths, identities, freshness',
+      tone: 'question',
+    },
+    failure: { title: 'Failure shown?', detail: 'a criterion fails, or a\nchange is out of scope', tone: 'question' },
+    gap: { title: 'Evidence lacking?', detail: 'for any one criterion', tone: 'question' },
+    unsound: { title: 'NOT_PROVEN', tone: 'open' },
+    fail: { title: 'FAIL', tone: 'bad' },
+    unproven: { title: 'NOT_PROVEN', tone: 'open' },
+    pass: { title: 'PASS', tone: 'good' },
+  },
+  layout: `
+    nodesep=0.2; ranksep=0.25
+    footing, failure, gap, pass [width=2.55, group=main]
+    unsound, fail, unproven [width=1.8]
+    footing -> failure -> gap -> pass [label="  no"]
+    edge [label=yes]
+    { rank=same; footing -> unsound } { rank=same; failure -> fail } { rank=same; gap -> unproven }`,
+};
+
+export const repair: Graph = {
+  description:
+    'After a failed check or a finding, stop and report if the work is cancelled, refused or out of bounds. If ' +
+    'the cause is understood, repair it directly. If not, this is a stall: ask one helper one question. A ' +
+    'testable new approach leads to repair, and anything else ends the attempt. Repaired content is judged afresh.',
+  boxes: {
+    finding: { title: 'Failed check or finding', tone: 'outside' },
+    bounds: { title: 'Free to go on?', detail: 'within bounds, and not\ncancelled or refused', tone: 'question' },
+    cause: { title: 'Cause understood?', tone: 'question' },
+    helper: { title: 'One helper', detail: 'gives a new\napproach?', tone: 'optional' },
+    fix: { title: 'Repair directly', tone: 'step' },
+    judge: { title: 'Judge afresh', detail: 'the changed content', tone: 'step' },
+    stop: { title: 'Stop', detail: 'report it as\nunfinished', tone: 'open' },
+  },
+  layout: `
+    nodesep=0.25; ranksep=0.25
+    finding, bounds, cause, fix, judge [width=2.6, group=main]
+    stop, helper [width=1.55, group=side]
+    finding -> bounds
+    bounds -> cause -> fix [label="  yes"]
+    fix -> judge
+    { rank=same; bounds -> stop [label=no] } { rank=same; cause -> helper [label=no] }
+    stop -> helper [dir=back, label="  no"]
+    helper:s -> fix:e [label="  yes"]`,
+};
+
+export const onePassAndPresent: Graph = {
+  description:
+    'In the one-pass workflow Plan, Implement and Validate each run once, a verdict is always stored, and the run ' +
+    'stops whatever the result. In the present workflow Plan is optional, findings from Validate go back to ' +
+    'Implement, and a verdict is stored only on request.',
+  boxes: {
+    planOnce: { title: 'Plan', detail: 'always', tone: 'step' },
+    implementOnce: { title: 'Implement', detail: 'once', tone: 'step' },
+    validateOnce: { title: 'Validate', detail: 'once', tone: 'step' },
+    storeOnce: { title: 'Store verdict', detail: 'always', tone: 'step' },
+    reportOnce: { title: 'Report', detail: 'on any result', tone: 'step' },
+    plan: { title: 'Plan', detail: 'when needed', tone: 'optional' },
+    implement: { title: 'Implement', detail: 'and repair', tone: 'step' },
+    validate: { title: 'Validate', detail: 'each revision', tone: 'step' },
+    store: { title: 'Store verdict', detail: 'on request', tone: 'optional' },
+    report: { title: 'Report', detail: 'done or stopped', tone: 'step' },
+  },
+  layout: `
+    ranksep=0.25; style=rounded
+    planOnce, implementOnce, validateOnce, storeOnce, reportOnce [width=1.7, group=once]
+    plan, implement, validate, store, report [width=1.7, group=present]
+    subgraph cluster_once {
+      label=<<b>One-pass</b>>
+      planOnce -> implementOnce -> validateOnce -> storeOnce -> reportOnce
+    }
+    subgraph cluster_present {
+      label=<<b>Present</b>>
+      plan -> implement -> validate -> store -> report
+      implement -> validate [dir=back, style=dashed]
+    }`,
+};
