@@ -1,0 +1,77 @@
+import type { HastNode, HastPluginEntry } from 'satteri';
+import { MARK, readClauses, type Clause } from './clauses.ts';
+import { parseFrontMatter } from './front-matter.ts';
+import { nameOfFile } from './series.ts';
+import { CLAUSE_FORCE_LABELS } from './status.ts';
+
+type Element = Extract<HastNode, { type: 'element' }>;
+type Content = Element['children'][number];
+
+function element(tagName: string, properties: Element['properties'], children: Content[] = []): Element {
+  return { type: 'element', tagName, properties, children };
+}
+
+function isHeading(node: HastNode): node is Element {
+  return node.type === 'element' && /^h[1-6]$/.test(node.tagName);
+}
+
+function depthOf(heading: Element): number {
+  return Number(heading.tagName.slice(1));
+}
+
+function clauseSection(heading: Element, { id, kind, title, force }: Clause): Element {
+  const words = heading.children.map((child, index) =>
+    child.type === 'text' && index === heading.children.length - 1
+      ? { type: child.type, value: child.value.replace(MARK, '') }
+      : child,
+  );
+  const badge = element('span', { className: ['force'], dataForce: force }, [
+    { type: 'text', value: CLAUSE_FORCE_LABELS[force] },
+  ]);
+  // The style sheet supplies the button's words, which keeps them out of search results and llms.txt.
+  const button = element('button', {
+    type: 'button',
+    className: ['copy-link'],
+    dataClause: id,
+    ariaLabel: `Copy link to the ${kind} ${title}`,
+  });
+  return element('section', { className: ['clause'], dataForce: force }, [
+    element('h3', { id }, words),
+    element('p', { className: ['clause-tools'], dataPagefindIgnore: '' }, [badge, button]),
+  ]);
+}
+
+/** Wraps each clause of a record in a section that shows its force, and lists the clauses in the page's metadata. */
+export function clauseSections(docsFolder: URL): HastPluginEntry {
+  return ({ fileURL }) => {
+    if (!fileURL?.href.startsWith(docsFolder.href)) return;
+    const file = decodeURIComponent(fileURL.href.slice(docsFolder.href.length));
+    const name = nameOfFile(file);
+    if (!name) return;
+
+    return {
+      name: 'decision-clauses',
+      before(root, context) {
+        const astro = context.data.astro as { frontmatter: Record<string, unknown> };
+        const { force } = parseFrontMatter(file, name.series, astro.frontmatter);
+        const headings = root.children.filter(isHeading);
+        const texts = headings.map((node) => ({ depth: depthOf(node), text: context.textContent(node) }));
+        const clauses = readClauses(file, name.series, force, texts);
+        astro.frontmatter = { ...astro.frontmatter, clauses: clauses.filter((clause) => clause !== undefined) };
+
+        const children: Content[] = [];
+        let section: Element | undefined;
+        for (const node of root.children as Content[]) {
+          if (isHeading(node) && depthOf(node) <= 3) {
+            const clause = clauses[headings.indexOf(node)];
+            section = clause && clauseSection(node, clause);
+            children.push(section ?? node);
+          } else {
+            (section?.children ?? children).push(node);
+          }
+        }
+        context.replaceNode(root, { type: 'root', children });
+      },
+    };
+  };
+}

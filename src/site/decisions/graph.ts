@@ -1,0 +1,99 @@
+import { Graphviz } from '@hpcc-js/wasm-graphviz';
+import type { DecisionRecord, WrittenRecord } from './catalogue.ts';
+import { RELATIONS, type Relation } from './relations.ts';
+import { fourDigits } from './series.ts';
+import { FORCE_SIGNS } from './status.ts';
+
+export interface GraphNode {
+  record: WrittenRecord;
+  lines: string[];
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
+export interface GraphEdge {
+  relation: Relation;
+  path: string;
+  arrowhead: string;
+}
+
+export interface Graph {
+  width: number;
+  height: number;
+  nodes: GraphNode[];
+  edges: GraphEdge[];
+}
+
+type Point = [number, number];
+type Drawing = { points?: Point[] }[];
+interface Layout {
+  bb: string;
+  objects?: { name: string; pos: string }[];
+  edges?: { id: string; _draw_: Drawing; _tdraw_: Drawing }[];
+}
+
+export const LINE_HEIGHT = 15;
+const CHARACTER_WIDTH = 6.8;
+const LINE_LENGTH = 14;
+const POINTS_PER_INCH = 72;
+
+function titleLines(title: string): string[] {
+  const lines = title.match(new RegExp(`\\S.{0,${LINE_LENGTH - 1}}(?=\\s|$)|\\S{${LINE_LENGTH}}`, 'gu')) ?? [];
+  return lines.length > 3 ? [...lines.slice(0, 2), `${lines[2] ?? ''}…`] : lines;
+}
+
+function box(record: WrittenRecord, name: string, withTitle: boolean) {
+  const lines = [
+    `${FORCE_SIGNS[record.force]} ${name}`,
+    ...(withTitle ? titleLines(record.shortTitle ?? record.title) : []),
+  ];
+  const width = Math.max(...lines.map((line) => line.length)) * CHARACTER_WIDTH + 14;
+  return { record, lines, width, height: lines.length * LINE_HEIGHT + 16 };
+}
+
+/** Graphviz places the boxes and routes the arrows; the page draws them, so they take the theme's colours. */
+export async function layOut(records: DecisionRecord[], withTitles: boolean): Promise<Graph> {
+  const links = new Map<string, { from: WrittenRecord; to: WrittenRecord; relation: Relation }>();
+  for (const record of records) {
+    for (const relation of RELATIONS) {
+      const pairs = [
+        ...record.related[relation.key].map((to) => ({ from: record, to })),
+        ...record.related[relation.reverseKey].map((from) => ({ from, to: record })),
+      ];
+      for (const pair of pairs) links.set(`${pair.from.id} ${relation.key} ${pair.to.id}`, { ...pair, relation });
+    }
+  }
+
+  const boxes = new Map(records.map((record) => [record.id, box(record, fourDigits(record.number), withTitles)]));
+  for (const other of [...links.values()].flatMap(({ from, to }) => [from, to])) {
+    if (!boxes.has(other.id)) boxes.set(other.id, box(other, other.id, withTitles));
+  }
+
+  // Edges run from the older record, to put it on top, and carry their arrowhead at that end.
+  const dot = `digraph {
+    nodesep=0.1; ranksep=0.45; node [shape=box fixedsize=true label=""]; edge [dir=back arrowsize=0.7];
+    ${[...boxes].map(([id, { width, height }]) => `"${id}" [width=${width / POINTS_PER_INCH} height=${height / POINTS_PER_INCH}]`).join('\n')}
+    ${[...links].map(([id, { from, to, relation }]) => `"${to.id}" -> "${from.id}" [id="${id}" weight=${relation.key === 'cites' ? 1 : 4}]`).join('\n')}
+  }`;
+  const layout = JSON.parse((await Graphviz.load()).layout(dot, 'json')) as Layout;
+
+  const [, , width = 0, height = 0] = layout.bb.split(',').map(Number);
+  const points = (drawing: Drawing) =>
+    drawing.flatMap((step) => step.points ?? []).map(([x, y]) => `${x},${(height - y).toFixed(1)}`);
+  return {
+    width,
+    height,
+    nodes: (layout.objects ?? []).flatMap(({ name, pos }) => {
+      const [x = 0, y = 0] = pos.split(',').map(Number);
+      const sized = boxes.get(name);
+      return sized ? { ...sized, x, y: height - y } : [];
+    }),
+    edges: (layout.edges ?? []).flatMap((edge) => {
+      const [start = '', ...curve] = points(edge._draw_);
+      const relation = links.get(edge.id)?.relation;
+      return relation ? { relation, path: `M${start}C${curve.join(' ')}`, arrowhead: points(edge._tdraw_).join(' ') } : [];
+    }),
+  };
+}

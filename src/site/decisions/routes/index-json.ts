@@ -1,0 +1,35 @@
+import type { APIRoute, GetStaticPaths } from 'astro';
+import { withBase } from '../../base.ts';
+import type { DecisionRecord } from '../catalogue.ts';
+import { getRecords } from '../records.ts';
+import { SERIES, type Series } from '../series.ts';
+
+export const getStaticPaths: GetStaticPaths = () =>
+  SERIES.map((series) => ({ params: { series: series.folder }, props: { series } }));
+
+function listed(record: DecisionRecord, site: URL | undefined) {
+  const url = new URL(withBase(record.address), site).href;
+  return {
+    id: record.id,
+    number: record.number,
+    title: record.title,
+    description: record.description,
+    date: record.date,
+    status: record.status,
+    force: record.force,
+    forceNote: record.forceNote ?? null,
+    supersededByEvent: record.supersededByEvent ?? null,
+    url,
+    source: record.source ?? null,
+    relations: Object.fromEntries(
+      Object.entries(record.related).map(([key, others]) => [key, others.map(({ id }) => id)]),
+    ),
+    clauses: record.clauses.map((clause) => ({ ...clause, date: clause.date ?? null, url: `${url}#${clause.id}` })),
+  };
+}
+
+export const GET: APIRoute<{ series: Series }> = async ({ props: { series }, site }) => {
+  const records = (await getRecords(series.folder)).map((record) => listed(record, site));
+  const index = { series: series.prefix, baseline: series.baseline ?? null, records };
+  return new Response(`${JSON.stringify(index, null, 2)}\n`, { headers: { 'content-type': 'application/json' } });
+};
