@@ -45,30 +45,28 @@ function titleLines(title: string): string[] {
 }
 
 function box(record: WrittenRecord, name: string, withTitle: boolean) {
-  const lines = [
-    `${FORCE_SIGNS[record.force]} ${name}`,
-    ...(withTitle ? titleLines(record.shortTitle ?? record.title) : []),
-  ];
+  const sign = FORCE_SIGNS[record.force];
+  const lines = withTitle ? [`${sign} ${name}`, ...titleLines(record.shortTitle ?? record.title)] : [sign, name];
   const width = Math.max(...lines.map((line) => line.length)) * CHARACTER_WIDTH + 14;
   return { record, lines, width, height: lines.length * LINE_HEIGHT + 16 };
 }
 
 /** Graphviz places the boxes and routes the arrows; the page draws them, so they take the theme's colours. */
 export async function layOut(records: DecisionRecord[], withTitles: boolean): Promise<Graph> {
-  const links = new Map<string, { from: WrittenRecord; to: WrittenRecord; relation: Relation }>();
-  for (const record of records) {
-    for (const relation of RELATIONS) {
-      const pairs = [
-        ...record.related[relation.key].map((to) => ({ from: record, to })),
-        ...record.related[relation.reverseKey].map((from) => ({ from, to: record })),
-      ];
-      for (const pair of pairs) links.set(`${pair.from.id} ${relation.key} ${pair.to.id}`, { ...pair, relation });
-    }
-  }
+  const links = new Map(
+    records.flatMap((from) =>
+      RELATIONS.flatMap((relation) =>
+        from.related[relation.key].map(
+          (to) => [`${from.id} ${relation.key} ${to.id}`, { from, to, relation }] as const,
+        ),
+      ),
+    ),
+  );
 
+  // A record of the other series appears, under its full id, where one of these names it.
   const boxes = new Map(records.map((record) => [record.id, box(record, fourDigits(record.number), withTitles)]));
-  for (const other of [...links.values()].flatMap(({ from, to }) => [from, to])) {
-    if (!boxes.has(other.id)) boxes.set(other.id, box(other, other.id, withTitles));
+  for (const { to } of links.values()) {
+    if (!boxes.has(to.id)) boxes.set(to.id, box(to, to.id, withTitles));
   }
 
   // Edges run from the older record, to put it on top, and carry their arrowhead at that end.
@@ -93,7 +91,9 @@ export async function layOut(records: DecisionRecord[], withTitles: boolean): Pr
     edges: (layout.edges ?? []).flatMap((edge) => {
       const [start = '', ...curve] = points(edge._draw_);
       const relation = links.get(edge.id)?.relation;
-      return relation ? { relation, path: `M${start}C${curve.join(' ')}`, arrowhead: points(edge._tdraw_).join(' ') } : [];
+      return relation
+        ? { relation, path: `M${start}C${curve.join(' ')}`, arrowhead: points(edge._tdraw_).join(' ') }
+        : [];
     }),
   };
 }
