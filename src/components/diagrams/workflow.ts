@@ -25,7 +25,7 @@ export const flow: Graph = {
     intent, plan, implement, validate [width=1.7, height=1.05, group=main]
     pass, fail, unproven [width=1.8, height=0.4]; fail [group=main]
     intent -> plan -> implement -> validate -> { pass fail unproven }
-    implement:s -> validate:s [dir=back, style=dashed, taillabel=repair, labeldistance=7.2, labelangle=66]`,
+    implement:s -> validate:s [dir=back, style=dashed, taillabel=repair, labeldistance=7.9, labelangle=67]`,
 };
 
 export const outcomes: Graph = {
