@@ -1,0 +1,199 @@
+import { AxeBuilder } from '@axe-core/playwright';
+import { expect, test } from '@playwright/test';
+import { parseHTML } from 'linkedom';
+import { readFile } from 'node:fs/promises';
+import { serve } from '../support/serve.ts';
+import { recordText, runAstro } from '../unit/decisions/site.ts';
+
+const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
+const ADR_17 = 'ADR-0017: The Loop Is Control Flow, Not Knowledge (Accepted, partly in force)';
+
+test.use({ permissions: ['clipboard-read', 'clipboard-write'] });
+
+const clipboard = (page) => page.evaluate(() => navigator.clipboard.readText());
+const clause = (page, id) => page.locator('section', { has: page.locator(`#${id}`) });
+const recordsOf = async (request, series) => (await (await request.get(`/${series}/index.json`)).json()).records;
+
+async function openGraph(request, address) {
+  const { document } = parseHTML(await (await request.get(address)).text());
+  const tags = [...document.querySelectorAll('meta[property]')];
+  return Object.fromEntries(tags.map((tag) => [tag.getAttribute('property'), tag.getAttribute('content')]));
+}
+
+test('a reviewer finds a clause and copies a link, which opens on that clause', async ({ page, baseURL }) => {
+  await page.goto('/adr/');
+  await page.getByRole('link', { name: 'ADR-0018: Retire' }).first().click();
+  await clause(page, 'fold-scope').getByRole('button', { name: 'Copy link' }).click();
+  await expect(page.locator('#copy-status')).toContainText('Copied a Markdown link to ADR-0018');
+
+  const url = `${baseURL}adr/0018/#fold-scope`;
+  expect(await clipboard(page)).toBe(
+    `[ADR-0018: Retire the goals, shared, and scope skills (Accepted) § Fold scope into plan](${url})`,
+  );
+  await page.goto(url);
+  await expect(page.locator(':target')).toHaveText('Fold scope into plan');
+  await expect(page.getByRole('note')).toHaveCount(0);
+});
+
+test("the keyboard copies a whole record's link, without the reader's query or fragment", async ({ page, baseURL }) => {
+  await page.goto('/adr/0017/?from=chat#context');
+  await page.getByRole('link', { name: 'the upstream record' }).focus();
+  await page.keyboard.press('Tab');
+  await page.keyboard.press('Enter');
+  await expect.poll(() => clipboard(page)).toBe(`[${ADR_17}](${baseURL}adr/0017/)`);
+});
+
+test('without a clipboard the link is shown to copy', async ({ page }) => {
+  await page.addInitScript(() => delete Navigator.prototype.clipboard);
+  await page.goto('/adr/0017/');
+  let offered;
+  page.once('dialog', (dialog) => {
+    offered = dialog.defaultValue();
+    return dialog.dismiss();
+  });
+  await page.getByRole('button', { name: 'Copy link to ADR-0017' }).click();
+  expect(offered).toContain(`[${ADR_17}](`);
+  await expect(page.locator('#copy-status')).toBeEmpty();
+});
+
+for (const alias of ['/adr/17', '/adr/17/', '/adr/ADR-0017', '/adr/ADR-17/']) {
+  test(`${alias} keeps the fragment and has its own preview`, async ({ page, request, baseURL }) => {
+    await page.goto('/adr/');
+    await page.goto(`${alias}#repair-phase`, { waitUntil: 'commit' });
+    await expect(page).toHaveURL(`${baseURL}adr/0017/#repair-phase`);
+    await expect(page.locator('#repair-phase')).toBeInViewport();
+    await page.goBack();
+    await expect(page).toHaveURL(`${baseURL}adr/`);
+
+    const tags = await openGraph(request, alias);
+    expect(tags['og:title']).toBe(ADR_17);
+    expect(await openGraph(request, '/adr/0017/')).toMatchObject(tags);
+  });
+}
+
+test('the sitemap lists records and no alias', async ({ request }) => {
+  const sitemap = await (await request.get('/sitemap-0.xml')).text();
+  const listed = [...sitemap.matchAll(/\/adr\/([^<]+)</g)].map(([, rest]) => rest);
+  expect(listed).toEqual((await recordsOf(request, 'adr')).map(({ id }) => `${id.slice(4)}/`));
+});
+
+for (const query of ['ADR-0017', '0017', 'ADR 17']) {
+  test(`searching for "${query}" puts the record first, once`, async ({ page }) => {
+    await page.goto('/adr/');
+    await page.getByRole('button', { name: 'Search' }).click();
+    await page.getByRole('dialog').getByPlaceholder('Search').fill(query);
+    const results = page.getByRole('dialog').getByRole('link');
+    await expect(results.first()).toHaveText(ADR_17);
+    await expect(results.filter({ hasText: ADR_17 })).toHaveCount(1);
+  });
+}
+
+test('the index filters by status and force, and the choice can be linked', async ({ page }) => {
+  const shown = page.locator('.record-index').getByRole('link');
+  await page.goto('/adr/');
+  await expect(shown).toHaveCount(18);
+  await page.getByLabel('Upstream status').selectOption('superseded');
+  await expect(shown).toHaveText([/ADR-0012/, /ADR-0014/, /ADR-0015/]);
+  await page.getByLabel('Present force').selectOption('lapsed');
+  await page.reload();
+  await expect(shown).toHaveText([/ADR-0014/]);
+  await expect(page.locator('.record-index output')).toHaveText('1 of 18 records');
+});
+
+test('index.json gives both directions of a relation, and clauses that exist', async ({ request }) => {
+  const records = [...(await recordsOf(request, 'adr')), ...(await recordsOf(request, 'decisions'))];
+  const adr17 = records.find(({ id }) => id === 'ADR-0017');
+  expect(adr17.relations.buildsOn).toEqual(['ADR-0004', 'ADR-0011']);
+  expect(adr17.relations.builtOnBy).toContain('ADR-0018');
+  expect(adr17.clauses.filter(({ force }) => force === 'later')).toMatchObject([
+    { date: '2026-09-10' },
+    { date: '2026-10-03' },
+  ]);
+  for (const { url, clauses } of records) {
+    const { document } = parseHTML(await (await request.get(new URL(url).pathname)).text());
+    const headings = [...document.querySelectorAll('.clause h3')].map(({ id, textContent }) => [id, textContent]);
+    expect(headings).toEqual(clauses.map(({ id, title }) => [id, title]));
+  }
+});
+
+test.describe('on a phone', () => {
+  test.use(PHONE);
+
+  for (const [address, id, notice] of [
+    ['/adr/14', 'defect-register', 'Superseded. No longer in force.'],
+    ['/adr/8', 'one-slice', 'Accepted. No longer in force.'],
+    ['/adr/7', 'no-self-halt', 'Accepted. Partly in force.'],
+  ]) {
+    test(`${address}#${id} shows at once that the clause has lapsed`, async ({ page }) => {
+      await page.goto(`${address}#${id}`, { waitUntil: 'commit' });
+      const note = page.getByRole('note');
+      await expect(note).toContainText(notice);
+      await expect(clause(page, id).getByText('No longer in force')).toBeInViewport({ ratio: 1 });
+      // A trial click fails on an element that something covers.
+      await note.click({ trial: true });
+      const [bar, heading] = [await note.boundingBox(), await page.locator(`#${id}`).boundingBox()];
+      expect(bar.y).toBeGreaterThan(0);
+      expect(heading.y).toBeGreaterThanOrEqual(bar.y + bar.height);
+
+      await clause(page, id).getByRole('button').tap();
+      await expect.poll(() => clipboard(page)).toMatch(/Superseded|no longer in force/);
+    });
+  }
+
+  test('the whole graph fits, and its nodes are links', async ({ page }) => {
+    await page.goto('/adr/#relations');
+    expect(await page.locator('.relation-graph .canvas').evaluate((box) => box.scrollWidth - box.clientWidth)).toBe(0);
+    const nodes = page.locator('.relation-graph').getByRole('link');
+    await expect(nodes).toHaveCount(18);
+    await nodes.and(page.getByRole('link', { name: ADR_17 })).tap();
+    await expect(page).toHaveURL(/\/adr\/0017\/$/);
+  });
+
+  for (const colorScheme of ['light', 'dark']) {
+    test(`records and indexes pass axe in the ${colorScheme} theme`, async ({ page }) => {
+      await page.emulateMedia({ colorScheme });
+      for (const address of ['/adr/', '/adr/0006/', '/adr/0013/', '/adr/0016/', '/adr/0017/', '/decisions/0001/']) {
+        await page.goto(address);
+        expect((await new AxeBuilder({ page }).analyze()).violations, address).toEqual([]);
+        expect(await page.evaluate(() => document.documentElement.scrollWidth), address).toBe(360);
+      }
+    });
+  }
+});
+
+test("a team's record, made from the template, has every feature under a sub-path", async ({ page }) => {
+  test.slow();
+  const title = 'Use <b>[x](y)</b> & "a|b"';
+  const template = await readFile('src/content/docs/decisions/_template.md', 'utf8');
+  const edited = template
+    .replace(/^title: .*/m, `title: '${title}'`)
+    .replace(/^status: .*/m, 'status: accepted\nsupersedes: [DEC-0900]\namends: [ADR-0017]');
+  const site = await runAstro('build', {
+    'decisions/0900.md': recordText('status: superseded'),
+    'decisions/0901-saved-on-windows.md': `\uFEFF${edited.replaceAll('\n', '\r\n')}`,
+    'decisions/0902-untouched.md': template,
+  });
+  const host = await serve(site.dist);
+  try {
+    expect(site.failed, site.output).toBe(false);
+    await page.goto(`${host.origin}/repo/decisions/900#do-it`, { waitUntil: 'commit' });
+    await expect(page).toHaveURL(`${host.origin}/repo/decisions/0900/#do-it`);
+    await page.getByRole('note').getByRole('link', { name: 'Superseded by DEC-0901' }).click();
+    await expect(page.getByRole('heading', { level: 1 })).toHaveText(`DEC-0901: ${title}`);
+
+    await clause(page, 'first-rule').getByRole('button').click();
+    const text = String.raw`DEC-0901: Use \<b\>\[x\](y)\</b\> \& "a\|b" (Accepted) § One rule that a review can cite`;
+    await expect.poll(() => clipboard(page)).toBe(`[${text}](${host.origin}/repo/decisions/0901/#first-rule)`);
+    expect(await openGraph(page.request, `${host.origin}/repo/decisions/DEC-0901/`)).toMatchObject({
+      'og:title': `DEC-0901: ${title} (Accepted)`,
+      'og:url': 'https://acme.example/repo/decisions/0901/',
+    });
+
+    await page.goto(`${host.origin}/repo/decisions/`);
+    await page.locator('.relation-graph').getByRole('link', { name: ADR_17 }).click();
+    await expect(page.locator('dt:text("Amended by") + dd')).toContainText(`DEC-0901 ${title}`);
+  } finally {
+    host.close();
+    await site.remove();
+  }
+});
