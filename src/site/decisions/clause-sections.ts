@@ -1,4 +1,5 @@
-import type { HastNode, HastPluginEntry } from 'satteri';
+import type { SatteriResolvedOptions } from '@astrojs/markdown-satteri';
+import type { HastNode } from 'satteri';
 import { MARK, readClauses, type Clause } from './clauses.ts';
 import { parseFrontMatter } from './front-matter.ts';
 import { nameOfFile } from './series.ts';
@@ -42,7 +43,7 @@ function clauseSection(heading: Element, { id, kind, title, force }: Clause): El
 }
 
 /** Wraps each clause of a record in a section that shows its force, and lists the clauses in the page's metadata. */
-export function clauseSections(docsFolder: URL): HastPluginEntry {
+export function clauseSections(docsFolder: URL): SatteriResolvedOptions['hastPlugins'][number] {
   return ({ fileURL }) => {
     if (!fileURL?.href.startsWith(docsFolder.href)) return;
     const file = decodeURIComponent(fileURL.href.slice(docsFolder.href.length));
@@ -72,6 +73,8 @@ export function clauseSections(docsFolder: URL): HastPluginEntry {
         }
         context.replaceNode(root, { type: 'root', children });
       },
+      // On a phone a wide table scrolls, and a keyboard can scroll only what it can focus.
+      element: { filter: ['table'], visit: (table, context) => context.setProperty(table, 'tabIndex', 0) },
     };
   };
 }

@@ -53,7 +53,7 @@ function box(record: WrittenRecord, name: string, withTitle: boolean) {
 
 /** Graphviz places the boxes and routes the arrows; the page draws them, so they take the theme's colours. */
 export async function layOut(records: DecisionRecord[], withTitles: boolean): Promise<Graph> {
-  const links = new Map(
+  const links = new Map<string, { from: WrittenRecord; to: WrittenRecord; relation: Relation }>(
     records.flatMap((from) =>
       RELATIONS.flatMap((relation) =>
         from.related[relation.key].map(

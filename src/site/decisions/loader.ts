@@ -50,6 +50,8 @@ export function docsWithRecordsLoader(): Loader {
         return context.parseData({ ...page, data: pageData(file, page.data) as typeof page.data });
       };
       refuseRepeatedNumbers(docsFolder);
+      // Astro would reuse a record whose file is unchanged, though series.ts or the rules may have changed.
+      for (const { id, data } of context.store.values()) if (data.record) context.store.delete(id);
       await docsLoader({ generateId: pageId }).load({ ...context, parseData });
       catalogueOfEntries(context.store.values());
     },
