@@ -1,0 +1,39 @@
+import { CAUSES } from '../causes.ts';
+import { failed, ok, unchecked, type Check } from '../check.ts';
+import type { Verdict } from '../contracts/verdict-schema.ts';
+import { standIns, type Cast } from '../roles/cast.ts';
+import { explainBytes } from '../roles/loose.ts';
+import type { SuppliedVerdict } from '../roles/question.ts';
+import type { SuppliedFile } from '../roles/supplied.ts';
+import type { Work } from '../work.ts';
+
+async function mismatch(file: SuppliedFile, expected: string, work: Work): Promise<Check> {
+  const cause = await explainBytes(file, new Set([expected]), work);
+  const message = cause
+    ? `These are not the exact bytes that were judged. ${CAUSES[cause].proof}`
+    : 'This is not the intent that was judged.';
+  return failed('chain.intent', message, { file: file.label, expected, found: file.digest, ...(cause && { cause }) });
+}
+
+export async function linkIntent(cast: Cast, supplied: SuppliedVerdict, verdict: Verdict, work: Work) {
+  const expected = verdict.acceptance_digest;
+  const named = supplied.asked ? cast.request.intent : undefined;
+  const isNamed = (file: SuppliedFile) => file.source === named;
+  const file = named
+    ? cast.loose.find((each) => isNamed(each) && each.digest === expected)
+    : cast.partners.files.get(expected);
+  if (file)
+    return {
+      file,
+      checks: [ok('chain.intent', 'The intent’s bytes have the digest in the verdict.', { file: file.label })],
+    };
+
+  const checks: Check[] = [];
+  const tried = named
+    ? cast.loose.filter((each) => isNamed(each) && cast.askedCount === 1)
+    : standIns(cast, supplied, 'intent');
+  for (const standIn of tried) checks.push(await mismatch(standIn, expected, work));
+  if (checks.length > 0) return { checks };
+  const message = named ? 'The named intent could not be matched with this verdict.' : 'The intent was not supplied.';
+  return { checks: [unchecked('chain.intent', message, { expected })] };
+}

@@ -1,0 +1,38 @@
+import type { Verdict } from './verdict-schema.ts';
+
+/** A reference that binds a file by its digest: `LABEL:PATH#sha256=<hex>`. */
+export interface Citation {
+  reference: string;
+  /** The last segment of the path. */
+  name: string;
+  digest: string;
+}
+
+export function parseCitation(reference: string): Citation | undefined {
+  const [colon, mark] = [reference.indexOf(':'), reference.indexOf('#sha256=')];
+  if (colon < 1 || mark < colon) return undefined;
+  const digest = reference.slice(mark + '#sha256='.length).toLowerCase();
+  const name = reference
+    .slice(colon + 1, mark)
+    .split(/[/\\]/)
+    .at(-1);
+  return name && /^[0-9a-f]{64}$/.test(digest) ? { reference, name, digest } : undefined;
+}
+
+/** Every distinct reference in a verdict: its own, its criteria's and its findings'. */
+export function referencesOf(verdict: Verdict): string[] {
+  return [...new Set([verdict, ...verdict.criteria, ...verdict.findings].flatMap((part) => part.evidence_refs))];
+}
+
+export function citationsOf(verdict: Verdict): Citation[] {
+  return referencesOf(verdict).flatMap((reference) => parseCitation(reference) ?? []);
+}
+
+const LABELS = { intent: /^intent:/, manifest: /^(subject-)?manifest:/, subject: /^git:/ };
+
+/** Where the verdict itself says that a part of its chain was. These are claims. */
+export function whereabouts(verdict: Verdict, part: keyof typeof LABELS): string[] {
+  const fits = (reference: string) => LABELS[part].test(reference);
+  const own = verdict.evidence_refs.filter(fits);
+  return (own.length ? own : referencesOf(verdict).filter(fits)).slice(0, 3);
+}

@@ -1,0 +1,132 @@
+import { failed, ok, problemsOrOk, type Check } from '../check.ts';
+import type { Hasher } from '../encoding/sha256.ts';
+import { addressIn } from '../paths.ts';
+import { count, quote } from '../wording.ts';
+import { isObject, type JsonObject } from './fields.ts';
+import { checkSeal, withSeal, type Seal, type SealState } from './seal.ts';
+import { shapeProblems } from './shape.ts';
+import { parseTimestamp } from './timestamp.ts';
+import { verdictSchema, type Verdict } from './verdict-schema.ts';
+
+const SEAL: Seal<'artifact_digest'> = { rule: 'verdict.digest', field: 'artifact_digest', outside: [] };
+
+export interface VerdictReading extends SealState {
+  kind: 'verdict';
+  /** Present where the shape holds. */
+  verdict?: Verdict;
+}
+
+export const sealVerdict = <Body extends object>(body: Body, hasher?: Hasher) => withSeal(body, SEAL, hasher);
+
+function checkTimestamp(time: unknown): Check[] {
+  if (typeof time !== 'string') return [];
+  if (parseTimestamp(time)) return [ok('verdict.timestamp', 'The time is a real date and time with a zone.')];
+  const detail = { pointer: '/validated_at', expected: 'a time such as 2026-09-09T12:00:00Z', found: quote(time) };
+  return [failed('verdict.timestamp', 'The time is not a real date and time with a zone.', detail)];
+}
+
+function identityProblems({ author_context_id: author, validator_context_id: validator }: JsonObject): Check[] {
+  const problem = (role: string, message: string, expected: string, found: string) =>
+    failed('verdict.pass.identities', message, { pointer: `/${role}_context_id`, expected, found });
+  if (typeof author === 'string' && author === validator) {
+    return [problem('validator', 'The author passed their own work.', 'an id other than the author’s', quote(author))];
+  }
+  return Object.entries({ author, validator })
+    .filter(([, id]) => id === null)
+    .map(([role]) => problem(role, `The PASS names no ${role}.`, 'a context id', 'null'));
+}
+
+const isEmpty = (list: unknown) => Array.isArray(list) && list.length === 0;
+const NOTHING_LISTED = { expected: 'at least one item', found: 'an empty array' };
+
+/** The PASS rules take the raw object, so that a wrong shape elsewhere does not hide them. */
+export function checkPass(verdict: JsonObject): Check[] {
+  const criteria = (Array.isArray(verdict.criteria) ? (verdict.criteria as unknown[]) : []).flatMap((item, index) =>
+    isObject(item)
+      ? [{ item, at: `/criteria/${index}`, name: typeof item.id === 'string' ? quote(item.id) : index }]
+      : [],
+  );
+  const when = (broken: boolean, ...problem: Parameters<typeof failed>) => (broken ? [failed(...problem)] : []);
+  const omitted = Array.isArray(verdict.not_checked) ? verdict.not_checked.length : 0;
+
+  const stale = when(
+    verdict.freshness_attestation === null,
+    'verdict.pass.freshness',
+    'Nobody attests that the validator was fresh.',
+    {
+      pointer: '/freshness_attestation',
+      expected: 'an attestation',
+      found: 'null',
+    },
+  );
+  const unmet = criteria.flatMap(({ item: { result }, at, name }) =>
+    when(
+      result === 'FAIL' || result === 'NOT_PROVEN',
+      'verdict.pass.criteria',
+      `The verdict is PASS, but criterion ${name} is not.`,
+      {
+        pointer: `${at}/result`,
+        expected: 'PASS',
+        found: String(result),
+      },
+    ),
+  );
+  const unsupported = [{ item: verdict, at: '', name: undefined }, ...criteria].flatMap(({ item, at, name }) =>
+    when(
+      isEmpty(item.evidence_refs),
+      'verdict.pass.evidence',
+      `${name === undefined ? 'The PASS' : `Criterion ${name}`} cites no evidence.`,
+      {
+        pointer: `${at}/evidence_refs`,
+        ...NOTHING_LISTED,
+      },
+    ),
+  );
+  const unexamined = when(isEmpty(verdict.checked), 'verdict.pass.checked', 'The PASS lists nothing as checked.', {
+    pointer: '/checked',
+    ...NOTHING_LISTED,
+  });
+  const caveats = when(omitted > 0, 'verdict.pass.not-checked', 'The PASS leaves part of the acceptance unchecked.', {
+    pointer: '/not_checked',
+    expected: 'an empty array',
+    found: count(omitted, 'item'),
+  });
+  return [
+    ...problemsOrOk(
+      'verdict.pass.identities',
+      identityProblems(verdict),
+      'The author and the validator are named, and differ.',
+    ),
+    ...problemsOrOk('verdict.pass.freshness', stale, 'The validator’s freshness is attested.'),
+    ...problemsOrOk('verdict.pass.criteria', unmet, 'Every criterion is PASS.'),
+    ...problemsOrOk('verdict.pass.evidence', unsupported, 'The verdict and each criterion cite evidence.'),
+    ...problemsOrOk('verdict.pass.checked', unexamined, 'The verdict lists what was checked.'),
+    ...problemsOrOk('verdict.pass.not-checked', caveats, 'Nothing is listed as not checked.'),
+  ];
+}
+
+export async function readVerdict(value: JsonObject, hasher: Hasher, lossy?: boolean): Promise<VerdictReading> {
+  const misshapen = shapeProblems('verdict.shape', verdictSchema, value);
+  const seal = await checkSeal(value, SEAL, hasher, lossy);
+  const passChecks = value.verdict === 'PASS' ? checkPass(value) : [];
+  return {
+    kind: 'verdict',
+    ...seal,
+    verdict: misshapen.length ? undefined : (value as Verdict),
+    checks: [
+      ...problemsOrOk('verdict.shape', misshapen, 'The fields are those of verdict.v2.'),
+      ...checkTimestamp(value.validated_at),
+      ...seal.checks,
+      // With a wrong shape, a PASS rule that found nothing may only have lacked its field.
+      ...passChecks.filter((check) => misshapen.length === 0 || check.status !== 'ok'),
+    ],
+  };
+}
+
+export function checkVerdictAddress(name: string, { stated }: VerdictReading): Check[] {
+  const address = addressIn(name, 'json');
+  if (!address || !stated) return [];
+  if (address === stated) return [ok('verdict.address', 'The file is named by its digest.')];
+  const detail = { pointer: '/artifact_digest', expected: address, found: stated };
+  return [failed('verdict.address', 'The file’s name is the digest of another verdict.', detail)];
+}

@@ -1,0 +1,31 @@
+export type ByteArray = Uint8Array<ArrayBuffer>;
+export type Chunks = AsyncIterable<ByteArray> | Iterable<ByteArray>;
+
+const encoder = new TextEncoder();
+
+export const utf8 = (text: string): ByteArray => encoder.encode(text);
+
+export function concatBytes(parts: readonly ByteArray[]): ByteArray {
+  if (parts.length === 1 && parts[0]) return parts[0];
+  const whole = new Uint8Array(parts.reduce((total, part) => total + part.length, 0));
+  let offset = 0;
+  for (const part of parts) {
+    whole.set(part, offset);
+    offset += part.length;
+  }
+  return whole;
+}
+
+export async function collect(chunks: Chunks): Promise<ByteArray> {
+  const parts: ByteArray[] = [];
+  for await (const chunk of chunks) parts.push(chunk);
+  return concatBytes(parts);
+}
+
+export function startsWithBytes(bytes: Uint8Array, prefix: readonly number[]): boolean {
+  return prefix.every((byte, index) => bytes[index] === byte);
+}
+
+export const isAllZero = (bytes: Uint8Array) => bytes.every((byte) => byte === 0);
+
+export const UTF8_BOM = [0xef, 0xbb, 0xbf];

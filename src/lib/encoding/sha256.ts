@@ -1,0 +1,47 @@
+import { createSHA256, type IHasher } from 'hash-wasm';
+import { utf8, type ByteArray } from './bytes.ts';
+import { canonicalJson } from './canonical.ts';
+
+export interface RunningHash {
+  update(bytes: Uint8Array): void;
+  /** An independent hash of the same bytes so far. */
+  copy(): RunningHash;
+  /** Ends the hash. */
+  digest(): string;
+}
+
+/** SHA-256 as 64 lowercase hex digits. */
+export interface Hasher {
+  digest(bytes: ByteArray): Promise<string>;
+  begin(): Promise<RunningHash>;
+}
+
+const HEX = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, '0'));
+
+/** One WebAssembly instance serves every running hash, each of which keeps its own saved state. */
+function resume(engine: IHasher, state: Uint8Array): RunningHash {
+  return {
+    update: (bytes) => void (state = engine.load(state).update(bytes).save()),
+    copy: () => resume(engine, state),
+    digest: () => engine.load(state).digest('hex'),
+  };
+}
+
+let streamingEngine: Promise<IHasher> | undefined;
+
+/** WebCrypto for what fits in a buffer. It cannot stream, so running hashes use hash-wasm. */
+export const webHasher: Hasher = {
+  async digest(bytes) {
+    return Array.from(new Uint8Array(await crypto.subtle.digest('SHA-256', bytes)), (byte) => HEX[byte]).join('');
+  },
+  async begin() {
+    const engine = await (streamingEngine ??= createSHA256());
+    return resume(engine, engine.init().save());
+  },
+};
+
+export function canonicalDigest(value: unknown, hasher: Hasher = webHasher): Promise<string> {
+  return hasher.digest(utf8(canonicalJson(value)));
+}
+
+export const DIGEST = /^[0-9a-f]{64}$/;

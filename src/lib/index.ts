@@ -1,0 +1,26 @@
+// The package's public interface. Everything here runs in browsers and in Node 20.
+export { CAUSES, type Cause } from './causes.ts';
+export type { Check, Status } from './check.ts';
+export type { Result } from './contracts/fields.ts';
+export { manifestSchema, type Manifest, type ManifestEntry } from './contracts/manifest-schema.ts';
+export { sealManifest } from './contracts/manifest.ts';
+export { receiptSchema, type Receipt } from './contracts/receipt-schema.ts';
+export { rpiReportSchema, type RpiReport } from './contracts/rpi-report-schema.ts';
+export { verdictSchema, type Verdict } from './contracts/verdict-schema.ts';
+export { sealVerdict } from './contracts/verdict.ts';
+export { canonicalJson } from './encoding/canonical.ts';
+export { canonicalDigest, webHasher, type Hasher, type RunningHash } from './encoding/sha256.ts';
+export { answersOf, type Answers } from './report/answers.ts';
+export { toMarkdown } from './report/markdown.ts';
+export { exitCodeOf, toReport, type Report } from './report/report.ts';
+export type { VerifyRequest } from './request.ts';
+export { RULES, type Rule, type RuleId } from './rules.ts';
+export { blobInput } from './sources/blob.ts';
+export type { Bytes, FileInput, FolderInput, Input } from './sources/input.ts';
+export { memoryFile, memoryFolder, type MemoryEntry } from './sources/memory.ts';
+export { parseChangedPaths } from './subject/changed-paths.ts';
+export { changesBetween, type Change } from './subject/changes.ts';
+export { patternMatcher } from './subject/pattern.ts';
+export type { ManifestRecord, Outcome, VerdictRecord, Verification } from './verification.ts';
+export { Verifier, verify } from './verify.ts';
+export type { Progress, WorkOptions } from './work.ts';

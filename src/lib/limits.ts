@@ -1,0 +1,17 @@
+const MiB = 2 ** 20;
+const GiB = 2 ** 30;
+
+export const LIMITS = {
+  jsonBytes: 256 * MiB,
+  jsonDepth: 64,
+  treeFiles: 1_000_000,
+  treeBytes: 64 * GiB,
+  /** The longest name that a zip can hold; a tar is held to the same. */
+  pathBytes: 65_535,
+} as const;
+
+/** A file up to this size is read and hashed in one piece; a larger one streams. */
+export const BUFFER_BYTES = 16 * MiB;
+
+/** One file's problems under one rule are listed up to this many, and the rest are counted. */
+export const PROBLEMS_PER_RULE = 1000;

@@ -1,0 +1,31 @@
+// Paths inside a tree use `/`, and the empty path is the tree's top.
+
+export const joinPath = (folder: string, name: string) => (folder ? `${folder}/${name}` : name);
+export const fileName = (path: string) => path.slice(path.lastIndexOf('/') + 1);
+export const parentOf = (path: string) => path.slice(0, Math.max(0, path.lastIndexOf('/')));
+
+/** Whether the path or one of the folders above it is in the set. */
+export function isAtOrUnder(path: string, places: ReadonlySet<string>): boolean {
+  if (places.size === 0) return false;
+  for (let place = path; place; place = parentOf(place)) if (places.has(place)) return true;
+  return places.has('');
+}
+
+/** Why a manifest cannot hold the path, as words that follow it, or undefined if it can. */
+export function pathFault(path: string): string | undefined {
+  if (path === '.') return undefined;
+  if (path === '') return 'is empty';
+  if (path.includes('\\')) return 'has a backslash';
+  if (path.includes('\0')) return 'has a NUL character';
+  if (path.startsWith('/')) return 'is absolute';
+  if (path.endsWith('/')) return 'ends in a slash';
+  if (path.includes('//')) return 'has two slashes in a row';
+  const dots = /(?:^|\/)(\.\.?)(?:\/|$)/.exec(path)?.[1];
+  return dots && `has a "${dots}" segment`;
+}
+
+/** The digest in a file name of the form `<64 hex>.<extension>`. */
+export function addressIn(name: string, extension: 'json' | 'intent'): string | undefined {
+  const lower = name.toLowerCase();
+  return lower.slice(64) === `.${extension}` && /^[0-9a-f]{64}/.test(lower) ? lower.slice(0, 64) : undefined;
+}

@@ -1,0 +1,70 @@
+// pako is zlib, so it checks gzip's CRC and length. `DecompressionStream` would too, but runtimes disagree on gzip
+// files of several members and on the zero padding that macOS `tar` writes to a pipe.
+import {
+  Z_BUF_ERROR,
+  Z_NO_FLUSH,
+  Z_OK,
+  Z_STREAM_END,
+  zlibInflate,
+  zlibInflateInit2,
+  zlibInflateReset,
+  ZStream,
+} from 'pako';
+import { isAllZero, type ByteArray, type Chunks } from '../../encoding/bytes.ts';
+import type { Work } from '../../work.ts';
+import { cutShort, damage } from './member.ts';
+
+const OUTPUT_BYTES = 2 ** 20;
+const WINDOW_BITS = { deflate: -15, gzip: 15 + 16 };
+
+export class Inflater {
+  readonly #stream = new ZStream();
+  readonly #format: keyof typeof WINDOW_BITS;
+  readonly #work: Work;
+
+  constructor(format: keyof typeof WINDOW_BITS, work: Work) {
+    this.#format = format;
+    this.#work = work;
+    zlibInflateInit2(this.#stream, WINDOW_BITS[format]);
+  }
+
+  /** One stream at a time. `expectedSize` only sizes the buffers. */
+  async *inflate(input: Chunks, expectedSize = Infinity): AsyncGenerator<ByteArray> {
+    const stream = this.#stream;
+    const newOutput = () => {
+      // zlib's fast loop runs only with 258 bytes of room.
+      stream.output = new Uint8Array(Math.min(expectedSize + 258, OUTPUT_BYTES));
+      stream.next_out = 0;
+      stream.avail_out = stream.output.length;
+    };
+    zlibInflateReset(stream);
+    newOutput();
+    let state: 'inside' | 'ended' | 'padding' = 'inside';
+    for await (const chunk of input) {
+      Object.assign(stream, { input: chunk, next_in: 0, avail_in: chunk.length });
+      for (let outputPending = false; stream.avail_in > 0 || outputPending;) {
+        if (state !== 'inside') {
+          const rest = chunk.subarray(stream.next_in);
+          const isPadding: boolean = state === 'padding' || rest[0] === 0;
+          if (this.#format !== 'gzip' || (isPadding && !isAllZero(rest)))
+            throw damage('Other data follows the end of the compressed data.');
+          state = isPadding ? 'padding' : 'inside';
+          if (isPadding) break;
+          zlibInflateReset(stream);
+        }
+        const status = zlibInflate(stream, Z_NO_FLUSH);
+        if (status === Z_STREAM_END) state = 'ended';
+        else if (status !== Z_OK && status !== Z_BUF_ERROR)
+          throw damage(`The compressed data is damaged: ${stream.msg}.`);
+        outputPending = stream.avail_out === 0 && state === 'inside';
+        if (stream.avail_out === 0) {
+          yield stream.output;
+          await this.#work.breathe();
+          newOutput();
+        }
+      }
+    }
+    if (state === 'inside') throw cutShort();
+    if (stream.next_out > 0) yield stream.output.subarray(0, stream.next_out);
+  }
+}

@@ -1,0 +1,30 @@
+import { startsWithBytes } from '../../encoding/bytes.ts';
+import type { Work } from '../../work.ts';
+import type { Bytes } from '../input.ts';
+import { Inflater } from './inflate.ts';
+import { unsupported, type Member } from './member.ts';
+import { Reader, readRange } from './reader.ts';
+import { tarMembers } from './tar.ts';
+import { zipMembers } from './zip.ts';
+
+/** Browsers name a second download `x.tar (1).gz` or `x.tar(1).gz`, and Safari `x.tar-2.gz`. */
+export const isArchiveName = (name: string) => /\.(tar|tgz|zip|tar( ?\(\d+\)|-\d+)?\.gz)$/i.test(name);
+
+const OTHER_COMPRESSION = {
+  xz: [0xfd, 0x37, 0x7a, 0x58],
+  zstd: [0x28, 0xb5, 0x2f, 0xfd],
+  bzip2: [0x42, 0x5a, 0x68, 0x39, 0x31],
+};
+
+/** The first bytes decide the format, not the name: a download is often unzipped on the way and keeps its `.gz`. */
+export async function membersOf(bytes: Bytes, work: Work, checkAll: boolean): Promise<AsyncGenerator<Member>> {
+  const start = await readRange(bytes, 0, Math.min(bytes.size, 5));
+  if (startsWithBytes(start, [0x50, 0x4b, 3, 4]) || startsWithBytes(start, [0x50, 0x4b, 5, 6]))
+    return zipMembers(bytes, work, checkAll);
+  if (startsWithBytes(start, [0x1f, 0x8b]))
+    return tarMembers(new Reader(new Inflater('gzip', work).inflate(bytes.stream())));
+  for (const [name, magic] of Object.entries(OTHER_COMPRESSION)) {
+    if (startsWithBytes(start, magic)) throw unsupported(`is compressed with ${name}`);
+  }
+  return tarMembers(new Reader(bytes));
+}

@@ -1,0 +1,72 @@
+import { collect, type ByteArray } from '../../encoding/bytes.ts';
+import type { Bytes } from '../input.ts';
+import { cutShort } from './member.ts';
+
+/** Starting a new stream costs about as much as reading this many bytes. */
+const WORTH_SEEKING = 4 * 2 ** 20;
+
+/** Reads a stream from front to back in pieces of any size. Running out of bytes is damage. */
+export class Reader {
+  position = 0;
+  #chunks: AsyncIterator<ByteArray>;
+  #buffered: ByteArray = new Uint8Array();
+  readonly #seekable: Bytes | undefined;
+
+  constructor(source: Bytes | AsyncIterable<ByteArray>) {
+    this.#seekable = 'stream' in source ? source : undefined;
+    this.#chunks = ('stream' in source ? source.stream() : source)[Symbol.asyncIterator]();
+  }
+
+  #consume(most: number): ByteArray {
+    const piece = this.#buffered.subarray(0, most);
+    this.#buffered = this.#buffered.subarray(piece.length);
+    this.position += piece.length;
+    return piece;
+  }
+
+  /** Up to `most` bytes, and none only at the end. */
+  async next(most = Infinity): Promise<ByteArray> {
+    while (this.#buffered.length === 0) {
+      const chunk = await this.#chunks.next();
+      if (chunk.done) break;
+      this.#buffered = chunk.value;
+    }
+    return this.#consume(most);
+  }
+
+  take(length: number): ByteArray | Promise<ByteArray> {
+    return length <= this.#buffered.length ? this.#consume(length) : collect(this.pieces(length));
+  }
+
+  async *pieces(length: number): AsyncGenerator<ByteArray> {
+    for (const end = this.position + length; this.position < end;) {
+      const piece = await this.next(end - this.position);
+      if (piece.length === 0) throw cutShort();
+      yield piece;
+    }
+  }
+
+  async skipTo(position: number) {
+    if (this.#seekable && position - this.position - this.#buffered.length > WORTH_SEEKING) {
+      if (position > this.#seekable.size) throw cutShort();
+      await this.close();
+      this.#chunks = this.#seekable.stream(position)[Symbol.asyncIterator]();
+      this.#buffered = new Uint8Array();
+      this.position = position;
+    }
+    while (this.position < position) if ((await this.next(position - this.position)).length === 0) throw cutShort();
+  }
+
+  async close() {
+    await this.#chunks.return?.();
+  }
+}
+
+export async function readRange(bytes: Bytes, start: number, length: number): Promise<ByteArray> {
+  const reader = new Reader(bytes.stream(start));
+  try {
+    return await reader.take(length);
+  } finally {
+    await reader.close();
+  }
+}

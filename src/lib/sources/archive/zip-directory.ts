@@ -1,0 +1,142 @@
+// A zip's central directory. Offsets are those of PKWARE's APPNOTE.TXT, sections 4.3 and 4.5.
+import type { ByteArray } from '../../encoding/bytes.ts';
+import { LIMITS } from '../../limits.ts';
+import { refuseTreePastLimits } from '../../work.ts';
+import type { Bytes } from '../input.ts';
+import { damage, unsupported, utf8Name, type Member } from './member.ts';
+import { Reader, readRange } from './reader.ts';
+
+export interface ZipEntry extends Pick<Member, 'name' | 'kind' | 'executable' | 'size'> {
+  rawName: ByteArray;
+  method: number;
+  crc: number;
+  packedSize: number;
+  /** Of the local header. */
+  offset: number;
+}
+
+export interface ZipDirectory {
+  /** In the order of their data. */
+  entries: ZipEntry[];
+  offset: number;
+}
+
+export function fieldsOf(bytes: ByteArray) {
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  return {
+    u16: (at: number) => view.getUint16(at, true),
+    u32: (at: number) => view.getUint32(at, true),
+    u64: (at: number) => Number(view.getBigUint64(at, true)),
+  };
+}
+
+const END_BYTES = 22;
+const LOCATOR_BYTES = 20;
+export const IN_ZIP64 = 0xffffffff;
+const brokenDirectory = () => damage('The zip’s directory is damaged.');
+
+async function readEnd(bytes: Bytes) {
+  const tailStart = Math.max(0, bytes.size - END_BYTES - LOCATOR_BYTES - 0xffff);
+  const tail = await readRange(bytes, tailStart, bytes.size - tailStart);
+  const { u16, u32, u64 } = fieldsOf(tail);
+  let at = tail.length - END_BYTES;
+  while (at >= 0 && (u32(at) !== 0x06054b50 || at + END_BYTES + u16(at + 20) !== tail.length)) at--;
+  if (at < 0) throw damage('The zip has no end record. It was cut short, or other data follows it.');
+  if (u16(at + 4) % 0xffff !== 0) throw unsupported('is one part of a split zip');
+  const comment = utf8Name(tail.subarray(at + END_BYTES)) ?? '';
+  if (at < LOCATOR_BYTES || u32(at - LOCATOR_BYTES) !== 0x07064b50) {
+    return { comment, count: u16(at + 10), size: u32(at + 12), offset: u32(at + 16), end: tailStart + at };
+  }
+  const end = u64(at - LOCATOR_BYTES + 8);
+  if (end > bytes.size) throw brokenDirectory();
+  const zip64 = fieldsOf(await readRange(bytes, end, 56));
+  if (zip64.u32(0) !== 0x06064b50) throw brokenDirectory();
+  return { comment, count: zip64.u64(32), size: zip64.u64(40), offset: zip64.u64(48), end };
+}
+
+function extraField(extra: ByteArray, id: number): ByteArray | undefined {
+  const { u16 } = fieldsOf(extra);
+  for (let at = 0; at + 4 <= extra.length; at += 4 + u16(at + 2)) {
+    if (u16(at) === id) return extra.subarray(at + 4, at + 4 + u16(at + 2));
+  }
+  return undefined;
+}
+
+/** Replaces each value that did not fit in 32 bits by the next one in the zip64 extra field. */
+function widener(extra: ByteArray): (value: number) => number {
+  let used = 0;
+  return (value) => {
+    if (value !== IN_ZIP64) return value;
+    const wide = extraField(extra, 0x0001);
+    if (!wide || (used += 8) > wide.length) throw brokenDirectory();
+    return fieldsOf(wide).u64(used - 8);
+  };
+}
+
+/** The upper half of code page 437, zip's encoding for names that are not UTF-8. `TextDecoder` does not have it. */
+const CP437 =
+  'ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿÖÜ¢£¥₧ƒáíóúñÑªº¿⌐¬½¼¡«»░▒▓│┤╡╢╖╕╣║╗╝╜╛┐└┴┬├─┼╞╟╚╔╩╦╠═╬╧╨╤╥╙╘╒╓╫╪┘┌█▄▌▐▀αßΓπΣσµτΦΘΩδ∞φε∩≡±≥≤⌠⌡÷≈°∙·√ⁿ²■\u00a0';
+
+function nameOf(rawName: ByteArray, extra: ByteArray): string {
+  const unicodePath = extraField(extra, 0x7075);
+  const plain = utf8Name(rawName);
+  const unicode = unicodePath && utf8Name(unicodePath.subarray(5));
+  // Tools disagree on which name to unpack under, so the second may only spell out what ASCII cannot.
+  if (plain && unicode && plain !== unicode && /^[ ->@-^`-~]*$/.test(plain + unicode)) {
+    throw damage(`A member of the zip is named both ${JSON.stringify(plain)} and ${JSON.stringify(unicode)}.`);
+  }
+  return unicode || (plain ?? Array.from(rawName, (byte) => CP437[byte - 0x80] ?? String.fromCharCode(byte)).join(''));
+}
+
+const UNIX_HOSTS = [3, 19];
+/** Unpackers tell a folder by the slash that ends its name, whatever its mode says. */
+const FILE_TYPES: Partial<Record<number, Member['kind']>> = { 0: 'file', 0o10: 'file', 0o12: 'symlink', 0o04: 'file' };
+
+async function readEntry(reader: Reader, madeByGit: boolean): Promise<ZipEntry> {
+  const { u16, u32 } = fieldsOf(await reader.take(46));
+  if (u32(0) !== 0x02014b50) throw brokenDirectory();
+  const variable = await reader.take(u16(28) + u16(30) + u16(32));
+  const [rawName, extra] = [variable.slice(0, u16(28)), variable.subarray(u16(28), u16(28) + u16(30))];
+  if (u16(8) & 1) throw unsupported('is encrypted');
+  if (u16(10) !== 0 && u16(10) !== 8) throw unsupported(`uses zip compression method ${u16(10)}`);
+
+  const isUnix = UNIX_HOSTS.includes(u16(4) >> 8);
+  const mode = isUnix ? u16(40) : 0;
+  // Windows PowerShell 5 writes backslashes between folders.
+  const name = isUnix ? nameOf(rawName, extra) : nameOf(rawName, extra).replaceAll('\\', '/');
+  if (!isUnix && !madeByGit && /^[a-z]:\//i.test(name))
+    throw damage(`The member ${JSON.stringify(name)} has an absolute path.`);
+  const widen = widener(extra);
+  return {
+    name,
+    rawName,
+    kind: name.endsWith('/') ? 'folder' : (FILE_TYPES[mode >> 12] ?? 'other'),
+    // Git gives a mode only to executables and links.
+    executable: mode || madeByGit ? (mode & 0o111) !== 0 : undefined,
+    method: u16(10),
+    crc: u32(16),
+    size: widen(u32(24)),
+    packedSize: widen(u32(20)),
+    offset: widen(u32(42)),
+  };
+}
+
+export async function readZipDirectory(bytes: Bytes): Promise<ZipDirectory> {
+  const { comment, count, size, offset, end } = await readEnd(bytes);
+  if (offset + size !== end) throw brokenDirectory();
+  if (count > 2 * LIMITS.treeFiles) refuseTreePastLimits(count, 0);
+  const madeByGit = /^[0-9a-f]{40}([0-9a-f]{24})?$/.test(comment);
+  const entries: ZipEntry[] = [];
+  const reader = new Reader(bytes.stream(offset));
+  try {
+    for (let files = 0, unpacked = 0; entries.length < count;) {
+      const entry = await readEntry(reader, madeByGit);
+      entries.push(entry);
+      refuseTreePastLimits((files += Number(entry.kind !== 'folder')), (unpacked += entry.size));
+    }
+    if (reader.position !== size) throw brokenDirectory();
+  } finally {
+    await reader.close();
+  }
+  return { entries: entries.sort((a, b) => a.offset - b.offset), offset };
+}

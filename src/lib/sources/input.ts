@@ -1,0 +1,68 @@
+// What a caller supplies. The page and the command line each implement these for their own kind of file.
+import type { ByteArray } from '../encoding/bytes.ts';
+import type { Hasher } from '../encoding/sha256.ts';
+
+/** Content that can be read any number of times. Both methods reject if it cannot be read as it was. */
+export interface Bytes {
+  size: number;
+  read(): Promise<ByteArray>;
+  /** The bytes from `start` on. Chunks may be kept, so their buffers must not be reused. */
+  stream(start?: number): AsyncIterable<ByteArray>;
+}
+
+/** A loose file or, by its name, an archive. */
+export interface FileInput {
+  type: 'file';
+  name: string;
+  bytes: Bytes;
+}
+
+/**
+ * What a folder cannot show: execute bits; links, which it omits or follows; and, for Chromium's folder picker, the
+ * files of a folder that a link points to.
+ */
+export type Blindness = 'modes' | 'links' | 'linked-folders';
+
+export interface Child {
+  name: string;
+  /** `other` is a pipe, socket or device. */
+  kind: 'file' | 'symlink' | 'folder' | 'other';
+}
+
+export interface Measure {
+  digest: string;
+  size: number;
+  /** Lets the search for evidence pass over what cannot be JSON without reading it again. */
+  firstByte?: number;
+  /** Undefined where the source cannot show it. */
+  executable?: boolean;
+}
+
+export interface Unreadable {
+  unreadable: string;
+}
+
+export const isUnreadable = (result: object): result is Unreadable => 'unreadable' in result;
+
+export interface Meter {
+  hasher: Hasher;
+  signal?: AbortSignal;
+  /** Call with a file's size before reading it. Throws once the tree is past its limit. */
+  admit(bytes: number): void;
+  /** Reports progress. Throws if the run was cancelled. */
+  advance(files: number, bytes: number): void;
+}
+
+export interface FolderInput {
+  type: 'folder';
+  name: string;
+  blind: readonly Blindness[];
+  /** The children of one folder. Paths use `/`, and the empty path is the top. */
+  list(folder: string): Promise<Child[]>;
+  /** A file's content, or a link's target text. */
+  open(path: string): Promise<Bytes & { executable?: boolean }>;
+  /** A faster way to hash many files and links than opening each. One result per path, in order. */
+  measure?(paths: readonly string[], meter: Meter): Promise<(Measure | Unreadable)[]>;
+}
+
+export type Input = FileInput | FolderInput;

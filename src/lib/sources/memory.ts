@@ -1,0 +1,52 @@
+import { utf8, type ByteArray } from '../encoding/bytes.ts';
+import { FolderIndex } from './folder-index.ts';
+import type { Blindness, Bytes, FileInput, FolderInput } from './input.ts';
+
+type Content = string | Uint8Array;
+
+function memoryBytes(content: Content): Bytes {
+  const bytes = typeof content === 'string' ? utf8(content) : (content as ByteArray);
+  return {
+    size: bytes.length,
+    read: () => Promise.resolve(bytes),
+    async *stream(start = 0) {
+      yield await Promise.resolve(bytes.subarray(start));
+    },
+  };
+}
+
+/** Text is taken as UTF-8. */
+export function memoryFile(name: string, content: Content): FileInput {
+  return { type: 'file', name, bytes: memoryBytes(content) };
+}
+
+export interface MemoryEntry {
+  path: string;
+  /** A file unless given. */
+  kind?: 'file' | 'symlink' | 'other';
+  executable?: boolean;
+  /** For a link, its target. */
+  content: Content;
+}
+
+export function memoryFolder(
+  name: string,
+  entries: readonly MemoryEntry[],
+  blind: readonly Blindness[] = [],
+): FolderInput {
+  const index = new FolderIndex<MemoryEntry & { kind: 'file' | 'symlink' | 'other' }>();
+  for (const entry of entries) {
+    if (!index.add(entry.path, { kind: 'file', ...entry })) throw new Error(`The path ${entry.path} is taken twice.`);
+  }
+  return {
+    type: 'folder',
+    name,
+    blind,
+    list: (folder) => Promise.resolve(index.list(folder)),
+    open(path) {
+      const entry = index.get(path);
+      if (!entry) return Promise.reject(new Error('There is no such file.'));
+      return Promise.resolve({ ...memoryBytes(entry.content), executable: entry.executable ?? false });
+    },
+  };
+}

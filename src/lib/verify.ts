@@ -1,0 +1,83 @@
+import { checkInputs } from './chain/inputs.ts';
+import { linkChains } from './chain/link.ts';
+import { checkQuestion } from './chain/question.ts';
+import { checkChangedPaths } from './chain/subjects.ts';
+import { isFailed, isOk, type Check } from './check.ts';
+import { uniqueBy } from './collections.ts';
+import { addressIn } from './paths.ts';
+import type { VerifyRequest } from './request.ts';
+import { castRoles, type Cast } from './roles/cast.ts';
+import { describeInputs } from './roles/records.ts';
+import { readSupply } from './roles/supply.ts';
+import { Trees } from './roles/trees.ts';
+import type { Outcome, Verification } from './verification.ts';
+import { Refusal, Work, type WorkOptions } from './work.ts';
+
+function outcomeOf(checks: readonly Check[], { verdicts, roles }: Cast): Outcome {
+  if (checks.some(isFailed)) return 'inconsistent';
+  const readEvidence = [...roles].some(
+    ([file, role]) => role === 'manifest' || role === 'report' || addressIn(file.name, 'intent'),
+  );
+  if (verdicts.length === 0 && !readEvidence) return 'unchecked';
+  return checks.every(isOk) ? 'consistent' : 'incomplete';
+}
+
+/** A file that the search for partners could not read matters only while a partner is lacking. */
+function searchProblems(cast: Cast, checks: readonly Check[]): Check[] {
+  const isLacking = checks.some((check) => /^chain\.(intent|manifest|base)$/.test(check.rule) && !isOk(check));
+  const citedNames = new Set(
+    cast.citations.filter(({ digest }) => !cast.partners.files.has(digest)).map(({ name }) => name),
+  );
+  return [...cast.partners.problems.values()].filter(
+    (problem) => isLacking || citedNames.has(problem.file?.split('/').at(-1) ?? ''),
+  );
+}
+
+async function run(request: VerifyRequest, trees: Trees, work: Work): Promise<Verification> {
+  const cast = await castRoles(await readSupply(request, trees, work), work);
+  const inputs = await checkInputs(cast, work);
+  const { checks: links, ...records } = await linkChains(cast, work);
+  const found = [
+    ...inputs.checks,
+    ...checkQuestion(cast),
+    ...links,
+    ...checkChangedPaths(cast),
+    ...searchProblems(cast, links),
+  ];
+  const checks = uniqueBy(found, (check) => (check.rule === 'input.unreadable' ? check.file : check));
+  const { place } = cast.subject;
+  return {
+    outcome: outcomeOf(checks, cast),
+    checks,
+    asides: inputs.asides,
+    inputs: describeInputs(cast),
+    ...records,
+    subject: place && { name: place.tree.input.name, top: place.top },
+    rivals: cast.subject.rivals.map((tree) => tree.input.name),
+  };
+}
+
+/**
+ * Remembers what it has read of each input object, so a further request costs only the new inputs. To have a file read
+ * again, make a new input for it. Let one request settle before making the next.
+ */
+export class Verifier {
+  readonly #trees = new Trees();
+
+  /** Rejects only when cancelled. Whatever is wrong with the input is in the result. */
+  async verify(request: VerifyRequest, options?: WorkOptions): Promise<Verification> {
+    const work = new Work(options);
+    // A folder proves to be past a limit only as it is read. It is then left out, and the run starts over.
+    for (let foldersLeft = request.inputs.length + 1; ; foldersLeft--) {
+      try {
+        return await run(request, this.#trees, work);
+      } catch (error) {
+        if (!(error instanceof Refusal) || foldersLeft === 0) throw error;
+      }
+    }
+  }
+}
+
+export function verify(request: VerifyRequest, options?: WorkOptions): Promise<Verification> {
+  return new Verifier().verify(request, options);
+}

@@ -1,0 +1,10 @@
+import type { APIRoute } from 'astro';
+import { bytesOf, type ScenarioFile } from '../../../lib/scenario.ts';
+import { EXAMPLES } from '../../../site/examples/scenarios.ts';
+
+export const getStaticPaths = () =>
+  Object.entries(EXAMPLES).flatMap(([id, { inputs }]) =>
+    inputs.map((file) => ({ params: { id, file: file.name }, props: file })),
+  );
+
+export const GET: APIRoute<ScenarioFile> = ({ props }) => new Response(bytesOf(props));

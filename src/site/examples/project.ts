@@ -1,0 +1,195 @@
+// The tiny project that every example is about. All digests are computed here, at build time.
+import type { Manifest } from '../../lib/contracts/manifest-schema.ts';
+import { sealManifest } from '../../lib/contracts/manifest.ts';
+import type { Receipt } from '../../lib/contracts/receipt-schema.ts';
+import type { RpiReport } from '../../lib/contracts/rpi-report-schema.ts';
+import type { Verdict } from '../../lib/contracts/verdict-schema.ts';
+import { sealVerdict } from '../../lib/contracts/verdict.ts';
+import { utf8 } from '../../lib/encoding/bytes.ts';
+import { canonicalJson, compareCodePoints } from '../../lib/encoding/canonical.ts';
+import { webHasher } from '../../lib/encoding/sha256.ts';
+import { deletionsFrom } from '../../lib/subject/changes.ts';
+
+export const sha256 = (text: string) => webHasher.digest(utf8(text));
+
+/** As a store keeps it. */
+export const storedForm = (value: object) => `${canonicalJson(value)}\n`;
+
+export type Files = Record<string, string>;
+
+const slugOf = (body: string) => `export function slug(title) {\n${body}\n}\n`;
+
+const TEST = `import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { slug } from '../src/slug.js';
+
+test('joins words with one hyphen', () => assert.equal(slug('Hello,  World!'), 'hello-world'));
+test('drops accents', () => assert.equal(slug('Crème brûlée'), 'creme-brulee'));
+`;
+
+const OUTSIDE_SCOPE: Files = {
+  'README.md': '# slug\n\nTurns a title into an address.\n',
+  'package.json': '{ "type": "module" }\n',
+};
+
+const BEFORE: Files = {
+  ...OUTSIDE_SCOPE,
+  'src/slug.js': slugOf("  return title.toLowerCase().replaceAll(' ', '-');"),
+  'src/spaces.js': "export const squeeze = (text) => text.replace(/ +/g, ' ');\n",
+};
+
+const FIRST_TRY: Files = {
+  ...OUTSIDE_SCOPE,
+  'src/slug.js': slugOf("  return title.toLowerCase().match(/[a-z0-9]+/g).join('-');"),
+  'test/slug.test.js': TEST,
+};
+
+export const repairedFiles: Files = {
+  ...FIRST_TRY,
+  'src/slug.js': slugOf(
+    "  const plain = title.normalize('NFD').replace(/\\p{M}/gu, '');\n  return plain.toLowerCase().match(/[a-z0-9]+/g).join('-');",
+  ),
+};
+
+async function manifestOf(files: Files, base?: Manifest): Promise<Manifest> {
+  const scope = { declared_roots: ['src', 'test'], exclusions: ['*.log'] };
+  const inScope = Object.entries(files).filter(([path]) => !(path in OUTSIDE_SCOPE));
+  const live = await Promise.all(
+    inScope.map(async ([path, text]) => ({
+      path,
+      kind: 'file' as const,
+      executable: false,
+      digest: await sha256(text),
+    })),
+  );
+  const entries = [...live, ...(base ? deletionsFrom(base, scope, live) : [])].sort((a, b) =>
+    compareCodePoints(a.path, b.path),
+  );
+  const link = base && { base_manifest_digest: base.canonical_manifest_digest };
+  return sealManifest({ schema_version: 'subject-manifest.v1' as const, ...scope, entries, ...link });
+}
+
+export const baseManifest = await manifestOf(BEFORE);
+export const failedManifest = await manifestOf(FIRST_TRY);
+/** The repaired files with no base, and the same files with one. */
+export const manifest = await manifestOf(repairedFiles);
+export const manifestWithBase = await manifestOf(repairedFiles, baseManifest);
+
+export const intent = `# Make slugs safe for addresses
+
+## Acceptance
+
+- AC-1: any run of spaces or punctuation becomes one hyphen,
+  with none at either end.
+- AC-2: accented letters lose their accent, so "Crème brûlée"
+  gives "creme-brulee".
+
+## Write scope
+
+src/ and test/. Scripts other than Latin are not a goal.
+`;
+
+type Judgment = Pick<Verdict, 'verdict' | 'criteria' | 'findings' | 'validated_at' | 'validator_context_id'>;
+
+async function verdictOf(
+  intentText: string,
+  subject: Manifest,
+  judgment: Judgment,
+  references: string[] = [],
+): Promise<Verdict> {
+  const acceptance = await sha256(intentText);
+  const { verdict, criteria, findings, validated_at, validator_context_id } = judgment;
+  return sealVerdict({
+    schema_version: 'verdict.v2' as const,
+    acceptance_digest: acceptance,
+    subject_manifest_digest: subject.canonical_manifest_digest,
+    author_context_id: 'implementer-1',
+    validator_context_id,
+    freshness_attestation: { source: 'runtime' as const, attester_identity: 'example-runner' },
+    verdict,
+    criteria,
+    findings,
+    evidence_refs: [`intent:intents/sha256/${acceptance}.intent`, 'subject-manifest:manifest.json', ...references],
+    checked: ['both tests, run on the files in the manifest', 'the change is inside the write scope'],
+    not_checked: [],
+    validated_at,
+  });
+}
+
+const hyphens = {
+  id: 'AC-1',
+  result: 'PASS' as const,
+  evidence_refs: ['test/slug.test.js:5'],
+  reason: '"Hello,  World!" gives "hello-world".',
+};
+const accents = { id: 'AC-2', evidence_refs: ['test/slug.test.js:6'] };
+
+const PASSED: Judgment = {
+  verdict: 'PASS',
+  criteria: [
+    hyphens,
+    { ...accents, result: 'PASS', reason: 'Letters are decomposed and their marks removed before words are matched.' },
+  ],
+  findings: [],
+  validator_context_id: 'validator-2',
+  validated_at: '2026-09-09T14:20:00Z',
+};
+
+export const failedVerdict = await verdictOf(intent, failedManifest, {
+  verdict: 'FAIL',
+  criteria: [hyphens, { ...accents, result: 'FAIL', reason: '"Crème brûlée" gives "cr-me-br-l-e".' }],
+  findings: [
+    {
+      id: 'accents-split-words',
+      class: 'logic',
+      summary: 'An accented letter is treated as punctuation.',
+      evidence_refs: ['src/slug.js:2'],
+    },
+  ],
+  validator_context_id: 'validator-1',
+  validated_at: '2026-09-09T13:45:00Z',
+});
+
+export const verdict = await verdictOf(intent, manifest, PASSED);
+
+export const receipt: Receipt = {
+  schema_version: 'ao-evidence-check.v1',
+  command: ['node', '--check', 'src/slug.js'],
+  exit_code: 0,
+  signal: null,
+  timed_out: false,
+  started_at: '2026-09-09T14:18:02.114Z',
+  finished_at: '2026-09-09T14:18:02.171Z',
+  stdout: { sha256: await sha256(''), bytes: 0 },
+  stderr: { sha256: await sha256(''), bytes: 0 },
+  subject_manifest_digest: manifestWithBase.canonical_manifest_digest,
+};
+
+export const receiptDigest = await sha256(storedForm(receipt));
+const RECEIPT_REFERENCE = `check-receipt:receipts/sha256/${receiptDigest}.json#sha256=${receiptDigest}`;
+
+/** Names the manifest that has a base, and cites the receipt. */
+export const fullVerdict = await verdictOf(intent, manifestWithBase, PASSED, [RECEIPT_REFERENCE]);
+
+export const repairIntent = `# Repair: accents in slugs
+
+Verdict ${failedVerdict.artifact_digest}
+failed on accented letters. Mend that and nothing else.
+
+- AC-1: punctuation still becomes one hyphen.
+- AC-2: "Crème brûlée" gives "creme-brulee".
+`;
+
+export const repairVerdict = await verdictOf(repairIntent, manifest, PASSED);
+
+export const report: RpiReport = {
+  schema_version: 'rpi-report.v1',
+  status: 'PASS',
+  intent_ref: 'intent.md',
+  acceptance_digest: verdict.acceptance_digest,
+  subject_manifest_digest: verdict.subject_manifest_digest,
+  verdict_ref: `verdicts/sha256/${verdict.artifact_digest}.json`,
+  verdict_digest: verdict.artifact_digest,
+  checked: ['AC-1', 'AC-2'],
+  not_checked: [],
+};

@@ -1,0 +1,112 @@
+import { packTar } from 'modern-tar';
+import { gzip } from 'pako';
+import type { Verdict } from '../../lib/contracts/verdict-schema.ts';
+import { utf8 } from '../../lib/encoding/bytes.ts';
+import { contentOf, type Scenario, type ScenarioFile } from '../../lib/scenario.ts';
+import * as project from './project.ts';
+
+const { storedForm } = project;
+
+export interface Example extends Scenario {
+  inputs: ScenarioFile[];
+  /** Those with a summary are offered on the verifier's page; the others serve the contracts. */
+  summary?: string;
+}
+
+async function tarGz(name: string, files: project.Files): Promise<ScenarioFile> {
+  const members = Object.entries(files).map(([path, text]) => {
+    const body = utf8(text);
+    return { header: { name: path, size: body.length, mode: 0o644, mtime: new Date('2026-09-09T14:00:00Z') }, body };
+  });
+  return { name, ...contentOf(gzip(await packTar(members))) };
+}
+
+const json = (name: string, value: object): ScenarioFile => ({ name, text: storedForm(value) });
+const atAddress = (verdict: Verdict) => json(`${verdict.artifact_digest}.json`, verdict);
+const intent = { name: 'intent.md', text: project.intent };
+const manifest = json('manifest.json', project.manifest);
+const subject = await tarGz('slug.tar.gz', project.repairedFiles);
+const passed = [atAddress(project.verdict), intent, manifest];
+
+const { failedVerdict, repairVerdict } = project;
+const store = await tarGz('evidence.tar.gz', {
+  [`intents/sha256/${failedVerdict.acceptance_digest}.intent`]: project.intent,
+  [`intents/sha256/${repairVerdict.acceptance_digest}.intent`]: project.repairIntent,
+  [`manifests/sha256/${failedVerdict.subject_manifest_digest}.json`]: storedForm(project.failedManifest),
+  [`manifests/sha256/${repairVerdict.subject_manifest_digest}.json`]: storedForm(project.manifest),
+  [`verdicts/sha256/${failedVerdict.artifact_digest}.json`]: storedForm(failedVerdict),
+  [`verdicts/sha256/${repairVerdict.artifact_digest}.json`]: storedForm(repairVerdict),
+});
+
+const madeToPass = {
+  ...failedVerdict,
+  verdict: 'PASS',
+  criteria: failedVerdict.criteria.map((each) => ({ ...each, result: 'PASS' })),
+};
+
+/** By id. `/verify/#example=ID` opens one, and `/examples/ID/NAME` is each of its files. */
+export const EXAMPLES = {
+  pass: { title: 'A PASS', summary: 'With its intent and manifest.', inputs: passed },
+  fail: {
+    title: 'An intact FAIL',
+    summary: 'The files agree, and record a failure.',
+    inputs: [atAddress(failedVerdict), intent, json('manifest.json', project.failedManifest)],
+  },
+  edited: {
+    title: 'An edited verdict',
+    summary: 'A FAIL that was changed to PASS.',
+    inputs: [json('verdict.json', madeToPass)],
+  },
+  crlf: {
+    title: 'An intent saved with CRLF',
+    summary: 'The same words in other bytes.',
+    inputs: [atAddress(project.verdict), { ...intent, text: project.intent.replaceAll('\n', '\r\n') }, manifest],
+  },
+  chain: {
+    title: 'A complete chain',
+    summary: 'With a base, a receipt and the files in a tar.',
+    inputs: [
+      atAddress(project.fullVerdict),
+      intent,
+      json('manifest.json', project.manifestWithBase),
+      json('base.json', project.baseManifest),
+      json(`${project.receiptDigest}.json`, project.receipt),
+      subject,
+    ],
+  },
+  history: { title: 'A repaired history', summary: 'A store with a FAIL, then a PASS.', inputs: [store, subject] },
+  verdict: { title: 'A verdict alone', inputs: [atAddress(project.verdict)] },
+  manifest: {
+    title: 'A manifest with its base and its files',
+    inputs: [json('manifest.json', project.manifestWithBase), json('base.json', project.baseManifest), subject],
+  },
+  report: {
+    title: 'A report with its verdict',
+    inputs: [json('report.json', project.report), atAddress(project.verdict)],
+  },
+  snapshot: {
+    title: 'An intent snapshot with its verdict',
+    inputs: [{ ...intent, name: `${project.verdict.acceptance_digest}.intent` }, atAddress(project.verdict)],
+  },
+  respelled: {
+    title: 'A verdict with other white space and key order',
+    inputs: [{ name: 'verdict.json', text: `${JSON.stringify(project.verdict, null, 2)}\n` }],
+  },
+  excluded: {
+    title: 'A tree with an excluded log and a file outside the roots',
+    inputs: [...passed, await tarGz('slug.tar.gz', { ...project.repairedFiles, 'test/out/run.log': 'ok\n' })],
+  },
+  drifted: {
+    title: 'A tree that has changed since it was judged',
+    inputs: [
+      ...passed,
+      await tarGz('slug.tar.gz', {
+        'src/slug.js': project.repairedFiles['src/slug.js']?.replaceAll('\n', '\r\n') ?? '',
+        'src/debug.js': 'console.log("here");\n',
+        'test/Slug.test.js': project.repairedFiles['test/slug.test.js'] ?? '',
+      }),
+    ],
+  },
+} satisfies Record<string, Example>;
+
+export type ExampleId = keyof typeof EXAMPLES;
