@@ -1,12 +1,15 @@
 import preact from '@astrojs/preact';
 import starlight from '@astrojs/starlight';
 import { defineConfig } from 'astro/config';
+import { baseLinks } from './src/site/build/base-links.ts';
+import { finishSite } from './src/site/build/finish.ts';
+import { siteLocation } from './src/site/build/location.ts';
+import { searchInPage } from './src/site/build/search.ts';
 import { decisions } from './src/site/decisions/plugin.ts';
 import { sidebar } from './src/site/sidebar.ts';
 
 export default defineConfig({
-  site: process.env.SITE_URL ?? 'http://localhost:4321',
-  base: process.env.BASE_PATH ?? '/',
+  ...siteLocation(process.env),
   integrations: [
     starlight({
       title: 'AgentOps Evidence',
@@ -16,6 +19,9 @@ export default defineConfig({
       sidebar,
     }),
     preact(),
+    baseLinks(),
+    searchInPage(),
+    finishSite({ strictLinks: false }),
   ],
   vite: { worker: { format: 'es' } },
 });

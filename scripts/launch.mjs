@@ -83,6 +83,10 @@ const TASKS = {
   },
   dev: (args) => run('astro', 'dev', ...args),
   build,
+  addresses() {
+    process.env.ADD_ADDRESSES = '1';
+    build();
+  },
   test() {
     installTestPrograms();
     build();
