@@ -1,0 +1,38 @@
+import type { RuleId } from '../../../lib/rules.ts';
+import type { Scenario } from '../../../lib/scenario.ts';
+import type { Outcome } from '../../../lib/verification.ts';
+import type { Expectation, Vector } from '../format.ts';
+
+/** The inputs alone, or with the user's choices. */
+type Request = Scenario['inputs'] | Omit<Scenario, 'title'>;
+
+interface Details extends Omit<Expectation, 'outcome' | 'status' | 'failed'> {
+  /** Other rules that fail. */
+  also?: RuleId[];
+}
+
+/** Makes vectors for one rule. The rule and `name` form the id, which is public: do not change a name. */
+export function about(rule: RuleId) {
+  const withStatus =
+    (status: Expectation['status']) =>
+    (
+      name: string,
+      title: string,
+      request: Request,
+      outcome: Outcome,
+      { also = [], ...details }: Details = {},
+    ): Vector => ({
+      id: `${rule.replaceAll('.', '-')}-${name}`,
+      title,
+      rule,
+      must: { outcome, status, failed: (status === 'failed' ? [rule, ...also] : also).toSorted(), ...details },
+      ...(Array.isArray(request) ? { inputs: request } : request),
+    });
+  return {
+    ok: withStatus('ok'),
+    unchecked: withStatus('unchecked'),
+    none: withStatus('none'),
+    fails: (name: string, title: string, request: Request, details?: Details) =>
+      withStatus('failed')(name, title, request, 'inconsistent', details),
+  };
+}

@@ -1,0 +1,53 @@
+// The reference runner, shared by the page and the tests. It reads only the public report.
+import { isFailed, worstStatus } from '../../lib/check.ts';
+import { toReport, type Report } from '../../lib/report/report.ts';
+import { requestOf, scenarioSchema } from '../../lib/scenario.ts';
+import { verify } from '../../lib/verify.ts';
+import { errorMessage } from '../../lib/wording.ts';
+import type { Expectation, Vector } from './format.ts';
+
+export interface Mismatch {
+  field: keyof Expectation | 'error';
+  expected: string;
+  actual: string;
+}
+
+type Values = readonly (string | number | undefined)[];
+
+const distinct = (values: Values) => [...new Set(values)];
+const inWords = (values: Values) =>
+  values
+    .map((value) => String(value ?? 'none'))
+    .sort()
+    .join(', ') || 'none';
+const comparable = (values: Values) => JSON.stringify([...values].sort());
+
+function mismatchesIn(report: Report, { rule, must }: Vector): Mismatch[] {
+  const checks = report.checks.filter((check) => check.rule === rule);
+  const failures = checks.filter(isFailed);
+  const ofFailures = (field: 'cause' | 'pointer' | 'line') => distinct(failures.map((check) => check[field]));
+  const comparisons: [keyof Expectation, expected: Values | undefined, actual: Values][] = [
+    ['outcome', [must.outcome], [report.outcome]],
+    ['status', [must.status], [checks.length > 0 ? worstStatus(checks) : 'none']],
+    ['failed', must.failed, distinct(report.checks.filter(isFailed).map((check) => check.rule))],
+    ['cause', [must.cause], failures.length > 0 ? ofFailures('cause') : [undefined]],
+    ['paths', must.paths, failures.map((check) => check.path)],
+    ['pointer', must.pointer === undefined ? undefined : [must.pointer], ofFailures('pointer')],
+    ['line', must.line === undefined ? undefined : [must.line], ofFailures('line')],
+    ['verdicts', must.verdicts, report.verdicts.map((verdict) => verdict.result)],
+  ];
+  return comparisons.flatMap(([field, expected, actual]) =>
+    expected && comparable(expected) !== comparable(actual)
+      ? [{ field, expected: inWords(expected), actual: inWords(actual) }]
+      : [],
+  );
+}
+
+/** Empty where the engine conforms. */
+export async function runVector(vector: Vector): Promise<Mismatch[]> {
+  try {
+    return mismatchesIn(toReport(await verify(requestOf(scenarioSchema.parse(vector)))), vector);
+  } catch (error) {
+    return [{ field: 'error', expected: 'a report', actual: errorMessage(error) }];
+  }
+}
