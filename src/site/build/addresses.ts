@@ -1,0 +1,54 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { hasAnchor, NOT_FOUND, VERIFIER, type BuiltSite, type Page } from './built-site.ts';
+
+const HEADER = `# Addresses and anchors that people may have linked to. A build that lacks one fails.
+# \`npm run addresses\` adds new ones. Delete a line only if links to it may break.
+`;
+
+/** Files that people and programs link to, beside the pages. */
+const LINKED_FILE = /^\/(llms(-full)?\.txt|schemas\/.+|[^/]+\/index\.json|conformance\/[^/]+)$/;
+
+/** Headings, clauses, fields, rules and terms. The ids of drawings and controls are nobody's link target. */
+function anchorsOf({ address, document }: Page): string[] {
+  if (address === VERIFIER) return [];
+  return [...document.querySelectorAll('.sl-markdown-content [id]')]
+    .filter((element) => !element.closest('svg, input, select, button, [role^=tab], [role=status], [data-footnotes]'))
+    .map(({ id }) => `${address}#${id}`);
+}
+
+function offeredAddresses(site: BuiltSite): string[] {
+  const pages = [...site.pages.values()].filter(({ address }) => address !== NOT_FOUND);
+  const files = [...site.files.keys()].filter((address) => LINKED_FILE.test(address));
+  return [...pages.flatMap((page) => [page.address, ...anchorsOf(page)]), ...files];
+}
+
+function readList(file: string | URL): Set<string> {
+  const lines = readFileSync(file, 'utf8').split('\n');
+  return new Set(lines.map((line) => line.trim()).filter((line) => line && !line.startsWith('#')));
+}
+
+function resolves(site: BuiltSite, entry: string): boolean {
+  const [address = '', id] = entry.split('#');
+  return id === undefined ? site.files.has(address) : hasAnchor(site, address, id);
+}
+
+export function checkAddresses(site: BuiltSite, list: string | URL): void {
+  const lost = [...readList(list)].filter((entry) => !resolves(site, entry));
+  if (lost.length === 0) return;
+  throw new Error(
+    [
+      'published-addresses.txt lists addresses that this build lacks, so links to them would break:',
+      ...lost.map((entry) => `  ${entry}`),
+      'Put each one back. A reworded heading keeps its old anchor if <span id="old-anchor"></span> stands above it.',
+      'If links to an address may break, delete its line from the list.',
+    ].join('\n'),
+  );
+}
+
+export function unlistedAddresses(site: BuiltSite, list: string | URL): string[] {
+  return [...new Set(offeredAddresses(site)).difference(readList(list))];
+}
+
+export function addAddresses(list: string | URL, addresses: string[]): void {
+  writeFileSync(list, `${HEADER}${[...readList(list), ...addresses].sort().join('\n')}\n`);
+}
