@@ -150,9 +150,16 @@ test.describe('on a phone', () => {
   });
 
   for (const colorScheme of ['light', 'dark']) {
-    test(`records and indexes pass axe in the ${colorScheme} theme`, async ({ page }) => {
+    test(`records, the index and the guides pass axe in the ${colorScheme} theme`, async ({ page }) => {
       await page.emulateMedia({ colorScheme });
-      for (const address of ['/adr/', '/adr/0006/', '/adr/0013/', '/adr/0016/', '/adr/0017/', '/decisions/0001/']) {
+      for (const address of [
+        '/adr/',
+        '/adr/0013/',
+        '/adr/0016/',
+        '/decisions/0001/',
+        '/guides/link-an-adr/',
+        '/guides/host-it/',
+      ]) {
         await page.goto(address);
         expect((await new AxeBuilder({ page }).analyze()).violations, address).toEqual([]);
         expect(await page.evaluate(() => document.documentElement.scrollWidth), address).toBe(360);
