@@ -8,6 +8,10 @@ export const LIMITS = {
   treeBytes: 64 * GiB,
   /** The longest name that a zip can hold; a tar is held to the same. */
   pathBytes: 65_535,
+  /** Segments in one path: more than fit in Linux's PATH_MAX. Following a path costs the square of this. */
+  pathDepth: 2048,
+  /** All the names in one archive, which are held in memory and compress to almost nothing. */
+  namesBytes: 256 * MiB,
 } as const;
 
 /** A file up to this size is read and hashed in one piece; a larger one streams. */

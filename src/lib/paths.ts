@@ -1,8 +1,12 @@
 // Paths inside a tree use `/`, and the empty path is the tree's top.
+import { LIMITS } from './limits.ts';
 
 export const joinPath = (folder: string, name: string) => (folder ? `${folder}/${name}` : name);
 export const fileName = (path: string) => path.slice(path.lastIndexOf('/') + 1);
 export const parentOf = (path: string) => path.slice(0, Math.max(0, path.lastIndexOf('/')));
+
+export const isTooDeep = (path: string) =>
+  path.length >= LIMITS.pathDepth && path.split('/', LIMITS.pathDepth + 1).length > LIMITS.pathDepth;
 
 /** Whether the path or one of the folders above it is in the set. */
 export function isAtOrUnder(path: string, places: ReadonlySet<string>): boolean {

@@ -41,7 +41,7 @@ async function run(request: VerifyRequest, trees: Trees, work: Work): Promise<Ve
     ...inputs.checks,
     ...checkQuestion(cast),
     ...links,
-    ...checkChangedPaths(cast),
+    ...checkChangedPaths(cast, records.manifests),
     ...searchProblems(cast, links),
   ];
   const checks = uniqueBy(found, (check) => (check.rule === 'input.unreadable' ? check.file : check));

@@ -53,8 +53,10 @@ function impostorChecks(file: Document): Check[] {
 
 async function looseChecks(cast: Cast, work: Work): Promise<Check[]> {
   const checks = Array.from(cast.unreadable, ([input, failure]) => [unreadableCheck(input.name, failure)]);
-  const identity = (file: LooseFile) =>
-    [cast.roles.get(file), 'digest' in file.reading && file.reading.digest ? file.reading.digest : file.digest].join();
+  // Manifests with one digest can still differ in `git_metadata`, so only sound ones count as copies.
+  const contentOf = ({ reading, digest }: LooseFile) =>
+    ('digest' in reading && reading.checks.every(isOk) && reading.digest) || digest;
+  const identity = (file: LooseFile) => [cast.roles.get(file), contentOf(file)].join();
   for (const file of uniqueBy(cast.loose, identity)) {
     const role = cast.roles.get(file);
     if (role === 'would-be-verdict') checks.push(inFile(file, [notAVerdict(file)]));

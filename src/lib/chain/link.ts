@@ -1,6 +1,7 @@
 // Follows each verdict's links, and gives both the checks and the records that a reader is shown.
 import { isOk, worstStatus, type Check } from '../check.ts';
 import { remember, uniqueBy } from '../collections.ts';
+import { compareInstants } from '../contracts/timestamp.ts';
 import type { ByteArray } from '../encoding/bytes.ts';
 import type { Cast } from '../roles/cast.ts';
 import type { ManifestFile } from '../roles/partners.ts';
@@ -66,6 +67,13 @@ function addIntents(
       [...new Set(text?.match(/(?<![0-9a-f])[0-9a-f]{64}(?![0-9a-f])/g))].filter((digest) => known.has(digest));
     record.follows = remember(quotes, file.digest, quoted);
   }
+}
+
+/** Of verdicts from the same instant, one that the subject matches counts as the newest. */
+function inTimeOrder(cast: Cast, records: VerdictRecord[]): VerdictRecord[] {
+  const times = new Map(cast.verdicts.map(({ id, time }) => [id, time]));
+  const rank = (record: VerdictRecord) => Number(record.manifest?.matchesSubject ?? false);
+  return records.sort((a, b) => compareInstants(times.get(a.id), times.get(b.id)) || rank(a) - rank(b));
 }
 
 export async function linkChains(cast: Cast, work: Work) {
@@ -139,7 +147,7 @@ export async function linkChains(cast: Cast, work: Work) {
   );
   return {
     checks: checks.flat(),
-    verdicts: [...records.keys()],
+    verdicts: inTimeOrder(cast, [...records.keys()]),
     manifests: inQuestion.map(({ record }) => record),
     otherManifests: uniqueBy(strays, (file) => file.reading.digest ?? file.digest).map((file) => describe(file).record),
   };

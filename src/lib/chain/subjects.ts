@@ -7,6 +7,7 @@ import { subjectChecks } from '../subject/checks.ts';
 import { compareSubject, differs, matches, type Comparison } from '../subject/compare.ts';
 import { explain } from '../subject/explain.ts';
 import { givenInPlaceOfParent } from '../subject/hints.ts';
+import type { ManifestRecord } from '../verification.ts';
 import { quote, someOf } from '../wording.ts';
 import type { Work } from '../work.ts';
 
@@ -101,9 +102,15 @@ export async function linkSubjects(
   return links;
 }
 
-export function checkChangedPaths({ request: { changed }, decisive }: Cast): Check[] {
+export function checkChangedPaths(
+  { request: { changed }, decisive }: Cast,
+  records: readonly ManifestRecord[],
+): Check[] {
   if (!changed) return [];
-  const manifests = decisive.flatMap((file) => file.reading.manifest ?? []);
+  const newest = decisive.flatMap((file) => file.reading.manifest ?? []);
+  const matched = new Set(records.filter((record) => record.matchesSubject).map((record) => record.manifest));
+  const matching = newest.filter((manifest) => matched.has(manifest));
+  const manifests = matching.length > 0 ? matching : newest;
   if (manifests.length > 0) return manifests.flatMap((manifest) => checkCoverage(manifest, changed));
   return [
     unchecked('subject.coverage', 'The changed paths cannot be checked without the manifest.', {

@@ -1,9 +1,10 @@
-import { failed, problemsOrOk, type Check } from '../check.ts';
+import { failed, problemsOrOk, unchecked, type Check } from '../check.ts';
 import { compareCodePoints } from '../encoding/canonical.ts';
 import type { Hasher } from '../encoding/sha256.ts';
-import { pathFault } from '../paths.ts';
+import { LIMITS } from '../limits.ts';
+import { isTooDeep, pathFault } from '../paths.ts';
 import { scopeOf } from '../subject/scope.ts';
-import { quote } from '../wording.ts';
+import { count, quote } from '../wording.ts';
 import { isObject, type JsonObject } from './fields.ts';
 import { gitMetadataValue, manifestSchema, type Manifest } from './manifest-schema.ts';
 import { checkSeal, withSeal, type Seal, type SealState } from './seal.ts';
@@ -92,6 +93,10 @@ export async function readManifest(value: JsonObject, hasher: Hasher, lossy?: bo
 
   const manifest = value as Manifest;
   const lists = pathLists(manifest);
+  if (lists.some(({ paths }) => paths.some(isTooDeep))) {
+    const limit = unchecked('input.limit', `A path is deeper than the limit of ${count(LIMITS.pathDepth, 'level')}.`);
+    return { kind: 'manifest', ...seal, checks: [...shape, limit, ...seal.checks] };
+  }
   const badPaths = lists.flatMap(pathProblems);
   return {
     kind: 'manifest',

@@ -1,7 +1,7 @@
 import { printParseErrorCode, visit } from 'jsonc-parser';
 import { failed, unchecked, type Check } from '../check.ts';
 import { LIMITS, PROBLEMS_PER_RULE } from '../limits.ts';
-import { byteSize, quote } from '../wording.ts';
+import { byteSize, quote, shorten } from '../wording.ts';
 import { decodeJsonText } from './json-text.ts';
 
 export interface ParsedJson {
@@ -12,8 +12,9 @@ export interface ParsedJson {
   lossyNumber?: boolean;
 }
 
+/** A long key is cut short: a thousand problems beneath it would each hold a copy. */
 export function jsonPointer(path: readonly PropertyKey[]): string {
-  return path.map((step) => `/${String(step).replaceAll('~', '~0').replaceAll('/', '~1')}`).join('');
+  return path.map((step) => `/${shorten(String(step), 200).replaceAll('~', '~0').replaceAll('/', '~1')}`).join('');
 }
 
 export function jsonTooLarge(size: number): Check {
@@ -93,7 +94,7 @@ function scan(text: string): Omit<ParsedJson, 'value'> & { readable: boolean } {
         onObjectProperty(key, _offset, _length, line, column, path) {
           checkSurrogates(key, line, column);
           const keys = open.at(-1);
-          if (keys?.has(key)) {
+          if (keys?.has(key) && problems.length < PROBLEMS_PER_RULE) {
             const detail = { ...at(line, column), pointer: jsonPointer([...path(), key]) };
             note(failed('json.duplicate-key', `The key ${quote(key)} appears again in the same object.`, detail));
           }

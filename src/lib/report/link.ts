@@ -5,7 +5,7 @@ import * as z from 'zod';
 import { concatBytes, utf8, type ByteArray } from '../encoding/bytes.ts';
 import { canonicalJson } from '../encoding/canonical.ts';
 import { parseJson } from '../encoding/json.ts';
-import { contentOf, scenarioFileSchema, type ScenarioFile } from '../scenario.ts';
+import { bytesOf, contentOf, scenarioFileSchema, type ScenarioFile } from '../scenario.ts';
 import { Inflater } from '../sources/archive/inflate.ts';
 import type { VerdictRecord } from '../verification.ts';
 import { amount, byteSize } from '../wording.ts';
@@ -52,6 +52,16 @@ async function inflateWithinLimit(packed: string): Promise<ByteArray> {
   return concatBytes(chunks);
 }
 
+/** The schema lets through base64 with stray bits at its end, which the decoder refuses. */
+function canDecode(file: ScenarioFile): boolean {
+  try {
+    bytesOf(file);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 /** Rejects with a `LinkError` where the link cannot be read whole. */
 export async function unpackLink(packed: string): Promise<ScenarioFile[]> {
   if (packed.length > LINK_CHARACTERS) {
@@ -72,6 +82,6 @@ export async function unpackLink(packed: string): Promise<ScenarioFile[]> {
     throw error instanceof LinkError ? error : damaged;
   });
   const { value, problems } = parseJson(json);
-  if (problems.length > 0 || !z.validate(filesSchema, value)) throw damaged;
+  if (problems.length > 0 || !z.validate(filesSchema, value) || !value.every(canDecode)) throw damaged;
   return value;
 }

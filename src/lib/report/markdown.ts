@@ -19,7 +19,7 @@ function code(text: string): string {
 }
 
 const PLAIN_WORDS = /^[A-Za-z0-9 ,.;:()'’“”?-]*$/;
-const LINKS_ITSELF = /www\.|[0-9a-f]{7}|GH-\d|:[a-z0-9-]+:/i;
+const LINKS_ITSELF = /www\.|[0-9a-f]{7}|GH-\d|:[\w-]+:/i;
 
 /** Our own words stay prose. What a message quotes becomes code, and so does anything else that is not plain words. */
 function sentence(text: string): string {

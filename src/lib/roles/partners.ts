@@ -51,8 +51,9 @@ export class Partners {
   addManifests(documents: readonly Document[]) {
     for (const file of documents.filter(isOfKind('manifest'))) {
       const { digest, stated } = file.reading;
-      if (digest) remember(this.manifests, digest, () => file);
-      else if (stated) remember(this.pretenders, stated, () => file);
+      // A copy with malformed `git_metadata` has the same digest, and gives way to a sound one.
+      if (digest && !this.manifests.get(digest)?.reading.manifest) this.manifests.set(digest, file);
+      if (!digest && stated) remember(this.pretenders, stated, () => file);
     }
   }
 

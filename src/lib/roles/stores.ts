@@ -53,12 +53,15 @@ async function readStoreAt(place: Place, work: Work): Promise<Store> {
   const listed = await filesIn(place, VERDICTS, mayBeVerdict, work);
   const { documents, problems } = await loadDocuments(tree, listed.paths, work);
   const atTop = (label: string) => !label.slice(labelOf(tree, top).length + 1).includes('/');
+  const verdicts = documents.filter(isOfKind('verdict'));
+  const hasVerdictAtTop = verdicts.some((file) => atTop(file.label));
+  // At the top a digest may name other things, but a broken file among verdicts is most likely one of them.
+  const isImpostor = ({ label, reading: { kind } }: Document) =>
+    atTop(label) ? hasVerdictAtTop && kind === 'broken' : kind !== 'verdict';
   const store: Store = {
     tree,
-    verdicts: documents.filter(isOfKind('verdict')),
-    impostors: documents.filter(
-      (file) => file.reading.kind !== 'verdict' && addressIn(file.name, 'json') && !atTop(file.label),
-    ),
+    verdicts,
+    impostors: documents.filter((file) => addressIn(file.name, 'json') && isImpostor(file)),
     snapshots: [],
     problems: [...listed.problems, ...problems],
   };

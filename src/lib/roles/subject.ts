@@ -10,7 +10,7 @@ export interface SubjectChoice {
   rivals: Tree[];
 }
 
-/** Whether any path that the manifests list is there. It lists only the folders above those paths. */
+/** Whether any path that the manifests list is there, or may be. It lists only the folders above those paths. */
 export async function holdsListedPath(place: Place, manifests: readonly Manifest[], work: Work): Promise<boolean> {
   const listed = new Set(manifests.flatMap((manifest) => manifest.entries.map((entry) => entry.path)));
   const above = new Set<string>();
@@ -19,8 +19,8 @@ export async function holdsListedPath(place: Place, manifests: readonly Manifest
   }
   let seen = false;
   const covers = (path: string) => !seen && (seen = listed.has(path));
-  const { found } = await walk(place, { enters: (folder) => !seen && above.has(folder), covers }, work);
-  return found.size > 0;
+  const { found, unreadable } = await walk(place, { enters: (folder) => !seen && above.has(folder), covers }, work);
+  return found.size + unreadable.size > 0;
 }
 
 async function placeIn(tree: Tree, manifests: readonly Manifest[], work: Work): Promise<Place | undefined> {

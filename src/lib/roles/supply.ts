@@ -69,11 +69,14 @@ export async function readSupply(request: VerifyRequest, memory: Trees, work: Wo
   for (const tree of trees) holdings.push(await readStore(tree, work));
 
   const stored = holdings.flatMap((store) => store.verdicts);
-  const acceptanceDigests = acceptanceOf([...loose, ...stored]);
+  // What a tree holds must not take a loose verdict out of the question by calling it an intent.
+  const looseIntents = acceptanceOf(loose);
   const looseVerdicts = loose
     .sort(byName)
     .filter(isOfKind('verdict'))
-    .filter((file) => !acceptanceDigests.has(file.digest));
+    .filter((file) => !looseIntents.has(file.digest));
+  const acceptanceDigests = acceptanceOf([...loose, ...stored]);
+  for (const file of looseVerdicts) acceptanceDigests.delete(file.digest);
   const { by, verdicts } = frameQuestion(looseVerdicts, stored, expect?.toLowerCase());
   const citations = verdicts.flatMap((each) => (each.asked && sealedVerdict(each)) || []).flatMap(citationsOf);
 

@@ -11,6 +11,8 @@ const READS_AT_ONCE = 16;
 /** Digests are kept after each batch, so a cancelled run loses little. */
 const BATCH_FILES = 2048;
 
+type FileContent = Content & { executable?: boolean };
+
 export class FolderTree implements Tree {
   readonly input: FolderInput;
   readonly blind;
@@ -78,17 +80,19 @@ export class FolderTree implements Tree {
     };
     if (this.input.measure) return this.input.measure(paths, meter);
     const measures = new Map<string, Measure>();
-    const failures = await this.read(paths, work, async (path, content) => {
-      meter.admit(content.size);
+    const measure = async (path: string, content: FileContent) => {
       measures.set(path, { ...(await measureContent(content, meter)), executable: content.executable });
-    });
+    };
+    const failures = await this.read(paths, work, measure, (size) => meter.admit(size));
     return paths.map((path) => measures.get(path) ?? failures.get(path));
   }
 
+  /** `admit` hears every size before any large file is read, so that a refusal does not wait for them. */
   async read(
     paths: readonly string[],
     work: Work,
-    use: (path: string, content: Content & { executable?: boolean }) => Promise<void>,
+    use: (path: string, content: FileContent) => Promise<void>,
+    admit?: (size: number) => void,
   ) {
     const failures = new Map<string, Unreadable>();
     const large: string[] = [];
@@ -96,6 +100,7 @@ export class FolderTree implements Tree {
       await work.breathe();
       try {
         const content = await this.input.open(path);
+        if (largest < Infinity) admit?.(content.size);
         if (content.size > largest) large.push(path);
         else await use(path, content);
       } catch (error) {

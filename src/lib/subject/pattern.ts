@@ -1,5 +1,3 @@
-import { isAtOrUnder } from '../paths.ts';
-
 const STAR = Symbol('*');
 type Accepts = (codePoint: number) => boolean;
 type Token = typeof STAR | number | Accepts;
@@ -82,5 +80,9 @@ export function patternMatcher(patterns: readonly string[]): (path: string) => b
   if (patterns.includes('.')) return () => true;
   const plain = new Set(patterns.filter((pattern) => pattern && !hasWildcard(pattern)));
   const wild = patterns.filter(hasWildcard).map(tokenise);
-  return (path) => isAtOrUnder(path, plain) || wild.some((tokens) => matchTokens(tokens, path));
+  // Only a prefix of some pattern's length is looked up: a deep path has too many to try them all.
+  const lengths = [...new Set(Array.from(plain, (pattern) => pattern.length))];
+  const isUnderPlain = (path: string) =>
+    lengths.some((length) => (length === path.length || path[length] === '/') && plain.has(path.slice(0, length)));
+  return (path) => isUnderPlain(path) || wild.some((tokens) => matchTokens(tokens, path));
 }

@@ -1,6 +1,7 @@
 import { unchecked } from '../../check.ts';
 import type { ByteArray } from '../../encoding/bytes.ts';
 import { LIMITS } from '../../limits.ts';
+import { isTooDeep } from '../../paths.ts';
 import { byteSize, count, quote } from '../../wording.ts';
 import { Refusal, refuseTreePastLimits } from '../../work.ts';
 import { FolderIndex } from '../folder-index.ts';
@@ -20,12 +21,13 @@ export interface Stored {
   kept?: ByteArray;
 }
 
+const pastLimit = (message: string) => new Refusal(unchecked('input.limit', message));
+
 function normalPath(name: string): string {
-  if (name.length > LIMITS.pathBytes) {
-    throw new Refusal(
-      unchecked('input.limit', `A member’s path is longer than the limit of ${byteSize(LIMITS.pathBytes)}.`),
-    );
-  }
+  if (name.length > LIMITS.pathBytes)
+    throw pastLimit(`A member’s path is longer than the limit of ${byteSize(LIMITS.pathBytes)}.`);
+  if (isTooDeep(name))
+    throw pastLimit(`A member’s path is deeper than the limit of ${count(LIMITS.pathDepth, 'level')}.`);
   const segments = name.split('/');
   if (name.startsWith('/')) throw damage(`The member ${quote(name)} has an absolute path.`);
   if (segments.includes('..')) throw damage(`The member ${quote(name)} has ".." in its path.`);
@@ -40,6 +42,7 @@ export class Catalogue extends FolderIndex<Stored> {
   files = 0;
   #members = 0;
   #bytes = 0;
+  #nameBytes = 0;
   /** The top-level names that hold a file, Finder's litter aside, and whether each is a folder. */
   readonly #topLevel = new Map<string, boolean>();
 
@@ -48,12 +51,11 @@ export class Catalogue extends FolderIndex<Stored> {
     const { name, kind, size, executable } = member;
     const position = this.#members++;
     const path = normalPath(name);
-    if (kind !== 'folder') refuseTreePastLimits(++this.files, (this.#bytes += size));
-    if (Math.max(this.size, this.#members) - this.files > MOST_FOLDERS) {
-      throw new Refusal(
-        unchecked('input.limit', `The tree holds more than the limit of ${count(MOST_FOLDERS, 'folder')}.`),
-      );
-    }
+    if (kind !== 'folder') this.files++;
+    if (Math.max(this.size, this.#members) - this.files > MOST_FOLDERS)
+      throw pastLimit(`The tree holds more than the limit of ${count(MOST_FOLDERS, 'folder')}.`);
+    if ((this.#nameBytes += name.length) > LIMITS.namesBytes)
+      throw pastLimit(`The members’ paths together are longer than the limit of ${byteSize(LIMITS.namesBytes)}.`);
     if (kind === 'folder') {
       if (size > 0) throw damage(`The folder ${quote(name)} has content of its own.`);
       if (path && !this.add(path)) throw damage(`The path ${quote(path)} is both a file and a folder.`);
@@ -62,6 +64,8 @@ export class Catalogue extends FolderIndex<Stored> {
     const stored =
       kind === 'hardlink' ? this.get(normalPath(member.sameAs ?? '')) : { kind, position, name, size, executable };
     if (!stored) throw damage(`The member ${quote(name)} is a hard link to a file that does not come before it.`);
+    // A hard link counts in full, as it does in a folder: each path to the content may be read.
+    refuseTreePastLimits(this.files, (this.#bytes += stored.size));
     if (!path) throw damage('A file in the archive has no name.');
     if (!this.add(path, stored)) throw damage(`The path ${quote(path)} is taken by more than one member.`);
     const [first = ''] = path.split('/', 1);

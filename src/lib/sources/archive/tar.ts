@@ -1,5 +1,6 @@
 import { unchecked } from '../../check.ts';
 import { isAllZero, type ByteArray } from '../../encoding/bytes.ts';
+import { quote } from '../../wording.ts';
 import { Refusal, refuseTreePastLimits } from '../../work.ts';
 import { cutShort, damage, decodeName, unsupported, type Member } from './member.ts';
 import type { Reader } from './reader.ts';
@@ -80,7 +81,7 @@ function memberOf({ name: rawName, linkTarget, type, mode, size }: TarHeader, re
     return { name, kind, executable, size, read: async () => reader.take(size), stream: () => reader.pieces(size) };
   }
   // Some tools skip that many bytes and others read them as further members.
-  if (size > 0 && type !== '5') throw damage(`The tar gives content to ${JSON.stringify(name)}, which is no file.`);
+  if (size > 0 && type !== '5') throw damage(`The tar gives content to ${quote(name)}, which is no file.`);
   const content = kind === 'symlink' ? linkTarget.slice() : new Uint8Array();
   const sameAs = kind === 'hardlink' ? decodeName(linkTarget) : undefined;
   return {

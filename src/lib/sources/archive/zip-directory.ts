@@ -1,6 +1,7 @@
 // A zip's central directory. Offsets are those of PKWARE's APPNOTE.TXT, sections 4.3 and 4.5.
 import type { ByteArray } from '../../encoding/bytes.ts';
 import { LIMITS } from '../../limits.ts';
+import { quote } from '../../wording.ts';
 import { refuseTreePastLimits } from '../../work.ts';
 import type { Bytes } from '../input.ts';
 import { damage, unsupported, utf8Name, type Member } from './member.ts';
@@ -77,15 +78,21 @@ function widener(extra: ByteArray): (value: number) => number {
 const CP437 =
   'ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿÖÜ¢£¥₧ƒáíóúñÑªº¿⌐¬½¼¡«»░▒▓│┤╡╢╖╕╣║╗╝╜╛┐└┴┬├─┼╞╟╚╔╩╦╠═╬╧╨╤╥╙╘╒╓╫╪┘┌█▄▌▐▀αßΓπΣσµτΦΘΩδ∞φε∩≡±≥≤⌠⌡÷≈°∙·√ⁿ²■\u00a0';
 
+const asciiOutline = (name: string) => name.replace(/[?\u0080-\uffff]+/g, '?');
+
 function nameOf(rawName: ByteArray, extra: ByteArray): string {
   const unicodePath = extraField(extra, 0x7075);
-  const plain = utf8Name(rawName);
+  const plain =
+    utf8Name(rawName) ?? Array.from(rawName, (byte) => CP437[byte - 0x80] ?? String.fromCharCode(byte)).join('');
   const unicode = unicodePath && utf8Name(unicodePath.subarray(5));
+  if (!unicode) return plain;
   // Tools disagree on which name to unpack under, so the second may only spell out what ASCII cannot.
-  if (plain && unicode && plain !== unicode && /^[ ->@-^`-~]*$/.test(plain + unicode)) {
-    throw damage(`A member of the zip is named both ${JSON.stringify(plain)} and ${JSON.stringify(unicode)}.`);
-  }
-  return unicode || (plain ?? Array.from(rawName, (byte) => CP437[byte - 0x80] ?? String.fromCharCode(byte)).join(''));
+  if (asciiOutline(plain) === asciiOutline(unicode)) return unicode;
+  const both = `both ${quote(plain)} and ${quote(unicode)}`;
+  // Outside ASCII the cause may be a code page, which is no damage.
+  throw /^[ -~]*$/.test(plain + unicode)
+    ? damage(`A member of the zip is named ${both}.`)
+    : unsupported(`has a member that is named ${both}`);
 }
 
 const UNIX_HOSTS = [3, 19];
@@ -103,9 +110,9 @@ async function readEntry(reader: Reader, madeByGit: boolean): Promise<ZipEntry> 
   const isUnix = UNIX_HOSTS.includes(u16(4) >> 8);
   const mode = isUnix ? u16(40) : 0;
   // Windows PowerShell 5 writes backslashes between folders.
-  const name = isUnix ? nameOf(rawName, extra) : nameOf(rawName, extra).replaceAll('\\', '/');
-  if (!isUnix && !madeByGit && /^[a-z]:\//i.test(name))
-    throw damage(`The member ${JSON.stringify(name)} has an absolute path.`);
+  const isWindows = !isUnix && !madeByGit;
+  const name = isWindows ? nameOf(rawName, extra).replaceAll('\\', '/') : nameOf(rawName, extra);
+  if (isWindows && /^[a-z]:\//i.test(name)) throw damage(`The member ${quote(name)} has an absolute path.`);
   const widen = widener(extra);
   return {
     name,
