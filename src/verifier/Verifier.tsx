@@ -1,0 +1,92 @@
+import { useEffect, useLayoutEffect, useReducer, useRef, useState } from 'preact/hooks';
+import { visibleText } from '../lib/wording.ts';
+import { engine } from './engine.ts';
+import { forgetFragment, useFragment } from './intake/fragment.ts';
+import { usePageIntake } from './intake/listeners.ts';
+import type { Detail, Overview } from './protocol.ts';
+import { currentDesk, INITIAL, reduce } from './state/desk.ts';
+import { useRun } from './state/run.ts';
+import { ChangedPaths } from './views/ChangedPaths.tsx';
+import { Files } from './views/Files.tsx';
+import { Intake, type ExampleCard } from './views/Intake.tsx';
+import { Notices } from './views/Notices.tsx';
+import { Documents, Findings } from './views/Result.tsx';
+import { announcement, Status } from './views/Status.tsx';
+
+function useDetail(overview?: Overview) {
+  const [chosen, setChosen] = useState<{ overview?: Overview; detail?: Detail }>();
+  const select = async (verdictId: string) =>
+    setChosen({ overview, detail: await (await engine().session).detail(verdictId) });
+  return {
+    detail: chosen?.overview === overview ? chosen?.detail : overview?.detail,
+    select: (id: string) => void select(id),
+  };
+}
+
+/** Holds an area's height while its content is being replaced, so that the controls below it stay where they are. */
+function useSteadyHeight(isWaiting: boolean) {
+  const area = useRef<HTMLDivElement>(null);
+  const height = useRef(0);
+  useLayoutEffect(() => {
+    if (!area.current) return undefined;
+    area.current.style.minHeight = isWaiting ? `${height.current}px` : '';
+    const observer = new ResizeObserver(([entry]) => (height.current = entry?.contentRect.height ?? 0));
+    observer.observe(area.current);
+    return () => observer.disconnect();
+  }, [isWaiting]);
+  return area;
+}
+
+export function Verifier({ examples }: { examples: ExampleCard[] }) {
+  const [state, dispatch] = useReducer(reduce, INITIAL);
+  const [canHash, setCanHash] = useState<boolean>();
+  const desk = currentDesk(state);
+  const { run, cancel } = useRun(desk, canHash === true);
+  const overview = run.status === 'done' ? run.overview : undefined;
+  const { detail, select } = useDetail(overview);
+  const isDragging = usePageIntake(dispatch);
+  const findings = useSteadyHeight(run.status === 'running');
+  const documents = useSteadyHeight(run.status === 'running');
+  useFragment(dispatch);
+
+  useEffect(() => setCanHash((crypto as Partial<Crypto>).subtle !== undefined), []);
+  // This also starts the worker, ahead of the first drop.
+  useEffect(() => engine().keepOnly([...state.own.items, ...desk.items]), [state.own.items, desk.items]);
+  const hasExample = state.shown !== undefined;
+  useEffect(() => (hasExample ? () => forgetFragment(/^#(example|vector)=/) : undefined), [hasExample]);
+  // A drop can land anywhere on a long page, and its answer is at the top.
+  const newestId = desk.items.at(-1)?.id ?? 0;
+  const answeredId = useRef(0);
+  useEffect(() => {
+    if (!overview || newestId <= answeredId.current) return;
+    answeredId.current = newestId;
+    if (newestId !== state.typedId) findings.current?.querySelector('.answer')?.scrollIntoView({ block: 'nearest' });
+  }, [overview]);
+
+  return (
+    <div class="verifier not-content" data-ready={canHash === undefined ? undefined : ''}>
+      {canHash === false && (
+        <p class="notice bad" role="alert">
+          <strong>This page cannot verify anything at this address.</strong> Browsers offer WebCrypto only over HTTPS or
+          on localhost, and this copy is served over plain HTTP. Open it by an https:// address, or use the command
+          line.
+        </p>
+      )}
+      <Intake state={state} examples={examples} dispatch={dispatch} />
+      <Notices state={state} dispatch={dispatch} />
+      <p class="sr-only" role="status">
+        {visibleText(announcement(run))}
+      </p>
+      <div ref={findings} class="flow">
+        <Status run={run} onCancel={cancel} onRestart={() => dispatch({ type: 'set', changes: {} })} />
+        {overview && <Findings overview={overview} detail={detail} onSelect={select} />}
+      </div>
+      {desk.items.length > 0 && <ChangedPaths text={desk.changedText} overview={overview} dispatch={dispatch} />}
+      {desk.items.length > 0 && <Files desk={desk} roles={overview?.roles} dispatch={dispatch} />}
+      <div ref={documents} class="flow">
+        {overview && <Documents overview={overview} detail={detail} />}
+      </div>
+      {isDragging && <div class="drop-overlay">Drop to verify</div>}
+    </div>
+  );
+}

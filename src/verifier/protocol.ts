@@ -1,0 +1,188 @@
+// What crosses between the page and its worker. Long lists stay in the worker: copying one would freeze the page.
+import type { Check } from '../lib/check.ts';
+import type { Result } from '../lib/contracts/fields.ts';
+import type { Receipt } from '../lib/contracts/receipt-schema.ts';
+import type { Verdict } from '../lib/contracts/verdict-schema.ts';
+import type { Answers } from '../lib/report/answers.ts';
+import type { ScenarioInput } from '../lib/scenario.ts';
+import type { Blindness, Child } from '../lib/sources/input.ts';
+import type { Link, Outcome, Role } from '../lib/verification.ts';
+import type { Progress } from '../lib/work.ts';
+
+export type Source =
+  | { type: 'file'; blob: Blob }
+  /** It stays on the main thread, where reading is fastest. */
+  | { type: 'folder'; blind: Blindness[] }
+  /** From an example, a vector or a link. */
+  | { type: 'written'; input: ScenarioInput };
+
+export interface Item {
+  id: number;
+  name: string;
+  source: Source;
+}
+
+export interface Job {
+  run: number;
+  itemIds: number[];
+  subjectId?: number;
+  intentId?: number;
+  expect?: string;
+  changedText: string;
+  /** The site's own address, for the links in a review. */
+  site: string;
+}
+
+/** What the worker may ask of the page. */
+export interface Host {
+  list(itemId: number, folder: string): Promise<Child[]>;
+  /** A small file comes as its bytes, a large one as a `File` for the worker to stream. */
+  open(itemId: number, path: string): Promise<ArrayBuffer | File>;
+  progress(run: number, progress: Progress): void;
+}
+
+export interface Page<Row> {
+  rows: Row[];
+  /** How many rows pass the filter. */
+  matching: number;
+}
+
+/** A list that the worker holds, with its first page. */
+export interface Listing<Row> {
+  id: number;
+  total: number;
+  pageSize: number;
+  groups: [name: string, size: number][];
+  first: Row[];
+}
+
+export interface Query {
+  filter: string;
+  group?: string;
+  offset: number;
+}
+
+export interface CheckRow extends Check {
+  group?: string;
+}
+
+export interface ReferenceRow {
+  text: string;
+  /** The supplied file that has the cited digest. */
+  file?: string;
+}
+
+export interface CriterionRow {
+  id: string;
+  result: Result;
+  reason?: string;
+  references: Listing<ReferenceRow>;
+  /** Undefined without an intent to look in; null where the intent never names the id. */
+  passage?: string | null;
+}
+
+export interface FindingRow {
+  id: string;
+  summary: string;
+  class?: string;
+  references: Listing<ReferenceRow>;
+}
+
+export interface VerdictView extends Pick<
+  Verdict,
+  'author_context_id' | 'validator_context_id' | 'freshness_attestation' | 'validated_at'
+> {
+  result: Result;
+  criteria: Listing<CriterionRow>;
+  findings: Listing<FindingRow>;
+  references: Listing<ReferenceRow>;
+  checked: Listing<string>;
+  notChecked: Listing<string>;
+  receipts: Listing<Receipt & { file: string }>;
+}
+
+export interface EntryRow {
+  path: string;
+  kind: 'file' | 'symlink' | 'deletion';
+  executable: boolean;
+  digest?: string;
+}
+
+export interface ManifestView {
+  file: string;
+  sound: boolean;
+  coverage: string;
+  roots: Listing<string>;
+  exclusions: Listing<string>;
+  entries: Listing<EntryRow>;
+  baseDigest?: string;
+  changes?: Listing<{ path: string; change: string }>;
+  gitMetadata: Listing<string>;
+}
+
+export interface ChainPart {
+  link: Link;
+  file?: string;
+  digest?: string;
+  /** One sentence on its state. */
+  note: string;
+  /** Where the verdict says that it was. */
+  whereabouts: string[];
+}
+
+/** One verdict with its partners or, with no verdict, one manifest. */
+export interface Detail {
+  verdictId?: string;
+  intact: boolean;
+  asked: boolean;
+  chain: Record<'intent' | 'verdict' | 'manifest' | 'subject', ChainPart>;
+  verdict?: VerdictView;
+  intent?: { file: string; size: number; text?: string; isCut: boolean };
+  manifest?: ManifestView;
+}
+
+export interface StepRow {
+  id: string;
+  story: number;
+  /** The story's name: the first line of its first intent. */
+  heading: string;
+  file: string;
+  digest?: string;
+  result?: Result;
+  time?: string;
+  intact: boolean;
+  asked: boolean;
+  coversSubject: boolean;
+  /** The first line of its intent, where that is not the intent of the step before. */
+  newIntent?: string;
+  follows: string[];
+}
+
+export interface ItemRole {
+  role: Role;
+  isTree: boolean;
+  size?: number;
+  sha256?: string;
+}
+
+export interface Overview {
+  outcome: Outcome;
+  answers: Answers;
+  markdown: string;
+  roles: Map<number, ItemRole>;
+  problems: Listing<CheckRow>;
+  differences: Listing<CheckRow>;
+  unjudged: Listing<CheckRow>;
+  /** The summary of the changed paths, where all are in scope or could not be checked. */
+  coverage?: Check;
+  /** Input that could not be used. */
+  refusals: Listing<CheckRow>;
+  open: Listing<CheckRow>;
+  /** A tree was supplied that is neither a store nor the subject. */
+  subjectIsUnclear: boolean;
+  asides: Listing<CheckRow>;
+  checks: Listing<CheckRow>;
+  steps: Listing<StepRow>;
+  detail?: Detail;
+  otherManifests: ManifestView[];
+}

@@ -1,0 +1,48 @@
+import type { Link } from '../../lib/verification.ts';
+import type { ChainPart, Detail } from '../protocol.ts';
+import { Digest } from './copy.tsx';
+import { Badge, Name, type Tone } from './text.tsx';
+
+const STATES: Record<Link, [Tone, string]> = {
+  holds: ['good', 'Holds'],
+  broken: ['bad', 'Broken'],
+  absent: ['none', 'Not supplied'],
+  partial: ['open', 'Holds so far'],
+  other: ['open', 'Other content'],
+};
+
+function Part({ title, part: { link, file, digest, note, whereabouts } }: { title: string; part: ChainPart }) {
+  const [tone, state] = STATES[link];
+  return (
+    <li class={`part ${tone}`}>
+      <h3>{title}</h3>
+      <Badge tone={tone}>{state}</Badge>
+      <p>{note}</p>
+      {file && !file.includes(digest ?? '\0') && <Name>{file}</Name>}
+      {digest && <Digest value={digest} />}
+      {whereabouts.length > 0 && <p class="quiet">The verdict says it was at</p>}
+      {whereabouts.map((reference) => (
+        <Name key={reference}>{reference}</Name>
+      ))}
+    </li>
+  );
+}
+
+/** Each joint takes the state of the part that it reaches from the verdict. */
+function Joint({ to }: { to: ChainPart }) {
+  return <li class={`joint ${STATES[to.link][0]}`} aria-hidden="true" />;
+}
+
+export function Chain({ chain: { intent, verdict, manifest, subject } }: Pick<Detail, 'chain'>) {
+  return (
+    <ol class="chain" aria-label="The chain">
+      <Part title="Intent" part={intent} />
+      <Joint to={intent} />
+      <Part title="Verdict" part={verdict} />
+      <Joint to={verdict.link === 'absent' ? verdict : manifest} />
+      <Part title="Manifest" part={manifest} />
+      <Joint to={subject} />
+      <Part title="Subject" part={subject} />
+    </ol>
+  );
+}

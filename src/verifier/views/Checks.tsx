@@ -1,0 +1,88 @@
+import { CAUSES } from '../../lib/causes.ts';
+import type { Status } from '../../lib/check.ts';
+import { amount } from '../../lib/wording.ts';
+import type { CheckRow, Listing } from '../protocol.ts';
+import { Value } from './copy.tsx';
+import { Paged } from './Paged.tsx';
+import { Badge, Hint, Name, Prose, RuleLink, type Tone } from './text.tsx';
+
+const STATUSES: Record<Status, [Tone, string]> = {
+  ok: ['good', 'ok'],
+  failed: ['bad', 'failed'],
+  unchecked: ['open', 'unchecked'],
+};
+
+function Place({ check: { file, path, line, column, pointer } }: { check: CheckRow }) {
+  const name = pointer || !path ? file : path;
+  return (
+    <span class="place">
+      {name && <Name>{name}</Name>}
+      {line !== undefined && ` line ${amount(line)}, column ${amount(column ?? 1)}`}
+      {pointer && [' at ', <Name key="pointer">{pointer}</Name>]}
+    </span>
+  );
+}
+
+export function CheckItem({ check, brief }: { check: CheckRow; brief?: boolean }) {
+  const { rule, status, group, message, cause, expected, found, hint } = check;
+  const [tone, word] = STATUSES[status];
+  const fact = (term: string, value: preact.ComponentChildren) => [
+    <dt key="term">{term}</dt>,
+    <dd key="value">{value}</dd>,
+  ];
+  return (
+    <div class="check">
+      <div class="check-head">
+        <Badge tone={tone}>{status === 'failed' && group && !brief ? group : word}</Badge>
+        <Place check={check} />
+        <RuleLink rule={rule} />
+      </div>
+      <p>
+        <Prose>{message}</Prose>
+      </p>
+      {!brief && hint && (
+        <dl class="facts">
+          {cause && fact('Cause', <strong>{CAUSES[cause].title}</strong>)}
+          {expected && fact('Expected', <Value value={expected} />)}
+          {found && fact('Found', <Value value={found} />)}
+          {fact('What to do', <Hint>{hint}</Hint>)}
+        </dl>
+      )}
+    </div>
+  );
+}
+
+interface ChecksProps {
+  title: string;
+  listing: Listing<CheckRow>;
+  of: string;
+  lead?: string;
+  filterable?: boolean;
+}
+
+/** Nothing where the list is empty. */
+export function Checks({ title, listing, of, lead, filterable }: ChecksProps) {
+  if (listing.total === 0) return null;
+  return (
+    <section>
+      <h2>
+        {title} <span class="tally">{amount(listing.total)}</span>
+      </h2>
+      {lead && <p class="quiet">{lead}</p>}
+      <Paged listing={listing} of={of} filterable={filterable}>
+        {(check) => <CheckItem check={check} />}
+      </Paged>
+    </section>
+  );
+}
+
+export function AllChecks({ listing }: { listing: Listing<CheckRow> }) {
+  return (
+    <details>
+      <summary>Every check ({amount(listing.total)})</summary>
+      <Paged listing={listing} of="checks" filterable>
+        {(check) => <CheckItem check={check} brief />}
+      </Paged>
+    </details>
+  );
+}

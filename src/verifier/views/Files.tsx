@@ -1,0 +1,120 @@
+import { useRef, useState } from 'preact/hooks';
+import type { Role } from '../../lib/verification.ts';
+import { amount, byteSize, visibleLine } from '../../lib/wording.ts';
+import { engine, type LocalItem } from '../engine.ts';
+import type { ItemRole } from '../protocol.ts';
+import type { Desk, Dispatch } from '../state/desk.ts';
+import { Digest, download } from './copy.tsx';
+import { Name } from './text.tsx';
+
+const ROLES: Record<Role, string> = {
+  verdict: 'verdict',
+  intent: 'intent',
+  manifest: 'manifest',
+  base: 'base manifest',
+  report: 'report',
+  receipt: 'check receipt',
+  cited: 'cited evidence',
+  entry: 'listed in the manifest; one file is no subject',
+  unsupported: 'unsupported format',
+  broken: 'unreadable JSON',
+  'would-be-verdict': 'not a verdict',
+  ignored: 'ignored',
+  subject: 'subject',
+  store: 'evidence store',
+  workspace: 'evidence store and subject',
+  tree: 'not the subject',
+  copy: 'copy of another archive',
+  unusable: 'could not be used',
+};
+
+/** Roles that a file has by its content, which the user's word does not change. */
+const SETTLED: Role[] = ['verdict', 'manifest', 'base', 'report', 'receipt', 'unusable', 'copy'];
+const SHOWN_AT_ONCE = 30;
+
+interface RowProps {
+  item: LocalItem;
+  known?: ItemRole;
+  isPending: boolean;
+  desk: Desk;
+  dispatch: Dispatch;
+}
+
+function Row({ item: { id, name, source }, known, isPending, desk, dispatch }: RowProps) {
+  const [field, part] = known?.isTree ? (['subjectId', 'subject'] as const) : (['intentId', 'intent'] as const);
+  const isChosen = desk[field] === id;
+  const action = (label: string, onClick: () => void, pressed?: boolean) => (
+    <button
+      type="button"
+      class="button small"
+      aria-label={`${label}: ${visibleLine(name)}`}
+      aria-pressed={pressed}
+      onClick={onClick}
+    >
+      {label}
+    </button>
+  );
+  const save = async () => download(await (await engine().session).content(id), name);
+  return (
+    <li class="file">
+      <div class="line">
+        <span class="tag strong">{known && !isPending ? ROLES[known.role] : '…'}</span>
+        <Name>{source.type === 'folder' ? `${name}/` : name}</Name>
+        <span class="controls">
+          {known &&
+            (isChosen || !SETTLED.includes(known.role)) &&
+            action(
+              `Use as ${part}`,
+              () => dispatch({ type: 'set', changes: { [field]: isChosen ? undefined : id } }),
+              isChosen,
+            )}
+          {source.type === 'written' && !('entries' in source.input) && action('Download', () => void save())}
+          {action('Remove', () => dispatch({ type: 'remove', id }))}
+        </span>
+      </div>
+      {known?.sha256 && (
+        <p class="quiet">
+          {byteSize(known.size ?? 0)} · intent digest <Digest value={known.sha256} /> · stored as{' '}
+          <Digest value={known.sha256} suffix=".intent" />
+        </p>
+      )}
+    </li>
+  );
+}
+
+export function Files({ desk, roles, dispatch }: { desk: Desk; roles?: Map<number, ItemRole>; dispatch: Dispatch }) {
+  const [shown, setShown] = useState(SHOWN_AT_ONCE);
+  const heading = useRef<HTMLHeadingElement>(null);
+  // A row keeps its buttons, and with them the focus, while the next run is under way.
+  const lastRoles = useRef(roles);
+  lastRoles.current = roles ?? lastRoles.current;
+  const { items } = desk;
+  const keepingFocus: Dispatch = (action) => {
+    if (action.type === 'remove') heading.current?.focus({ preventScroll: true });
+    dispatch(action);
+  };
+  return (
+    <section>
+      <h2 ref={heading} tabIndex={-1}>
+        Files <span class="tally">{amount(items.length)}</span>
+      </h2>
+      <ul class="rows tight" aria-label="Files">
+        {items.slice(0, shown).map((item) => (
+          <Row
+            key={item.id}
+            item={item}
+            known={lastRoles.current?.get(item.id)}
+            isPending={!roles}
+            desk={desk}
+            dispatch={keepingFocus}
+          />
+        ))}
+      </ul>
+      {items.length > shown && (
+        <button type="button" class="button" onClick={() => setShown(shown + SHOWN_AT_ONCE)}>
+          Show more of the other {amount(items.length - shown)}
+        </button>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,56 @@
+import type { Result } from '../../lib/contracts/fields.ts';
+import { ruleAddress, type RuleId } from '../../lib/rules.ts';
+import { visibleLine, visibleText } from '../../lib/wording.ts';
+import { sitePath } from '../address.ts';
+
+export type Tone = 'good' | 'bad' | 'open' | 'none';
+
+const SHAPES: Record<Tone, string> = {
+  good: 'm4.500 8.300 2.400 2.400 4.600-5',
+  bad: 'm5.300 5.300 5.400 5.400m0-5.400-5.400 5.400',
+  open: 'M4.800 8h.01M8 8h.01M11.200 8h.01',
+  none: 'M5 8h6',
+};
+
+/** Each tone has its own shape, and always stands beside words that say the same. */
+export function Icon({ tone }: { tone: Tone }) {
+  return (
+    <svg class={`icon ${tone}`} viewBox="0 0 16 16" aria-hidden="true">
+      <circle cx="8" cy="8" r="7.200" />
+      <path d={SHAPES[tone]} />
+    </svg>
+  );
+}
+
+export function Badge({ tone, children }: { tone: Tone; children: string }) {
+  return (
+    <span class={`badge ${tone}`}>
+      <Icon tone={tone} />
+      {children}
+    </span>
+  );
+}
+
+export const RESULT_TONES: Record<Result, Tone> = { PASS: 'good', FAIL: 'bad', NOT_PROVEN: 'open' };
+
+/** A name, path or reference from a file. */
+export const Name = ({ children }: { children: string }) => <bdi class="name">{visibleLine(children)}</bdi>;
+
+/** Prose from a file. */
+export const Prose = ({ children }: { children: string }) => (
+  <bdi class="prose">{visibleText(children.replaceAll('\r\n', '\n'))}</bdi>
+);
+
+/** Our own advice, in which backticks mark code. */
+export function Hint({ children }: { children: string }) {
+  return <>{children.split('`').map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part))}</>;
+}
+
+/** It opens beside the verifier, because leaving the page would lose the files. */
+export function RuleLink({ rule }: { rule: RuleId }) {
+  return (
+    <a class="rule" href={sitePath(ruleAddress(rule))} target="_blank">
+      {rule}
+    </a>
+  );
+}

@@ -1,0 +1,124 @@
+import type { Verdict } from '../../lib/contracts/verdict-schema.ts';
+import { describeCoverage } from '../../lib/report/answers.ts';
+import { changesBetween } from '../../lib/subject/changes.ts';
+import type { ManifestRecord, VerdictRecord, Verification } from '../../lib/verification.ts';
+import { shorten } from '../../lib/wording.ts';
+import type { Detail, ManifestView, VerdictView } from '../protocol.ts';
+import { chainOf } from './chain.ts';
+import type { Listings } from './listings.ts';
+import { passageNaming } from './passage.ts';
+
+/** Real strings stop at some 600 characters. Laying out megabytes of text would freeze the page. */
+const clip = (text: string) => shorten(text, 4000);
+const INTENT_CHARACTERS = 100_000;
+
+const strings = (listings: Listings, items: readonly string[]) =>
+  listings.add(items, { row: clip, text: (item) => item, pageSize: 20 });
+
+function verdictView(verdict: Verdict, { intent, cited }: VerdictRecord, listings: Listings): VerdictView {
+  const citedFiles = new Map(cited.map(({ reference, file }) => [reference, file]));
+  const references = (items: readonly string[]) =>
+    listings.add(items, {
+      row: (text) => ({ text: clip(text), file: citedFiles.get(text) }),
+      text: (text) => text,
+      pageSize: 20,
+    });
+  const lines = intent?.text?.split(/\r?\n/);
+  const { author_context_id: author, validator_context_id: validator, freshness_attestation: freshness } = verdict;
+  return {
+    result: verdict.verdict,
+    author_context_id: author && clip(author),
+    validator_context_id: validator && clip(validator),
+    freshness_attestation: freshness && { ...freshness, attester_identity: clip(freshness.attester_identity) },
+    validated_at: clip(verdict.validated_at),
+    criteria: listings.add(verdict.criteria, {
+      row: ({ id, result, reason, evidence_refs }) => ({
+        id: clip(id),
+        result,
+        reason: reason && clip(reason),
+        references: references(evidence_refs),
+        passage: lines && (passageNaming(id, lines) ?? null),
+      }),
+      text: ({ id, result, reason = '' }) => `${id} ${result} ${reason}`,
+      pageSize: 25,
+    }),
+    findings: listings.add(verdict.findings, {
+      row: (finding) => ({
+        id: clip(finding.id),
+        summary: clip(finding.summary),
+        class: finding.class && clip(finding.class),
+        references: references(finding.evidence_refs),
+      }),
+      text: ({ id, summary }) => `${id} ${summary}`,
+      pageSize: 25,
+    }),
+    references: references(verdict.evidence_refs),
+    checked: strings(listings, verdict.checked),
+    notChecked: strings(listings, verdict.not_checked),
+    receipts: listings.add(
+      cited.flatMap(({ file, receipt }) => (receipt ? [{ ...receipt, file }] : [])),
+      {
+        row: (receipt) => ({ ...receipt, command: receipt.command.slice(0, 200).map(clip) }),
+        text: ({ command }) => command.join(' '),
+      },
+    ),
+  };
+}
+
+export function manifestView(
+  { file, digest, manifest, base }: ManifestRecord,
+  listings: Listings,
+): ManifestView | undefined {
+  if (!manifest) return undefined;
+  const byPath = { text: ({ path }: { path: string }) => path, pageSize: 25 };
+  return {
+    file,
+    sound: digest !== undefined,
+    coverage: describeCoverage(manifest),
+    roots: strings(listings, manifest.declared_roots),
+    exclusions: strings(listings, manifest.exclusions),
+    entries: listings.add(manifest.entries, { ...byPath, row: (entry) => ({ ...entry, path: clip(entry.path) }) }),
+    baseDigest: manifest.base_manifest_digest,
+    changes:
+      base &&
+      listings.add(changesBetween(base, manifest), {
+        ...byPath,
+        row: (each) => ({ ...each, path: clip(each.path) }),
+        group: ({ change }) => change,
+      }),
+    gitMetadata: strings(
+      listings,
+      Object.entries(manifest.git_metadata ?? {}).map(([key, value]) => `${key}: ${value ?? 'null'}`),
+    ),
+  };
+}
+
+/** With no id: the newest verdict in question that covers the subject, else the newest that is intact. */
+export function detailOf(verification: Verification, listings: Listings, verdictId?: string): Detail | undefined {
+  const { verdicts, manifests, otherManifests } = verification;
+  const asked = verdicts.filter((each) => each.asked);
+  const record =
+    verdicts.find((each) => each.id === verdictId) ??
+    asked.findLast((each) => each.links.subject === 'broken') ??
+    asked.findLast((each) => each.manifest?.matchesSubject) ??
+    asked.findLast((each) => each.intact) ??
+    asked.at(-1) ??
+    verdicts.at(-1);
+  const manifest = record ? record.manifest : (manifests[0] ?? otherManifests[0]);
+  if (!record && !manifest) return undefined;
+  const intent = record?.intent;
+  return {
+    verdictId: record?.id,
+    intact: record?.intact ?? false,
+    asked: record?.asked ?? true,
+    chain: chainOf(verification, record, manifest),
+    verdict: record?.verdict && verdictView(record.verdict, record, listings),
+    intent: intent && {
+      file: intent.file,
+      size: intent.size,
+      text: intent.text && shorten(intent.text, INTENT_CHARACTERS),
+      isCut: (intent.text?.length ?? 0) > INTENT_CHARACTERS,
+    },
+    manifest: manifest && manifestView(manifest, listings),
+  };
+}

@@ -1,0 +1,20 @@
+import { inputOf } from '../../lib/scenario.ts';
+import { blobBytes, blobInput } from '../../lib/sources/blob.ts';
+import type { Input } from '../../lib/sources/input.ts';
+import { memoryFile } from '../../lib/sources/memory.ts';
+import type { Host, Item } from '../protocol.ts';
+
+export function inputFor({ id, name, source }: Item, host: Host): Input {
+  if (source.type === 'file') return blobInput(name, source.blob);
+  if (source.type === 'written') return inputOf(source.input);
+  return {
+    type: 'folder',
+    name,
+    blind: source.blind,
+    list: (folder) => host.list(id, folder),
+    async open(path) {
+      const content = await host.open(id, path);
+      return content instanceof ArrayBuffer ? memoryFile(path, new Uint8Array(content)).bytes : blobBytes(content);
+    },
+  };
+}
