@@ -1,0 +1,93 @@
+// The rows of the field tables, read from the same schemas that are published.
+import { NOT_BLANK } from '../../lib/contracts/fields.ts';
+import { TIMESTAMP } from '../../lib/contracts/timestamp.ts';
+import { DIGEST } from '../../lib/encoding/sha256.ts';
+import type { RuleId } from '../../lib/rules.ts';
+import { jsonSchemaOf, type Format, type JsonSchema } from './json-schemas.ts';
+import { REPORT_FIELDS } from './report-fields.ts';
+
+export interface Field {
+  /** Such as `criteria[].result`. */
+  name: string;
+  /** Backticks mark code, here and in the description. */
+  type: string;
+  optional: boolean;
+  description: string;
+  inPass?: { demand: string; rule: RuleId };
+}
+
+export type FieldTable = Format | keyof typeof REPORT_FIELDS;
+
+export const fieldAnchor = (name: string) => `field.${name.replaceAll('[]', '')}`;
+
+const IN_PASS: Partial<Record<string, Field['inPass']>> = {
+  author_context_id: { demand: 'not null', rule: 'verdict.pass.identities' },
+  validator_context_id: { demand: 'not null, and not the author', rule: 'verdict.pass.identities' },
+  freshness_attestation: { demand: 'not null', rule: 'verdict.pass.freshness' },
+  'criteria[].result': { demand: 'PASS', rule: 'verdict.pass.criteria' },
+  'criteria[].evidence_refs': { demand: 'at least one', rule: 'verdict.pass.evidence' },
+  evidence_refs: { demand: 'at least one', rule: 'verdict.pass.evidence' },
+  checked: { demand: 'at least one', rule: 'verdict.pass.checked' },
+  not_checked: { demand: 'empty', rule: 'verdict.pass.not-checked' },
+};
+
+const PATTERNS = new Map([
+  [DIGEST.source, 'digest'],
+  [TIMESTAMP.source, 'time'],
+  [NOT_BLANK.source, 'non-blank string'],
+]);
+
+const either = new Intl.ListFormat('en-GB', { type: 'disjunction' });
+const isSchema = (value: unknown): value is JsonSchema => typeof value === 'object' && value !== null;
+
+/** The alternatives that a schema allows, each with a single type. */
+function variantsOf(schema: JsonSchema): JsonSchema[] {
+  const union = schema.anyOf ?? schema.oneOf;
+  if (union) return union.flatMap(variantsOf);
+  return [schema.type].flat().map((type) => ({ ...schema, type }));
+}
+
+function typeNames(variant: JsonSchema, plural: boolean): string[] {
+  const values = variant.enum ?? (variant.const === undefined ? undefined : [variant.const]);
+  if (values) return values.map((value) => `\`${String(value)}\``);
+  const { type, items, additionalProperties, pattern } = variant;
+  if (isSchema(items)) return [`${variant.minItems ? 'non-empty ' : ''}array of ${typeOf([items], true)}`];
+  if (isSchema(additionalProperties)) return [`object of ${typeOf([additionalProperties], true)}`];
+  let name = String(type);
+  if (variant.minLength) name = 'non-empty string';
+  if (variant.minimum === 0) name = 'integer, 0 or more';
+  if (pattern) name = PATTERNS.get(pattern) ?? `string that matches \`${pattern}\``;
+  return [plural ? `${name}s` : name];
+}
+
+function typeOf(schemas: JsonSchema[], plural = false): string {
+  return either.format(new Set(schemas.flatMap(variantsOf).flatMap((variant) => typeNames(variant, plural))));
+}
+
+/** Each field, followed by those inside it. A field that only some alternatives have is optional. */
+function fieldsIn(schemas: JsonSchema[], prefix: string): Field[] {
+  const objects = schemas.flatMap(variantsOf).filter((variant) => variant.properties);
+  const keys = new Set(objects.flatMap((variant) => Object.keys(variant.properties ?? {})));
+  return [...keys].flatMap((key) => {
+    const name = prefix + key;
+    const forms = objects.map((variant) => variant.properties?.[key]).filter(isSchema);
+    const description = [...new Set(forms.flatMap((form) => form.description ?? []))].map((text, index) =>
+      index === 0 ? text : `${typeOf(forms.slice(index, index + 1))}: ${text}`,
+    );
+    if (description.length === 0) throw new Error(`The field ${name} has no description in its zod schema.`);
+    const optional = !objects.every((variant) => variant.required?.includes(key));
+    return [
+      { name, type: typeOf(forms), optional, description: description.join(' ') },
+      ...fieldsIn(forms, `${name}.`),
+      ...fieldsIn(forms.map((form) => form.items).filter(isSchema), `${name}[].`),
+    ];
+  });
+}
+
+const isReportPart = (table: FieldTable): table is keyof typeof REPORT_FIELDS => table in REPORT_FIELDS;
+
+export function fieldsOf(table: FieldTable): Field[] {
+  if (isReportPart(table)) return REPORT_FIELDS[table];
+  const fields = fieldsIn([jsonSchemaOf(table)], '');
+  return table === 'verdict.v2' ? fields.map((field) => ({ ...field, inPass: IN_PASS[field.name] })) : fields;
+}
