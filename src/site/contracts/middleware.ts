@@ -7,6 +7,8 @@ export const onRequest = defineRouteMiddleware(({ locals }) => {
   if (!/^(contracts\/|reference\/report$)/.test(entry.id)) return;
   // The first item is the page's top, as the first piece is what comes before any heading.
   entry.body?.split(/^## /m).forEach((section, index) => {
-    toc?.items[index]?.children.push(...generatedHeadings(section).map((item) => ({ ...item, depth: 3, children: [] })));
+    toc?.items[index]?.children.push(
+      ...generatedHeadings(section).map((item) => ({ ...item, depth: 3, children: [] })),
+    );
   });
 });

@@ -14,7 +14,8 @@ const compile = (format) => addFormats(new Ajv({ strict: true, allowUnionTypes: 
 /** What each contract's page lists as beyond a schema. */
 function isBeyondSchemas({ rule, pointer }, document) {
   if (['verdict.digest', 'manifest.digest', 'manifest.order'].includes(rule)) return true;
-  if (rule === 'verdict.pass.identities') return ![document.author_context_id, document.validator_context_id].includes(null);
+  if (rule === 'verdict.pass.identities')
+    return ![document.author_context_id, document.validator_context_id].includes(null);
   const entry = document.entries?.[/^\/entries\/(\d+)/.exec(pointer)?.[1]];
   if (rule === 'manifest.scope') return entry.kind !== 'deletion' || 'base_manifest_digest' in document;
   return rule === 'manifest.paths' && entry !== undefined && !pathFault(entry.path);

@@ -4,7 +4,9 @@ const TIMES = [
   ...['Z', 'z', '', '+02:00', '-00:00', '+23:59', '+24:00', '+00:60', '+0200', '+02', '.5Z', ',5Z', '.Z', 'Z\n'].map(
     (ending) => `2026-09-09T12:00:00${ending}`,
   ),
-  ...['T23:59:60Z', 'T24:00:00Z', 'T1:00:00Z', 't12:00:00Z', ' 12:00:00Z', 'T12:00Z'].map((time) => `2026-12-31${time}`),
+  ...['T23:59:60Z', 'T24:00:00Z', 'T1:00:00Z', 't12:00:00Z', ' 12:00:00Z', 'T12:00Z'].map(
+    (time) => `2026-12-31${time}`,
+  ),
   ...['2026-02-29', '2024-02-29', '1900-02-29', '2000-02-29', '2026-04-31', '2026-13-01', '0000-01-01'].map(
     (date) => `${date}T12:00:00Z`,
   ),
@@ -44,7 +46,8 @@ export function* mutationsOf(seed) {
       }
     }
     if (Array.isArray(value)) yield mutation('reverse', (part) => part.reverse());
-    else for (const key of ['digest', 'plan_packet_digest']) yield mutation(`add ${key}`, (part) => (part[key] = DIGEST));
+    else
+      for (const key of ['digest', 'plan_packet_digest']) yield mutation(`add ${key}`, (part) => (part[key] = DIGEST));
   }
 }
 

@@ -23,9 +23,9 @@ test('a rule that is missing from its page, or repeated, stops the build', () =>
 });
 
 test('the outline has rules, causes and top-level fields', () => {
-  const slugs = generatedHeadings('<Fields of="verdict.v2" />\n<Rule id="verdict.shape">\n<Causes />\n<RuleIndex />').map(
-    ({ slug }) => slug,
-  );
+  const slugs = generatedHeadings(
+    '<Fields of="verdict.v2" />\n<Rule id="verdict.shape">\n<Causes />\n<RuleIndex />',
+  ).map(({ slug }) => slug);
   expect(slugs).toHaveLength(14 + 1 + 8);
   expect(slugs).toEqual(expect.arrayContaining(['field.criteria', 'verdict.shape', 'cause.bom']));
 });
