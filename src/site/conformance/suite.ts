@@ -1,10 +1,44 @@
 import { RULE_IDS } from '../../lib/rules.ts';
 import type { Suite } from './format.ts';
+import { assertPublishable } from './guard.ts';
+import { archiveVectors } from './vectors/archives.ts';
+import { causeVectors } from './vectors/causes.ts';
+import { chainVectors } from './vectors/chain.ts';
+import { citedVectors } from './vectors/cited.ts';
+import { inputVectors } from './vectors/inputs.ts';
+import { intentVectors } from './vectors/intent.ts';
 import { jsonVectors } from './vectors/json.ts';
+import { manifestVectors } from './vectors/manifest.ts';
+import { patternVectors } from './vectors/patterns.ts';
+import { reportVectors } from './vectors/reports.ts';
+import { scopeVectors } from './vectors/scope.ts';
+import { storeVectors } from './vectors/stores.ts';
+import { subjectVectors } from './vectors/subject.ts';
 import { verdictDigestVectors } from './vectors/verdict-digest.ts';
 import { verdictPassVectors } from './vectors/verdict-pass.ts';
 import { verdictShapeVectors } from './vectors/verdict-shape.ts';
 
-const vectors = [jsonVectors, verdictShapeVectors, verdictDigestVectors, verdictPassVectors].flat();
+const vectors = [
+  inputVectors,
+  jsonVectors,
+  verdictShapeVectors,
+  verdictDigestVectors,
+  verdictPassVectors,
+  intentVectors,
+  manifestVectors,
+  reportVectors,
+  citedVectors,
+  chainVectors,
+  subjectVectors,
+  causeVectors,
+  scopeVectors,
+  patternVectors,
+  storeVectors,
+  archiveVectors,
+]
+  .flat()
+  .sort((a, b) => RULE_IDS.indexOf(a.rule) - RULE_IDS.indexOf(b.rule));
+
+assertPublishable(vectors);
 
 export const SUITE: Suite = { format: 'ao-evidence-conformance', version: 1, rules: RULE_IDS, vectors };

@@ -1,0 +1,113 @@
+import { about } from '../kit/about.ts';
+import {
+  CRITERION,
+  FILES,
+  GREET,
+  INDEX,
+  judged,
+  manifestWith,
+  OTHER_DIGEST,
+  project,
+  verdictFile,
+  wholeChain,
+} from '../kit/evidence.ts';
+import { file, json, loose } from '../kit/files.ts';
+
+const format = about('input.format');
+const limit = about('input.limit');
+const unreadable = about('input.unreadable');
+
+const nested = (levels: number) => loose('data.json', '['.repeat(levels) + ']'.repeat(levels));
+const locked = (path: string) => ({ ...file(path), unreadable: true });
+const OLD_REPORT = {
+  schema_version: 'rpi-report.v1',
+  status: 'NOT_PLANNED',
+  plan_packet_digest: null,
+  subject_manifest_digest: null,
+  verdict_ref: null,
+  verdict_digest: null,
+  checked: [],
+  not_checked: [],
+};
+
+export const inputVectors = [
+  format.none('supported', 'Only supported evidence', wholeChain(), 'consistent'),
+  format.none(
+    'unrelated-files',
+    'Unrelated files have no effect',
+    [...wholeChain(), loose('notes.txt', 'To do\n'), json('package.json', { name: 'greet' })],
+    'consistent',
+  ),
+  format.none('no-evidence', 'Nothing but an unrelated file', [loose('notes.txt', 'To do\n')], 'unchecked'),
+  format.unchecked('verdict-v3', 'A verdict.v3', [verdictFile({ schema_version: 'verdict.v3' })], 'unchecked', {
+    verdicts: [],
+  }),
+  format.unchecked(
+    'manifest-v2',
+    'A subject-manifest.v2',
+    [json('m.json', manifestWith({ schema_version: 'subject-manifest.v2' }))],
+    'unchecked',
+  ),
+  format.unchecked(
+    'old-report',
+    'The old rpi-report.v1 is unsupported, not malformed',
+    [json('report.json', OLD_REPORT)],
+    'unchecked',
+  ),
+  format.unchecked(
+    'draft',
+    'A draft that was never stored',
+    [json('draft.json', { verdict: 'PASS', criteria: [CRITERION] })],
+    'unchecked',
+    { verdicts: [] },
+  ),
+  format.unchecked(
+    'text-verdict',
+    'A text file named as a verdict',
+    [loose('VERDICT.md', 'Verdict: PASS\n')],
+    'unchecked',
+  ),
+  format.unchecked(
+    'digest-name',
+    'Other JSON named as a stored verdict',
+    [json(`${OTHER_DIGEST}.json`, { name: 'greet' })],
+    'unchecked',
+  ),
+  format.unchecked(
+    'beside-chain',
+    'Unsupported evidence beside a whole chain',
+    [...wholeChain(), json('next.json', { schema_version: 'verdict.v3' })],
+    'incomplete',
+    { verdicts: ['PASS'] },
+  ),
+
+  limit.none('64-levels', 'JSON that is 64 levels deep', [...wholeChain(), nested(64)], 'consistent'),
+  limit.none(
+    'brackets-in-string',
+    'Brackets in a string are not levels',
+    wholeChain({ checked: ['['.repeat(100)] }),
+    'consistent',
+  ),
+  limit.unchecked('65-levels', 'JSON that is 65 levels deep', [...wholeChain(), nested(65)], 'incomplete'),
+  limit.unchecked('deep', 'JSON that is 10,000 levels deep', [nested(10_000)], 'unchecked'),
+
+  unreadable.none(
+    'not-needed',
+    'An unreadable file outside the roots',
+    [...judged(), project([...FILES, locked('secret.key')])],
+    'consistent',
+  ),
+  unreadable.unchecked(
+    'listed-file',
+    'A listed file that cannot be read is not a changed one',
+    [...judged(), project([INDEX, locked(GREET.path)])],
+    'incomplete',
+  ),
+  unreadable.unchecked(
+    'beside-edit',
+    'An unreadable file does not hide an edit to another',
+    [...judged(), project([file(INDEX.path), locked(GREET.path)])],
+    'inconsistent',
+    { also: ['subject.content'] },
+  ),
+];

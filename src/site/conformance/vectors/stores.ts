@@ -1,0 +1,209 @@
+// Which verdicts are in question, and which tree is the subject.
+import { about } from '../kit/about.ts';
+import { tar } from '../kit/archives.ts';
+import {
+  FAIL,
+  FILES,
+  GREET,
+  INDEX,
+  INTENT,
+  judged,
+  MANIFEST,
+  manifestOf,
+  OTHER_DIGEST,
+  project,
+  storeOf,
+  VERDICT,
+  verdictFile,
+  verdictOn,
+  verdictWith,
+  wholeChain,
+} from '../kit/evidence.ts';
+import { file, folder, loose, stored, under, type Entry } from '../kit/files.ts';
+
+const verdict = about('chain.verdict');
+const expected = about('chain.expected');
+const content = about('subject.content');
+
+const STORE = storeOf([VERDICT]);
+const store = (entries: Entry[]) => folder('evidence', entries);
+const storeWith = (path: string, text: string) => [store([...STORE, file(path, text)]), project()];
+const OTHER_ADDRESS = `verdicts/sha256/${OTHER_DIGEST}.json`;
+
+const FIRST_TRY = [file(GREET.path), INDEX];
+const FIRST_MANIFEST = manifestOf(FIRST_TRY);
+// 13:00+02:00 is an hour before the PASS at 12:00Z, though it sorts after it as text.
+const FIRST = verdictOn(FIRST_MANIFEST, { ...FAIL, validated_at: '2026-09-09T13:00:00+02:00' });
+const HISTORY = store(storeOf([FIRST, VERDICT], [FIRST_MANIFEST, MANIFEST]));
+const TWO_TREES = [...judged(), project(FIRST_TRY), folder('backup', FILES)];
+const paths = [GREET.path];
+
+export const storeVectors = [
+  verdict.ok('store', 'A store and a tree', [store(STORE), project()], 'consistent', { verdicts: ['PASS'] }),
+  verdict.ok(
+    'store-archive',
+    'A store in a tar, wrapped in a folder',
+    [loose('evidence.tar', tar(under('evidence', STORE))), project()],
+    'consistent',
+  ),
+  verdict.ok(
+    'workspace',
+    'One tree that is the subject and holds .agents/ao',
+    [project([...FILES, ...under('.agents/ao', STORE)])],
+    'consistent',
+  ),
+  verdict.ok(
+    'top-of-folder',
+    'A verdict at a folder’s top makes it a store, where any file may be the intent',
+    [
+      store([file('result.json', stored(VERDICT)), file('a/m.json', stored(MANIFEST)), file('a/plan.md', INTENT)]),
+      project(),
+    ],
+    'consistent',
+  ),
+  verdict.ok(
+    'loose-before-store',
+    'A loose verdict is the question, and the store is history',
+    [verdictFile(), HISTORY, project()],
+    'consistent',
+    { verdicts: ['PASS'] },
+  ),
+  verdict.ok(
+    'fixture-beside',
+    'A broken verdict among a tree’s fixtures is just content',
+    [...judged(), project([...FILES, file(`tests/${OTHER_DIGEST}.json`, stored({ ...VERDICT, verdict: 'FAIL' }))])],
+    'consistent',
+    { verdicts: ['PASS'] },
+  ),
+  verdict.unchecked(
+    'only-fixture',
+    'A verdict among a tree’s fixtures is not in question',
+    [project([file('tests/verdict.json', stored(VERDICT))])],
+    'unchecked',
+    { verdicts: [] },
+  ),
+
+  about('verdict.address').fails(
+    'in-store',
+    'A stored verdict under another digest',
+    storeWith(OTHER_ADDRESS, stored(verdictWith(FAIL))),
+    { verdicts: ['PASS'] },
+  ),
+  about('json.syntax').fails(
+    'in-store',
+    'A stored verdict that was cut short',
+    storeWith(OTHER_ADDRESS, '{"schema_version":'),
+    { verdicts: ['PASS'] },
+  ),
+  about('intent.address').fails(
+    'in-store',
+    'A stored intent under another digest',
+    storeWith(`intents/sha256/${OTHER_DIGEST}.intent`, 'Another plan.\n'),
+  ),
+  about('input.format').unchecked(
+    'in-store',
+    'A stored file that is no verdict is reported',
+    storeWith(OTHER_ADDRESS, '{}\n'),
+    'incomplete',
+  ),
+
+  expected.ok(
+    'history',
+    'A pin on the last verdict of a history',
+    { inputs: [HISTORY, project()], expect: VERDICT.artifact_digest },
+    'consistent',
+    { verdicts: ['PASS'] },
+  ),
+  expected.ok(
+    'before-loose',
+    'A pin on a stored verdict outranks a loose one',
+    { inputs: [verdictFile(), HISTORY, project(FIRST_TRY)], expect: FIRST.artifact_digest },
+    'consistent',
+    { verdicts: ['FAIL'] },
+  ),
+  expected.ok(
+    'broken-history',
+    'A broken verdict outside the question adds no check',
+    { inputs: storeWith(OTHER_ADDRESS, stored({ ...VERDICT, verdict: 'FAIL' })), expect: VERDICT.artifact_digest },
+    'consistent',
+    { verdicts: ['PASS'] },
+  ),
+  expected.fails('not-in-store', 'A pin on a verdict that the store lacks', {
+    inputs: [store(STORE), project()],
+    expect: OTHER_DIGEST,
+  }),
+
+  content.unchecked(
+    'history',
+    'The older verdict of a history judged other content',
+    [HISTORY, project()],
+    'incomplete',
+    { verdicts: ['FAIL', 'PASS'] },
+  ),
+  content.fails(
+    'history-newest',
+    'The tree matches only the older verdict, by instant and not by text',
+    [HISTORY, project(FIRST_TRY)],
+    { paths },
+  ),
+  content.fails(
+    'history-pinned',
+    'A pinned older verdict is held to the tree',
+    { inputs: [HISTORY, project()], expect: FIRST.artifact_digest },
+    { paths },
+  ),
+  content.ok(
+    'unrelated-tree',
+    'The subject is the only tree with a listed path',
+    [...wholeChain(), folder('other', [file('README')])],
+    'consistent',
+  ),
+  content.unchecked(
+    'two-trees',
+    'Of two possible trees, the one that matches is not preferred',
+    TWO_TREES,
+    'incomplete',
+  ),
+  content.ok(
+    'chosen-tree',
+    'The user chooses the tree that matches',
+    { inputs: TWO_TREES, subject: 'backup' },
+    'consistent',
+  ),
+  content.fails(
+    'chosen-changed-tree',
+    'The user chooses the tree that has changed',
+    { inputs: TWO_TREES, subject: 'project' },
+    { paths },
+  ),
+  content.fails(
+    'copy-in-store',
+    'A copy in the store does not vouch for the tree',
+    [store([...STORE, ...FILES]), project(FIRST_TRY)],
+    { paths },
+  ),
+  content.fails(
+    'backup-inside',
+    'A pristine backup/ does not vouch for the tree around it',
+    [...judged(), project([...FIRST_TRY, ...under('backup', FILES)])],
+    { paths },
+  ),
+  content.unchecked(
+    'parent-folder',
+    'A folder, unlike an archive, is never unwrapped',
+    [...judged(), folder('work', under('project', FILES))],
+    'incomplete',
+  ),
+  content.unchecked(
+    'root-folder',
+    'The folder src, given in place of its parent',
+    [...judged(), folder('src', [{ ...GREET, path: 'greet.js' }])],
+    'incomplete',
+  ),
+  about('subject.missing').fails(
+    'chosen-wrong-tree',
+    'A chosen tree with no listed path',
+    { inputs: [...judged(), project([file('README')])], subject: 'project' },
+    { paths: [GREET.path, INDEX.path] },
+  ),
+];

@@ -1,0 +1,196 @@
+import { about } from '../kit/about.ts';
+import {
+  deleted,
+  FILES,
+  GREET,
+  INDEX,
+  judged,
+  listed,
+  MANIFEST,
+  manifestFile,
+  manifestWith,
+  project,
+} from '../kit/evidence.ts';
+import { file, json, link, loose, pipe, script, type Entry, type Folder } from '../kit/files.ts';
+
+const content = about('subject.content');
+const missing = about('subject.missing');
+const deletion = about('subject.deletion');
+const kind = about('subject.kind');
+const executable = about('subject.executable');
+
+/** `was` was judged and `now` is supplied, each beside one file that has not changed. */
+const tree = (was: Entry[], now = was, blind?: Folder['blind']) => [
+  ...judged([INDEX, ...was]),
+  project([INDEX, ...now], blind),
+];
+const afterDeleting = (now: Entry[]) => [
+  ...judged([INDEX], { base: MANIFEST, deletions: [deleted(GREET.path)] }),
+  project([INDEX, ...now]),
+];
+
+const LINK = link('src/main.js', 'index.js');
+const RUN = script('src/run.sh');
+const BINARY = { path: 'src/logo.bin', base64: '//4AgA0K' };
+const BROWSER: Folder['blind'] = ['modes', 'links'];
+const LINK_NOT_EXECUTABLE = manifestWith({ entries: [listed(INDEX), { ...listed(LINK), executable: false }] });
+
+export const subjectVectors = [
+  content.ok('same', 'The files as they were judged', tree([GREET]), 'consistent', { verdicts: ['PASS'] }),
+  content.ok(
+    'binary-and-empty',
+    'Bytes that are not text, and an empty file',
+    tree([BINARY, file('src/empty', '')]),
+    'consistent',
+  ),
+  content.ok('link-text', 'A link’s digest is that of its target text', tree([LINK]), 'consistent'),
+  content.ok(
+    'dangling-link',
+    'A link’s target need not exist',
+    tree([link('src/config', '../../elsewhere')]),
+    'consistent',
+  ),
+  content.ok('without-verdict', 'A manifest and a tree, with no verdict', [manifestFile, project()], 'incomplete'),
+  content.unchecked('no-subject', 'No tree is supplied', judged(), 'incomplete'),
+  content.unchecked(
+    'loose-file',
+    'A loose file with an entry’s digest is no subject',
+    [...judged([GREET]), loose('greet.js', GREET.text ?? '')],
+    'incomplete',
+  ),
+  content.fails('edited', 'One file was edited', tree([GREET], [file(GREET.path)]), {
+    paths: [GREET.path],
+    verdicts: ['PASS'],
+  }),
+  content.fails(
+    'swapped',
+    'Two files have swapped contents',
+    [
+      ...judged(),
+      project([
+        { ...GREET, path: INDEX.path },
+        { ...INDEX, path: GREET.path },
+      ]),
+    ],
+    { paths: [GREET.path, INDEX.path] },
+  ),
+  content.fails(
+    'invalid-utf-8',
+    'Bytes that differ and decode to the same text',
+    tree([BINARY], [{ ...BINARY, base64: '/v8AgA0K' }]),
+    { paths: [BINARY.path] },
+  ),
+  content.fails(
+    'link-respelled',
+    'A link to the same file by another spelling',
+    tree([LINK], [link(LINK.path, './index.js')]),
+    { paths: [LINK.path] },
+  ),
+  content.fails(
+    'browser-folder',
+    'A browser’s folder still shows an edit',
+    tree([GREET], [file(GREET.path)], BROWSER),
+    { paths: [GREET.path] },
+  ),
+  content.fails(
+    'every-problem',
+    'An edit, a loss, an addition and a mode are all reported',
+    tree([GREET, RUN, file('src/old.js')], [file(GREET.path), file(RUN.path), file('src/new.js')]),
+    { paths: [GREET.path], also: ['subject.missing', 'subject.extra', 'subject.executable'] },
+  ),
+
+  missing.ok('all-there', 'Every listed file is there', tree([GREET]), 'consistent'),
+  missing.fails('file', 'A file is gone', tree([GREET], []), { paths: [GREET.path] }),
+  missing.fails('empty-file', 'An empty file is gone', tree([file('src/empty', '')], []), { paths: ['src/empty'] }),
+  missing.fails('link', 'A link is gone', tree([LINK], []), { paths: [LINK.path] }),
+  missing.fails(
+    'behind-link',
+    'A listed file that only a link to a folder leads to',
+    tree([file('src/a/b.js', 'b')], [link('src/a', '../a'), file('a/b.js', 'b')]),
+    { paths: ['src/a/b.js'], also: ['subject.extra'] },
+  ),
+  missing.fails(
+    'picked-folder-no-links',
+    'A picked folder hides nothing where no link is listed',
+    tree([GREET], [], [...BROWSER, 'linked-folders']),
+    { paths: [GREET.path] },
+  ),
+  missing.unchecked(
+    'picked-folder',
+    'In a picked folder, a listed link may hide a file',
+    tree([link('src/b', 'a'), file('src/a/x.js')], [], [...BROWSER, 'linked-folders']),
+    'incomplete',
+  ),
+
+  deletion.ok('still-gone', 'A deleted file is still gone', afterDeleting([]), 'consistent'),
+  deletion.fails('back', 'A deleted file is back, and is not also extra', afterDeleting([GREET]), {
+    paths: [GREET.path],
+  }),
+  deletion.fails('back-as-link', 'A deleted file is back as a link', afterDeleting([link(GREET.path, 'index.js')]), {
+    paths: [GREET.path],
+  }),
+  deletion.ok(
+    'now-a-folder',
+    'A deleted file’s path is now a folder',
+    [
+      ...judged([INDEX, file('src/greet.js/a')], { base: MANIFEST, deletions: [deleted(GREET.path)] }),
+      project([INDEX, file('src/greet.js/a')]),
+    ],
+    'consistent',
+  ),
+
+  kind.ok('file-and-link', 'A file and a link', tree([LINK]), 'consistent'),
+  kind.ok('pipe-outside', 'A pipe outside the roots', tree([], [pipe('queue')]), 'consistent'),
+  kind.unchecked(
+    'browser-folder',
+    'A browser omits links, so a listed one is not missing',
+    tree([LINK], [], BROWSER),
+    'incomplete',
+  ),
+  kind.unchecked(
+    'browser-folder-no-links',
+    'A browser cannot show that no link was added',
+    tree([GREET], [GREET], BROWSER),
+    'incomplete',
+  ),
+  kind.fails(
+    'link-to-file',
+    'A link became a file that holds its target text',
+    tree([LINK], [file(LINK.path, 'index.js')]),
+    { paths: [LINK.path] },
+  ),
+  kind.fails(
+    'file-to-link',
+    'A file became a link, and fails nothing else',
+    tree([GREET], [link(GREET.path, 'index.js')]),
+    { paths: [GREET.path] },
+  ),
+  kind.fails('file-to-pipe', 'A file became a pipe', tree([GREET], [pipe(GREET.path)]), { paths: [GREET.path] }),
+  kind.fails('new-pipe', 'A pipe in scope, which is not also extra', tree([], [pipe('src/queue')]), {
+    paths: ['src/queue'],
+  }),
+
+  executable.ok('as-recorded', 'A script and a plain file', tree([RUN]), 'consistent'),
+  executable.ok(
+    'link-not-judged',
+    'A link’s bit is not judged',
+    [json('manifest.json', LINK_NOT_EXECUTABLE), project([INDEX, { ...LINK, executable: true }])],
+    'incomplete',
+  ),
+  executable.unchecked(
+    'no-modes',
+    'A folder that shows no modes',
+    [...judged(), project(FILES, ['modes'])],
+    'incomplete',
+  ),
+  executable.unchecked(
+    'no-modes-script',
+    'A script in a folder that shows no modes',
+    tree([RUN], [file(RUN.path)], ['modes']),
+    'incomplete',
+  ),
+  executable.fails('lost', 'A script lost its bit', tree([RUN], [file(RUN.path)]), { paths: [RUN.path] }),
+  executable.fails('gained', 'A file gained the bit', tree([GREET], [{ ...GREET, executable: true }]), {
+    paths: [GREET.path],
+  }),
+];
