@@ -1,0 +1,92 @@
+import { amount, count, errorMessage } from '../../lib/wording.ts';
+import { withBase } from '../../site/base.ts';
+import { SUITE_ADDRESS, verifierAddress, type Suite, type Vector } from '../../site/conformance/format.ts';
+import type { Mismatch } from '../../site/conformance/run.ts';
+
+type State = 'running' | 'matched' | 'mismatched' | 'error';
+
+const FRAME_MS = 16;
+
+async function fetchSuite(): Promise<Suite> {
+  const response = await fetch(withBase(SUITE_ADDRESS));
+  if (!response.ok) throw new Error(`The server answered ${response.status}.`);
+  return (await response.json()) as Suite;
+}
+
+/** Lets the page paint and take input. A timer would slow to one turn a second in a background tab. */
+function nextTask(): Promise<unknown> {
+  const { port1, port2 } = new MessageChannel();
+  return new Promise((resume) => {
+    port1.onmessage = resume;
+    port2.postMessage(null);
+  }).finally(() => port1.close());
+}
+
+function element<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, ...children: (Node | string)[]) {
+  const made = document.createElement(tag);
+  made.append(...children);
+  return made;
+}
+
+function mismatchItem({ id, title }: Vector, mismatches: Mismatch[]): HTMLElement {
+  const link = Object.assign(element('a', id), { href: withBase(verifierAddress(id)) });
+  const lines = mismatches.map(({ field, expected, actual }) =>
+    element('p', element('b', field), `: expected ${expected}; got ${actual}`),
+  );
+  return element('li', link, element('p', title), ...lines);
+}
+
+export function setUpRunner(root: HTMLElement) {
+  const button = root.querySelector('button');
+  const progress = root.querySelector('progress');
+  const tally = root.querySelector('.tally');
+  const status = root.querySelector('[role=status]');
+  const list = root.querySelector('ul');
+  if (!button || !progress || !tally || !status || !list) return;
+
+  const show = (state: State, message: string) => {
+    root.dataset.state = state;
+    status.textContent = message;
+    // A disabled button would lose the keyboard's focus.
+    button.setAttribute('aria-disabled', String(state === 'running'));
+  };
+
+  const run = async () => {
+    list.replaceChildren();
+    list.hidden = progress.hidden = true;
+    tally.textContent = '';
+    show('running', 'Running the suite…');
+    const [{ vectors }, { runVector }] = await Promise.all([fetchSuite(), import('../../site/conformance/run.ts')]);
+    Object.assign(progress, { max: vectors.length, value: 0, hidden: false });
+
+    let pausedAt = performance.now();
+    for (const [index, vector] of vectors.entries()) {
+      const mismatches = await runVector(vector);
+      if (mismatches.length > 0) {
+        list.append(mismatchItem(vector, mismatches));
+        list.hidden = false;
+      }
+      progress.value = index + 1;
+      tally.textContent = `${amount(index + 1)} of ${amount(vectors.length)}`;
+      if (performance.now() - pausedAt < FRAME_MS) continue;
+      await nextTask();
+      pausedAt = performance.now();
+    }
+
+    const wrong = list.childElementCount;
+    const totals = `${amount(vectors.length - wrong)} of ${count(vectors.length, 'vector')} gave the expected result.`;
+    if (wrong === 0) show('matched', totals);
+    else show('mismatched', `${count(wrong, 'mismatch', 'mismatches')}, listed below. ${totals}`);
+  };
+
+  button.addEventListener('click', () => {
+    if (root.dataset.state === 'running') return;
+    if (!isSecureContext) {
+      show('error', 'The suite needs WebCrypto. Open this page over HTTPS or on localhost.');
+      return;
+    }
+    run().catch((error: unknown) =>
+      show('error', `The suite could not be loaded. Check the connection and reload the page. ${errorMessage(error)}`),
+    );
+  });
+}
