@@ -44,6 +44,9 @@ export async function writeServiceWorker(site: BuiltSite): Promise<void> {
     }));
   await generateSW({
     swDest: join(site.folder, SERVICE_WORKER),
+    // Without a folder to search, Workbox ignores the entries that it is given.
+    globDirectory: site.folder,
+    globPatterns: [],
     additionalManifestEntries: [...assets, ...unhashed],
     runtimeCaching: [{ urlPattern: ({ sameOrigin }) => sameOrigin, handler: networkFirst }],
     clientsClaim: true,
