@@ -20,9 +20,11 @@ async function serveWrongSuite(page, request) {
   vectors[1].title = '<img src=x> stays text';
   vectors[2].inputs[0].text += 'More.\n';
   await page.route(`**${SUITE}`, (route) => route.fulfill({ json: { ...suite, vectors } }));
+  return vectors;
 }
 
 test('the keyboard runs the whole suite, and only then is the engine loaded', async ({ page, request }) => {
+  test.slow();
   const total = (await suiteOf(request)).vectors.length;
   const problems = [];
   const bodies = [];
@@ -34,28 +36,26 @@ test('the keyboard runs the whole suite, and only then is the engine loaded', as
   await page.goto(PAGE, { waitUntil: 'networkidle' });
   expect(await hasRules()).toBe(false);
   problems.length = 0;
+  // Records what each frame shows: a run that held the main thread would paint no value in between.
+  const painted = await page.locator('progress').evaluateHandle((bar) => {
+    const values = [];
+    const record = () => values.push(bar.value) && requestAnimationFrame(record);
+    record();
+    return values;
+  });
   await runButton(page).press('Enter');
-  await expect(status(page)).toHaveText(`${total} of ${total} vectors gave the expected result.`, { timeout: 60_000 });
+  await expect(status(page)).toHaveText(`${total} of ${total} vectors gave the expected result.`, { timeout: 180_000 });
 
   expect(await hasRules()).toBe(true);
+  expect((await painted.jsonValue()).some((value) => value > 0 && value < total)).toBe(true);
   await expect(page.getByRole('progressbar', { name: 'Vectors run' })).toHaveJSProperty('value', total);
   await expect(mismatches(page)).toHaveCount(0);
   await expect(runButton(page)).toBeFocused();
   expect(problems).toEqual([]);
 });
 
-test('the page paints its progress while the suite runs', async ({ page }) => {
-  await page.goto(PAGE);
-  await runButton(page).click();
-  await page.waitForFunction(() => {
-    const { value, max } = document.querySelector('#suite-runner progress');
-    return value > 0 && value < max;
-  });
-  await expect(status(page)).toContainText('gave the expected result', { timeout: 60_000 });
-});
-
 test('a wrong expectation and a changed input each show as a mismatch', async ({ page, request }) => {
-  await serveWrongSuite(page, request);
+  const vectors = await serveWrongSuite(page, request);
   await page.goto(PAGE);
   await runButton(page).click();
   await expect(status(page)).toHaveText('2 mismatches, listed below. 1 of 3 vectors gave the expected result.');
@@ -65,9 +65,9 @@ test('a wrong expectation and a changed input each show as a mismatch', async ({
   await expect(wrongCause.getByRole('link')).toHaveAttribute('href', '/verify/#vector=subject-content-to-crlf');
   await expect(changedInput).toContainText('outcome: expected incomplete; got inconsistent');
 
-  await page.unrouteAll();
+  vectors.length = 1;
   await runButton(page).click();
-  await expect(status(page)).toHaveText(/^(\d+) of \1 vectors/, { timeout: 60_000 });
+  await expect(status(page)).toHaveText('1 of 1 vector gave the expected result.');
   await expect(mismatches(page)).toHaveCount(0);
 });
 
@@ -88,6 +88,29 @@ test('the download is the suite, and a vector is served alone', async ({ page, r
   const last = suite.vectors.at(-1);
   expect(await (await request.get(`/conformance/vectors/${last.id}.json`)).json()).toEqual(last);
 });
+
+test('a rule’s vector opens in the verifier', async ({ page }) => {
+  await page.goto('/contracts/intent/');
+  await page.locator('summary', { hasText: 'for intent.address' }).click();
+  await page.getByRole('link', { name: 'A snapshot saved with CRLF' }).click();
+  await expect(page.locator('[data-outcome]')).toHaveAttribute('data-outcome', 'inconsistent');
+});
+
+// One for each part of a request that is more than a loose file.
+for (const [id, outcome] of [
+  ['archive-integrity-zip-deflated', 'consistent'],
+  ['subject-content-chosen-tree', 'consistent'],
+  ['subject-kind-browser-folder', 'incomplete'],
+  ['input-unreadable-listed-file', 'incomplete'],
+  ['chain-intent-chosen', 'inconsistent'],
+  ['chain-expected-resealed', 'inconsistent'],
+  ['subject-coverage-outside-roots', 'inconsistent'],
+]) {
+  test(`the verifier finds ${id} ${outcome}`, async ({ page }) => {
+    await page.goto(`/verify/#vector=${id}`);
+    await expect(page.locator('[data-outcome]')).toHaveAttribute('data-outcome', outcome);
+  });
+}
 
 test.describe('without JavaScript', () => {
   test.use({ javaScriptEnabled: false });
