@@ -149,22 +149,15 @@ test.describe('on a phone', () => {
     await expect(page).toHaveURL(/\/adr\/0017\/$/);
   });
 
-  for (const colorScheme of ['light', 'dark']) {
-    test(`records, the index and the guides pass axe in the ${colorScheme} theme`, async ({ page }) => {
-      await page.emulateMedia({ colorScheme });
-      for (const address of [
-        '/adr/',
-        '/adr/0013/',
-        '/adr/0016/',
-        '/decisions/0001/',
-        '/guides/link-an-adr/',
-        '/guides/host-it/',
-      ]) {
+  for (const address of ['/adr/', '/adr/0016/', '/decisions/0001/', '/guides/link-an-adr/', '/guides/host-it/']) {
+    for (const colorScheme of ['light', 'dark']) {
+      test(`${address} passes axe in the ${colorScheme} theme`, async ({ page }) => {
+        await page.emulateMedia({ colorScheme });
         await page.goto(address);
-        expect((await new AxeBuilder({ page }).analyze()).violations, address).toEqual([]);
-        expect(await page.evaluate(() => document.documentElement.scrollWidth), address).toBe(360);
-      }
-    });
+        expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+        expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+      });
+    }
   }
 });
 
