@@ -57,6 +57,24 @@ function likelyMistake(text: string, offset: number, length: number): string {
   return 'This is not valid JSON.';
 }
 
+const LONGEST_BLANK_RUN = 2 ** 16;
+
+/**
+ * The scanner spends tens of bytes on each blank in a run, so a padded file would exhaust memory. Cutting such runs
+ * changes no value and no line number, only the columns after them.
+ */
+function withoutPadding(text: string): string {
+  let [kept, from, inString] = ['', 0, false];
+  for (let at = 0; at < text.length; at++) {
+    const start = at;
+    if (!inString) while (text[at] === ' ' || text[at] === '\t') at++;
+    if (at - start > LONGEST_BLANK_RUN) [kept, from] = [kept + text.slice(from, start + 1), at];
+    if (text[at] === '"') inString = !inString;
+    else if (text[at] === '\\') at++;
+  }
+  return kept + text.slice(from);
+}
+
 /** Ends a scan at a problem that leaves nothing more to find. */
 class ScanEnded extends Error {}
 
@@ -130,6 +148,6 @@ export function parseJson(bytes: Uint8Array): ParsedJson {
   if (bytes.length > LIMITS.jsonBytes) return { problems: [jsonTooLarge(bytes.length)] };
   const text = decodeJsonText(bytes);
   if (typeof text !== 'string') return { problems: [text] };
-  const { readable, ...found } = scan(text);
+  const { readable, ...found } = scan(withoutPadding(text));
   return readable ? { ...found, value: JSON.parse(text) as unknown } : found;
 }

@@ -16,9 +16,8 @@ const MOST_SCOPES = 4;
 
 function forecastFrom(manifests: readonly Manifest[]): Forecast {
   const scopes = manifests.map(scopeOf);
-  // The archive may turn out to be wrapped in a folder.
-  const inScope = (path: string) =>
-    scopes.some((scope) => scope.covers(path) || scope.covers(path.slice(path.indexOf('/') + 1)));
+  const inScope = (path: string, mayBeWrapped: boolean) =>
+    scopes.some((scope) => scope.covers(path) || (mayBeWrapped && scope.covers(path.slice(path.indexOf('/') + 1))));
   return {
     keep: mayBeEvidence,
     hash: scopes.length > 0 && scopes.length <= MOST_SCOPES ? inScope : (path) => !isVendored(path),

@@ -10,7 +10,8 @@ import { membersOf } from './open.ts';
 
 /** What the first pass should do besides checking the archive. A wrong guess costs another pass and nothing else. */
 export interface Forecast {
-  hash(path: string): boolean;
+  /** `mayBeWrapped`: every file so far is inside one folder. */
+  hash(path: string, mayBeWrapped: boolean): boolean;
   keep(path: string): boolean;
 }
 
@@ -86,7 +87,7 @@ export class ArchiveTree implements Tree {
         // A copy, or each small file would hold on to the whole chunk that it came in.
         stored.kept = (await member.read()).slice();
         work.advance(1, stored.size);
-      } else if (!stored.measure && forecast.hash(path)) {
+      } else if (!stored.measure && forecast.hash(path, catalogue.wrapper() !== undefined)) {
         await hashing.add(stored, member);
       } else {
         work.advance(1, 0);
