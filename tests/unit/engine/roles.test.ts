@@ -1,0 +1,78 @@
+// Input that is arranged so that the wrong file could be asked, or the right one passed over.
+import { describe, expect, test } from 'vitest';
+import { parseJson } from '../../../src/lib/encoding/json.ts';
+import { answersOf, exitCodeOf, memoryFolder, parseChangedPaths, verify } from '../../../src/lib/index.ts';
+import { chainOf, ENTRIES, INTENT, jsonFile, problemsOf, sha256, stored, verdictOf } from '../../support/evidence.ts';
+
+const { files, loose, manifest, tree, verdict } = chainOf({ scope: { exclusions: ['.agents', 'docs'] } });
+
+test('a verdict in a tree cannot turn a loose FAIL into its intent', async () => {
+  const fail = verdictOf(manifest, INTENT, { verdict: 'FAIL' });
+  const project = memoryFolder('project', [...ENTRIES, stored(verdictOf(manifest, JSON.stringify(fail)))]);
+  const result = await verify({ inputs: [jsonFile('fail.json', fail), files.manifest, files.intent, project] });
+  expect([answersOf(result).record.result, exitCodeOf(result)]).toEqual(['FAIL', 4]);
+});
+
+test('a loose verdict may have another as its intent', async () => {
+  const review = jsonFile('review.json', verdictOf(manifest, JSON.stringify(verdict)));
+  const result = await verify({ inputs: [review, files.verdict, files.manifest, tree] });
+  expect([result.outcome, result.verdicts.length]).toEqual(['consistent', 1]);
+});
+
+test('a cut verdict beside whole ones is reported where their own folder is supplied', async () => {
+  const folder = memoryFolder('sha256', [
+    { path: `${verdict.artifact_digest}.json`, content: JSON.stringify(verdict) },
+    { path: `${sha256('cut')}.json`, content: '{"verdict":"FAIL","crit' },
+    { path: `${manifest.canonical_manifest_digest}.json`, content: JSON.stringify(manifest) },
+  ]);
+  expect(problemsOf(await verify({ inputs: [folder, files.intent, tree] }))).toEqual(['failed json.syntax']);
+});
+
+describe.each(['a.json', 'z.json'])('a copy of the manifest with malformed git_metadata, named %s', (name) => {
+  const copy = { ...manifest, git_metadata: { commit: true } };
+
+  test('is reported when it is loose', async () => {
+    const result = await verify({ inputs: [...loose, jsonFile(name, copy), tree] });
+    expect(problemsOf(result)).toEqual(['failed manifest.shape']);
+  });
+
+  test('gives way to the sound one in a tree', async () => {
+    const copies = Object.entries({ [name]: copy, 'm.json': manifest });
+    const entries = copies.map(([path, value]) => ({ path, content: JSON.stringify(value) }));
+    const inputs = [files.verdict, files.intent, memoryFolder('evidence', entries), tree];
+    expect(problemsOf(await verify({ inputs }))).toEqual([]);
+  });
+});
+
+test.each(['a', 'b', 'c', 'd'])('of two verdicts from one instant the matching one is the newest (%s)', async (id) => {
+  const other = chainOf({
+    entries: [{ path: 'README.md', content: 'Earlier\n' }],
+    scope: { declared_roots: ['README.md'] },
+    fields: { verdict: 'FAIL', author_context_id: id },
+  });
+  const result = await verify({ inputs: [...loose, ...other.loose, tree], changed: ['src/greet.ts'] });
+  expect(problemsOf(result)).toEqual(['unchecked subject.content']);
+  expect(answersOf(result).record.detail).toBe('The newest intact verdict is PASS.');
+});
+
+test.each([
+  ['--name-status', 'M\tdocs/a.md\n'],
+  ['an indented paste', '  docs/a.md\n'],
+  ['backslashes', 'docs\\a.md\r\n'],
+  ['UTF-16', Buffer.from('\ufeffdocs', 'utf16le').toString()],
+])('a list of changed paths garbled by %s is not taken to be in scope', async (_, list) => {
+  const result = await verify({ inputs: [...loose, tree], changed: parseChangedPaths(list) });
+  expect(result.checks.filter(({ rule }) => rule === 'subject.coverage')).toMatchObject([{ status: 'unchecked' }]);
+});
+
+test('a long run of blanks is padding between values and text inside a string', () => {
+  const blanks = ' '.repeat(70_000);
+  const parse = (text: string) => parseJson(Buffer.from(text));
+  expect(parse(`${blanks}{"\\"${blanks}":true,${blanks}"\\" ":null}${blanks}`).problems).toEqual([]);
+  expect(parse(`[\n1${blanks}2]`).problems).toMatchObject([{ rule: 'json.syntax', line: 2 }]);
+});
+
+test('problems under a long key do not each hold a copy of it', () => {
+  const { problems } = parseJson(Buffer.from(`{"${'k'.repeat(100_000)}":{"a":null,"a":null}}`));
+  expect(problems[0].pointer).toBe(`/${'k'.repeat(200)}…/a`);
+});
