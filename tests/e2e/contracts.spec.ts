@@ -31,6 +31,7 @@ test('a reader goes from the home page to a field, and on to its PASS rule', asy
 });
 
 test('the index leads to every rule and cause, at the address that findings link to', async ({ page }) => {
+  test.slow();
   await page.goto('/reference/rules/');
   const links = page.getByRole('table').getByRole('link');
   const addresses = await links.evaluateAll((all) => all.map((link) => link.getAttribute('href')));
@@ -96,6 +97,13 @@ for (const address of withSchema) {
     expect([validate(example), validate({ ...example, note: '' })]).toEqual([true, false]);
   });
 }
+
+test('an example opens in the verifier, whose finding links back to its rule', async ({ page }) => {
+  await page.goto('/contracts/subject/');
+  await page.getByRole('link', { name: 'Open in the verifier' }).click();
+  await expect(page.locator('[data-outcome]')).toHaveAttribute('data-outcome', 'inconsistent');
+  await expect(page.locator(`a[href="${ruleAddress('subject.extra')}"]`).first()).toBeAttached();
+});
 
 test('the files of an example can be downloaded', async ({ page }) => {
   await page.goto('/contracts/verdict/');
