@@ -79,7 +79,14 @@ export function Verifier({ examples }: { examples: ExampleCard[] }) {
       </p>
       <div ref={findings} class="flow">
         <Status run={run} onCancel={cancel} onRestart={() => dispatch({ type: 'set', changes: {} })} />
-        {overview && <Findings overview={overview} detail={detail} onSelect={select} />}
+        {overview && (
+          <Findings
+            overview={overview}
+            detail={detail}
+            onSelect={select}
+            onPin={(expect) => dispatch({ type: 'set', changes: { expect } })}
+          />
+        )}
       </div>
       {desk.items.length > 0 && <ChangedPaths text={desk.changedText} overview={overview} dispatch={dispatch} />}
       {desk.items.length > 0 && <Files desk={desk} roles={overview?.roles} dispatch={dispatch} />}

@@ -182,6 +182,8 @@ export interface Overview {
   subjectIsUnclear: boolean;
   asides: Listing<CheckRow>;
   checks: Listing<CheckRow>;
+  /** How many verdicts the question has. */
+  askedCount: number;
   steps: Listing<StepRow>;
   detail?: Detail;
   otherManifests: ManifestView[];

@@ -64,7 +64,7 @@ export function useFragment(dispatch: Dispatch) {
   }, [dispatch]);
 }
 
-/** Leaves the address saying what the page now does, so that a reload does not bring back what was dismissed. */
+/** So that a reload does not bring back what was dismissed. */
 export function forgetFragment(kinds: RegExp) {
   if (kinds.test(location.hash)) history.replaceState(null, '', location.pathname + location.search);
 }

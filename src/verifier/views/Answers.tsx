@@ -6,21 +6,22 @@ import { Icon, Prose, RESULT_TONES, type Tone } from './text.tsx';
 const OUTCOME_TONES: Record<Outcome, Tone> = {
   consistent: 'good',
   inconsistent: 'bad',
-  incomplete: 'open',
+  incomplete: 'fair',
   unchecked: 'none',
 };
 
-export function Answers({ overview: { outcome, answers } }: { overview: Overview }) {
+export function Answers({ overview: { outcome, answers, refusals } }: { overview: Overview }) {
   const { agreement, record, limits } = answers;
+  const tone = outcome === 'incomplete' && refusals.total > 0 ? 'open' : OUTCOME_TONES[outcome];
   // A green PASS beside files that disagree would be read as the result.
   const recordTone =
     !record.result || (outcome === 'inconsistent' && record.result === 'PASS') ? 'none' : RESULT_TONES[record.result];
   return (
     <section class="answers" aria-label="Result" data-outcome={outcome}>
-      <div class={`answer ${OUTCOME_TONES[outcome]}`}>
+      <div class={`answer ${tone}`}>
         <h2>Do the files agree?</h2>
         <p class="headline">
-          <Icon tone={OUTCOME_TONES[outcome]} />
+          <Icon tone={tone} />
           {agreement.headline}
         </p>
         <p>

@@ -74,7 +74,7 @@ function Row({ item: { id, name, source }, known, isPending, desk, dispatch }: R
       </div>
       {known?.sha256 && (
         <p class="quiet">
-          {byteSize(known.size ?? 0)} · intent digest <Digest value={known.sha256} /> · stored as{' '}
+          {byteSize(known.size ?? 0)} · as an intent, its digest is <Digest value={known.sha256} /> and its stored name{' '}
           <Digest value={known.sha256} suffix=".intent" />
         </p>
       )}

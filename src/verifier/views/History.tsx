@@ -8,6 +8,8 @@ interface HistoryProps {
   steps: Listing<StepRow>;
   selectedId?: string;
   onSelect: (id: string) => void;
+  /** Absent where the verdict being read is the whole question already. */
+  onPin?: () => void;
 }
 
 function Step({ step, isSelected, onSelect }: { step: StepRow; isSelected: boolean; onSelect: () => void }) {
@@ -44,7 +46,7 @@ function Step({ step, isSelected, onSelect }: { step: StepRow; isSelected: boole
   );
 }
 
-export function History({ steps, selectedId, onSelect }: HistoryProps) {
+export function History({ steps, selectedId, onSelect, onPin }: HistoryProps) {
   return (
     <section>
       <h2>
@@ -65,6 +67,13 @@ export function History({ steps, selectedId, onSelect }: HistoryProps) {
           </>
         )}
       </Paged>
+      {onPin && (
+        <p>
+          <button type="button" class="button" onClick={onPin}>
+            Check only the verdict being read
+          </button>
+        </p>
+      )}
     </section>
   );
 }

@@ -20,7 +20,7 @@ export function Notices({ state, dispatch }: { state: State; dispatch: Dispatch 
       {expect !== undefined && (
         <div class="notice line">
           <p>
-            <strong>This link asks for verdict</strong> <Value value={expect.slice(0, 100)} />.{' '}
+            <strong>Expecting verdict</strong> <Value value={expect.slice(0, 100)} />.{' '}
             {items.length === 0
               ? 'Drop that verdict here. Any other, an edited one included, will fail.'
               : 'No other will do.'}

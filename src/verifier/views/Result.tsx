@@ -15,9 +15,15 @@ interface ResultProps {
   detail?: Detail;
 }
 
+interface FindingsProps extends ResultProps {
+  onSelect: (verdictId: string) => void;
+  onPin: (digest: string) => void;
+}
+
 /** What was found. It stands above the list of files. */
-export function Findings({ overview, detail, onSelect }: ResultProps & { onSelect: (verdictId: string) => void }) {
-  const { steps, open } = overview;
+export function Findings({ overview, detail, onSelect, onPin }: FindingsProps) {
+  const { steps, open, askedCount } = overview;
+  const digest = detail && (askedCount > 1 || !detail.asked) ? detail.chain.verdict.digest : undefined;
   // Where the picture of the chain already asks for all that is lacking, the list would only repeat it.
   const addsToPicture =
     !detail || Object.values(detail.chain).some(({ link }) => link === 'partial') || overview.subjectIsUnclear;
@@ -25,7 +31,14 @@ export function Findings({ overview, detail, onSelect }: ResultProps & { onSelec
     <>
       <Answers overview={overview} />
       <Share markdown={overview.markdown} detail={detail} />
-      {steps.total > 1 && <History steps={steps} selectedId={detail?.verdictId} onSelect={onSelect} />}
+      {steps.total > 1 && (
+        <History
+          steps={steps}
+          selectedId={detail?.verdictId}
+          onSelect={onSelect}
+          onPin={digest ? () => onPin(digest) : undefined}
+        />
+      )}
       {detail && !detail.asked && (
         <p class="notice">
           The verdict shown below is not the one in question, and has no effect on the answers above.

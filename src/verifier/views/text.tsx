@@ -3,12 +3,16 @@ import { ruleAddress, type RuleId } from '../../lib/rules.ts';
 import { visibleLine, visibleText } from '../../lib/wording.ts';
 import { sitePath } from '../address.ts';
 
-export type Tone = 'good' | 'bad' | 'open' | 'none';
+/** `fair`: good as far as it goes. */
+export type Tone = 'good' | 'fair' | 'bad' | 'open' | 'none';
+
+const TICK = 'm4.5 8.3 2.4 2.4 4.6-5';
 
 const SHAPES: Record<Tone, string> = {
-  good: 'm4.500 8.300 2.400 2.400 4.600-5',
-  bad: 'm5.300 5.300 5.400 5.400m0-5.400-5.400 5.400',
-  open: 'M4.800 8h.01M8 8h.01M11.200 8h.01',
+  good: TICK,
+  fair: TICK,
+  bad: 'm5.3 5.3 5.4 5.4m0-5.4-5.4 5.4',
+  open: 'M4.8 8h.01M8 8h.01M11.2 8h.01',
   none: 'M5 8h6',
 };
 
@@ -16,7 +20,7 @@ const SHAPES: Record<Tone, string> = {
 export function Icon({ tone }: { tone: Tone }) {
   return (
     <svg class={`icon ${tone}`} viewBox="0 0 16 16" aria-hidden="true">
-      <circle cx="8" cy="8" r="7.200" />
+      <circle cx="8" cy="8" r="7.2" stroke-dasharray={tone === 'fair' ? '1 2.77' : undefined} />
       <path d={SHAPES[tone]} />
     </svg>
   );

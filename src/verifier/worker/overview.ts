@@ -108,6 +108,7 @@ export function overviewOf(
       !verification.subject && (verification.rivals.length > 0 || inputs.some(({ role }) => role === 'tree')),
     asides: list(asides),
     checks: list(checks, (check) => check.status, 50),
+    askedCount: verification.verdicts.filter((record) => record.asked).length,
     steps: listings.add(stepsOf(verification), {
       row: (step) => step,
       text: (step) =>

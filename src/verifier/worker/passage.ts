@@ -29,6 +29,16 @@ function continues(first: string, line: string, previous: string): boolean {
   return !isBlank(previous) && !opensBlock(line) && !/^\s*\W*[A-Za-z][\w.-]*\d\W*[:—–]/.test(line);
 }
 
+/** Lines that were only broken to fit an editor read badly in a narrower column. */
+function unwrap(lines: string[]): string {
+  const flows = (line: string, previous = '') =>
+    !isBlank(line) && !opensBlock(line) && !isBlank(previous) && !HEADING.test(previous);
+  return lines
+    .map((line, index) => (flows(line, lines[index - 1]) ? ` ${line.trim()}` : `\n${line.trimEnd()}`))
+    .join('')
+    .trim();
+}
+
 /** The list item, table row, paragraph or section of an intent that names the id. One that starts with it is best. */
 export function passageNaming(id: string, lines: readonly string[]): string | undefined {
   const naming = lines.flatMap((line, index) => {
@@ -43,5 +53,5 @@ export function passageNaming(id: string, lines: readonly string[]): string | un
     start--;
   let end = best.index + 1;
   while (end < lines.length && continues(lineAt(start), lineAt(end), lineAt(end - 1))) end++;
-  return shorten(lines.slice(start, end).join('\n').trim(), LONGEST);
+  return shorten(unwrap(lines.slice(start, end)), LONGEST);
 }

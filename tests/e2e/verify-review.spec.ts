@@ -1,0 +1,86 @@
+import { expect } from '@playwright/test';
+import { chainOf, json, manifestOf, verdictOf } from '../support/on-disk.ts';
+import { drop, openVerifier, outcome } from '../support/page.ts';
+import { clipboard, part, rows, test } from '../support/verifier-test.ts';
+
+const DIGEST = verdictOf().artifact_digest;
+
+async function copy(page, name) {
+  await page.getByRole('button', { name, exact: true }).click();
+  return clipboard(page);
+}
+
+async function linkWithFiles(page, disk) {
+  await openVerifier(page);
+  await drop(page, disk.files(chainOf()));
+  await page.getByRole('button', { name: /^Link with the files/ }).click();
+  await expect(page.getByText('Whoever has the link can read them')).toBeVisible();
+  const link = await copy(page, 'Copy link with files');
+  await page.goto('about:blank');
+  return link;
+}
+
+test('the summary for a review has the digests, and links each failure to a rule that exists', async ({
+  page,
+  disk,
+}) => {
+  await openVerifier(page);
+  await drop(page, disk.files({ ...chainOf(), 'task.md': 'x', 'intent.md': 'Other\n' }));
+  const summary = await copy(page, 'Copy for review');
+  expect(summary).toContain(DIGEST);
+  expect(summary).toMatch(
+    /Do the files agree[^]*What does the verdict record[^]*What can no check show[^]*Not checked/,
+  );
+  await page.goto(/\[`chain\.intent`\]\((.*?)\)/.exec(summary)[1]);
+  await expect(page.locator(':target')).toHaveId('chain.intent');
+});
+
+test('a copied link asks for its verdict, and an edited and resealed one fails', async ({ page, disk, baseURL }) => {
+  const [good, resealed] = disk.files({
+    'good.json': json(verdictOf()),
+    'resealed.json': json(verdictOf(manifestOf(), { checked: ['all'] })),
+  });
+  await openVerifier(page);
+  await drop(page, [good]);
+  const link = await copy(page, 'Copy link');
+  expect(link).toBe(`${baseURL}verify/#verdict=${DIGEST}`);
+
+  await page.goto('about:blank');
+  await page.goto(link);
+  await expect(page.getByText('Drop that verdict here')).toBeVisible();
+  await drop(page, [resealed]);
+  await expect(outcome(page)).toHaveAttribute('data-outcome', 'inconsistent');
+  await expect(rows(page, 'problems')).toContainText('chain.expected');
+  await drop(page, [good]);
+  await expect(outcome(page)).toHaveAttribute('data-outcome', 'incomplete');
+});
+
+test('a pin that was cut short lets no verdict through', async ({ page, disk }) => {
+  await openVerifier(page, `#verdict=${DIGEST.slice(0, 40)}`);
+  await expect(page.getByRole('alert')).toContainText('The link is damaged');
+  await drop(page, disk.files(chainOf()));
+  await expect(outcome(page)).toHaveAttribute('data-outcome', 'inconsistent');
+  await page.getByRole('button', { name: 'Accept any verdict' }).click();
+  await expect(outcome(page)).toHaveAttribute('data-outcome', 'incomplete');
+});
+
+test('a link with the files verifies and shows them with no drop', async ({ page, disk }) => {
+  await page.goto(await linkWithFiles(page, disk));
+  await expect(outcome(page)).toContainText('belongs to this intent and this manifest');
+  await expect(page.locator('.criterion blockquote')).toContainText('1.005 rounds');
+  await expect(part(page, 'Subject')).toContainText('Not supplied');
+});
+
+test('files in a link cannot stand in for another pin', async ({ page, disk }) => {
+  await page.goto((await linkWithFiles(page, disk)).replace(DIGEST, 'e'.repeat(64)));
+  await expect(outcome(page)).toHaveAttribute('data-outcome', 'inconsistent');
+});
+
+test('a damaged or oversized link gets a message and no outcome', async ({ page, disk }) => {
+  const link = await linkWithFiles(page, disk);
+  await page.goto(link.slice(0, -20));
+  await expect(page.getByRole('alert')).toContainText('damaged');
+  await page.goto(link + 'A'.repeat(70_000));
+  await expect(page.getByRole('alert')).toContainText('longer than the limit');
+  await expect(outcome(page)).toHaveCount(0);
+});
