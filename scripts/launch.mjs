@@ -72,6 +72,7 @@ function installTestPrograms() {
 }
 
 function build() {
+  run('node', 'scripts/build-package.mjs');
   run('astro', 'build');
 }
 

@@ -1,0 +1,50 @@
+import { build } from 'esbuild';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+export const ROOT = dirname(dirname(fileURLToPath(import.meta.url)));
+
+/** @satisfies {import('esbuild').BuildOptions} */
+const COMMON = {
+  absWorkingDir: ROOT,
+  tsconfig: 'tsconfig.build.json',
+  bundle: true,
+  format: 'esm',
+  platform: 'node',
+  target: 'node20',
+  logLevel: 'warning',
+};
+
+/** The licences of the packages that the files come from. @param {string[]} files */
+function noticesFor(files) {
+  const folders = new Set(files.flatMap((file) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? []));
+  const notices = [...folders].sort().map((folder) => {
+    const licences = readdirSync(join(ROOT, folder)).filter((name) => /^licen[cs]e/i.test(name));
+    const texts = licences.map((name) => readFileSync(join(ROOT, folder, name), 'utf8').trim());
+    return [`# ${folder.split('node_modules/').at(-1)}`, ...texts].join('\n\n');
+  });
+  return `cli.js includes code from these packages.\n\n${notices.join('\n\n')}\n`;
+}
+
+/** The command holds its dependencies, since finding and loading their files would double its start-up. @param {string} outdir */
+export async function bundleCommand(outdir) {
+  const { metafile } = await build({
+    ...COMMON,
+    entryPoints: { cli: 'src/cli/main.ts', 'measure-worker': 'src/cli/disk/measure-worker.ts' },
+    outdir,
+    minify: true,
+    metafile: true,
+    // jsonc-parser's `main` is a UMD file whose requires cannot be followed.
+    mainFields: ['module', 'main'],
+    // Commander is CommonJS, and requires Node's own modules.
+    banner: { js: "import { createRequire } from 'node:module'; const require = createRequire(import.meta.url);" },
+  });
+  writeFileSync(join(outdir, 'THIRD-PARTY-NOTICES.txt'), noticesFor(Object.keys(metafile.inputs)));
+}
+
+/** The library leaves its dependencies to the user's own bundler. @param {string} outdir */
+export async function bundleLibrary(outdir) {
+  const entryPoints = { index: 'src/lib/index.ts', node: 'src/node.ts' };
+  await build({ ...COMMON, entryPoints, outdir, splitting: true, packages: 'external' });
+}

@@ -1,0 +1,105 @@
+// Turns the paths on a command line into bytes, documents and inputs.
+import { createReadStream, realpathSync, statSync } from 'node:fs';
+import { basename } from 'node:path';
+import { isOk, type Check } from '../lib/check.ts';
+import { rememberAsync } from '../lib/collections.ts';
+import type { Manifest } from '../lib/contracts/manifest-schema.ts';
+import { readEvidence } from '../lib/contracts/reading.ts';
+import type { FolderInput, Input } from '../lib/sources/input.ts';
+import { memoryFile } from '../lib/sources/memory.ts';
+import { byteSize } from '../lib/wording.ts';
+import { nodeHasher } from './disk/hasher.ts';
+import { diskInput } from './disk/input.ts';
+import { cannotRead, Failure, given } from './failure.ts';
+
+const MOST_IN_MEMORY = 2 ** 30;
+
+const isStdin = (path: string) => path === '-' || path === '/dev/stdin';
+let stdinReader: string | undefined;
+
+function stdinFor(reader: string) {
+  if (stdinReader !== undefined) {
+    throw new Failure(`Both ${stdinReader} and ${reader} read standard input.`, 'Give one of them a file.');
+  }
+  stdinReader = reader;
+  return process.stdin;
+}
+
+/** The exact bytes of a file, a pipe or, for `-`, standard input. */
+export async function readArgument(flag: string, path: string): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  try {
+    const source: AsyncIterable<Buffer> = isStdin(path) ? stdinFor(given(flag, path)) : createReadStream(path);
+    for await (const chunk of source) {
+      chunks.push(chunk);
+      if ((size += chunk.length) <= MOST_IN_MEMORY) continue;
+      const hint = 'Check that it is the right input. An archive of that size has to be a file, not a pipe.';
+      throw new Failure(`${given(flag, path)} holds more than ${byteSize(MOST_IN_MEMORY)}.`, hint);
+    }
+  } catch (error) {
+    throw cannotRead(flag, path, error);
+  }
+  return Buffer.concat(chunks);
+}
+
+export const problemsIn = (file: string, checks: readonly Check[]): Check[] =>
+  checks.filter((check) => !isOk(check)).map((check) => ({ ...check, file }));
+
+/** A manifest that passes every rule of its own. */
+export async function readManifestArgument(flag: string, path: string): Promise<Manifest> {
+  const reading = await readEvidence(await readArgument(flag, path), nodeHasher);
+  const problems = problemsIn(path, reading.checks);
+  if (reading.kind === 'manifest' && reading.manifest && problems.length === 0) return reading.manifest;
+  const hint = 'Give a file as `ao-evidence manifest` wrote it.';
+  throw new Failure(`${given(flag, path)} is not an intact subject-manifest.v1.`, hint, problems);
+}
+
+export async function readBaseArgument(path: string | undefined): Promise<Manifest | undefined> {
+  return path === undefined ? undefined : readManifestArgument('--base-manifest', path);
+}
+
+function openOnDisk(flag: string, path: string): Input {
+  try {
+    return diskInput(path);
+  } catch (error) {
+    throw cannotRead(flag, path, error);
+  }
+}
+
+export function folderArgument(flag: string, path: string): FolderInput {
+  const input = openOnDisk(flag, path);
+  if (input.type !== 'folder') throw new Failure(`${given(flag, path)} is a file.`, 'Name a folder.');
+  return input;
+}
+
+/** The engine goes by a name's ending, which a pipe lacks. */
+function pipeName(path: string, bytes: Buffer): string {
+  const has = (text: string, at = 0) => bytes.toString('latin1', at, at + text.length) === text;
+  const ending = has('\x1f\x8b') ? '.tar.gz' : has('PK\x03\x04') ? '.zip' : has('ustar', 257) ? '.tar' : '';
+  return isStdin(path) || /^\d+$/.test(basename(path))
+    ? `${isStdin(path) ? 'stdin' : path}${ending || (has('{') ? '.json' : '')}`
+    : path;
+}
+
+/** Opens the paths given to `verify`, so that two spellings of one path are one input. */
+export class InputArguments {
+  readonly #opened = new Map<string, Input>();
+
+  async open(flag: string, path: string): Promise<Input> {
+    try {
+      const stats = isStdin(path) ? undefined : statSync(path, { bigint: true });
+      if (stats?.isDirectory() || stats?.isFile()) {
+        // A file's name is checked too, so a link to it under another name is another input.
+        const key = `${realpathSync.native(path)}\0${stats.isFile() ? basename(path) : ''}`;
+        return await rememberAsync(this.#opened, key, () => Promise.resolve(diskInput(path)));
+      }
+      return await rememberAsync(this.#opened, stats ? `${stats.dev}:${stats.ino}` : '-', async () => {
+        const bytes = await readArgument(flag, path);
+        return memoryFile(pipeName(path, bytes), new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length));
+      });
+    } catch (error) {
+      throw cannotRead(flag, path, error);
+    }
+  }
+}

@@ -1,0 +1,24 @@
+import { Command } from 'commander';
+import { readBaseArgument, readManifestArgument } from '../arguments.ts';
+import { withExample, withUpstreamFlags } from '../options.ts';
+import { confirmBase, confirmSubject } from '../subject.ts';
+import { printJson } from '../terminal/streams.ts';
+
+async function run(flags: { root: string; manifest: string; baseManifest?: string }) {
+  const manifest = await readManifestArgument('--manifest', flags.manifest);
+  confirmBase(manifest, await readBaseArgument(flags.baseManifest));
+  await confirmSubject(flags.root, manifest, 'does not match the manifest');
+  printJson({ result: 'PASS', reason: 'The folder matches the manifest.' });
+}
+
+const command = new Command('verify-manifest')
+  .description('check that a folder still matches a manifest')
+  .requiredOption('--root <dir>', 'the top of the subject')
+  .requiredOption('--manifest <file>', 'the manifest')
+  .option('--base-manifest <file>', 'its base, if it was derived against one')
+  .action(run);
+
+export const verifyManifestCommand = withExample(
+  withUpstreamFlags(command),
+  'ao-evidence verify-manifest --root . --manifest ../evidence/base.json',
+);

@@ -1,0 +1,51 @@
+import { visibleLine } from '../../lib/wording.ts';
+import type { Colors, Style } from './streams.ts';
+
+export type Paint = (text: string) => string;
+
+/** Breaks at spaces only, so that digests and paths can be copied whole. */
+function wrap(text: string, width: number): string[] {
+  const lines: string[] = [];
+  let line: string | undefined;
+  for (const word of text.split(' ')) {
+    if (line === undefined) line = word;
+    else if (line.length + 1 + word.length <= width) line += ` ${word}`;
+    else {
+      lines.push(line);
+      line = word;
+    }
+  }
+  return [...lines, line ?? ''];
+}
+
+/** Text for a person. All of it goes through `line`, which spells out control characters. */
+export class Page {
+  readonly colors: Colors;
+  readonly #width: number;
+  #text = '';
+
+  constructor({ colors, width }: Style) {
+    this.colors = colors;
+    this.#width = width;
+  }
+
+  /** `lead` is our own text, such as an indent or a label. Wrapped lines hang beneath what follows it. */
+  line(lead: string, text: string, paint: Paint = String, paintLead: Paint = String) {
+    wrap(visibleLine(text), this.#width - lead.length).forEach((line, index) => {
+      this.#text += `${index === 0 ? paintLead(lead) : ' '.repeat(lead.length)}${paint(line)}\n`;
+    });
+  }
+
+  field(label: string, text: string | undefined, indent = '    ') {
+    if (text !== undefined) this.line(indent + label.padEnd(10), text, String, this.colors.dim);
+  }
+
+  heading(title: string) {
+    if (this.#text) this.#text += '\n';
+    this.line('', title, this.colors.bold);
+  }
+
+  toString() {
+    return this.#text;
+  }
+}

@@ -1,0 +1,64 @@
+import pico from 'picocolors';
+import { byteSize, count, visibleLine } from '../../lib/wording.ts';
+import type { WorkOptions } from '../../lib/work.ts';
+import { nodeHasher } from '../disk/hasher.ts';
+
+export type Colors = ReturnType<typeof pico.createColors>;
+
+export interface Style {
+  colors: Colors;
+  /** Where lines wrap. */
+  width: number;
+}
+
+const isRich = (stream: NodeJS.WriteStream) => stream.isTTY && !process.env.NO_COLOR && process.env.TERM !== 'dumb';
+
+export function styleOf(stream: NodeJS.WriteStream): Style {
+  const width = stream.isTTY && stream.columns > 0 ? Math.min(stream.columns, 110) : Infinity;
+  return { colors: pico.createColors(isRich(stream) ? true : false), width };
+}
+
+const CLEAR_LINE = '\r\x1b[K';
+let isShowingProgress = false;
+
+function write(stream: NodeJS.WriteStream, text: string) {
+  if (isShowingProgress) process.stderr.write(CLEAR_LINE);
+  isShowingProgress = false;
+  stream.write(text);
+}
+
+export const toStdout = (text: string) => write(process.stdout, text);
+export const toStderr = (text: string) => write(process.stderr, text);
+
+/** The engine's options for a command: Node's hasher, and one line of progress on a terminal. */
+export function workOptions(): WorkOptions {
+  if (!isRich(process.stderr)) return { hasher: nodeHasher };
+  return {
+    hasher: nodeHasher,
+    onProgress({ name, files, bytes }) {
+      const line = `${count(files, 'file')}, ${byteSize(bytes)} read: ${visibleLine(name)}`;
+      // With wrapping off, a long name cannot spill onto a line that would not be cleared.
+      toStderr(`\x1b[?7l${line}\x1b[?7h`);
+      isShowingProgress = true;
+    },
+  };
+}
+
+export function warn(message: string) {
+  toStderr(`${styleOf(process.stderr).colors.yellow('warning:')} ${visibleLine(message)}\n`);
+}
+
+/** JSON allows these raw inside a string, and a terminal would act on them. */
+const RAW_CONTROLS = /[\x7f-\x9f\p{Cf}\u2028\u2029]/gu;
+const asEscapes = (text: string) =>
+  text.replace(/[^]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+
+export function printJson(value: unknown) {
+  toStdout(`${JSON.stringify(value, null, 2).replace(RAW_CONTROLS, asEscapes)}\n`);
+}
+
+/** The whole result as JSON or, for `--print`, one field as plain text. */
+export function printResult(result: Record<string, unknown>, field?: string) {
+  if (field) toStdout(`${visibleLine(String(result[field]))}\n`);
+  else printJson(result);
+}
