@@ -3,7 +3,7 @@ import { isFailed, isOk, type Check } from '../check.ts';
 import { groupBy } from '../collections.ts';
 import { RESULTS, type Result } from '../contracts/fields.ts';
 import { isLive, type Manifest } from '../contracts/manifest-schema.ts';
-import { RULES, type RuleId } from '../rules.ts';
+import type { RuleId } from '../rules.ts';
 import type { VerdictRecord, Verification } from '../verification.ts';
 import { amount, count, quote, someOf } from '../wording.ts';
 
@@ -37,17 +37,34 @@ const LACKING: Partial<Record<RuleId, string>> = {
   'chain.base': 'the base manifest',
 };
 
+const DIFFERENCES: Partial<Record<RuleId, string>> = {
+  'subject.content': 'changed',
+  'subject.missing': 'missing',
+  'subject.extra': 'extra',
+  'subject.deletion': 'back after deletion',
+  'subject.kind': 'of another kind',
+  'subject.executable': 'with another execute bit',
+};
+
+function inFull({ path, file, message }: Check): string {
+  const place = path ?? file;
+  return place === undefined ? message : `${quote(place)}: ${message}`;
+}
+
+/** The first fault in the evidence in its own words, then the subject's differences by kind. */
 function whatFailed(failures: Check[]): Answer {
-  const kinds = Array.from(
-    groupBy(failures, (check) => check.rule),
-    ([rule, { length }]) => `${RULES[rule].title}${length > 1 ? ` (${amount(length)})` : ''}`,
-  );
-  const [only] = failures;
-  const detail =
-    failures.length === 1 && only
-      ? `${(only.path ?? only.file) === undefined ? '' : `${quote(only.path ?? only.file ?? '')}: `}${only.message}`
-      : `${count(failures.length, 'check')} failed: ${someOf(kinds, 4)}.`;
-  return { headline: 'No, they do not agree', detail };
+  const byRule = groupBy(failures, (check) => check.rule);
+  const differences = Object.entries(DIFFERENCES).flatMap(([rule, word]) => {
+    const times = byRule.get(rule as RuleId)?.length;
+    return times && failures.length > 1 ? [`${amount(times)} ${word}`] : [];
+  });
+  const [first, ...others] = differences.length > 0 ? failures.filter(({ rule }) => !DIFFERENCES[rule]) : failures;
+  const sentences = [
+    first && inFull(first),
+    others.length > 0 && `${count(others.length, 'more check')} failed.`,
+    differences.length > 0 && `Files differ from the manifest: ${list.format(differences)}.`,
+  ];
+  return { headline: 'No, they do not agree', detail: sentences.filter(Boolean).join(' ') };
 }
 
 function whatIsOpen({ checks, verdicts, subject, rivals, manifests }: Verification): Answer {

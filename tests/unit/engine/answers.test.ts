@@ -35,6 +35,22 @@ describe('the three answers', () => {
     expect(JSON.stringify([answers, verified.map(({ checks }) => checks)])).not.toMatch(/trust|authentic|tamper/i);
   });
 
+  test('count differences by kind, after any fault in the evidence itself', async () => {
+    const { files, loose } = chainOf();
+    const [, ...kept] = ENTRIES;
+    const tree = memoryFolder('project', [
+      { ...kept[0], content: 'other' },
+      ...kept.slice(1),
+      { path: 'new', content: '' },
+    ]);
+    const detail = async (...inputs: Input[]) => answersOf(await verify({ inputs })).agreement.detail;
+    const differences = 'Files differ from the manifest: 1 changed, 1 missing and 1 extra.';
+    expect(await detail(...loose, tree)).toBe(differences);
+    const withWrongIntent = await detail(files.verdict, files.manifest, memoryFile('intent.md', 'Other'), tree);
+    expect(withWrongIntent).toMatch(/^"intent.md": /);
+    expect(withWrongIntent.endsWith(differences)).toBe(true);
+  });
+
   test('give a verdict alone its next step', async () => {
     const { agreement } = answersOf(await verify({ inputs: [chainOf().files.verdict] }));
     expect(agreement.detail).toBe('Add the intent, the manifest and the files to check the rest.');
