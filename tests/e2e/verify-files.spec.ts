@@ -130,7 +130,7 @@ for (const [title, expected, words] of [
   ['A repaired history', 'incomplete', '1 PASS, 1 FAIL'],
 ]) {
   test(`the example “${title}” is ${expected}, and so are its downloaded files`, async ({ page, disk }) => {
-    await page.getByRole('button', { name: title }).click();
+    await page.getByRole('button', { name: new RegExp(`^${title}`) }).click();
     await expect(outcome(page)).toHaveAttribute('data-outcome', expected);
     await expect(outcome(page)).toContainText(words);
     const files = {};

@@ -1,0 +1,71 @@
+import { expect, test } from '@playwright/test';
+import { findProgram } from '../../scripts/programs.mjs';
+import { firefox } from '../support/firefox.ts';
+import { host } from '../support/host.ts';
+import { EVERY_WAY_OUT, waysOut, withoutPolicy } from '../support/probe.ts';
+import { exampleFiles, PICKER, polyfillAddresses } from '../support/site.ts';
+import { webkit } from '../support/webkit.ts';
+
+// There the launcher has installed them, so a missing one is a fault.
+const browsersAreRequired = Boolean(process.env.CI) && process.getuid?.() === 0;
+
+for (const [name, { programs, launch }] of Object.entries({ Firefox: firefox, WebKit: webkit })) {
+  test.describe(name, () => {
+    const missing = programs.filter((program) => !findProgram(program));
+    test.skip(missing.length > 0 && !browsersAreRequired, `Not installed: ${missing.join(', ')}`);
+    test.describe.configure({ mode: 'default' });
+
+    let browser;
+    test.beforeAll(async () => {
+      expect(missing, 'programs that are not installed').toEqual([]);
+      browser = await launch();
+    });
+    test.afterAll(() => browser?.close());
+
+    async function verify(origin, example, outcome) {
+      await browser.goto(`${origin}/verify/`);
+      await browser.pick(PICKER, exampleFiles(example));
+      await expect
+        .poll(() => browser.evaluate(`document.querySelector('[data-outcome]')?.dataset.outcome`))
+        .toBe(outcome);
+    }
+
+    for (const [files, example, outcome] of [
+      ['loose files without their subject', 'pass', 'incomplete'],
+      ['an edited verdict', 'edited', 'inconsistent'],
+      ['a chain with a .tar.gz', 'chain', 'consistent'],
+      ['a .tar.gz that has drifted', 'drifted', 'inconsistent'],
+    ]) {
+      test(`${files}: ${outcome}`, async () => {
+        using site = await host('dist');
+        await verify(site.origin, example, outcome);
+      });
+    }
+
+    test('the streams polyfill is fetched only if streams cannot be iterated', async () => {
+      // The service worker would fetch it in every browser, to store it.
+      using site = await host('dist', { page: (html) => html.replace('navigator.serviceWorker', 'undefined') });
+      await verify(site.origin, 'chain', 'consistent');
+      const fetched = site.requests.some(({ url }) => polyfillAddresses().includes(url));
+      expect(fetched).toBe(!(await browser.evaluate('Symbol.asyncIterator in ReadableStream.prototype')));
+    });
+
+    test('the policy holds in the page and in the worker', async () => {
+      const run = (origin) => verify(origin, 'pass', 'incomplete');
+      expect(await waysOut(run)).toEqual([]);
+      expect(await waysOut(run, withoutPolicy)).toEqual(EVERY_WAY_OUT);
+    });
+
+    test('after one visit an archive verifies with the host gone', async () => {
+      let origin;
+      {
+        using site = await host('dist');
+        origin = site.origin;
+        await browser.goto(`${origin}/verify/`);
+        await expect.poll(() => browser.evaluate('navigator.serviceWorker.controller?.state')).toBe('activated');
+      }
+      await browser.goto('about:blank');
+      await verify(origin, 'chain', 'consistent');
+    });
+  });
+}
