@@ -3,6 +3,7 @@ import starlight from '@astrojs/starlight';
 import { defineConfig } from 'astro/config';
 import { baseLinks } from './src/site/build/base-links.ts';
 import { finishSite } from './src/site/build/finish.ts';
+import { focusableTables } from './src/site/build/focusable-tables.ts';
 import { siteLocation } from './src/site/build/location.ts';
 import { searchInPage } from './src/site/build/search.ts';
 import { decisions } from './src/site/decisions/plugin.ts';
@@ -20,6 +21,7 @@ export default defineConfig({
     }),
     preact(),
     baseLinks(),
+    focusableTables(),
     searchInPage(),
     finishSite({ strictLinks: false }),
   ],

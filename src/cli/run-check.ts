@@ -65,7 +65,11 @@ export async function runCheck(command: string[], folder: string, timeoutSeconds
     after(GRACE_MS, () => signalAll(child, 'SIGKILL'));
   };
   let timed_out = false;
-  if (timeoutSeconds) after(timeoutSeconds * 1000, () => ((timed_out = true), stop('SIGTERM')));
+  const timeOut = () => {
+    timed_out = true;
+    stop('SIGTERM');
+  };
+  if (timeoutSeconds) after(timeoutSeconds * 1000, timeOut);
   for (const signal of FORWARDED) process.on(signal, stop);
 
   const [exit_code, signal] = (await once(child, 'exit')) as [number | null, string | null];

@@ -3,13 +3,14 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { benchCli } from './cli.ts';
 import { benchPage } from './page.ts';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: { runs: { type: 'string', default: '5' }, only: { type: 'string' } },
 });
-const SUITES = { page: benchPage };
+const SUITES = { page: benchPage, cli: benchCli };
 
 function printTable(rows) {
   const figure = (value, unit) => (value === undefined ? '' : `${value.toFixed(unit === 's' ? 2 : 0)} ${unit}`);

@@ -1,5 +1,5 @@
-import { isSatteriProcessor } from '@astrojs/markdown-satteri';
 import type { AstroIntegration } from 'astro';
+import { addHastPlugin } from './hast.ts';
 
 /** Adds the base path to root-relative links and images in Markdown and MDX, which Astro leaves as written. */
 export function baseLinks(): AstroIntegration {
@@ -7,10 +7,8 @@ export function baseLinks(): AstroIntegration {
     name: 'base-links',
     hooks: {
       'astro:config:setup'({ config }) {
-        const { processor } = config.markdown;
-        if (!isSatteriProcessor(processor)) throw new Error('Base paths need the Sätteri Markdown processor.');
         const base = config.base.replace(/\/$/, '');
-        processor.options.hastPlugins.push({
+        addHastPlugin(config, {
           name: 'base-links',
           element: {
             filter: ['a', 'img'],

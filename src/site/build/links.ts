@@ -20,7 +20,10 @@ function referencesOf({ address, document }: Page): Reference[] {
     if (isCanonical && address === NOT_FOUND) return [];
     const loaded = element.localName !== 'a' && !isCanonical;
     const candidates = element.getAttribute('srcset')?.split(/,\s+/) ?? [];
-    return [...URL_ATTRIBUTES.map((name) => element.getAttribute(name)), ...candidates.map((each) => each.split(' ')[0])]
+    return [
+      ...URL_ATTRIBUTES.map((name) => element.getAttribute(name)),
+      ...candidates.map((each) => each.split(' ')[0]),
+    ]
       .filter((target) => typeof target === 'string')
       .map((target) => ({ target, loaded }));
   });

@@ -1,5 +1,5 @@
-import type { SatteriResolvedOptions } from '@astrojs/markdown-satteri';
 import type { HastNode } from 'satteri';
+import type { HastPlugin } from '../build/hast.ts';
 import { MARK, readClauses, type Clause } from './clauses.ts';
 import { parseFrontMatter } from './front-matter.ts';
 import { nameOfFile } from './series.ts';
@@ -43,7 +43,7 @@ function clauseSection(heading: Element, { id, kind, title, force }: Clause): El
 }
 
 /** Wraps each clause of a record in a section that shows its force, and lists the clauses in the page's metadata. */
-export function clauseSections(docsFolder: URL): SatteriResolvedOptions['hastPlugins'][number] {
+export function clauseSections(docsFolder: URL): HastPlugin {
   return ({ fileURL }) => {
     if (!fileURL?.href.startsWith(docsFolder.href)) return;
     const file = decodeURIComponent(fileURL.href.slice(docsFolder.href.length));
@@ -73,8 +73,6 @@ export function clauseSections(docsFolder: URL): SatteriResolvedOptions['hastPlu
         }
         context.replaceNode(root, { type: 'root', children });
       },
-      // On a phone a wide table scrolls, and a keyboard can scroll only what it can focus.
-      element: { filter: ['table'], visit: (table, context) => context.setProperty(table, 'tabIndex', 0) },
     };
   };
 }

@@ -1,6 +1,6 @@
-import { isSatteriProcessor } from '@astrojs/markdown-satteri';
 import type { StarlightPlugin } from '@astrojs/starlight/types';
 import type { AstroIntegration } from 'astro';
+import { addHastPlugin } from '../build/hast.ts';
 import { clauseSections } from './clause-sections.ts';
 
 const routes: AstroIntegration = {
@@ -19,10 +19,8 @@ export function decisions(): StarlightPlugin {
     name: 'decisions',
     hooks: {
       'config:setup'({ astroConfig, config, updateConfig, addIntegration, addRouteMiddleware }) {
-        const { processor } = astroConfig.markdown;
-        if (!isSatteriProcessor(processor)) throw new Error('Decision records need the Sätteri Markdown processor.');
         // Added here, it runs before Starlight derives heading ids from their words.
-        processor.options.hastPlugins.push(clauseSections(new URL('content/docs/', astroConfig.srcDir)));
+        addHastPlugin(astroConfig, clauseSections(new URL('content/docs/', astroConfig.srcDir)));
 
         addIntegration(routes);
         addRouteMiddleware({ entrypoint: './src/site/decisions/middleware.ts' });
