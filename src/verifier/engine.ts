@@ -16,13 +16,13 @@ export interface LocalItem extends Item {
 
 /**
  * A worker loaded by its address takes its content security policy from response headers, which a static host may not
- * set. One made from a blob inherits the page's, and so do the modules that it imports.
+ * set. One made from a blob inherits the page's, and so do the modules that it imports. The import is dynamic because
+ * Firefox fetches a static one past the service worker, which fails offline. Its first message says that it listens.
  */
 function startWorker(): Worker {
   const address = JSON.stringify(new URL(workerAddress, location.href).href);
-  return new Worker(URL.createObjectURL(new Blob([`import ${address};`], { type: 'text/javascript' })), {
-    type: 'module',
-  });
+  const script = `import(${address}).then(() => postMessage('ready'), reportError);`;
+  return new Worker(URL.createObjectURL(new Blob([script], { type: 'text/javascript' })), { type: 'module' });
 }
 
 /** The page's handle on the worker. */
@@ -38,8 +38,9 @@ export class Engine {
     this.#crashed = new Promise((_, reject) => {
       worker.onerror = () => reject(new Error('The verifier could not be loaded. Reload the page.'));
     });
+    const ready = new Promise((resolve) => worker.addEventListener('message', resolve, { once: true }));
     const RemoteSession = wrap<typeof Session>(worker);
-    this.session = Promise.race([new RemoteSession(proxy(this.#host())), this.#crashed]);
+    this.session = Promise.race([ready.then(() => new RemoteSession(proxy(this.#host()))), this.#crashed]);
   }
 
   #folder(itemId: number): LocalFolder {

@@ -7,17 +7,18 @@ async function probe(other) {
   globalThis.probed = true;
   const place = globalThis.document ? 'page' : 'worker';
   const url = (way) => `${other}/${place}/${way}`;
+  const own = (way) => `${location.origin}/probe/${place}/${way}`;
   const ended = (target) => new Promise((end) => (target.onload = target.onerror = target.onclose = end));
   const ways = [
     () => fetch(url('fetch'), { mode: 'no-cors' }),
     () => import(url('import')),
     () => ended(new WebSocket(url('socket').replace('http', 'ws'))),
     () => place === 'page' && ended(Object.assign(new Image(), { src: url('image') })),
-    () => fetch(eval(`'/probe/${place}/eval'`)),
-    () => fetch(new Function(`return '/probe/${place}/function'`)()),
+    () => fetch(own(eval(`'eval'`))),
+    () => fetch(own(new Function(`return 'function'`)())),
   ];
   await Promise.allSettled(ways.map(async (way) => way()));
-  await fetch(`/probe/${place}/done`);
+  await fetch(own('done'));
 }
 
 export const EVERY_WAY_OUT = [
