@@ -71,8 +71,10 @@ function installTestPrograms() {
   }
 }
 
+const buildPackage = () => run('node', 'scripts/build-package.mjs');
+
 function build() {
-  run('node', 'scripts/build-package.mjs');
+  buildPackage();
   run('astro', 'build');
 }
 
@@ -94,7 +96,10 @@ const TASKS = {
     run('vitest', 'run');
     run('playwright', 'test');
   },
-  'test:unit': (args) => run('vitest', 'run', ...args),
+  'test:unit'(args) {
+    buildPackage();
+    run('vitest', 'run', ...args);
+  },
   'test:e2e'(args) {
     installTestPrograms();
     build();
