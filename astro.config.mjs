@@ -16,6 +16,7 @@ export default defineConfig({
       title: 'AgentOps Evidence',
       description: 'Read the AgentOps architecture, decisions and contracts, and verify a verdict in your browser.',
       customCss: ['./src/styles/site.css'],
+      expressiveCode: { defaultProps: { wrap: true } },
       plugins: [decisions()],
       sidebar,
     }),
@@ -23,7 +24,7 @@ export default defineConfig({
     baseLinks(),
     focusableTables(),
     searchInPage(),
-    finishSite({ strictLinks: false }),
+    finishSite(),
   ],
   vite: { worker: { format: 'es' } },
 });

@@ -11,6 +11,9 @@ const PAGES = [
   '/adr/0014/',
   '/contracts/verdict/',
   '/guides/host-it/',
+  '/guides/tutorial/',
+  '/reference/cli/',
+  '/reference/performance/',
   '/reference/rules/',
   '/reference/conformance/',
   '/reference/privacy/',
@@ -19,12 +22,6 @@ const PAGES = [
 const EXAMPLES = ['chain', 'history', 'drifted', 'edited', 'crlf'];
 
 async function violations(page) {
-  // Code blocks that scroll become focusable when the browser is next idle.
-  await page.waitForFunction(() =>
-    [...document.querySelectorAll('.expressive-code pre')].every(
-      (block) => block.scrollWidth <= block.clientWidth || block.hasAttribute('tabindex'),
-    ),
-  );
   const { violations } = await new AxeBuilder({ page }).analyze();
   return violations.flatMap(({ id, nodes }) => nodes.map(({ target }) => `${id}: ${target}`));
 }

@@ -8,7 +8,7 @@ import { writeLlmsFiles } from './llms.ts';
 import { addPolicy } from './policy.ts';
 
 /** What is done to the built files, and checked in them. List it after Starlight, which writes the search index. */
-export function finishSite({ strictLinks = true } = {}): AstroIntegration {
+export function finishSite(): AstroIntegration {
   let root: URL;
   let list: URL;
   return {
@@ -21,7 +21,7 @@ export function finishSite({ strictLinks = true } = {}): AstroIntegration {
       async 'astro:build:done'({ dir, logger }) {
         const site = readSite(fileURLToPath(dir), root);
         writeLlmsFiles(site);
-        if (strictLinks) checkLinks(site);
+        checkLinks(site);
         checkAddresses(site, list);
 
         // The policy hashes the registration script, and the service worker hashes the page with its policy.

@@ -10,7 +10,7 @@ const htmlToMarkdown = unified()
   .use(remarkGfm, { tablePipeAlign: false })
   .use(remarkStringify, { bullet: '-' });
 
-const NOT_TEXT = 'script, style, link, footer, .sr-only, span[hidden]';
+const NOT_TEXT = 'script, style, link, footer, wbr, .sr-only, span[hidden]';
 const CONTROLS = 'button, form, select, input, label, .sl-anchor-link, .copy-link + small';
 
 /** A page's main content as Markdown, with full URLs. Made from the built page, so it has whatever components made. */
@@ -20,6 +20,9 @@ export function markdownOf(document: Document, url: URL): string {
   const textElement = (tag: string, textContent: string) => Object.assign(document.createElement(tag), { textContent });
 
   for (const element of all(`${NOT_TEXT}, ${CONTROLS}`)) element.remove();
+  // A cell of a Markdown table is one line, so a field's heading becomes code, and the blocks after it follow on.
+  for (const heading of all('td h3')) heading.replaceWith(textElement('code', heading.textContent.trim()));
+  for (const block of all('td div')) block.replaceWith(' ', ...block.childNodes);
   // A diagram is drawn once for each width of screen. Its description stands in for it.
   for (const drawing of all('svg')) {
     const description = drawing.getAttribute('aria-label');

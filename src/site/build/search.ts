@@ -1,5 +1,10 @@
 import type { AstroIntegration } from 'astro';
 
+/** Pagefind makes its field at run time, and gives it only a title. */
+const NAME_THE_FIELD = `addEventListener('focusin', ({ target }) => {
+  if (target.matches?.('#starlight__search input')) target.setAttribute('aria-label', target.title);
+});`;
+
 /**
  * Pagefind would load a worker by URL, which a policy in a meta tag does not govern. Its `noWorker` option keeps search
  * in the page. Starlight's schema drops that option, so it is added to the module that carries the others.
@@ -12,6 +17,11 @@ export function searchInPage(): AstroIntegration {
   };
   return {
     name: plugin.name,
-    hooks: { 'astro:config:setup': ({ updateConfig }) => void updateConfig({ vite: { plugins: [plugin] } }) },
+    hooks: {
+      'astro:config:setup'({ updateConfig, injectScript }) {
+        updateConfig({ vite: { plugins: [plugin] } });
+        injectScript('page', NAME_THE_FIELD);
+      },
+    },
   };
 }

@@ -7,6 +7,7 @@ const ROOT = join(import.meta.dirname, '../../..');
 const PARTS = [
   'content.config.ts',
   'site/base.ts',
+  'site/build/hast.ts',
   'site/decisions',
   'components/decisions',
   'styles/site.css',
