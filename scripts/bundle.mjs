@@ -24,27 +24,35 @@ function noticesFor(files) {
     const texts = licences.map((name) => readFileSync(join(ROOT, folder, name), 'utf8').trim());
     return [`# ${folder.split('node_modules/').at(-1)}`, ...texts].join('\n\n');
   });
-  return `cli.js includes code from these packages.\n\n${notices.join('\n\n')}\n`;
+  return `cli.cjs includes code from these packages.\n\n${notices.join('\n\n')}\n`;
 }
 
-/** The command holds its dependencies, since finding and loading their files would double its start-up. @param {string} outdir */
+const MEASURE_WORKER = { 'measure-worker': 'src/cli/disk/measure-worker.ts' };
+
+/**
+ * The command holds its dependencies, since loading their files would double its start-up, and is CommonJS, which saves
+ * another 20 ms.
+ * @param {string} outdir
+ */
 export async function bundleCommand(outdir) {
   const { metafile } = await build({
     ...COMMON,
-    entryPoints: { cli: 'src/cli/main.ts', 'measure-worker': 'src/cli/disk/measure-worker.ts' },
+    entryPoints: { cli: 'src/cli/main.ts', ...MEASURE_WORKER },
+    format: 'cjs',
+    outExtension: { '.js': '.cjs' },
     outdir,
     minify: true,
     metafile: true,
     // jsonc-parser's `main` is a UMD file whose requires cannot be followed.
     mainFields: ['module', 'main'],
-    // Commander is CommonJS, and requires Node's own modules.
-    banner: { js: "import { createRequire } from 'node:module'; const require = createRequire(import.meta.url);" },
+    define: { 'import.meta.url': 'ownUrl' },
+    banner: { js: "'use strict'; const ownUrl = require('node:url').pathToFileURL(__filename).href;" },
   });
   writeFileSync(join(outdir, 'THIRD-PARTY-NOTICES.txt'), noticesFor(Object.keys(metafile.inputs)));
 }
 
 /** The library leaves its dependencies to the user's own bundler. @param {string} outdir */
 export async function bundleLibrary(outdir) {
-  const entryPoints = { index: 'src/lib/index.ts', node: 'src/node.ts' };
+  const entryPoints = { index: 'src/lib/index.ts', node: 'src/node.ts', ...MEASURE_WORKER };
   await build({ ...COMMON, entryPoints, outdir, splitting: true, packages: 'external' });
 }

@@ -61,4 +61,4 @@ process.stdout.on('error', (error) => {
 });
 process.stderr.on('error', () => process.stderr.emit('drain'));
 
-await program.parseAsync().catch(fail);
+program.parseAsync().catch(fail);

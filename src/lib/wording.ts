@@ -1,6 +1,8 @@
-const numbers = new Intl.NumberFormat('en-US');
+// Not `Intl.NumberFormat`: loading its data would add some 15 ms to every command.
+export const amount = (value: number) => String(value).replace(/\B(?=(\d{3})+$)/g, ',');
 
-export const amount = (value: number) => numbers.format(value);
+/** "a, b and c". */
+export const allOf = (items: readonly string[]) => new Intl.ListFormat('en-GB').format(items);
 
 /** `count(2, 'file')` is "2 files". */
 export function count(value: number, singular: string, plural = `${singular}s`): string {

@@ -15,7 +15,7 @@ export interface Figure {
   met: boolean;
 }
 
-const CLI = fileURLToPath(new URL('../../build/cli.js', import.meta.url));
+const CLI = fileURLToPath(new URL('../../build/cli.cjs', import.meta.url));
 const MOST_MB = 300;
 
 const PYTHON_LOOP = `

@@ -9,7 +9,7 @@ import { expect, onTestFinished } from 'vitest';
 import { FILES, INTENT, writeFiles } from './on-disk.ts';
 
 export const NODE = process.env.LAUNCH_NODE ?? process.execPath;
-export const CLI = resolve('build/cli.js');
+export const CLI = resolve('build/cli.cjs');
 
 /** Outside the checkout, since a store may not lie in a Git work tree. */
 export function scratchFolder() {

@@ -12,7 +12,7 @@ export function codeBlocks(page) {
 export function shellIn(folder) {
   const bin = join(folder, 'bin');
   mkdirSync(bin, { recursive: true });
-  symlinkSync(resolve('build/cli.js'), join(bin, 'ao-evidence'));
+  symlinkSync(resolve('build/cli.cjs'), join(bin, 'ao-evidence'));
   symlinkSync(process.env.LAUNCH_NODE ?? process.execPath, join(bin, 'node'));
   const env = { PATH: [bin, process.env.PATH].join(delimiter), HOME: folder, TMPDIR: folder };
   return (script, variables = {}, cwd = folder) =>

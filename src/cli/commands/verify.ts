@@ -8,6 +8,7 @@ import type { Input } from '../../lib/sources/input.ts';
 import { parseChangedPaths } from '../../lib/subject/changed-paths.ts';
 import { verify } from '../../lib/verify.ts';
 import { InputArguments, readArgument } from '../arguments.ts';
+import { expectFiles } from '../disk/measure.ts';
 import { Failure, given } from '../failure.ts';
 import { once, withExample } from '../options.ts';
 import { printJson, styleOf, toStdout, warn, workOptions } from '../terminal/streams.ts';
@@ -55,6 +56,14 @@ async function readChanged(path: string): Promise<string[]> {
   return paths;
 }
 
+const BYTES_PER_ENTRY = 150;
+
+/** A long manifest beside a folder means much hashing, and the threads for it can start while the manifest is read. */
+function expectFilesFrom(inputs: Input[]) {
+  if (!inputs.some((input) => input.type === 'folder')) return;
+  for (const input of inputs) if (input.type === 'file') expectFiles(input.bytes.size / BYTES_PER_ENTRY);
+}
+
 async function requestFrom(paths: string[], flags: Flags): Promise<VerifyRequest> {
   const opener = new InputArguments();
   const inputs: Input[] = [];
@@ -62,6 +71,7 @@ async function requestFrom(paths: string[], flags: Flags): Promise<VerifyRequest
   const subject = flags.root === undefined ? undefined : await opener.open('--root', flags.root);
   const intent = flags.intent === undefined ? undefined : await opener.open('--intent', flags.intent);
   if (intent?.type === 'folder') throw new Failure(`${given('--intent', intent.name)} is a folder.`, 'Name a file.');
+  expectFilesFrom([...inputs, subject ?? []].flat());
   const changed = flags.changed === undefined ? undefined : await readChanged(flags.changed);
   return { inputs, subject, intent, expect: flags.expect, changed };
 }

@@ -1,13 +1,13 @@
-import { createHash, type Hash } from 'node:crypto';
+import { createHash, hash, type Hash } from 'node:crypto';
 import type { Hasher, RunningHash } from '../../lib/encoding/sha256.ts';
 
-export const sha256 = (bytes: Uint8Array) => createHash('sha256').update(bytes).digest('hex');
+export const sha256 = (bytes: Uint8Array) => hash('sha256', bytes, 'hex');
 
-function running(hash: Hash): RunningHash {
+function running(state: Hash): RunningHash {
   return {
-    update: (bytes) => void hash.update(bytes),
-    copy: () => running(hash.copy()),
-    digest: () => hash.digest('hex'),
+    update: (bytes) => void state.update(bytes),
+    copy: () => running(state.copy()),
+    digest: (ending = new Uint8Array()) => state.copy().update(ending).digest('hex'),
   };
 }
 

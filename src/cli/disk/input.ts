@@ -14,7 +14,11 @@ function kindOf(entry: Dirent<string | Buffer>): Child['kind'] {
   return entry.isSymbolicLink() ? 'symlink' : 'other';
 }
 
+/** Names come quicker as text, where U+FFFD may stand for bytes that are not UTF-8. Only then are the bytes needed. */
 function childrenOf(place: string | Buffer): Child[] {
+  const entries = readdirSync(place, { withFileTypes: true });
+  if (!entries.some(({ name }) => name.includes('\ufffd')))
+    return entries.map((entry) => ({ name: entry.name, kind: kindOf(entry) }));
   return readdirSync(place, { withFileTypes: true, encoding: 'buffer' }).map((entry) => ({
     name: decodeName(entry.name),
     kind: kindOf(entry),

@@ -35,20 +35,28 @@ function* measureFile(place: string | Buffer, counters: BigInt64Array): Generato
     const stats = fstatSync(descriptor);
     if (!stats.isFile()) throw changedWhileRead();
     Atomics.add(counters, COUNTER.bytesOpened, BigInt(stats.size));
-    const hash = createHash('sha256');
+    // Most files fit in one read, and hashing those at once leaves less garbage.
+    const hash = stats.size > buffer.length ? createHash('sha256') : undefined;
     let firstByte: number | undefined;
     for (let position = 0; position < stats.size;) {
-      if (position > 0) yield;
-      const length = readSync(descriptor, buffer, 0, buffer.length, position);
+      if (hash && position > 0) yield;
+      const length = readSync(
+        descriptor,
+        buffer,
+        hash ? 0 : position,
+        Math.min(buffer.length, stats.size - position),
+        position,
+      );
       if (length === 0) throw changedWhileRead();
       firstByte ??= buffer[0];
-      hash.update(buffer.subarray(0, length));
+      hash?.update(buffer.subarray(0, length));
       position += length;
       Atomics.add(counters, COUNTER.bytesRead, BigInt(length));
     }
     // By path, so that a file which an editor has replaced is noticed too.
     assertUnchanged(stats, lstatSync(place));
-    return { digest: hash.digest('hex'), size: stats.size, firstByte, executable: isExecutable(stats) };
+    const digest = hash?.digest('hex') ?? sha256(buffer.subarray(0, stats.size));
+    return { digest, size: stats.size, firstByte, executable: isExecutable(stats) };
   } finally {
     closeSync(descriptor);
   }

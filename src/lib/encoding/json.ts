@@ -3,6 +3,7 @@ import { failed, unchecked, type Check } from '../check.ts';
 import { LIMITS, PROBLEMS_PER_RULE } from '../limits.ts';
 import { byteSize, quote, shorten } from '../wording.ts';
 import { decodeJsonText } from './json-text.ts';
+import { parsePlainJson } from './plain-json.ts';
 
 export interface ParsedJson {
   /** Absent where the text is not JSON at all. With `problems` it only shows what the file claims to be. */
@@ -148,6 +149,8 @@ export function parseJson(bytes: Uint8Array): ParsedJson {
   if (bytes.length > LIMITS.jsonBytes) return { problems: [jsonTooLarge(bytes.length)] };
   const text = decodeJsonText(bytes);
   if (typeof text !== 'string') return { problems: [text] };
+  const value = parsePlainJson(text);
+  if (value !== undefined) return { value, problems: [] };
   const { readable, ...found } = scan(withoutPadding(text));
   return readable ? { ...found, value: JSON.parse(text) as unknown } : found;
 }

@@ -1,3 +1,4 @@
+import { hex } from '@scure/base';
 import { createSHA256, type IHasher } from 'hash-wasm';
 import { utf8, type ByteArray } from './bytes.ts';
 import { canonicalJson } from './canonical.ts';
@@ -6,8 +7,8 @@ export interface RunningHash {
   update(bytes: Uint8Array): void;
   /** An independent hash of the same bytes so far. */
   copy(): RunningHash;
-  /** Ends the hash. */
-  digest(): string;
+  /** The digest of the bytes so far and then `ending`. The hash can go on without it. */
+  digest(ending?: Uint8Array): string;
 }
 
 /** SHA-256 as 64 lowercase hex digits. */
@@ -16,14 +17,14 @@ export interface Hasher {
   begin(): Promise<RunningHash>;
 }
 
-const HEX = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, '0'));
+const NOTHING = new Uint8Array();
 
 /** One WebAssembly instance serves every running hash, each of which keeps its own saved state. */
 function resume(engine: IHasher, state: Uint8Array): RunningHash {
   return {
     update: (bytes) => void (state = engine.load(state).update(bytes).save()),
     copy: () => resume(engine, state),
-    digest: () => engine.load(state).digest('hex'),
+    digest: (ending = NOTHING) => engine.load(state).update(ending).digest('hex'),
   };
 }
 
@@ -32,7 +33,7 @@ let streamingEngine: Promise<IHasher> | undefined;
 /** WebCrypto for what fits in a buffer. It cannot stream, so running hashes use hash-wasm. */
 export const webHasher: Hasher = {
   async digest(bytes) {
-    return Array.from(new Uint8Array(await crypto.subtle.digest('SHA-256', bytes)), (byte) => HEX[byte]).join('');
+    return hex.encode(new Uint8Array(await crypto.subtle.digest('SHA-256', bytes)));
   },
   async begin() {
     const engine = await (streamingEngine ??= createSHA256());

@@ -5,7 +5,7 @@ import { RESULTS, type Result } from '../contracts/fields.ts';
 import { isLive, type Manifest } from '../contracts/manifest-schema.ts';
 import type { RuleId } from '../rules.ts';
 import type { VerdictRecord, Verification } from '../verification.ts';
-import { amount, count, quote, someOf } from '../wording.ts';
+import { allOf, amount, count, quote, someOf } from '../wording.ts';
 
 export interface Answer {
   headline: string;
@@ -27,8 +27,6 @@ export const LIMITS_OF_PROOF = [
   'Identities, freshness, Git metadata and evidence references are the files’ own claims.',
   'Files outside the manifest’s roots were not judged.',
 ] as const;
-
-const list = new Intl.ListFormat('en-GB');
 
 const LACKING: Partial<Record<RuleId, string>> = {
   'chain.verdict': 'the verdict',
@@ -62,7 +60,7 @@ function whatFailed(failures: Check[]): Answer {
   const sentences = [
     first && inFull(first),
     others.length > 0 && `${count(others.length, 'more check')} failed.`,
-    differences.length > 0 && `Files differ from the manifest: ${list.format(differences)}.`,
+    differences.length > 0 && `Files differ from the manifest: ${allOf(differences)}.`,
   ];
   return { headline: 'No, they do not agree', detail: sentences.filter(Boolean).join(' ') };
 }
@@ -83,13 +81,13 @@ function whatIsOpen({ checks, verdicts, subject, rivals, manifests }: Verificati
   const bound = [hasIntent && 'this intent', hasManifest && 'this manifest'].filter((name) => name !== false);
   const refused = open.filter((check) => check.rule.startsWith('input.')).length;
   const sentences = [
-    bound.length > 0 && `The verdict belongs to ${list.format(bound)}.`,
+    bound.length > 0 && `The verdict belongs to ${allOf(bound)}.`,
     filesMatch &&
       (asked.length > 1 ? 'The files match one of the verdicts byte for byte.' : 'Every file matches byte for byte.'),
-    unseen.length > 0 && `This source cannot show ${list.format(unseen)}; a tar can.`,
+    unseen.length > 0 && `This source cannot show ${allOf(unseen)}; a tar can.`,
     asked.some((record) => record.links.subject === 'other') && 'Not every verdict judged the files as they are now.',
     mustChoose && 'Choose which tree is the subject.',
-    lacking.length > 0 && `Add ${list.format(lacking)} to check the rest.`,
+    lacking.length > 0 && `Add ${allOf(lacking)} to check the rest.`,
     refused > 0 && `${count(refused, 'input')} could not be used.`,
   ].filter((sentence) => sentence !== false);
   const intact =

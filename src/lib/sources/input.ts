@@ -8,6 +8,8 @@ export interface Bytes {
   read(): Promise<ByteArray>;
   /** The bytes from `start` on. Chunks may be kept, so their buffers must not be reused. */
   stream(start?: number): AsyncIterable<ByteArray>;
+  /** A faster `stream` whose chunks last only until the next is asked for. The hasher must then read its bytes at once. */
+  lend?(start: number): AsyncIterable<ByteArray>;
 }
 
 /** A loose file or, by its name, an archive. */

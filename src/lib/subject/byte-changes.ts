@@ -1,9 +1,11 @@
 import type { Cause } from '../causes.ts';
+import { remember } from '../collections.ts';
 import { concatBytes, startsWithBytes, utf8, UTF8_BOM, type ByteArray, type Chunks } from '../encoding/bytes.ts';
 import type { Hasher, RunningHash } from '../encoding/sha256.ts';
 
 const CR = 0x0d;
 const LF = 0x0a;
+const endingBytes = new Map<string, ByteArray>();
 
 /** The bytes in pieces that never split a CRLF or the byte order mark, with the final newline kept apart. */
 async function* pieces(chunks: Chunks): AsyncGenerator<{ body: ByteArray; finalNewline?: string }> {
@@ -23,20 +25,18 @@ async function* pieces(chunks: Chunks): AsyncGenerator<{ body: ByteArray; finalN
 /** The piece with every line ended by `newline`, or the same array if that changes nothing. */
 function withNewlines(bytes: ByteArray, newline: string): ByteArray {
   const toCrlf = newline.length === 2;
-  let out: ByteArray | undefined;
-  let [copied, length] = [0, 0];
-  for (let at = bytes.indexOf(LF); at >= 0; at = bytes.indexOf(LF, at + 1)) {
-    if ((bytes[at - 1] === CR) === toCrlf) continue;
-    out ??= new Uint8Array(bytes.length * newline.length);
-    const line = bytes.subarray(copied, toCrlf ? at : at - 1);
-    out.set(line, length);
-    length += line.length;
-    if (toCrlf) out[length++] = CR;
-    copied = at;
+  let first = bytes.indexOf(LF);
+  while (first >= 0 && (bytes[first - 1] === CR) === toCrlf) first = bytes.indexOf(LF, first + 1);
+  if (first < 0) return bytes;
+  const out = new Uint8Array(bytes.length * newline.length);
+  let length = 0;
+  for (let at = 0, previous = 0; at < bytes.length; at++) {
+    const byte = bytes[at] ?? 0;
+    if (byte === LF && toCrlf && previous !== CR) out[length++] = CR;
+    if (byte === LF && !toCrlf && previous === CR) length--;
+    out[length++] = previous = byte;
   }
-  if (!out) return bytes;
-  out.set(bytes.subarray(copied), length);
-  return out.subarray(0, length + bytes.length - copied);
+  return out.subarray(0, length);
 }
 
 /** A hash of the bytes with or without their byte order mark, and the same with each kind of line ending. */
@@ -61,11 +61,7 @@ class Variants {
   /** Whether the bytes so far, converted to `newline` if that is given, and then any of `endings` give a wanted digest. */
   give(wanted: ReadonlySet<string>, endings: string[], newline?: string): boolean {
     const hash = (newline ? this.#converted.get(newline) : undefined) ?? this.#plain;
-    return endings.some((ending) => {
-      const ended = hash.copy();
-      ended.update(utf8(ending));
-      return wanted.has(ended.digest());
-    });
+    return endings.some((ending) => wanted.has(hash.digest(remember(endingBytes, ending, () => utf8(ending)))));
   }
 }
 

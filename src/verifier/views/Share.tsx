@@ -1,11 +1,9 @@
 import { useEffect, useState } from 'preact/hooks';
-import { byteSize } from '../../lib/wording.ts';
+import { allOf, byteSize } from '../../lib/wording.ts';
 import { siteAddress } from '../address.ts';
 import { engine } from '../engine.ts';
 import type { Detail } from '../protocol.ts';
 import { Copy, download } from './copy.tsx';
-
-const list = new Intl.ListFormat('en-GB');
 
 function LinkWithFiles({ detail, pinLink }: { detail: Detail; pinLink: string }) {
   const [packed, setPacked] = useState<{ value: string } | { error: string }>();
@@ -21,7 +19,7 @@ function LinkWithFiles({ detail, pinLink }: { detail: Detail; pinLink: string })
   return (
     <div class="notice open stack">
       <p>
-        This link holds {list.format(parts)}, in {byteSize(link.length)}.{' '}
+        This link holds {allOf(parts)}, in {byteSize(link.length)}.{' '}
         <strong>Whoever has the link can read {parts.length > 1 ? 'them' : 'it'}.</strong> No server gets the contents
         by the link being opened, but the place where you post it does.
       </p>

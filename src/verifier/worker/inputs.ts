@@ -1,11 +1,19 @@
 import { inputOf } from '../../lib/scenario.ts';
-import { blobBytes, blobInput } from '../../lib/sources/blob.ts';
+import { blobBytes } from '../../lib/sources/blob.ts';
 import type { Input } from '../../lib/sources/input.ts';
 import { memoryFile } from '../../lib/sources/memory.ts';
 import type { Host, Item } from '../protocol.ts';
+import { lend } from './lend.ts';
 
 export function inputFor({ id, name, source }: Item, host: Host): Input {
-  if (source.type === 'file') return blobInput(name, source.blob);
+  if (source.type === 'file') {
+    const { blob } = source;
+    return {
+      type: 'file',
+      name,
+      bytes: { ...blobBytes(blob), lend: (start) => lend(start ? blob.slice(start) : blob) },
+    };
+  }
   if (source.type === 'written') return inputOf(source.input);
   return {
     type: 'folder',

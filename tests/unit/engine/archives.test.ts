@@ -8,13 +8,20 @@ import { memoryFile, verify, type FileInput, type MemoryEntry } from '../../../s
 import { chainOf, ENTRIES, problemsOf } from '../../support/evidence.ts';
 import { TAR_END, tarMember, tarOf, zipOf } from './packing.ts';
 
-/** As a disk or a network gives it: in chunks that line up with nothing. */
+/** As a disk or a network gives it: in chunks that line up with nothing. A lent one is then taken back. */
 function chunked(name: string, content: Uint8Array): FileInput {
   async function* stream(start = 0) {
     for (let at = start; at < content.length; at += 333) yield new Uint8Array(content.subarray(at, at + 333));
   }
+  async function* lend(start) {
+    for (let at = start; at < content.length; at += 1536) {
+      const chunk = new Uint8Array(content.subarray(at, at + 1536));
+      yield chunk;
+      chunk.fill(0xff).buffer.transfer();
+    }
+  }
   const file = memoryFile(name, content);
-  return { ...file, bytes: { ...file.bytes, stream } };
+  return { ...file, bytes: { ...file.bytes, stream, lend } };
 }
 
 const problemsIn = async (name: string, content: Uint8Array, entries = ENTRIES, scope = {}) =>

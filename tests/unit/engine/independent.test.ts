@@ -55,6 +55,23 @@ describe('patterns', () => {
   });
 });
 
+test('a repeated key is found exactly where Python finds one', async () => {
+  const key = fc.constantFrom('"a"', '"b"', '":"', '"{"', '""', '"__proto__"');
+  const { text } = fc.letrec((tie) => ({
+    text: fc.oneof(
+      { maxDepth: 3 },
+      fc.oneof(key, fc.constantFrom('null', '[]', '{}')),
+      fc.array(tie('text'), { maxLength: 3 }).map((items) => `[${items}]`),
+      fc.array(fc.tuple(key, tie('text')), { maxLength: 3 }).map((pairs) => `{${pairs.map((pair) => pair.join(':'))}}`),
+    ),
+  }));
+  const texts = await fc.sample(text, runs(2000));
+  const hook = 'lambda pairs: found.append(len(dict(pairs)) < len(pairs))';
+  const expected = mapInPython(`(lambda found: [json.loads(x, object_pairs_hook=${hook}), any(found)][1])([])`, texts);
+  expect(texts.map((each) => parseJson(Buffer.from(each)).problems.length > 0)).toEqual(expected);
+  expect(new Set(expected).size).toBe(2);
+});
+
 test('strict JSON accepts what JSON.parse accepts, and gives the same value', () => {
   const pieces = [...'{}[]",:\\ \t\n\r\v\f\0\u00a0\u2028/*-+.01eEux', 'true', 'null', '\\u0041', '//', '""', 'NaN'];
   const edited = fc
@@ -118,6 +135,7 @@ test('a running hash and its copy are Node’s SHA-256 at every length and split
     for (let split = 0; split <= length; split++) {
       const hash = await webHasher.begin();
       hash.update(bytes.subarray(0, split));
+      digests.add(hash.digest(bytes.subarray(split, length)));
       const copy = hash.copy();
       hash.update(bytes);
       copy.update(bytes.subarray(split, length));

@@ -1,7 +1,7 @@
 // Run by limits.test.ts in a process of its own: verifies one made-up input and prints what came of it.
-import { createHash, type Hash } from 'node:crypto';
-import { memoryFile, verify, type Bytes, type Hasher, type Input, type RunningHash } from '../../../src/lib/index.ts';
-import { chainOf, ENTRIES, jsonFile, manifestOf, problemsOf, sha256 } from '../../support/evidence.ts';
+import { nodeHasher } from '../../../src/cli/disk/hasher.ts';
+import { memoryFile, verify, type Bytes, type Input } from '../../../src/lib/index.ts';
+import { chainOf, ENTRIES, jsonFile, manifestOf, problemsOf } from '../../support/evidence.ts';
 import { longNamed, TAR_END, tarHeader, tarOf } from './packing.ts';
 
 const [MiB, GiB] = [2 ** 20, 2 ** 30];
@@ -89,15 +89,8 @@ const CASES: Record<string, (over: number) => Input[]> = {
   },
 };
 
-const running = (hash: Hash): RunningHash => ({
-  update: (bytes) => void hash.update(bytes),
-  copy: () => running(hash.copy()),
-  digest: () => hash.digest('hex'),
-});
-const hasher: Hasher = { digest: async (bytes) => sha256(bytes), begin: async () => running(createHash('sha256')) };
-
 const [name, over] = process.argv.slice(2);
-const result = await verify({ inputs: CASES[name](Number(over)) }, { hasher });
+const result = await verify({ inputs: CASES[name](Number(over)) }, { hasher: nodeHasher });
 const refusal = result.checks.find((check) => check.rule === 'input.limit')?.message;
 console.log(
   JSON.stringify({ problems: problemsOf(result), refusal, megabytes: process.resourceUsage().maxRSS / 1024 }),

@@ -16,15 +16,19 @@ const OTHER_COMPRESSION = {
   bzip2: [0x42, 0x5a, 0x68, 0x39, 0x31],
 };
 
-/** The first bytes decide the format, not the name: a download is often unzipped on the way and keeps its `.gz`. */
-export async function membersOf(bytes: Bytes, work: Work, checkAll: boolean): Promise<AsyncGenerator<Member>> {
+/**
+ * The first bytes decide the format, not the name: a download is often unzipped on the way and keeps its `.gz`. The
+ * first pass checks everything, and must copy any content that it keeps.
+ */
+export async function membersOf(bytes: Bytes, work: Work, isFirstPass: boolean): Promise<AsyncGenerator<Member>> {
   const start = await readRange(bytes, 0, Math.min(bytes.size, 5));
   if (startsWithBytes(start, [0x50, 0x4b, 3, 4]) || startsWithBytes(start, [0x50, 0x4b, 5, 6]))
-    return zipMembers(bytes, work, checkAll);
+    return zipMembers(bytes, work, isFirstPass);
   if (startsWithBytes(start, [0x1f, 0x8b]))
     return tarMembers(new Reader(new Inflater('gzip', work).inflate(bytes.stream())));
   for (const [name, magic] of Object.entries(OTHER_COMPRESSION)) {
     if (startsWithBytes(start, magic)) throw unsupported(`is compressed with ${name}`);
   }
-  return tarMembers(new Reader(bytes));
+  const lend = isFirstPass ? bytes.lend?.bind(bytes) : undefined;
+  return tarMembers(new Reader(lend ? { ...bytes, stream: (from = 0) => lend(from) } : bytes));
 }

@@ -1,4 +1,4 @@
-import { collect, type ByteArray } from '../../encoding/bytes.ts';
+import type { ByteArray } from '../../encoding/bytes.ts';
 import type { Bytes } from '../input.ts';
 import { cutShort } from './member.ts';
 
@@ -28,14 +28,22 @@ export class Reader {
   async next(most = Infinity): Promise<ByteArray> {
     while (this.#buffered.length === 0) {
       const chunk = await this.#chunks.next();
+      // A lent chunk is detached by now, even an empty rest of it.
+      this.#buffered = chunk.done ? new Uint8Array() : chunk.value;
       if (chunk.done) break;
-      this.#buffered = chunk.value;
     }
     return this.#consume(most);
   }
 
+  /** Where the source lends its chunks, the bytes last only until the next read. */
   take(length: number): ByteArray | Promise<ByteArray> {
-    return length <= this.#buffered.length ? this.#consume(length) : collect(this.pieces(length));
+    return length <= this.#buffered.length ? this.#consume(length) : this.#gather(length);
+  }
+
+  async #gather(length: number): Promise<ByteArray> {
+    const [whole, start] = [new Uint8Array(length), this.position];
+    for await (const piece of this.pieces(length)) whole.set(piece, this.position - piece.length - start);
+    return whole;
   }
 
   async *pieces(length: number): AsyncGenerator<ByteArray> {

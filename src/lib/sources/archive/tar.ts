@@ -53,7 +53,7 @@ async function readHeader(reader: Reader): Promise<TarHeader | undefined> {
     if (!'xgLK'.includes(header.type)) return { ...header, ...overrides };
     if (header.size > EXTENSION_BYTES)
       throw new Refusal(unchecked('input.limit', 'A header in the tar is larger than the limit of 16 MiB.'));
-    const more = overridesIn(header.type, (await reader.take(padded(header.size))).subarray(0, header.size));
+    const more = overridesIn(header.type, (await reader.take(padded(header.size))).slice(0, header.size));
     // Tools disagree on which of two long names counts, so each would unpack another tree.
     if (Object.keys(more).some((key) => key in overrides))
       throw damage('A member of the tar has two extended headers that compete.');
