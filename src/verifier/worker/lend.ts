@@ -15,7 +15,10 @@ function ownBufferReader(stream: ReadableStream<ByteArray>): ReadableStreamBYOBR
 export async function* lend(blob: Blob): AsyncGenerator<ByteArray> {
   const stream = blob.stream();
   const reader = ownBufferReader(stream);
-  if (!reader) return yield* iterate(stream);
+  if (!reader) {
+    yield* iterate(stream);
+    return;
+  }
   try {
     for (let buffer = new ArrayBuffer(LENT_BYTES); ;) {
       const { done, value } = await reader.read(new Uint8Array(buffer));
