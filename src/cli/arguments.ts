@@ -56,7 +56,8 @@ export async function readManifestArgument(flag: string, path: string): Promise<
 }
 
 export async function readBaseArgument(path: string | undefined): Promise<Manifest | undefined> {
-  return path === undefined ? undefined : readManifestArgument('--base-manifest', path);
+  // Upstream takes an empty value as no base, and scripts rely on that.
+  return path ? readManifestArgument('--base-manifest', path) : undefined;
 }
 
 function openOnDisk(flag: string, path: string): Input {
@@ -73,12 +74,15 @@ export function folderArgument(flag: string, path: string): FolderInput {
   return input;
 }
 
+/** A brace, after any byte order mark and white space, in UTF-8 or UTF-16. */
+const OPENS_AS_JSON = /^(\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\0]*\{/;
+
 /** The engine goes by a name's ending, which a pipe lacks. */
 function pipeName(path: string, bytes: Buffer): string {
   const has = (text: string, at = 0) => bytes.toString('latin1', at, at + text.length) === text;
   const ending = has('\x1f\x8b') ? '.tar.gz' : has('PK\x03\x04') ? '.zip' : has('ustar', 257) ? '.tar' : '';
   return isStdin(path) || /^\d+$/.test(basename(path))
-    ? `${isStdin(path) ? 'stdin' : path}${ending || (has('{') ? '.json' : '')}`
+    ? `${isStdin(path) ? 'stdin' : path}${ending || (OPENS_AS_JSON.test(bytes.toString('latin1', 0, 1024)) ? '.json' : '')}`
     : path;
 }
 
@@ -96,6 +100,8 @@ export class InputArguments {
       }
       return await rememberAsync(this.#opened, stats ? `${stats.dev}:${stats.ino}` : '-', async () => {
         const bytes = await readArgument(flag, path);
+        if (bytes.length === 0)
+          throw new Failure(`Nothing came from ${given(flag, path)}.`, 'See whether the command that feeds it failed.');
         return memoryFile(pipeName(path, bytes), new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length));
       });
     } catch (error) {

@@ -2,7 +2,7 @@
 import { isLive, type Manifest, type ManifestEntry } from '../lib/contracts/manifest-schema.ts';
 import { sealManifest } from '../lib/contracts/manifest.ts';
 import { compareCodePoints } from '../lib/encoding/canonical.ts';
-import { fileName, isAtOrUnder, parentOf, pathFault } from '../lib/paths.ts';
+import { isAtOrUnder, parentOf, pathFault } from '../lib/paths.ts';
 import { FolderTree } from '../lib/sources/folder.ts';
 import { isUnreadable, type Child, type FolderInput } from '../lib/sources/input.ts';
 import { walk, type Tree } from '../lib/sources/tree.ts';
@@ -11,22 +11,10 @@ import { scopeOf, type ScopeDeclaration } from '../lib/subject/scope.ts';
 import { quote, someOf } from '../lib/wording.ts';
 import { Work } from '../lib/work.ts';
 import { Failure, given } from './failure.ts';
+import { kindOfRoot } from './roots.ts';
 import { warn, workOptions } from './terminal/streams.ts';
 
 const MOST_NAMED = 20;
-
-/** What is at a path. It throws if the way there leads through a link, as upstream does. */
-async function kindAt(tree: Tree, path: string, root = path): Promise<Child['kind'] | undefined> {
-  if (path === '' || path === '.') return 'folder';
-  const parent = parentOf(path);
-  const above = await kindAt(tree, parent, root);
-  if (above === 'symlink') {
-    const message = `${given('--include', root)} leads through the link ${quote(parent)}, and links are never followed.`;
-    throw new Failure(message, 'Include the link itself, or the path that it points to.');
-  }
-  if (above !== 'folder') return undefined;
-  return (await tree.list(parent)).find((child) => child.name === fileName(path))?.kind;
-}
 
 function faultOf(path: string, kind: Child['kind']): string | undefined {
   if (kind === 'other') return 'is a pipe, socket or device';
@@ -57,7 +45,7 @@ async function warnOfRoots(tree: Tree, roots: readonly string[], entries: readon
     for (let place = path; place && !reached.has(place); place = parentOf(place)) reached.add(place);
   }
   for (const root of roots) {
-    const kind = await kindAt(tree, root);
+    const kind = await kindOfRoot(tree, root);
     if (kind === 'symlink' && reached.has(root)) {
       warn(`${given('--include', root)} is a link. The manifest holds its target text, not what it points to.`);
     }

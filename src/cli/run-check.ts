@@ -2,6 +2,7 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
+import { realpathSync } from 'node:fs';
 import type { Readable } from 'node:stream';
 import { stripVTControlCharacters } from 'node:util';
 import type { Receipt } from '../lib/contracts/receipt-schema.ts';
@@ -50,11 +51,20 @@ function cannotStart(program: string, error: unknown): Failure {
   return failure;
 }
 
+async function start(program: string, args: string[], folder: string) {
+  // Make and others take the folder from PWD, and would otherwise check the caller's.
+  const env = { ...process.env, PWD: realpathSync(folder) };
+  const child = spawn(program, args, { cwd: folder, env, stdio: ['ignore', 'pipe', 'pipe'], detached: hasGroups });
+  await once(child, 'spawn');
+  return child;
+}
+
 export async function runCheck(command: string[], folder: string, timeoutSeconds?: number): Promise<Run> {
   const [program = '', ...args] = command;
   const started_at = new Date().toISOString();
-  const child = spawn(program, args, { cwd: folder, stdio: ['ignore', 'pipe', 'pipe'], detached: hasGroups });
-  await once(child, 'spawn').catch((error: unknown) => Promise.reject(cannotStart(program, error)));
+  const child = await start(program, args, folder).catch((error: unknown) =>
+    Promise.reject(cannotStart(program, error)),
+  );
   const [stdout, stderr] = [observe(child.stdout), observe(child.stderr)];
   const closed = once(child, 'close');
 

@@ -10,6 +10,7 @@ import { explain } from '../lib/subject/explain.ts';
 import { Work } from '../lib/work.ts';
 import { folderArgument } from './arguments.ts';
 import { Failure, given } from './failure.ts';
+import { kindOfRoot } from './roots.ts';
 import { workOptions } from './terminal/streams.ts';
 
 /** Reads the folder afresh, and throws with every difference. `complaint` follows the folder's name. */
@@ -17,7 +18,10 @@ export async function confirmSubject(root: string, manifest: Manifest, complaint
   const work = new Work(workOptions());
   const place = { tree: new FolderTree(folderArgument('--root', root)), top: '' };
   const comparison = await compareSubject(place, manifest, await scopeWalker(place, work)(manifest), work);
-  if (matches(comparison)) return;
+  if (matches(comparison)) {
+    for (const each of manifest.declared_roots) await kindOfRoot(place.tree, each);
+    return;
+  }
   const problems = subjectChecks(comparison, await explain(comparison, work)).filter((check) => !isOk(check));
   // The engine's general hints speak of a judgment, which has not been made yet.
   const checks = problems.map((check) => (check.cause ? check : { ...check, hint: undefined }));

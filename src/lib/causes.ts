@@ -17,7 +17,7 @@ export const CAUSES = {
   },
   'lfs-pointer': {
     title: 'Git LFS pointer',
-    proof: 'The file is a Git LFS pointer whose `oid` is the recorded digest.',
+    proof: 'In place of its content the file holds a Git LFS pointer, and that points to the recorded digest.',
     fix: 'Fetch the content with `git lfs pull`.',
   },
   'unicode-name': {

@@ -1,4 +1,5 @@
 import { checkInputs } from './chain/inputs.ts';
+import { spareIntents } from './chain/intent.ts';
 import { linkChains } from './chain/link.ts';
 import { checkQuestion } from './chain/question.ts';
 import { checkChangedPaths } from './chain/subjects.ts';
@@ -41,7 +42,7 @@ async function run(request: VerifyRequest, trees: Trees, work: Work): Promise<Ve
     ...inputs.checks,
     ...checkQuestion(cast),
     ...links,
-    ...checkChangedPaths(cast, records.manifests),
+    ...(await checkChangedPaths(cast, records.manifests)),
     ...searchProblems(cast, links),
   ];
   const checks = uniqueBy(found, (check) => (check.rule === 'input.unreadable' ? check.file : check));
@@ -49,7 +50,7 @@ async function run(request: VerifyRequest, trees: Trees, work: Work): Promise<Ve
   return {
     outcome: outcomeOf(checks, cast),
     checks,
-    asides: inputs.asides,
+    asides: [...(await spareIntents(cast, links, work)), ...inputs.asides],
     inputs: describeInputs(cast),
     ...records,
     subject: place && { name: place.tree.input.name, top: place.top },

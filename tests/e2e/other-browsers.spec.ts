@@ -1,7 +1,9 @@
 import { expect, test } from '@playwright/test';
+import { randomBytes } from 'node:crypto';
 import { findProgram } from '../../scripts/programs.mjs';
 import { firefox } from '../support/firefox.ts';
 import { host } from '../support/host.ts';
+import { chainOf, manifestOf, packTar, writeFiles, writeFolder } from '../support/on-disk.ts';
 import { EVERY_WAY_OUT, waysOut, withoutPolicy } from '../support/probe.ts';
 import { exampleFiles, PICKER, polyfillAddresses } from '../support/site.ts';
 import { webkit } from '../support/webkit.ts';
@@ -22,9 +24,9 @@ for (const [name, { programs, launch }] of Object.entries({ Firefox: firefox, We
     });
     test.afterAll(() => browser?.close());
 
-    async function verify(origin, example, outcome) {
+    async function verify(origin, files, outcome) {
       await browser.goto(`${origin}/verify/`);
-      await browser.pick(PICKER, exampleFiles(example));
+      await browser.pick(PICKER, files);
       await expect
         .poll(() => browser.evaluate(`document.querySelector('[data-outcome]')?.dataset.outcome`))
         .toBe(outcome);
@@ -38,20 +40,28 @@ for (const [name, { programs, launch }] of Object.entries({ Firefox: firefox, We
     ]) {
       test(`${files}: ${outcome}`, async () => {
         using site = await host('dist');
-        await verify(site.origin, example, outcome);
+        await verify(site.origin, exampleFiles(example), outcome);
       });
     }
+
+    test('a plain tar of several buffers: consistent', async () => {
+      using site = await host('dist');
+      const folder = test.info().outputPath();
+      const files = Object.fromEntries([1, 2, 3].map((size) => [`file-${size}`, randomBytes(size * 3_000_001)]));
+      const tar = packTar(writeFolder(`${folder}/project`, files));
+      await verify(site.origin, [...writeFiles(folder, chainOf(manifestOf(files))), tar], 'consistent');
+    });
 
     test('the streams polyfill is fetched only if streams cannot be iterated', async () => {
       // The service worker would fetch it in every browser, to store it.
       using site = await host('dist', { page: (html) => html.replace('navigator.serviceWorker', 'undefined') });
-      await verify(site.origin, 'chain', 'consistent');
+      await verify(site.origin, exampleFiles('chain'), 'consistent');
       const fetched = site.requests.some(({ url }) => polyfillAddresses().includes(url));
       expect(fetched).toBe(!(await browser.evaluate('Symbol.asyncIterator in ReadableStream.prototype')));
     });
 
     test('the policy holds in the page and in the worker', async () => {
-      const run = (origin) => verify(origin, 'pass', 'incomplete');
+      const run = (origin) => verify(origin, exampleFiles('pass'), 'incomplete');
       expect(await waysOut(run)).toEqual([]);
       expect(await waysOut(run, withoutPolicy)).toEqual(EVERY_WAY_OUT);
     });
@@ -65,7 +75,7 @@ for (const [name, { programs, launch }] of Object.entries({ Firefox: firefox, We
         await expect.poll(() => browser.evaluate('navigator.serviceWorker.controller?.state')).toBe('activated');
       }
       await browser.goto('about:blank');
-      await verify(origin, 'chain', 'consistent');
+      await verify(origin, exampleFiles('chain'), 'consistent');
     });
   });
 }

@@ -12,6 +12,15 @@ let folder;
 test.beforeEach(() => void (folder = mkdtempSync(join(tmpdir(), 'ao-evidence-'))));
 test.afterEach(() => rmSync(folder, { recursive: true }));
 
+test('the tutorial’s copy buttons give each command whole', async ({ page }) => {
+  await page.goto('/guides/tutorial/');
+  // The button holds each newline as a DEL.
+  const copied = await page
+    .locator('button[data-code]')
+    .evaluateAll((buttons) => buttons.map((button) => button.dataset.code.replaceAll('\x7f', '\n')));
+  expect(copied).toEqual(codeBlocks('guides/tutorial.md').map(({ code }) => code.trimEnd()));
+});
+
 test('the tutorial’s commands print what it shows, and its files verify by a drop', async ({ page }) => {
   const blocks = codeBlocks('guides/tutorial.md');
   const steps = blocks.flatMap(({ language, code }, index) =>

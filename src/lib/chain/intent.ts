@@ -1,9 +1,9 @@
 import { CAUSES } from '../causes.ts';
-import { failed, ok, unchecked, type Check } from '../check.ts';
+import { failed, isOk, ok, unchecked, type Check } from '../check.ts';
 import type { Verdict } from '../contracts/verdict-schema.ts';
 import { standIns, type Cast } from '../roles/cast.ts';
 import { explainBytes } from '../roles/loose.ts';
-import type { SuppliedVerdict } from '../roles/question.ts';
+import { sealedVerdict, type SuppliedVerdict } from '../roles/question.ts';
 import type { SuppliedFile } from '../roles/supplied.ts';
 import type { Work } from '../work.ts';
 
@@ -36,4 +36,14 @@ export async function linkIntent(cast: Cast, supplied: SuppliedVerdict, verdict:
   if (checks.length > 0) return { checks };
   const message = named ? 'The named intent could not be matched with this verdict.' : 'The intent was not supplied.';
   return { checks: [unchecked('chain.intent', message, { expected })] };
+}
+
+/** Loose files that look like the intent and are not, where the right one was found elsewhere. Silence would pass for a match. */
+export async function spareIntents(cast: Cast, links: readonly Check[], work: Work): Promise<Check[]> {
+  const supplied = cast.verdicts.find((each) => each.asked);
+  const expected = supplied && sealedVerdict(supplied)?.acceptance_digest;
+  if (!expected || !links.some((check) => check.rule === 'chain.intent' && isOk(check))) return [];
+  const hint = 'Another file is the intent. To require this one, name it with `--intent` or “Use as intent”.';
+  const spare = standIns(cast, supplied, 'intent').filter((file) => !cast.acceptanceDigests.has(file.digest));
+  return Promise.all(spare.map(async (file) => ({ ...(await mismatch(file, expected, work)), hint })));
 }

@@ -97,6 +97,6 @@ export function linkBase(
         unchecked('chain.base', 'The base is malformed, so the deletions cannot be derived.', { file: file.label }),
       ],
     };
-  const holds = 'The base is the one named, and the deletions follow from it.';
+  const holds = 'This is the manifest’s base, and the deletions follow from it.';
   return { file, checks: inFile(of, problemsOrOk('chain.base', deletionProblems(manifest, base), holds)) };
 }

@@ -102,16 +102,17 @@ export async function linkSubjects(
   return links;
 }
 
-export function checkChangedPaths(
-  { request: { changed }, decisive }: Cast,
+export async function checkChangedPaths(
+  { request: { changed }, decisive, subject }: Cast,
   records: readonly ManifestRecord[],
-): Check[] {
+): Promise<Check[]> {
   if (!changed) return [];
   const newest = decisive.flatMap((file) => file.reading.manifest ?? []);
   const matched = new Set(records.filter((record) => record.matchesSubject).map((record) => record.manifest));
   const matching = newest.filter((manifest) => matched.has(manifest));
   const manifests = matching.length > 0 ? matching : newest;
-  if (manifests.length > 0) return manifests.flatMap((manifest) => checkCoverage(manifest, changed));
+  const found = await Promise.all(manifests.map((manifest) => checkCoverage(manifest, changed, subject.place)));
+  if (manifests.length > 0) return found.flat();
   return [
     unchecked('subject.coverage', 'The changed paths cannot be checked without the manifest.', {
       hint: 'Add the manifest that was judged.',

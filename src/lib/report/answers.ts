@@ -23,9 +23,9 @@ export interface Answers {
 }
 
 export const LIMITS_OF_PROOF = [
-  'Nothing is signed, so anyone can write a well-formed PASS.',
+  'Nothing is signed: anyone can make a PASS that passes every check.',
   'Identities, freshness, Git metadata and evidence references are the files’ own claims.',
-  'Files outside the manifest’s roots were not judged.',
+  'The judgment covers nothing beyond the manifest’s roots.',
 ] as const;
 
 const LACKING: Partial<Record<RuleId, string>> = {

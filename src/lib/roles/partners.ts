@@ -57,7 +57,7 @@ export class Partners {
     }
   }
 
-  /** In each tree, the files whose name ends in `.json`, contains `intent` or is cited; the likeliest first. */
+  /** In each tree, the JSON files, the cited ones and those named like an intent; the likeliest first. */
   namedIn(trees: readonly Tree[]): Shelf[] {
     const isCited = (name: string) => this.#cited.has(name);
     const isLikely = (name: string) =>

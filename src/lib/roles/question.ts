@@ -30,7 +30,7 @@ function pinnedFiles(files: VerdictFile[], pin: string): VerdictFile[] {
     : files.filter((file) => file.reading.stated === pin || addressIn(file.name, 'json') === pin);
 }
 
-/** The pinned verdict; without a pin, the loose verdicts; without those, the stores'. Oldest first. */
+/** A pin outranks loose verdicts, which outrank stored ones. Oldest first. */
 export function frameQuestion(loose: VerdictFile[], stored: VerdictFile[], pin?: string) {
   const all = [...loose, ...stored];
   const by: Asked = pin !== undefined ? 'pin' : loose.length > 0 ? 'loose' : 'stores';

@@ -2,6 +2,7 @@ import { unchecked, type Check } from '../check.ts';
 import { mapConcurrently, remember, rememberAsync } from '../collections.ts';
 import { mayOpenJson, NOT_EVIDENCE, readEvidence, type Reading } from '../contracts/reading.ts';
 import { jsonTooLarge } from '../encoding/json.ts';
+import type { Chunks } from '../encoding/bytes.ts';
 import { BUFFER_BYTES, LIMITS } from '../limits.ts';
 import { fileName } from '../paths.ts';
 import { isUnreadable, type FileInput, type Unreadable } from '../sources/input.ts';
@@ -85,6 +86,19 @@ export async function loadLoose(inputs: readonly FileInput[], owner: object, wor
 }
 
 const lenient = new TextDecoder();
+/** The key that every artefact has, or an escape that could spell part of it. */
+const FORMAT_KEY = /schema_version|\\u00[5-7]/;
+
+async function mayBeArtefact(chunks: Chunks): Promise<boolean> {
+  let before: string | undefined;
+  for await (const chunk of chunks) {
+    if (before === undefined && !mayOpenJson(chunk[0])) return false;
+    const text = (before ?? '') + lenient.decode(chunk);
+    if (FORMAT_KEY.test(text)) return true;
+    before = text.slice(-'schema_version'.length);
+  }
+  return false;
+}
 
 /** Null for what cannot be an artefact, which spares parsing every JSON file in a tree. */
 async function readInTree(tree: Tree, path: string, content: Content, work: Work): Promise<Document | null> {
@@ -98,7 +112,7 @@ async function readInTree(tree: Tree, path: string, content: Content, work: Work
   }
   const bytes = await content.read();
   work.advance(1, bytes.length);
-  if (!isClaimed && !(mayOpenJson(bytes[0]) && /schema_version|\\u/.test(lenient.decode(bytes)))) return null;
+  if (!isClaimed && !(await mayBeArtefact([bytes]))) return null;
   const [digest, reading] = await Promise.all([work.hasher.digest(bytes), readEvidence(bytes, work.hasher)]);
   return { ...file, digest, reading };
 }
@@ -107,12 +121,20 @@ export async function loadDocuments(tree: Tree, paths: readonly string[], work: 
   const known = remember(treeDocuments, tree, () => new Map<string, Document | null>());
   const fresh = paths.filter((path) => !known.has(path));
   if (fresh.length) work.turnTo(tree.input.name);
-  const failures = await tree.read(fresh, work, async (path, content) => {
-    known.set(path, await readInTree(tree, path, content, work));
+  const load = async (path: string, content: Content) =>
+    void known.set(path, await readInTree(tree, path, content, work));
+  // A large data file is searched as it streams, and held in memory only if it may be evidence.
+  const promising: string[] = [];
+  const unread = await tree.read(fresh, work, async (path, content) => {
+    const isLarge = content.size > BUFFER_BYTES && content.size <= LIMITS.jsonBytes;
+    if (!isLarge || isVerdictName(fileName(path))) await load(path, content);
+    else if (await mayBeArtefact(content.stream())) promising.push(path);
+    else known.set(path, null);
   });
+  const failures = [...unread, ...(await tree.read(promising, work, load))];
   return {
     documents: paths.flatMap((path) => known.get(path) ?? []),
-    problems: Array.from(failures, ([path, failure]) => unreadableCheck(labelOf(tree, path), failure)),
+    problems: failures.map(([path, failure]) => unreadableCheck(labelOf(tree, path), failure)),
   };
 }
 

@@ -74,7 +74,7 @@ export async function readSupply(request: VerifyRequest, memory: Trees, work: Wo
   const looseVerdicts = loose
     .sort(byName)
     .filter(isOfKind('verdict'))
-    .filter((file) => !looseIntents.has(file.digest));
+    .filter((file) => file.source !== intent && !looseIntents.has(file.digest));
   const acceptanceDigests = acceptanceOf([...loose, ...stored]);
   for (const file of looseVerdicts) acceptanceDigests.delete(file.digest);
   const { by, verdicts } = frameQuestion(looseVerdicts, stored, expect?.toLowerCase());

@@ -1,8 +1,9 @@
 import { failed, ok, unchecked, type Check } from '../check.ts';
-import type { Manifest } from '../contracts/manifest-schema.ts';
+import { isLive, type Manifest } from '../contracts/manifest-schema.ts';
 import { utf8 } from '../encoding/bytes.ts';
-import { pathFault } from '../paths.ts';
-import { count } from '../wording.ts';
+import { joinPath, parentOf, pathFault } from '../paths.ts';
+import type { Place } from '../sources/tree.ts';
+import { amount, count } from '../wording.ts';
 import { scopeOf } from './scope.ts';
 
 const ESCAPES: Record<string, string> = { a: '\x07', b: '\b', f: '\f', n: '\n', r: '\r', t: '\t', v: '\v' };
@@ -23,27 +24,61 @@ export function parseChangedPaths(text: string): string[] {
   return paths.filter((path) => path.trim() !== '').map((path) => path.replace(/^(\.\/)+/, ''));
 }
 
-/** Under the root `.` any text is in scope: also a line of `--name-status`, an indented one, or UTF-16 misread. */
-const isGarbled = (path: string) => /^[A-Z]\d*\t|^\s|\s$|\ufffd/.test(path) || pathFault(path) !== undefined;
+/** A line of `--name-status`, `--numstat`, `--raw` or `git status --short`; JSON; an indented line; UTF-16 misread. */
+const NO_PATH = /\t|^([MTADRCU][MTADRCU ]|\?\?|!!) |^\["|^\s|\s$|\ufffd/;
 
-export function checkCoverage(manifest: Manifest, changed: readonly string[]): Check[] {
+/** Under the root `.` any text is in scope, so a list in the wrong form would pass. So would several paths on one line. */
+function isGarbled(line: string, listed: ReadonlySet<string>): boolean {
+  const parts = line.split(/[ ,]/).filter((part) => listed.has(part) || /[./]/.test(part));
+  const isSeveral = parts.length > 1 && parts.some((part) => listed.has(part));
+  return isSeveral || NO_PATH.test(line) || pathFault(line) !== undefined;
+}
+
+/** Git lists a folder only if it is a submodule, and one that is not checked out is empty. */
+async function emptyFolders(paths: readonly string[], manifest: Manifest, { tree, top }: Place): Promise<string[]> {
+  const filled = new Set<string>();
+  for (const { path } of manifest.entries.filter(isLive)) {
+    for (let folder = parentOf(path); folder && !filled.has(folder); folder = parentOf(folder)) filled.add(folder);
+  }
+  const unfilled = paths.filter((path) => !filled.has(path));
+  const folders = new Set<string>();
+  for (const parent of new Set(unfilled.map(parentOf))) {
+    // The walk has reported a folder in scope that cannot be listed, and any other is gone.
+    const children = await tree.list(parent ? joinPath(top, parent) : top).catch(() => []);
+    for (const { name, kind } of children) if (kind === 'folder') folders.add(joinPath(parent, name));
+  }
+  return unfilled.filter((path) => folders.has(path));
+}
+
+export async function checkCoverage(manifest: Manifest, changed: readonly string[], subject?: Place): Promise<Check[]> {
   const scope = scopeOf(manifest);
-  const deleted = new Set(manifest.entries.filter((entry) => entry.kind === 'deletion').map((entry) => entry.path));
+  const listed = new Set(manifest.entries.map((entry) => entry.path));
+  const deleted = new Set(manifest.entries.filter((entry) => !isLive(entry)).map((entry) => entry.path));
   const leavesTree = (path: string) => /^\/|(^|\/)\.\.(\/|$)/.test(path);
   const paths = [...new Set(changed)];
   const unjudged = paths.filter((path) => leavesTree(path) || !(scope.covers(path) || deleted.has(path)));
-  const listed = new Set(manifest.entries.map((entry) => entry.path));
-  const garbled = paths.find((path) => isGarbled(path) && !listed.has(path));
-  if (unjudged.length === 0 && garbled !== undefined) {
+  if (unjudged.length > 0) {
+    const message = 'This path changed, but it is outside the manifest’s scope and was never judged.';
+    return unjudged.map((path) => failed('subject.coverage', message, { path }));
+  }
+  const unlisted = paths.filter((path) => !listed.has(path));
+  const garbled = unlisted.find((path) => isGarbled(path, listed));
+  if (garbled !== undefined) {
     const hint = 'Give the output of `git diff --name-only` as it is, in UTF-8.';
     return [
       unchecked('subject.coverage', 'This line of the list is not a path as Git prints one.', { path: garbled, hint }),
     ];
   }
-  if (unjudged.length === 0) return [ok('subject.coverage', `${count(paths.length, 'changed path')}, all in scope.`)];
-  return unjudged.map((path) =>
-    failed('subject.coverage', 'This path changed, but it is outside the manifest’s scope and was never judged.', {
-      path,
-    }),
-  );
+  const submodules = subject && unlisted.length > 0 ? await emptyFolders(unlisted, manifest, subject) : [];
+  if (submodules.length > 0) {
+    const message =
+      'This changed path is a folder with no judged file in it, as a submodule is until it is checked out.';
+    const hint = 'Check the submodule out, both where the manifest is derived and here.';
+    return submodules.map((path) => unchecked('subject.coverage', message, { path, hint }));
+  }
+  const absent =
+    unlisted.length > 0
+      ? ` ${amount(unlisted.length)} not in the manifest: deleted, or listed from another folder.`
+      : '';
+  return [ok('subject.coverage', `${count(paths.length, 'changed path')}, all in scope.${absent}`)];
 }

@@ -26,7 +26,7 @@ export function settleByTar({ place }: Comparison): string {
   return `A tar shows modes and links. Run \`COPYFILE_DISABLE=1 tar -czf ../subject.tar.gz .\` ${where}, and use that as the subject.`;
 }
 
-/** A tree that is named like the first segment of a listed path may have been given in place of its parent. */
+/** Someone who supplies `src` for paths that start with `src/` probably meant the folder above it. */
 export function givenInPlaceOfParent(trees: readonly Tree[], manifest: Manifest): Tree | undefined {
   return trees.find(({ input }) => manifest.entries.some(({ path }) => path.startsWith(`${fileName(input.name)}/`)));
 }

@@ -74,7 +74,7 @@ const hasWildcard = (pattern: string) => /[*?[]/.test(pattern);
 
 /**
  * A test for whether a path matches any of the scope patterns. A plain one matches itself and all beneath it, `.`
- * matches everything, and any other is Python's `fnmatchcase` on the whole path.
+ * matches everything, and wildcards work as in Python's `fnmatchcase`.
  */
 export function patternMatcher(patterns: readonly string[]): (path: string) => boolean {
   if (patterns.includes('.')) return () => true;

@@ -41,6 +41,11 @@ describe('check', () => {
     expect(withManifest().check(['echo', '$HOME', '*', ';', '--json']).stderr).toBe('$HOME * ; --json\n');
   });
 
+  test('tells the program its folder in PWD too', () => {
+    const { check, path } = withManifest();
+    expect(check(['printenv', 'PWD']).stderr).toBe(`${path('project')}\n`);
+  });
+
   test('stops a program that runs too long, even one that ignores the request', () => {
     const { status, stdout } = withManifest().check(['sh', '-c', 'trap "" TERM; sleep 600 & wait'], {
       timeout: '0.5',
@@ -62,6 +67,7 @@ describe('check', () => {
     [['touch', 'built'], /changed while the check ran[^]*subject.extra +built/, 125],
     [['npm test'], /Cannot run "npm test"[^]*no shell/, 127],
     [['./src/price.js'], /permission denied/, 126],
+    [['./src/price.js/x'], /not a directory/, 126],
   ])('stores no receipt for %j', (command, words, code) => {
     const { check, stored } = withManifest();
     expectRefusal(check(command), words, code);

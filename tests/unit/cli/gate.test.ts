@@ -7,6 +7,8 @@ import { FILES, INTENT } from '../../support/on-disk.ts';
 const [author, gate] = codeBlocks('guides/gate-a-pull-request.md').map(({ code }) => code);
 const COMMIT = 'git add -A && git -c user.name=a -c user.email=a@example.org commit -qm change';
 
+const ADD_SUBMODULE = `mkdir vendor && git update-index --add --cacheinfo 160000,${'1'.repeat(40)},vendor`;
+
 function pullRequest({ manifest = {}, verdict = {}, afterwards = 'true' }) {
   const { cwd, path, derive, succeed, write } = workspace({ ...FILES, 'intents/42.md': INTENT, 'docs/old.md': 'Old' });
   const shell = shellIn(cwd);
@@ -34,6 +36,7 @@ test.each([
   ['an easier intent', { verdict: { 'intent-source': 'easy.md' } }, 1, 'x chain.intent'],
   ['a narrow manifest', { manifest: { include: 'src' } }, 1, 'x subject.coverage  docs/old.md'],
   ['a file beside the bundle', { afterwards: 'touch .evidence/run.sh' }, 1, 'x subject.coverage  .evidence/run.sh'],
+  ['a submodule', { afterwards: ADD_SUBMODULE }, 3, '? subject.coverage  vendor'],
   ['a FAIL', { verdict: { 'scope-result': 'FAIL' } }, 4, 'validate.scope'],
 ])('the gate stops %s', (_, change, status, words) => {
   expect(pullRequest(change)()).toMatchObject({ status, stdout: expect.stringContaining(words) });

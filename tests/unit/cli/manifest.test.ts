@@ -121,6 +121,13 @@ describe('verify-manifest', () => {
     ]);
   });
 
+  test('refuses a root that has come to lead through a link', () => {
+    const { derive, run, path } = workspace();
+    derive('m.json', { include: ['src', 'lib/price.js'] });
+    symlinkSync('src', path('project/lib'));
+    expectRefusal(run('verify-manifest'), /"lib\/price.js" leads through the link "lib"/);
+  });
+
   test('needs the very base that the manifest names', () => {
     const { derive, succeed, run } = workspace();
     derive('base.json');

@@ -16,7 +16,7 @@ test('the stored verdict is what another implementation seals, with upstream’s
     `manifests/sha256/${verdict.subject_manifest_digest}.json`,
     `verdicts/sha256/${verdict.artifact_digest}.json`,
   ];
-  expect(succeed('store-verdict', { json: true, 'helper-version': '1' })).toEqual({
+  expect(succeed('store-verdict', { json: true, output: 'json', 'helper-version': '1', 'base-manifest': '' })).toEqual({
     acceptance_digest: sha256(INTENT),
     artifact_digest: verdict.artifact_digest,
     idempotent: false,

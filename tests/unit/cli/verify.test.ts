@@ -40,7 +40,7 @@ test.each([
   [{ changed: '-' }, ['-'], /Both .* read standard input/],
   [{ markdown: true, site: 'acme' }, CHAIN, /is not a web address/],
 ])('%j with %j is a usage error', (flags, paths, words) => {
-  expectRefusal(withChain().run('verify', flags, paths), words, 2);
+  expectRefusal(withChain().run('verify', flags, paths, { input: '{}' }), words, 2);
 });
 
 test('--expect, --intent and --changed each turn a consistent chain down', () => {
@@ -60,6 +60,14 @@ test('an archive can be piped in', () => {
   const { run, path } = withChain();
   const input = readFileSync(packTar(path('project')));
   expect(run('verify', { root: '-' }, CHAIN, { input }).status).toBe(0);
+});
+
+test.each([
+  ['UTF-16', Buffer.from(`\ufeff${json(verdictOf())}`, 'utf16le'), 1],
+  ['cut, after a byte order mark', '\ufeff\n{"verdict":', 1],
+  ['nothing at all', '', 2],
+])('a piped verdict that is %s is not passed over', (_, input, status) => {
+  expect(withChain().run('verify', { root: 'project' }, ['-', ...CHAIN], { input }).status).toBe(status);
 });
 
 test('--markdown links a failure to its rule on the given site', () => {

@@ -55,6 +55,7 @@ test.each([
   ['respelled', 'incomplete', []],
   ['manifest', 'incomplete', []],
   ['report', 'incomplete', []],
+  ['judgment', 'incomplete', []],
   ['snapshot', 'incomplete', []],
   ['history', 'incomplete', []],
   ['excluded', 'consistent', []],

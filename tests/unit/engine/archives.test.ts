@@ -150,3 +150,10 @@ test('a file too large to buffer is hashed, and its difference explained, as it 
   const { checks } = await verify({ inputs: [...loose, memoryFile('a.tgz', gzipSync(tar))] });
   expect(checks.filter((check) => check.status !== 'ok')).toMatchObject([{ path: 'log', cause: 'line-endings' }]);
 });
+
+test.each(['BZh11AY&SY', 'BZh91AY&SY', '\xfd7zXZ\0', '(\xb5/\xfd\0'])(
+  'other compression, %j, is not called damage',
+  async (start) => {
+    expect(await problemsIn('a.tar', Buffer.from(start, 'latin1'))).toContain('unchecked input.format');
+  },
+);

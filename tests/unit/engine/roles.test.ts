@@ -1,7 +1,7 @@
 // Input that is arranged so that the wrong file could be asked, or the right one passed over.
 import { describe, expect, test } from 'vitest';
 import { parseJson } from '../../../src/lib/encoding/json.ts';
-import { answersOf, exitCodeOf, memoryFolder, parseChangedPaths, verify } from '../../../src/lib/index.ts';
+import { answersOf, exitCodeOf, memoryFile, memoryFolder, parseChangedPaths, verify } from '../../../src/lib/index.ts';
 import { chainOf, ENTRIES, INTENT, jsonFile, problemsOf, sha256, stored, verdictOf } from '../../support/evidence.ts';
 
 const { files, loose, manifest, tree, verdict } = chainOf({ scope: { exclusions: ['.agents', 'docs'] } });
@@ -17,6 +17,34 @@ test('a loose verdict may have another as its intent', async () => {
   const review = jsonFile('review.json', verdictOf(manifest, JSON.stringify(verdict)));
   const result = await verify({ inputs: [review, files.verdict, files.manifest, tree] });
   expect([result.outcome, result.verdicts.length]).toEqual(['consistent', 1]);
+});
+
+test('a verdict that the user names as the intent is no part of the question', async () => {
+  const store = memoryFolder('store', [stored(verdictOf(manifest, JSON.stringify(verdict)))]);
+  const result = await verify({ inputs: [store, files.manifest], subject: tree, intent: files.verdict });
+  expect([problemsOf(result), result.verdicts.length]).toEqual([[], 1]);
+});
+
+test('a wrong loose intent is named even where the right one is found', async () => {
+  const result = await verify({ inputs: [...loose, tree, memoryFile('my-intent.md', INTENT.trim())] });
+  expect(result.outcome).toBe('consistent');
+  expect(result.asides).toMatchObject([{ rule: 'chain.intent', file: 'my-intent.md', cause: 'final-newline' }]);
+});
+
+test('a large JSON file in a tree is read whole only if it may be evidence', async () => {
+  const padding = ' '.repeat(17 * 2 ** 20);
+  const store = memoryFolder('store', [
+    stored(verdict),
+    { path: 'data.json', content: `{"name":"caf\\u00e9"${padding}}` },
+    { path: 'm.json', content: padding + JSON.stringify(manifest).replace('schema_', '\\u0073chema_') },
+  ]);
+  const readWhole = [];
+  const open = async (path) => {
+    const bytes = await store.open(path);
+    return { ...bytes, read: () => (readWhole.push(path), bytes.read()) };
+  };
+  expect(problemsOf(await verify({ inputs: [{ ...store, open }, files.intent], subject: tree }))).toEqual([]);
+  expect(readWhole.filter((path) => !path.includes('/'))).toEqual(['m.json']);
 });
 
 test('a cut verdict beside whole ones is reported where their own folder is supplied', async () => {
@@ -57,12 +85,22 @@ test.each(['a', 'b', 'c', 'd'])('of two verdicts from one instant the matching o
 
 test.each([
   ['--name-status', 'M\tdocs/a.md\n'],
+  ['--numstat', '1\t1\tdocs/a.md\n'],
+  ['git status', '?? docs/a.md\n'],
+  ['JSON', '["docs/a.md"]\n'],
+  ['one line', 'README.md docs/a.md\n'],
+  ['commas', 'README.md,docs/a.md\n'],
   ['an indented paste', '  docs/a.md\n'],
   ['backslashes', 'docs\\a.md\r\n'],
   ['UTF-16', Buffer.from('\ufeffdocs', 'utf16le').toString()],
 ])('a list of changed paths garbled by %s is not taken to be in scope', async (_, list) => {
   const result = await verify({ inputs: [...loose, tree], changed: parseChangedPaths(list) });
   expect(result.checks.filter(({ rule }) => rule === 'subject.coverage')).toMatchObject([{ status: 'unchecked' }]);
+});
+
+test('a deleted file with spaces in its name is in scope', async () => {
+  const result = await verify({ inputs: [...loose, tree], changed: ['Copy of README.md', 'gone/a b.md', 'src'] });
+  expect(problemsOf(result)).toEqual([]);
 });
 
 test('a long run of blanks is padding between values and text inside a string', () => {

@@ -10,11 +10,7 @@ import { zipMembers } from './zip.ts';
 /** Browsers name a second download `x.tar (1).gz` or `x.tar(1).gz`, and Safari `x.tar-2.gz`. */
 export const isArchiveName = (name: string) => /\.(tar|tgz|zip|tar( ?\(\d+\)|-\d+)?\.gz)$/i.test(name);
 
-const OTHER_COMPRESSION = {
-  xz: [0xfd, 0x37, 0x7a, 0x58],
-  zstd: [0x28, 0xb5, 0x2f, 0xfd],
-  bzip2: [0x42, 0x5a, 0x68, 0x39, 0x31],
-};
+const OTHER_COMPRESSION = { xz: /^\xfd7zX/, zstd: /^\(\xb5\/\xfd/, bzip2: /^BZh[1-9]1/ };
 
 /**
  * The first bytes decide the format, not the name: a download is often unzipped on the way and keeps its `.gz`. The
@@ -27,7 +23,7 @@ export async function membersOf(bytes: Bytes, work: Work, isFirstPass: boolean):
   if (startsWithBytes(start, [0x1f, 0x8b]))
     return tarMembers(new Reader(new Inflater('gzip', work).inflate(bytes.stream())));
   for (const [name, magic] of Object.entries(OTHER_COMPRESSION)) {
-    if (startsWithBytes(start, magic)) throw unsupported(`is compressed with ${name}`);
+    if (magic.test(String.fromCharCode(...start))) throw unsupported(`is compressed with ${name}`);
   }
   const lend = isFirstPass ? bytes.lend?.bind(bytes) : undefined;
   return tarMembers(new Reader(lend ? { ...bytes, stream: (from = 0) => lend(from) } : bytes));
