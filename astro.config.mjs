@@ -3,7 +3,7 @@ import starlight from '@astrojs/starlight';
 import { defineConfig } from 'astro/config';
 import { baseLinks } from './src/site/build/base-links.ts';
 import { finishSite } from './src/site/build/finish.ts';
-import { focusableTables } from './src/site/build/focusable-tables.ts';
+import { narrowScreens } from './src/site/build/narrow-screens.ts';
 import { siteLocation } from './src/site/build/location.ts';
 import { searchInPage } from './src/site/build/search.ts';
 import { decisions } from './src/site/decisions/plugin.ts';
@@ -16,13 +16,18 @@ export default defineConfig({
       title: 'AgentOps Evidence',
       description: 'Read the AgentOps architecture, decisions and contracts, and verify a verdict in your browser.',
       customCss: ['./src/styles/site.css'],
-      expressiveCode: { defaultProps: { wrap: true } },
+      expressiveCode: {
+        defaultProps: { wrap: true, hangingIndent: 2 },
+        styleOverrides: { codeFontSize: 'var(--sl-text-code-sm)' },
+        // In a here-document, a line that starts with # is content.
+        frames: { removeCommentsWhenCopyingTerminalFrames: false },
+      },
       plugins: [decisions()],
       sidebar,
     }),
     preact(),
     baseLinks(),
-    focusableTables(),
+    narrowScreens(),
     searchInPage(),
     finishSite(),
   ],

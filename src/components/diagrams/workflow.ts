@@ -31,16 +31,20 @@ export const flow: Graph = {
 export const outcomes: Graph = {
   description:
     'Four steps, in order. If the subject, the intent or the identity of the judge is in doubt, the result is ' +
-    'NOT_PROVEN. Otherwise, if a criterion is shown to fail or a change to be out of scope, it is FAIL. ' +
-    'Otherwise, if a criterion lacks evidence, it is NOT_PROVEN. Otherwise it is PASS.',
+    'NOT_PROVEN. Otherwise, if a criterion fails, a change is out of scope or a check was weakened, it is FAIL. ' +
+    'Otherwise, if a criterion lacks evidence or a required judge is missing, it is NOT_PROVEN. Otherwise it is PASS.',
   boxes: {
     footing: {
       title: 'Basis in doubt?',
       detail: 'subject, intent, changed\npaths, identities, freshness',
       tone: 'question',
     },
-    failure: { title: 'Failure shown?', detail: 'a criterion fails, or a\nchange is out of scope', tone: 'question' },
-    gap: { title: 'Evidence lacking?', detail: 'for any one criterion', tone: 'question' },
+    failure: {
+      title: 'Failure shown?',
+      detail: 'a criterion fails, scope is\nbroken, a check weakened',
+      tone: 'question',
+    },
+    gap: { title: 'Evidence lacking?', detail: 'for a criterion, or from\na required judge', tone: 'question' },
     unsound: { title: 'NOT_PROVEN', tone: 'open' },
     fail: { title: 'FAIL', tone: 'bad' },
     unproven: { title: 'NOT_PROVEN', tone: 'open' },

@@ -4,6 +4,7 @@ import { TIMESTAMP } from '../../lib/contracts/timestamp.ts';
 import { DIGEST } from '../../lib/encoding/sha256.ts';
 import type { RuleId } from '../../lib/rules.ts';
 import { jsonSchemaOf, type Format, type JsonSchema } from './json-schemas.ts';
+import { JUDGMENT_FIELDS } from './judgment-fields.ts';
 import { REPORT_FIELDS } from './report-fields.ts';
 
 export interface Field {
@@ -14,11 +15,16 @@ export interface Field {
   optional: boolean;
   description: string;
   inPass?: { demand: string; rule: RuleId };
+  /** Keeps the anchor apart from that of a namesake in another table on the page. */
+  anchorPrefix?: string;
 }
 
-export type FieldTable = Format | keyof typeof REPORT_FIELDS;
+/** Tables of the formats that have no zod schema. */
+const WRITTEN_OUT = { ...REPORT_FIELDS, 'judgment-receipt': JUDGMENT_FIELDS };
 
-export const fieldAnchor = (name: string) => `field.${name.replaceAll('[]', '')}`;
+export type FieldTable = Format | keyof typeof WRITTEN_OUT;
+
+export const fieldAnchor = ({ name, anchorPrefix = '' }: Field) => `field.${anchorPrefix}${name.replaceAll('[]', '')}`;
 
 const IN_PASS: Partial<Record<string, Field['inPass']>> = {
   author_context_id: { demand: 'not null', rule: 'verdict.pass.identities' },
@@ -84,10 +90,10 @@ function fieldsIn(schemas: JsonSchema[], prefix: string): Field[] {
   });
 }
 
-const isReportPart = (table: FieldTable): table is keyof typeof REPORT_FIELDS => table in REPORT_FIELDS;
+const isWrittenOut = (table: FieldTable): table is keyof typeof WRITTEN_OUT => table in WRITTEN_OUT;
 
 export function fieldsOf(table: FieldTable): Field[] {
-  if (isReportPart(table)) return REPORT_FIELDS[table];
+  if (isWrittenOut(table)) return WRITTEN_OUT[table];
   const fields = fieldsIn([jsonSchemaOf(table)], '');
   return table === 'verdict.v2' ? fields.map((field) => ({ ...field, inPass: IN_PASS[field.name] })) : fields;
 }

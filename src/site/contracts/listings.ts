@@ -40,6 +40,7 @@ export const LISTINGS = {
   manifest: json('manifest.json', project.manifestWithBase, 'manifest'),
   report: json('report.json', project.report, 'report'),
   receipt: json('A check receipt', project.receipt, 'chain'),
+  judgment: json('A judgment receipt', project.judgmentReceipt, 'judgment'),
   intent: { title: 'An intent', lang: 'text', code: project.intent, example: 'snapshot' },
   scope: await membersOf('excluded', 'slug.tar.gz'),
   store: await membersOf('history', 'evidence.tar.gz'),

@@ -17,7 +17,7 @@ export function generatedHeadings(source: string): Entry[] {
     if (component === 'Causes') return Object.keys(CAUSES).map((id) => ({ slug: causeAnchor(id), text: id }));
     return fieldsOf(name as FieldTable)
       .filter((field) => !field.name.includes('.'))
-      .map((field) => ({ slug: fieldAnchor(field.name), text: field.name }));
+      .map((field) => ({ slug: fieldAnchor(field), text: field.name }));
   });
 }
 

@@ -10,7 +10,7 @@ type Notes<Shape> = {
     : [type: string, description: string];
 };
 
-function rows<Shape>(prefix: string, notes: Notes<Shape>): Field[] {
+export function rows<Shape>(prefix: string, notes: Notes<Shape>): Field[] {
   return Object.entries<string[]>(notes).map(([key, [type = '', description = '', presence]]) => ({
     name: prefix + key,
     type,

@@ -77,4 +77,8 @@ export const WORKED = {
     output: summed(project.repairVerdict.artifact_digest),
   },
   receipt: { commands: feed('sha256sum', storedForm(project.receipt)), output: summed(project.receiptDigest) },
+  judgment: {
+    commands: feed('sha256sum', storedForm(project.judgmentReceipt)),
+    output: summed(project.judgmentDigest),
+  },
 } satisfies Record<string, Worked>;

@@ -171,6 +171,25 @@ const RECEIPT_REFERENCE = `check-receipt:receipts/sha256/${receiptDigest}.json#s
 /** Names the manifest that has a base, and cites the receipt. */
 export const fullVerdict = await verdictOf(intent, manifestWithBase, PASSED, [RECEIPT_REFERENCE]);
 
+export const judgmentReceipt = {
+  version: '1',
+  requested: { id: 'second-family', runtime: 'codex', model: 'example-model', family: 'openai', effort: '' },
+  subject_manifest_digest: verdict.subject_manifest_digest,
+  acceptance_digest: verdict.acceptance_digest,
+  author_context_id: verdict.author_context_id,
+  transcript: { path: '/srv/evidence/runs/validator-2.jsonl', start: 0, end: 3, sha256: await sha256('{}\n') },
+  exit_code: 0,
+  timed_out: false,
+  truncated: false,
+  cleanup_verified: true,
+  omissions: [],
+};
+
+export const judgmentDigest = await sha256(storedForm(judgmentReceipt));
+export const judgedVerdict = await verdictOf(intent, manifest, PASSED, [
+  `judgment-receipt:/srv/evidence/judgment.json#sha256=${judgmentDigest}`,
+]);
+
 export const repairIntent = `# Repair: accents in slugs
 
 Verdict ${failedVerdict.artifact_digest}

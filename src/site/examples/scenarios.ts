@@ -84,6 +84,10 @@ export const EXAMPLES = {
     title: 'A report with its verdict',
     inputs: [json('report.json', project.report), atAddress(project.verdict)],
   },
+  judgment: {
+    title: 'A verdict with the judgment receipt that it cites',
+    inputs: [atAddress(project.judgedVerdict), json('judgment.json', project.judgmentReceipt), intent, manifest],
+  },
   snapshot: {
     title: 'An intent snapshot with its verdict',
     inputs: [{ ...intent, name: `${project.verdict.acceptance_digest}.intent` }, atAddress(project.verdict)],
