@@ -93,7 +93,9 @@ for (const address of withSchema) {
     const schema = await (await page.request.get(link)).json();
     expect(new URL(schema.$id).pathname).toBe(link);
     const validate = addFormats(new Ajv({ allowUnionTypes: true })).compile(schema);
-    const example = JSON.parse((await page.locator('.contract-example .code').allTextContents()).join('\n'));
+    const example = JSON.parse(
+      (await page.locator('.contract-example').first().locator('.code').allTextContents()).join('\n'),
+    );
     expect([validate(example), validate({ ...example, note: '' })]).toEqual([true, false]);
   });
 }

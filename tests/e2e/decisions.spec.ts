@@ -121,7 +121,7 @@ test.describe('on a phone', () => {
 
   for (const [address, id, notice] of [
     ['/adr/14', 'defect-register', 'Superseded. No longer in force.'],
-    ['/adr/8', 'one-slice', 'Accepted. No longer in force.'],
+    ['/adr/6', 'steer-flip', 'Accepted. No longer in force.'],
     ['/adr/7', 'no-self-halt', 'Accepted. Partly in force.'],
   ]) {
     test(`${address}#${id} shows at once that the clause has lapsed`, async ({ page }) => {
