@@ -34,20 +34,24 @@ function isGarbled(line: string, listed: ReadonlySet<string>): boolean {
   return isSeveral || NO_PATH.test(line) || pathFault(line) !== undefined;
 }
 
-/** Git lists a folder only if it is a submodule, and one that is not checked out is empty. */
-async function emptyFolders(paths: readonly string[], manifest: Manifest, { tree, top }: Place): Promise<string[]> {
+/** The folders that hold a judged file. */
+function filledFolders(manifest: Manifest): Set<string> {
   const filled = new Set<string>();
   for (const { path } of manifest.entries.filter(isLive)) {
     for (let folder = parentOf(path); folder && !filled.has(folder); folder = parentOf(folder)) filled.add(folder);
   }
-  const unfilled = paths.filter((path) => !filled.has(path));
+  return filled;
+}
+
+/** Git lists a folder as changed only if it is a submodule. */
+async function foldersAmong(paths: readonly string[], { tree, top }: Place): Promise<string[]> {
   const folders = new Set<string>();
-  for (const parent of new Set(unfilled.map(parentOf))) {
+  for (const parent of new Set(paths.map(parentOf))) {
     // The walk has reported a folder in scope that cannot be listed, and any other is gone.
     const children = await tree.list(parent ? joinPath(top, parent) : top).catch(() => []);
     for (const { name, kind } of children) if (kind === 'folder') folders.add(joinPath(parent, name));
   }
-  return unfilled.filter((path) => folders.has(path));
+  return paths.filter((path) => folders.has(path));
 }
 
 export async function checkCoverage(manifest: Manifest, changed: readonly string[], subject?: Place): Promise<Check[]> {
@@ -61,7 +65,8 @@ export async function checkCoverage(manifest: Manifest, changed: readonly string
     const message = 'This path changed, but it is outside the manifest’s scope and was never judged.';
     return unjudged.map((path) => failed('subject.coverage', message, { path }));
   }
-  const unlisted = paths.filter((path) => !listed.has(path));
+  const filled = filledFolders(manifest);
+  const unlisted = paths.filter((path) => !listed.has(path) && !filled.has(path));
   const garbled = unlisted.find((path) => isGarbled(path, listed));
   if (garbled !== undefined) {
     const hint = 'Give the output of `git diff --name-only` as it is, in UTF-8.';
@@ -69,7 +74,7 @@ export async function checkCoverage(manifest: Manifest, changed: readonly string
       unchecked('subject.coverage', 'This line of the list is not a path as Git prints one.', { path: garbled, hint }),
     ];
   }
-  const submodules = subject && unlisted.length > 0 ? await emptyFolders(unlisted, manifest, subject) : [];
+  const submodules = subject ? await foldersAmong(unlisted, subject) : [];
   if (submodules.length > 0) {
     const message =
       'This changed path is a folder with no judged file in it, as a submodule is until it is checked out.';

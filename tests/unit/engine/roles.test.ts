@@ -98,9 +98,10 @@ test.each([
   expect(result.checks.filter(({ rule }) => rule === 'subject.coverage')).toMatchObject([{ status: 'unchecked' }]);
 });
 
-test('a deleted file with spaces in its name is in scope', async () => {
+test('deleted files with spaces in their names, and a folder of judged files, are in scope', async () => {
   const result = await verify({ inputs: [...loose, tree], changed: ['Copy of README.md', 'gone/a b.md', 'src'] });
   expect(problemsOf(result)).toEqual([]);
+  expect(result.checks.at(-1).message).toMatch(/^3 changed paths, all in scope. 2 not in the manifest/);
 });
 
 test('a long run of blanks is padding between values and text inside a string', () => {
