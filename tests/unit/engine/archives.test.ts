@@ -1,4 +1,4 @@
-import { execSync } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { linkSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
@@ -45,7 +45,8 @@ describe('archives made by real tools', () => {
   const project = join(scratch, 'project');
   const git = { GIT_DIR: join(scratch, 'git'), GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_SYSTEM: '/dev/null' };
   const env = { ...process.env, ...git, LC_ALL: 'C.UTF-8' };
-  const shell = (command: string) => execSync(command, { cwd: project, env, stdio: 'pipe' });
+  const shell = (command: string) =>
+    execFileSync('bash', ['-o', 'pipefail', '-c', command], { cwd: project, env, stdio: 'pipe' });
 
   beforeAll(() => {
     for (const { path, kind, executable, content } of entries) {
@@ -72,8 +73,6 @@ describe('archives made by real tools', () => {
     ['zip', viaFile('zip -ry ../out.zip .')],
     ['zip', viaFile('zip -ry -0 ../out.zip .')],
     ['zip', viaFile('zip -ry -fz ../out.zip .')],
-    ['zip', 'zip -ry - . | cat'],
-    ['zip', 'zip -ry -0 - . | cat'],
     ['tar.gz', pythonTar('PAX_FORMAT')],
     ['tar.gz', pythonTar('GNU_FORMAT')],
   ])('%s: %s', async (format, command) => {
@@ -84,6 +83,13 @@ describe('archives made by real tools', () => {
     const fitting = judged.filter(({ path }) => path !== 'beyond-ustar');
     const tar = shell('tar --format=ustar --exclude=beyond-ustar -cf - .');
     expect(await problemsIn('project.tar', tar, fitting, scope)).toEqual([]);
+  });
+
+  // Unpatched Info-ZIP 3.0 gives up at a link when it writes to a pipe.
+  test.each(['zip -ry', 'zip -ry -0'])('%s into a pipe, with data descriptors', async (command) => {
+    const files = judged.filter(({ kind }) => kind !== 'symlink');
+    const zip = shell(`${command} - . -x beyond-ustar src/main.ts | cat`);
+    expect(await problemsIn('project.zip', zip, files, scope)).toEqual([]);
   });
 
   test.each(['python3 -m zipfile -c ../out.zip *', 'zip -r ../out.zip .'])('%s follows links', async (command) => {
