@@ -7,19 +7,37 @@ export function compareCodePoints(a: string, b: string): number {
   return a.length - b.length;
 }
 
+const isScalar = (value: unknown) =>
+  typeof value === 'string' || typeof value === 'boolean' || value === null || Number.isSafeInteger(value);
+
+const isRecord = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+/** The sorted keys of a list whose items all have just those keys and hold only scalars, as a manifest's entries do. */
+function columnsOf(rows: unknown[]): string[] | undefined {
+  if (!isRecord(rows[0])) return undefined;
+  const columns = Object.keys(rows[0]).sort(compareCodePoints);
+  const fits = (row: unknown) =>
+    isRecord(row) &&
+    Object.keys(row).length === columns.length &&
+    columns.every((key) => Object.hasOwn(row, key) && isScalar(row[key]));
+  return rows.every(fits) ? columns : undefined;
+}
+
 /**
  * The text that digests are taken of: sorted keys, no white space, and only the escapes that JSON requires.
  * It throws on a number that is not a safe integer: no artefact holds one, and Python would spell it differently.
  */
 export function canonicalJson(value: unknown): string {
-  if (typeof value === 'string' || typeof value === 'boolean' || value === null || Number.isSafeInteger(value)) {
-    return JSON.stringify(value);
+  if (isScalar(value)) return JSON.stringify(value);
+  if (Array.isArray(value)) {
+    const columns = columnsOf(value);
+    // Given a list of keys, the native writer keeps its order, and is three times as quick.
+    return columns ? JSON.stringify(value, columns) : `[${value.map(canonicalJson).join(',')}]`;
   }
-  if (typeof value !== 'object') throw new TypeError(`Canonical JSON has no form for this ${typeof value}.`);
-  if (Array.isArray(value)) return `[${value.map(canonicalJson).join(',')}]`;
-  const fields = value as Record<string, unknown>;
-  const members = Object.keys(fields)
+  if (!isRecord(value)) throw new TypeError(`Canonical JSON has no form for this ${typeof value}.`);
+  const members = Object.keys(value)
     .sort(compareCodePoints)
-    .map((key) => `${JSON.stringify(key)}:${canonicalJson(fields[key])}`);
+    .map((key) => `${JSON.stringify(key)}:${canonicalJson(value[key])}`);
   return `{${members.join(',')}}`;
 }

@@ -10,6 +10,8 @@ import { measureContent, type Content, type Tree } from './tree.ts';
 const READS_AT_ONCE = 16;
 /** Digests are kept after each batch, so a cancelled run loses little. */
 const BATCH_FILES = 2048;
+/** A source that hashes for itself is far quicker, and its threads wait for one another after each batch. */
+const OWN_BATCH_FILES = 16_384;
 
 type FileContent = Content & { executable?: boolean };
 
@@ -54,8 +56,9 @@ export class FolderTree implements Tree {
       return !known;
     });
     if (fresh.length) work.turnTo(this.input.name);
-    for (let start = 0; start < fresh.length; start += BATCH_FILES) {
-      const batch = fresh.slice(start, start + BATCH_FILES);
+    const batchFiles = this.input.measure ? OWN_BATCH_FILES : BATCH_FILES;
+    for (let start = 0; start < fresh.length; start += batchFiles) {
+      const batch = fresh.slice(start, start + batchFiles);
       const measures = await this.#measureBatch(batch, work);
       batch.forEach((path, index) => {
         const measure = measures[index] ?? { unreadable: 'The source gave no result for it.' };

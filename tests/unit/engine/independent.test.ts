@@ -16,15 +16,25 @@ const textOf = (units: Iterable<string>, maxLength = 8) => fc.string({ unit: fc.
 test('canonical form and its digest are those of Python’s json', async () => {
   const awkward = textOf([...'aB10"\\/\0\b\f\n\x1f\x7f\x85é<&\u2028\ue000\ufeff\uffff😀\u{10000}', '__proto__'], 4);
   const text = fc.oneof(awkward, fc.string({ unit: 'binary' }));
+  const scalar = fc.oneof(text, fc.boolean(), fc.constant(null), fc.maxSafeInteger());
   const { value } = fc.letrec((tie) => ({
     value: fc.oneof(
       { maxDepth: 3 },
-      fc.oneof(text, fc.boolean(), fc.constant(null), fc.maxSafeInteger()),
+      scalar,
       fc.array(tie('value'), { maxLength: 4 }),
       fc.array(fc.tuple(text, tie('value')), { maxLength: 6 }).map(Object.fromEntries),
     ),
   }));
-  const values = await fc.sample(value, runs(1000));
+  // Lists of objects with the same keys take a short cut, so these have the same keys or nearly.
+  const key = fc.constantFrom('9', '10', '__proto__', 'constructor', 'toJSON', '\uffff', '😀');
+  const table = fc.uniqueArray(key, { maxLength: 4 }).chain((keys) => {
+    const cell = fc.oneof({ weight: 20, arbitrary: scalar }, value);
+    const row = fc
+      .shuffledSubarray(keys, { minLength: Math.max(0, keys.length - 1) })
+      .chain((own) => fc.tuple(...own.map((each) => fc.tuple(fc.constant(each), cell))));
+    return fc.array(row.map(Object.fromEntries), { maxLength: 4 });
+  });
+  const values = await fc.sample(fc.oneof(value, table), runs(2000));
   const dump = 'json.dumps(x, sort_keys=True, separators=(",", ":"), ensure_ascii=False)';
   const expected = mapInPython(`[${dump}, hashlib.sha256(${dump}.encode()).hexdigest()]`, values);
   for (const [index, each] of values.entries())
