@@ -23,10 +23,9 @@ export async function benchPage(data, runs, only = '') {
       first.push(await measured());
       if (against) second.push(await against());
     }
-    longestTask = Math.max(
-      longestTask,
-      ...[...first, ...(isOursToo ? second : [])].map((timing) => timing.longestTask),
-    );
+    const tasks = [...first, ...(isOursToo ? second : [])].map((timing) => timing.longestTask);
+    console.error(`  longest task of each run, in ms: ${tasks.join(', ')}`);
+    longestTask = Math.max(longestTask, ...tasks);
     const [mine, baseline] = [first, second].map((timings) =>
       median(timings.map((timing) => (unit === 'MB' ? timing.megabytes : timing.seconds))),
     );
