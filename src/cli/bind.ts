@@ -1,8 +1,9 @@
 // Turns a validator's draft into a verdict.v2. It can lower the result, and never raises it.
 import { isFailed } from '../lib/check.ts';
-import { isObject, NOT_BLANK, type JsonObject, type Result } from '../lib/contracts/fields.ts';
+import { NOT_BLANK, type Result } from '../lib/contracts/fields.ts';
 import type { Verdict } from '../lib/contracts/verdict-schema.ts';
 import { checkPass, readVerdict, sealVerdict } from '../lib/contracts/verdict.ts';
+import { isObject, type JsonObject } from '../lib/encoding/json-object.ts';
 import { parseJson } from '../lib/encoding/json.ts';
 import { problemsIn, readArgument } from './arguments.ts';
 import { nodeHasher } from './disk/hasher.ts';

@@ -1,9 +1,9 @@
 import { Command } from 'commander';
 import { fstatSync, lstatSync } from 'node:fs';
 import { join } from 'node:path';
-import { isObject } from '../../lib/contracts/fields.ts';
 import { gitMetadataValue, isLive, type Manifest } from '../../lib/contracts/manifest-schema.ts';
 import { utf8 } from '../../lib/encoding/bytes.ts';
+import { isObject } from '../../lib/encoding/json-object.ts';
 import { parseJson } from '../../lib/encoding/json.ts';
 import { pathFault } from '../../lib/paths.ts';
 import type { ScopeDeclaration } from '../../lib/subject/scope.ts';

@@ -12,9 +12,3 @@ export type Result = (typeof RESULTS)[number];
 
 /** Matches unless the text is all white space as Go counts it, which differs from JavaScript at U+0085 and U+FEFF. */
 export const NOT_BLANK = /[^\t-\r \u0085\u00a0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]/;
-
-export type JsonObject = Record<string, unknown>;
-
-export function isObject(value: unknown): value is JsonObject {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}

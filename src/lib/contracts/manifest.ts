@@ -1,11 +1,11 @@
 import { failed, problemsOrOk, unchecked, type Check } from '../check.ts';
 import { compareCodePoints } from '../encoding/canonical.ts';
+import { isObject, type JsonObject } from '../encoding/json-object.ts';
 import type { Hasher } from '../encoding/sha256.ts';
 import { LIMITS } from '../limits.ts';
 import { isTooDeep, pathFault } from '../paths.ts';
 import { scopeOf } from '../subject/scope.ts';
 import { count, quote } from '../wording.ts';
-import { isObject, type JsonObject } from './fields.ts';
 import { gitMetadataValue, manifestSchema, type Manifest } from './manifest-schema.ts';
 import { checkSeal, withSeal, type Seal, type SealState } from './seal.ts';
 import { shapeProblems } from './shape.ts';

@@ -1,7 +1,7 @@
 import { ok, problemsOrOk, type Check } from '../check.ts';
+import { isObject, type JsonObject } from '../encoding/json-object.ts';
 import { parseJson } from '../encoding/json.ts';
 import type { Hasher } from '../encoding/sha256.ts';
-import { isObject, type JsonObject } from './fields.ts';
 import { readManifest, type ManifestReading } from './manifest.ts';
 import { receiptSchema, type Receipt } from './receipt-schema.ts';
 import { rpiReportSchema, type RpiReport } from './rpi-report-schema.ts';

@@ -1,6 +1,6 @@
 import { failed, ok, type Check } from '../check.ts';
+import type { JsonObject } from '../encoding/json-object.ts';
 import { canonicalDigest, DIGEST, type Hasher } from '../encoding/sha256.ts';
-import type { JsonObject } from './fields.ts';
 
 /** How a format holds its own digest. */
 export interface Seal<Field extends string = string> {

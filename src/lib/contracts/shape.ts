@@ -1,10 +1,10 @@
 import * as z from 'zod';
 import { failed, type Check } from '../check.ts';
+import { isObject, type JsonObject } from '../encoding/json-object.ts';
 import { jsonPointer } from '../encoding/json.ts';
 import { PROBLEMS_PER_RULE } from '../limits.ts';
 import type { RuleId } from '../rules.ts';
 import { quote } from '../wording.ts';
-import { isObject, type JsonObject } from './fields.ts';
 
 function describeValue(value: unknown): string {
   if (value === undefined) return 'no such field';

@@ -1,6 +1,6 @@
 import { unchecked, type Check } from '../check.ts';
+import type { JsonObject } from '../encoding/json-object.ts';
 import { quote } from '../wording.ts';
-import type { JsonObject } from './fields.ts';
 
 const ABANDONED = ['verdict.v3', 'subject-manifest.v2', 'rpi-report.v2', 'check-receipt.v1'];
 const DEPRECATED = ['plan-packet.v1', 'candidate-packet.v1', 'revision-packet.v1'];

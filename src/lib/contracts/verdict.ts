@@ -1,8 +1,8 @@
 import { failed, ok, problemsOrOk, type Check } from '../check.ts';
+import { isObject, type JsonObject } from '../encoding/json-object.ts';
 import type { Hasher } from '../encoding/sha256.ts';
 import { addressIn } from '../paths.ts';
 import { count, quote } from '../wording.ts';
-import { isObject, type JsonObject } from './fields.ts';
 import { checkSeal, withSeal, type Seal, type SealState } from './seal.ts';
 import { shapeProblems } from './shape.ts';
 import { parseTimestamp } from './timestamp.ts';

@@ -1,3 +1,5 @@
+import { isObject } from './json-object.ts';
+
 /** Orders as Python and Go do. JavaScript's own order is by UTF-16 unit, which puts U+10000 and up before U+E000. */
 export function compareCodePoints(a: string, b: string): number {
   const shared = Math.min(a.length, b.length);
@@ -10,15 +12,12 @@ export function compareCodePoints(a: string, b: string): number {
 const isScalar = (value: unknown) =>
   typeof value === 'string' || typeof value === 'boolean' || value === null || Number.isSafeInteger(value);
 
-const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
-
 /** The sorted keys of a list whose items all have just those keys and hold only scalars, as a manifest's entries do. */
 function columnsOf(rows: unknown[]): string[] | undefined {
-  if (!isRecord(rows[0])) return undefined;
+  if (!isObject(rows[0])) return undefined;
   const columns = Object.keys(rows[0]).sort(compareCodePoints);
   const fits = (row: unknown) =>
-    isRecord(row) &&
+    isObject(row) &&
     Object.keys(row).length === columns.length &&
     columns.every((key) => Object.hasOwn(row, key) && isScalar(row[key]));
   return rows.every(fits) ? columns : undefined;
@@ -35,7 +34,7 @@ export function canonicalJson(value: unknown): string {
     // Given a list of keys, the native writer keeps its order, and is three times as quick.
     return columns ? JSON.stringify(value, columns) : `[${value.map(canonicalJson).join(',')}]`;
   }
-  if (!isRecord(value)) throw new TypeError(`Canonical JSON has no form for this ${typeof value}.`);
+  if (!isObject(value)) throw new TypeError(`Canonical JSON has no form for this ${typeof value}.`);
   const members = Object.keys(value)
     .sort(compareCodePoints)
     .map((key) => `${JSON.stringify(key)}:${canonicalJson(value[key])}`);
