@@ -27,7 +27,7 @@ function noticesFor(files) {
   return `cli.cjs includes code from these packages.\n\n${notices.join('\n\n')}\n`;
 }
 
-const MEASURE_WORKER = { 'measure-worker': 'src/cli/disk/measure-worker.ts' };
+const HASH_WORKER = { 'hash-worker': 'src/node/disk/hash-worker.ts' };
 
 /**
  * The command holds its dependencies, since loading their files would double its start-up, and is CommonJS, which saves
@@ -37,7 +37,7 @@ const MEASURE_WORKER = { 'measure-worker': 'src/cli/disk/measure-worker.ts' };
 export async function bundleCommand(outdir) {
   const { metafile } = await build({
     ...COMMON,
-    entryPoints: { cli: 'src/cli/main.ts', ...MEASURE_WORKER },
+    entryPoints: { cli: 'src/cli/main.ts', ...HASH_WORKER },
     format: 'cjs',
     outExtension: { '.js': '.cjs' },
     outdir,
@@ -53,6 +53,6 @@ export async function bundleCommand(outdir) {
 
 /** The library leaves its dependencies to the user's own bundler. @param {string} outdir */
 export async function bundleLibrary(outdir) {
-  const entryPoints = { index: 'src/lib/index.ts', node: 'src/node.ts', ...MEASURE_WORKER };
+  const entryPoints = { index: 'src/lib/index.ts', node: 'src/node/index.ts', ...HASH_WORKER };
   await build({ ...COMMON, entryPoints, outdir, splitting: true, packages: 'external' });
 }

@@ -1,15 +1,15 @@
 // Turns the paths on a command line into bytes, documents and inputs.
 import { createReadStream, realpathSync, statSync } from 'node:fs';
 import { basename } from 'node:path';
-import { isOk, type Check } from '../lib/check.ts';
+import { isOk, type Check } from '../lib/rules/check.ts';
 import { rememberAsync } from '../lib/collections.ts';
 import type { Manifest } from '../lib/contracts/manifest-schema.ts';
 import { readEvidence } from '../lib/contracts/reading.ts';
 import type { FolderInput, Input } from '../lib/sources/input.ts';
 import { memoryFile } from '../lib/sources/memory.ts';
 import { byteSize } from '../lib/wording.ts';
-import { nodeHasher } from './disk/hasher.ts';
-import { diskInput } from './disk/input.ts';
+import { nodeHasher } from '../node/disk/hasher.ts';
+import { diskInput } from '../node/disk/input.ts';
 import { cannotRead, Failure, given } from './failure.ts';
 
 const MOST_IN_MEMORY = 2 ** 30;

@@ -1,12 +1,12 @@
 // Turns a validator's draft into a verdict.v2. It can lower the result, and never raises it.
-import { isFailed } from '../lib/check.ts';
+import { isFailed } from '../lib/rules/check.ts';
 import { NOT_BLANK, type Result } from '../lib/contracts/fields.ts';
 import type { Verdict } from '../lib/contracts/verdict-schema.ts';
 import { checkPass, readVerdict, sealVerdict } from '../lib/contracts/verdict.ts';
 import { isObject, type JsonObject } from '../lib/encoding/json-object.ts';
 import { parseJson } from '../lib/encoding/json.ts';
 import { problemsIn, readArgument } from './arguments.ts';
-import { nodeHasher } from './disk/hasher.ts';
+import { nodeHasher } from '../node/disk/hasher.ts';
 import { Failure, given } from './failure.ts';
 import { warn } from './terminal/streams.ts';
 

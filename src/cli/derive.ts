@@ -6,13 +6,13 @@ import { isAtOrUnder, parentOf, pathFault } from '../lib/paths.ts';
 import { FolderTree } from '../lib/sources/folder.ts';
 import { isUnreadable, type Child, type FolderInput } from '../lib/sources/input.ts';
 import { walk, type Tree } from '../lib/sources/tree.ts';
-import { deletionsFrom } from '../lib/subject/changes.ts';
-import { scopeOf, type ScopeDeclaration } from '../lib/subject/scope.ts';
+import { deletionsFrom } from '../lib/contracts/changes.ts';
+import { scopeOf, type ScopeDeclaration } from '../lib/contracts/scope.ts';
 import { quote, someOf } from '../lib/wording.ts';
-import { Work } from '../lib/work.ts';
+import { RunContext } from '../lib/run-context.ts';
 import { Failure, given } from './failure.ts';
 import { kindOfRoot } from './roots.ts';
-import { warn, workOptions } from './terminal/streams.ts';
+import { warn, runOptions } from './terminal/streams.ts';
 
 const MOST_NAMED = 20;
 
@@ -61,22 +61,22 @@ export async function deriveManifest(
   base?: Manifest,
 ): Promise<Manifest> {
   const tree = new FolderTree(folder);
-  const work = new Work(workOptions());
+  const context = new RunContext(runOptions());
   const scope = scopeOf(declared);
   const filter = { enters: (path: string) => scope.enters(path), covers: (path: string) => scope.covers(path) };
-  const { found, unreadable } = await walk({ tree, top: '' }, filter, work);
+  const { found, unreadable } = await walk({ tree, top: '' }, filter, context);
   refuseUnread(Array.from(unreadable, ([path, failure]) => [path, failure.unreadable]));
   refuseUnrepresentable(found);
 
   const entries: ManifestEntry[] = [];
   const failures: [string, string][] = [];
-  for (const [path, measure] of await tree.measure([...found.keys()], work)) {
-    if (isUnreadable(measure)) {
-      failures.push([path, measure.unreadable]);
+  for (const [path, fileHash] of await tree.hashFiles([...found.keys()], context)) {
+    if (isUnreadable(fileHash)) {
+      failures.push([path, fileHash.unreadable]);
       continue;
     }
     const kind = found.get(path) === 'symlink' ? 'symlink' : 'file';
-    entries.push({ path, kind, executable: measure.executable ?? kind === 'symlink', digest: measure.digest });
+    entries.push({ path, kind, executable: fileHash.executable ?? kind === 'symlink', digest: fileHash.digest });
   }
   refuseUnread(failures);
   const all = entries.concat(base ? deletionsFrom(base, declared, entries) : []);
@@ -96,5 +96,5 @@ export async function deriveManifest(
     entries: all,
     ...(base && { base_manifest_digest: base.canonical_manifest_digest }),
   };
-  return sealManifest(body, work.hasher);
+  return sealManifest(body, context.hasher);
 }

@@ -1,5 +1,5 @@
 import { getSystemErrorMap } from 'node:util';
-import type { Check } from '../lib/check.ts';
+import type { Check } from '../lib/rules/check.ts';
 
 /** Ends a command with what is wrong and what to do about it. */
 export class Failure extends Error {

@@ -10,13 +10,18 @@ import { snapshotIntentCommand } from './commands/snapshot-intent.ts';
 import { storeVerdictCommand } from './commands/store-verdict.ts';
 import { verifyManifestCommand } from './commands/verify-manifest.ts';
 import { verifyCommand } from './commands/verify.ts';
+import { reviewCommands } from './commands/review-commands.ts';
+import { runtimeCommands } from './commands/runtime-commands.ts';
+import { workflowCommands } from './commands/workflow-commands.ts';
 import { codeOf, Failure, reasonOf } from './failure.ts';
 import { withExample } from './options.ts';
 import { printError } from './terminal/checks.ts';
 
 /** Each with its exit code for an error. `verify` and `check` need 1 for their results. */
 const COMMANDS = new Map([
+  ...workflowCommands,
   [verifyCommand, 2],
+  ...reviewCommands,
   [snapshotIntentCommand, 1],
   [manifestCommand, 1],
   [verifyManifestCommand, 1],
@@ -24,6 +29,7 @@ const COMMANDS = new Map([
   [checkCommand, 125],
   [storeVerdictCommand, 1],
   [bundleCommand, 1],
+  ...runtimeCommands,
 ]);
 
 let errorCode = 2;

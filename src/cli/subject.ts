@@ -1,28 +1,28 @@
 // Confirms that a folder is still what a manifest describes.
-import { isOk } from '../lib/check.ts';
+import { isOk } from '../lib/rules/check.ts';
 import { isLive, type Manifest } from '../lib/contracts/manifest-schema.ts';
 import { canonicalJson } from '../lib/encoding/canonical.ts';
 import { FolderTree } from '../lib/sources/folder.ts';
-import { deletionsFrom } from '../lib/subject/changes.ts';
-import { subjectChecks } from '../lib/subject/checks.ts';
-import { compareSubject, matches, scopeWalker } from '../lib/subject/compare.ts';
-import { explain } from '../lib/subject/explain.ts';
-import { Work } from '../lib/work.ts';
+import { deletionsFrom } from '../lib/contracts/changes.ts';
+import { subjectChecks } from '../lib/checks/subject/checks.ts';
+import { compareSubject, matches, scopeWalker } from '../lib/checks/subject/compare.ts';
+import { explain } from '../lib/checks/subject/explain.ts';
+import { RunContext } from '../lib/run-context.ts';
 import { folderArgument } from './arguments.ts';
 import { Failure, given } from './failure.ts';
 import { kindOfRoot } from './roots.ts';
-import { workOptions } from './terminal/streams.ts';
+import { runOptions } from './terminal/streams.ts';
 
 /** Reads the folder afresh, and throws with every difference. `complaint` follows the folder's name. */
 export async function confirmSubject(root: string, manifest: Manifest, complaint: string, hint?: string) {
-  const work = new Work(workOptions());
+  const context = new RunContext(runOptions());
   const place = { tree: new FolderTree(folderArgument('--root', root)), top: '' };
-  const comparison = await compareSubject(place, manifest, await scopeWalker(place, work)(manifest), work);
+  const comparison = await compareSubject(place, manifest, await scopeWalker(place, context)(manifest), context);
   if (matches(comparison)) {
     for (const each of manifest.declared_roots) await kindOfRoot(place.tree, each);
     return;
   }
-  const problems = subjectChecks(comparison, await explain(comparison, work)).filter((check) => !isOk(check));
+  const problems = subjectChecks(comparison, await explain(comparison, context)).filter((check) => !isOk(check));
   // The engine's general hints speak of a judgment, which has not been made yet.
   const checks = problems.map((check) => (check.cause ? check : { ...check, hint: undefined }));
   const fix = hint ?? 'Restore the files, or derive a new manifest with `ao-evidence manifest`.';

@@ -1,10 +1,10 @@
 // What a run of the verifier returns.
-import type { CitedFile } from './chain/evidence.ts';
-import type { Check } from './check.ts';
+import type { CitedFile } from './checks/evidence.ts';
+import type { Check } from './rules/check.ts';
 import type { Manifest } from './contracts/manifest-schema.ts';
 import type { Verdict } from './contracts/verdict-schema.ts';
 import type { ByteArray } from './encoding/bytes.ts';
-import type { LooseRole } from './roles/loose.ts';
+import type { LooseRole } from './discover/loose-roles.ts';
 import type { Input } from './sources/input.ts';
 
 export type Outcome = 'inconsistent' | 'unchecked' | 'incomplete' | 'consistent';

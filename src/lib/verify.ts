@@ -1,18 +1,18 @@
-import { checkInputs } from './chain/inputs.ts';
-import { spareIntents } from './chain/intent.ts';
-import { linkChains } from './chain/link.ts';
-import { checkQuestion } from './chain/question.ts';
-import { checkChangedPaths } from './chain/subjects.ts';
-import { isFailed, isOk, type Check } from './check.ts';
+import { checkInputs } from './checks/inputs.ts';
+import { spareIntents } from './checks/intent.ts';
+import { linkChains } from './checks/link.ts';
+import { checkQuestion } from './checks/verdict-selection.ts';
+import { checkChangedPaths } from './checks/subjects.ts';
+import { isFailed, isOk, withHint, type Check } from './rules/check.ts';
 import { uniqueBy } from './collections.ts';
 import { addressIn } from './paths.ts';
 import type { VerifyRequest } from './request.ts';
-import { castRoles, type Cast } from './roles/cast.ts';
-import { describeInputs } from './roles/records.ts';
-import { readSupply } from './roles/supply.ts';
-import { Trees } from './roles/trees.ts';
+import { castRoles, type Cast } from './discover/resolve.ts';
+import { describeInputs } from './report/input-records.ts';
+import { readSupply } from './inputs/read-inputs.ts';
+import { Trees } from './inputs/open-trees.ts';
 import type { Outcome, Verification } from './verification.ts';
-import { Refusal, Work, type WorkOptions } from './work.ts';
+import { Refusal, RunContext, type RunOptions } from './run-context.ts';
 
 function outcomeOf(checks: readonly Check[], { verdicts, roles }: Cast): Outcome {
   if (checks.some(isFailed)) return 'inconsistent';
@@ -34,10 +34,10 @@ function searchProblems(cast: Cast, checks: readonly Check[]): Check[] {
   );
 }
 
-async function run(request: VerifyRequest, trees: Trees, work: Work): Promise<Verification> {
-  const cast = await castRoles(await readSupply(request, trees, work), work);
-  const inputs = await checkInputs(cast, work);
-  const { checks: links, ...records } = await linkChains(cast, work);
+async function run(request: VerifyRequest, trees: Trees, context: RunContext): Promise<Verification> {
+  const cast = await castRoles(await readSupply(request, trees, context), context);
+  const inputs = await checkInputs(cast, context);
+  const { checks: links, ...records } = await linkChains(cast, context);
   const found = [
     ...inputs.checks,
     ...checkQuestion(cast),
@@ -49,8 +49,8 @@ async function run(request: VerifyRequest, trees: Trees, work: Work): Promise<Ve
   const { place } = cast.subject;
   return {
     outcome: outcomeOf(checks, cast),
-    checks,
-    asides: [...(await spareIntents(cast, links, work)), ...inputs.asides],
+    checks: checks.map(withHint),
+    asides: [...(await spareIntents(cast, links, context)), ...inputs.asides].map(withHint),
     inputs: describeInputs(cast),
     ...records,
     subject: place && { name: place.tree.input.name, top: place.top },
@@ -66,12 +66,12 @@ export class Verifier {
   readonly #trees = new Trees();
 
   /** Rejects only when cancelled. Whatever is wrong with the input is in the result. */
-  async verify(request: VerifyRequest, options?: WorkOptions): Promise<Verification> {
-    const work = new Work(options);
+  async verify(request: VerifyRequest, options?: RunOptions): Promise<Verification> {
+    const context = new RunContext(options);
     // A folder proves to be past a limit only as it is read. It is then left out, and the run starts over.
     for (let foldersLeft = request.inputs.length + 1; ; foldersLeft--) {
       try {
-        return await run(request, this.#trees, work);
+        return await run(request, this.#trees, context);
       } catch (error) {
         if (!(error instanceof Refusal) || foldersLeft === 0) throw error;
       }
@@ -79,6 +79,6 @@ export class Verifier {
   }
 }
 
-export function verify(request: VerifyRequest, options?: WorkOptions): Promise<Verification> {
+export function verify(request: VerifyRequest, options?: RunOptions): Promise<Verification> {
   return new Verifier().verify(request, options);
 }

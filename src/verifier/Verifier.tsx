@@ -4,7 +4,7 @@ import { engine } from './engine.ts';
 import { forgetFragment, useFragment } from './intake/fragment.ts';
 import { usePageIntake } from './intake/listeners.ts';
 import type { Detail, Overview } from './protocol.ts';
-import { currentDesk, INITIAL, reduce } from './state/desk.ts';
+import { currentInputs, INITIAL, reduce } from './state/inputs.ts';
 import { useRun } from './state/run.ts';
 import { ChangedPaths } from './views/ChangedPaths.tsx';
 import { Files } from './views/Files.tsx';
@@ -40,8 +40,8 @@ function useSteadyHeight(isWaiting: boolean) {
 export function Verifier({ examples }: { examples: ExampleCard[] }) {
   const [state, dispatch] = useReducer(reduce, INITIAL);
   const [canHash, setCanHash] = useState<boolean>();
-  const desk = currentDesk(state);
-  const { run, cancel } = useRun(desk, canHash === true);
+  const inputs = currentInputs(state);
+  const { run, cancel } = useRun(inputs, canHash === true);
   const overview = run.status === 'done' ? run.overview : undefined;
   const { detail, select } = useDetail(overview);
   const isDragging = usePageIntake(dispatch);
@@ -51,11 +51,11 @@ export function Verifier({ examples }: { examples: ExampleCard[] }) {
 
   useEffect(() => setCanHash((crypto as Partial<Crypto>).subtle !== undefined), []);
   // This also starts the worker, ahead of the first drop.
-  useEffect(() => engine().keepOnly([...state.own.items, ...desk.items]), [state.own.items, desk.items]);
+  useEffect(() => engine().keepOnly([...state.own.items, ...inputs.items]), [state.own.items, inputs.items]);
   const hasExample = state.shown !== undefined;
   useEffect(() => (hasExample ? () => forgetFragment(/^#(example|vector)=/) : undefined), [hasExample]);
   // A drop can land anywhere on a long page, and its answer is at the top.
-  const newestId = desk.items.at(-1)?.id ?? 0;
+  const newestId = inputs.items.at(-1)?.id ?? 0;
   const answeredId = useRef(0);
   useEffect(() => {
     if (!overview || newestId <= answeredId.current) return;
@@ -88,8 +88,8 @@ export function Verifier({ examples }: { examples: ExampleCard[] }) {
           />
         )}
       </div>
-      {desk.items.length > 0 && <ChangedPaths text={desk.changedText} overview={overview} dispatch={dispatch} />}
-      {desk.items.length > 0 && <Files desk={desk} roles={overview?.roles} dispatch={dispatch} />}
+      {inputs.items.length > 0 && <ChangedPaths text={inputs.changedText} overview={overview} dispatch={dispatch} />}
+      {inputs.items.length > 0 && <Files inputs={inputs} roles={overview?.roles} dispatch={dispatch} />}
       <div ref={documents} class="flow">
         {overview && <Documents overview={overview} detail={detail} />}
       </div>

@@ -1,5 +1,5 @@
 import { proxy, transfer, wrap, type Remote } from 'comlink';
-import type { Progress } from '../lib/work.ts';
+import type { Progress } from '../lib/run-context.ts';
 import type { LocalFolder } from './intake/folders.ts';
 import type { Host, Item, Job, Overview } from './protocol.ts';
 import workerAddress from './worker/main.ts?worker&url';

@@ -1,18 +1,18 @@
 // What crosses between the page and its worker. Long lists stay in the worker: copying one would freeze the page.
-import type { Check } from '../lib/check.ts';
+import type { Check } from '../lib/rules/check.ts';
 import type { Result } from '../lib/contracts/fields.ts';
 import type { Receipt } from '../lib/contracts/receipt-schema.ts';
 import type { Verdict } from '../lib/contracts/verdict-schema.ts';
 import type { Answers } from '../lib/report/answers.ts';
 import type { ScenarioInput } from '../lib/scenario.ts';
-import type { Blindness, Child } from '../lib/sources/input.ts';
+import type { MissingMetadata, Child } from '../lib/sources/input.ts';
 import type { Link, Outcome, Role } from '../lib/verification.ts';
-import type { Progress } from '../lib/work.ts';
+import type { Progress } from '../lib/run-context.ts';
 
 export type Source =
   | { type: 'file'; blob: Blob }
   /** It stays on the main thread, where reading is fastest. */
-  | { type: 'folder'; blind: Blindness[] }
+  | { type: 'folder'; blind: MissingMetadata[] }
   /** From an example, a vector or a link. */
   | { type: 'written'; input: ScenarioInput };
 
@@ -127,7 +127,7 @@ export interface ChainPart {
   /** One sentence on its state. */
   note: string;
   /** Where the verdict says that it was. */
-  whereabouts: string[];
+  statedLocations: string[];
 }
 
 /** One verdict with its partners or, with no verdict, one manifest. */

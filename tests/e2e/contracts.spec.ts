@@ -3,8 +3,8 @@ import AxeBuilder from '@axe-core/playwright';
 import { expect, test } from '@playwright/test';
 import Ajv from 'ajv/dist/2020.js';
 import addFormats from 'ajv-formats';
-import { CAUSES } from '../../src/lib/causes.ts';
-import { RULE_IDS, ruleAddress } from '../../src/lib/rules.ts';
+import { CAUSES } from '../../src/lib/rules/causes.ts';
+import { RULE_IDS, ruleAddress } from '../../src/lib/rules/table.ts';
 
 const addressOf = (slug) => `/contracts/${slug}/`;
 const withSchema = ['verdict', 'subject-manifest', 'rpi-report', 'receipts'].map(addressOf);

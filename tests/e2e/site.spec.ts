@@ -1,6 +1,6 @@
 import { expect, test } from '@playwright/test';
 import { verdictSchema } from '../../src/lib/contracts/verdict-schema.ts';
-import { RULE_IDS, ruleAddress } from '../../src/lib/rules.ts';
+import { RULE_IDS, ruleAddress } from '../../src/lib/rules/table.ts';
 import { hasAnchor, readSite } from '../../src/site/build/built-site.ts';
 import { pageAddresses, search } from '../support/site.ts';
 

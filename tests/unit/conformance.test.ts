@@ -1,6 +1,6 @@
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { CAUSES } from '../../src/lib/causes.ts';
-import { RULE_IDS } from '../../src/lib/rules.ts';
+import { CAUSES } from '../../src/lib/rules/causes.ts';
+import { RULE_IDS } from '../../src/lib/rules/table.ts';
 import { GET as getSuite } from '../../src/pages/conformance/suite.json.ts';
 import { GET as getVector, getStaticPaths } from '../../src/pages/conformance/vectors/[id].json.ts';
 import { assertPublishable } from '../../src/site/conformance/guard.ts';
@@ -11,7 +11,7 @@ const { vectors, ...header } = JSON.parse(published);
 const vectorWith = (id) => vectors.find((vector) => vector.id === id);
 
 afterEach(() => {
-  vi.doUnmock('../../src/lib/rules.ts');
+  vi.doUnmock('../../src/lib/rules/table.ts');
   vi.useRealTimers();
   vi.resetModules();
 });
@@ -98,7 +98,7 @@ describe('the build', () => {
   });
 
   test('cannot load the download’s route once a rule is added with no vectors', async () => {
-    vi.doMock('../../src/lib/rules.ts', async (original) => {
+    vi.doMock('../../src/lib/rules/table.ts', async (original) => {
       const { RULES } = await original();
       return { RULES: { ...RULES, 'verdict.new': RULES['verdict.shape'] }, RULE_IDS: [...RULE_IDS, 'verdict.new'] };
     });

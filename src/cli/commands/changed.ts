@@ -1,8 +1,8 @@
 import { Command } from 'commander';
 import type { Result } from '../../lib/contracts/fields.ts';
 import type { Manifest } from '../../lib/contracts/manifest-schema.ts';
-import { changesBetween } from '../../lib/subject/changes.ts';
-import { patternMatcher } from '../../lib/subject/pattern.ts';
+import { changesBetween } from '../../lib/contracts/changes.ts';
+import { patternMatcher } from '../../lib/contracts/pattern.ts';
 import { quote, someOf } from '../../lib/wording.ts';
 import { readManifestArgument } from '../arguments.ts';
 import { normalPaths, printOption, repeated, withExample, withUpstreamFlags } from '../options.ts';

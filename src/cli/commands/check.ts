@@ -2,7 +2,7 @@ import { Command, InvalidArgumentError } from 'commander';
 import { constants } from 'node:os';
 import type { Receipt } from '../../lib/contracts/receipt-schema.ts';
 import { folderArgument, readManifestArgument } from '../arguments.ts';
-import { sha256 } from '../disk/hasher.ts';
+import { sha256 } from '../../node/disk/hasher.ts';
 import { Failure } from '../failure.ts';
 import { withExample, withStoreFlags, withUpstreamFlags, type StoreFlags } from '../options.ts';
 import { runCheck, type Run } from '../run-check.ts';

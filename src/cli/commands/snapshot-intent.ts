@@ -1,6 +1,6 @@
 import { Command } from 'commander';
 import { readArgument } from '../arguments.ts';
-import { sha256 } from '../disk/hasher.ts';
+import { sha256 } from '../../node/disk/hasher.ts';
 import { given } from '../failure.ts';
 import { withExample, withStoreFlags, withUpstreamFlags, type StoreFlags } from '../options.ts';
 import { intentItem } from '../store/layout.ts';

@@ -7,7 +7,7 @@ import { memoryFolder } from '../../lib/sources/memory.ts';
 import { quote } from '../../lib/wording.ts';
 import { readArgument, readBaseArgument, readManifestArgument } from '../arguments.ts';
 import { asNotProven, bindDraft, type RuntimeFacts } from '../bind.ts';
-import { sha256 } from '../disk/hasher.ts';
+import { sha256 } from '../../node/disk/hasher.ts';
 import { Failure, given } from '../failure.ts';
 import { printOption, withExample, withStoreFlags, withUpstreamFlags, type StoreFlags } from '../options.ts';
 import { followChain } from '../store/chain.ts';

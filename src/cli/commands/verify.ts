@@ -5,13 +5,13 @@ import { toMarkdown } from '../../lib/report/markdown.ts';
 import { exitCodeOf, toReport } from '../../lib/report/report.ts';
 import type { VerifyRequest } from '../../lib/request.ts';
 import type { Input } from '../../lib/sources/input.ts';
-import { parseChangedPaths } from '../../lib/subject/changed-paths.ts';
+import { parseChangedPaths } from '../../lib/checks/subject/changed-paths.ts';
 import { verify } from '../../lib/verify.ts';
 import { InputArguments, readArgument } from '../arguments.ts';
-import { expectFiles } from '../disk/measure.ts';
+import { expectFiles } from '../../node/disk/hash-files.ts';
 import { Failure, given } from '../failure.ts';
 import { once, withExample } from '../options.ts';
-import { printJson, styleOf, toStdout, warn, workOptions } from '../terminal/streams.ts';
+import { printJson, styleOf, toStdout, warn, runOptions } from '../terminal/streams.ts';
 import { describeVerification } from '../terminal/verification.ts';
 
 interface Flags {
@@ -78,7 +78,7 @@ async function requestFrom(paths: string[], flags: Flags): Promise<VerifyRequest
 
 async function run(paths: string[], flags: Flags) {
   const site = flags.markdown ? siteAddress(flags.site) : undefined;
-  const verification = await verify(await requestFrom(paths, flags), workOptions());
+  const verification = await verify(await requestFrom(paths, flags), runOptions());
   process.exitCode = exitCodeOf(verification);
   if (flags.json) printJson(toReport(verification));
   else if (flags.markdown) toStdout(toMarkdown(verification, site));

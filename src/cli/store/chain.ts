@@ -1,8 +1,8 @@
-import { isFailed, isOk, type Check } from '../../lib/check.ts';
+import { isFailed, isOk, type Check } from '../../lib/rules/check.ts';
 import type { Input } from '../../lib/sources/input.ts';
 import type { VerdictRecord } from '../../lib/verification.ts';
 import { verify } from '../../lib/verify.ts';
-import { workOptions } from '../terminal/streams.ts';
+import { runOptions } from '../terminal/streams.ts';
 
 export const isReceiptReference = (reference: string) => /^[\w-]*receipt:/.test(reference);
 
@@ -16,6 +16,6 @@ export async function followChain(
   store: Input,
   digest: string,
 ): Promise<{ record?: VerdictRecord; problems: Check[] }> {
-  const { verdicts, checks } = await verify({ inputs: [store], expect: digest }, workOptions());
+  const { verdicts, checks } = await verify({ inputs: [store], expect: digest }, runOptions());
   return { record: verdicts.find((record) => record.asked), problems: checks.filter(breaksChain) };
 }

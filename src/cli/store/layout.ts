@@ -4,8 +4,8 @@ import type { Verdict } from '../../lib/contracts/verdict-schema.ts';
 import { utf8 } from '../../lib/encoding/bytes.ts';
 import { canonicalJson } from '../../lib/encoding/canonical.ts';
 import { readEvidence } from '../../lib/contracts/reading.ts';
-import { isOk } from '../../lib/check.ts';
-import { nodeHasher, sha256 } from '../disk/hasher.ts';
+import { isOk } from '../../lib/rules/check.ts';
+import { nodeHasher, sha256 } from '../../node/disk/hasher.ts';
 
 export interface Item {
   /** From the store's top, with `/`. */

@@ -1,6 +1,6 @@
 import { lstatSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { isAbsolute, join, relative, sep } from 'node:path';
-import { scopeOf, type ScopeDeclaration } from '../../lib/subject/scope.ts';
+import { scopeOf, type ScopeDeclaration } from '../../lib/contracts/scope.ts';
 import { cannotRead, codeOf, Failure, given } from '../failure.ts';
 import { refuseDryRun, type StoreFlags } from '../options.ts';
 import { refuseGitFolder, refuseInsideGit } from './git-boundary.ts';

@@ -1,5 +1,5 @@
-import { CAUSES } from '../../lib/causes.ts';
-import { isFailed, type Check } from '../../lib/check.ts';
+import { CAUSES } from '../../lib/rules/causes.ts';
+import { isFailed, ownHint, type Check } from '../../lib/rules/check.ts';
 import { groupBy } from '../../lib/collections.ts';
 import { amount, errorMessage } from '../../lib/wording.ts';
 import { Failure } from '../failure.ts';
@@ -23,7 +23,7 @@ function addCheck(page: Page, check: Check, next: Check | undefined) {
   page.field('found', check.found);
   page.field('cause', check.cause && CAUSES[check.cause].title);
   // A run of checks with one fix states it once, at its end.
-  if (check.hint !== next?.hint) page.field('next', check.hint);
+  if (!next || ownHint(check) !== ownHint(next)) page.field('next', ownHint(check));
 }
 
 export function addChecks(page: Page, checks: readonly Check[], mostPerRule = Infinity) {

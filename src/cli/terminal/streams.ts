@@ -1,7 +1,7 @@
 import pico from 'picocolors';
 import { byteSize, count, visibleLine } from '../../lib/wording.ts';
-import type { WorkOptions } from '../../lib/work.ts';
-import { nodeHasher } from '../disk/hasher.ts';
+import type { RunOptions } from '../../lib/run-context.ts';
+import { nodeHasher } from '../../node/disk/hasher.ts';
 
 export type Colors = ReturnType<typeof pico.createColors>;
 
@@ -31,7 +31,7 @@ export const toStdout = (text: string) => write(process.stdout, text);
 export const toStderr = (text: string) => write(process.stderr, text);
 
 /** The engine's options for a command: Node's hasher, and one line of progress on a terminal. */
-export function workOptions(): WorkOptions {
+export function runOptions(): RunOptions {
   if (!isRich(process.stderr)) return { hasher: nodeHasher };
   return {
     hasher: nodeHasher,

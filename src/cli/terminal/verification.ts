@@ -1,11 +1,11 @@
 // What `verify` prints for a person.
-import type { CitedFile } from '../../lib/chain/evidence.ts';
-import { isFailed, isOk, type Check } from '../../lib/check.ts';
+import type { CitedFile } from '../../lib/checks/evidence.ts';
+import { isFailed, isOk, type Check } from '../../lib/rules/check.ts';
 import { uniqueBy } from '../../lib/collections.ts';
 import type { Result } from '../../lib/contracts/fields.ts';
 import { answersOf } from '../../lib/report/answers.ts';
 import { exitCodeOf } from '../../lib/report/report.ts';
-import { storiesOf, type Step } from '../../lib/report/stories.ts';
+import { storiesOf, type Step } from '../../lib/report/history.ts';
 import type { VerdictRecord, Verification } from '../../lib/verification.ts';
 import { amount, count, shorten } from '../../lib/wording.ts';
 import { addChecks } from './checks.ts';

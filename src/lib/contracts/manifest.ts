@@ -1,10 +1,10 @@
-import { failed, problemsOrOk, unchecked, type Check } from '../check.ts';
+import { failed, problemsOrOk, unchecked, type Check } from '../rules/check.ts';
 import { compareCodePoints } from '../encoding/canonical.ts';
 import { isObject, type JsonObject } from '../encoding/json-object.ts';
 import type { Hasher } from '../encoding/sha256.ts';
 import { LIMITS } from '../limits.ts';
 import { isTooDeep, pathFault } from '../paths.ts';
-import { scopeOf } from '../subject/scope.ts';
+import { scopeOf } from './scope.ts';
 import { count, quote } from '../wording.ts';
 import { gitMetadataValue, manifestSchema, type Manifest } from './manifest-schema.ts';
 import { checkSeal, withSeal, type Seal, type SealState } from './seal.ts';

@@ -1,4 +1,4 @@
-import { ok, problemsOrOk, type Check } from '../check.ts';
+import { ok, problemsOrOk, type Check } from '../rules/check.ts';
 import { isObject, type JsonObject } from '../encoding/json-object.ts';
 import { parseJson } from '../encoding/json.ts';
 import type { Hasher } from '../encoding/sha256.ts';

@@ -25,3 +25,7 @@ export const receiptSchema = z
   .describe('The facts of one check that ran on one subject. It judges nothing.');
 
 export type Receipt = z.infer<typeof receiptSchema>;
+
+/** Whether the check exited 0 in time. */
+export const hasPassed = ({ exit_code, signal, timed_out }: Pick<Receipt, 'exit_code' | 'signal' | 'timed_out'>) =>
+  exit_code === 0 && signal === null && !timed_out;

@@ -31,7 +31,7 @@ export function citationsOf(verdict: Verdict): Citation[] {
 const LABELS = { intent: /^intent:/, manifest: /^(subject-)?manifest:/, subject: /^git:/ };
 
 /** Where the verdict itself says that a part of its chain was. These are claims. */
-export function whereabouts(verdict: Verdict, part: keyof typeof LABELS): string[] {
+export function statedLocations(verdict: Verdict, part: keyof typeof LABELS): string[] {
   const fits = (reference: string) => LABELS[part].test(reference);
   const own = verdict.evidence_refs.filter(fits);
   return (own.length ? own : referencesOf(verdict).filter(fits)).slice(0, 3);

@@ -1,4 +1,4 @@
-import { failed, ok, type Check } from '../check.ts';
+import { failed, ok, type Check } from '../rules/check.ts';
 import type { JsonObject } from '../encoding/json-object.ts';
 import { canonicalDigest, DIGEST, type Hasher } from '../encoding/sha256.ts';
 

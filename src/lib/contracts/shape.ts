@@ -1,9 +1,9 @@
 import * as z from 'zod';
-import { failed, type Check } from '../check.ts';
+import { failed, type Check } from '../rules/check.ts';
 import { isObject, type JsonObject } from '../encoding/json-object.ts';
 import { jsonPointer } from '../encoding/json.ts';
 import { PROBLEMS_PER_RULE } from '../limits.ts';
-import type { RuleId } from '../rules.ts';
+import type { RuleId } from '../rules/table.ts';
 import { quote } from '../wording.ts';
 
 function describeValue(value: unknown): string {

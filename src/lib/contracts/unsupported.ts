@@ -1,4 +1,4 @@
-import { unchecked, type Check } from '../check.ts';
+import { unchecked, type Check } from '../rules/check.ts';
 import type { JsonObject } from '../encoding/json-object.ts';
 import { quote } from '../wording.ts';
 

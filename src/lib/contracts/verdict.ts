@@ -1,4 +1,4 @@
-import { failed, ok, problemsOrOk, type Check } from '../check.ts';
+import { failed, ok, problemsOrOk, type Check } from '../rules/check.ts';
 import { isObject, type JsonObject } from '../encoding/json-object.ts';
 import type { Hasher } from '../encoding/sha256.ts';
 import { addressIn } from '../paths.ts';

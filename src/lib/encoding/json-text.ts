@@ -1,4 +1,4 @@
-import { failed, type Check } from '../check.ts';
+import { failed, type Check } from '../rules/check.ts';
 import { startsWithBytes, utf8 } from './bytes.ts';
 
 const strict = new TextDecoder('utf-8', { fatal: true });

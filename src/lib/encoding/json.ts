@@ -1,5 +1,5 @@
 import { printParseErrorCode, visit } from 'jsonc-parser';
-import { failed, unchecked, type Check } from '../check.ts';
+import { failed, unchecked, type Check } from '../rules/check.ts';
 import { LIMITS, PROBLEMS_PER_RULE } from '../limits.ts';
 import { byteSize, quote, shorten } from '../wording.ts';
 import { decodeJsonText } from './json-text.ts';

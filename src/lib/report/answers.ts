@@ -1,9 +1,9 @@
 // The three answers in plain words, the same on the page, in a terminal and in a review. They are never merged.
-import { isFailed, isOk, type Check } from '../check.ts';
+import { isFailed, isOk, type Check } from '../rules/check.ts';
 import { groupBy } from '../collections.ts';
 import { RESULTS, type Result } from '../contracts/fields.ts';
 import { isLive, type Manifest } from '../contracts/manifest-schema.ts';
-import type { RuleId } from '../rules.ts';
+import type { RuleId } from '../rules/table.ts';
 import type { VerdictRecord, Verification } from '../verification.ts';
 import { allOf, amount, count, quote, someOf } from '../wording.ts';
 

@@ -1,7 +1,7 @@
-import { CAUSES } from '../causes.ts';
-import { isFailed, type Check } from '../check.ts';
+import { CAUSES } from '../rules/causes.ts';
+import { isFailed, type Check } from '../rules/check.ts';
 import { uniqueBy } from '../collections.ts';
-import { ruleAddress } from '../rules.ts';
+import { ruleAddress } from '../rules/table.ts';
 import type { VerdictRecord, Verification } from '../verification.ts';
 import { count, shorten, visibleLine } from '../wording.ts';
 import { answersOf } from './answers.ts';

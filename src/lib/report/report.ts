@@ -1,4 +1,4 @@
-import type { Check } from '../check.ts';
+import type { Check } from '../rules/check.ts';
 import type { Result } from '../contracts/fields.ts';
 import type { Outcome, Role, VerdictRecord, Verification } from '../verification.ts';
 import { LIMITS_OF_PROOF } from './answers.ts';

@@ -1,11 +1,18 @@
-import type { Check } from '../check.ts';
+import type { Check } from '../rules/check.ts';
 import { mapConcurrently, rememberAsync } from '../collections.ts';
 import { compareCodePoints } from '../encoding/canonical.ts';
 import { BUFFER_BYTES } from '../limits.ts';
 import { errorMessage } from '../wording.ts';
-import { limitPassed, type Work } from '../work.ts';
-import { isUnreadable, type Child, type FolderInput, type Measure, type Meter, type Unreadable } from './input.ts';
-import { measureContent, type Content, type Tree } from './tree.ts';
+import { limitPassed, type RunContext } from '../run-context.ts';
+import {
+  isUnreadable,
+  type Child,
+  type FolderInput,
+  type FileHash,
+  type HashContext,
+  type Unreadable,
+} from './input.ts';
+import { hashContent, type Content, type Tree } from './tree.ts';
 
 const READS_AT_ONCE = 16;
 /** Digests are kept after each batch, so a cancelled run loses little. */
@@ -17,10 +24,10 @@ type FileContent = Content & { executable?: boolean };
 
 export class FolderTree implements Tree {
   readonly input: FolderInput;
-  readonly blind;
+  readonly missingMetadata;
   readonly tops = [''];
   readonly #listings = new Map<string, Child[]>();
-  readonly #measures = new Map<string, Measure>();
+  readonly #hashes = new Map<string, FileHash>();
   /** Set once the folder has proved to be past a limit. */
   refusal: Check | undefined;
   #files = 0;
@@ -28,7 +35,7 @@ export class FolderTree implements Tree {
 
   constructor(input: FolderInput) {
     this.input = input;
-    this.blind = input.blind;
+    this.missingMetadata = input.blind;
   }
 
   #stayWithinLimits(files: number, bytes: number) {
@@ -48,66 +55,66 @@ export class FolderTree implements Tree {
     });
   }
 
-  async measure(paths: readonly string[], work: Work) {
-    const results = new Map<string, Measure | Unreadable>();
+  async hashFiles(paths: readonly string[], context: RunContext) {
+    const results = new Map<string, FileHash | Unreadable>();
     const fresh = paths.filter((path) => {
-      const known = this.#measures.get(path);
+      const known = this.#hashes.get(path);
       if (known) results.set(path, known);
       return !known;
     });
-    if (fresh.length) work.turnTo(this.input.name);
-    const batchFiles = this.input.measure ? OWN_BATCH_FILES : BATCH_FILES;
+    if (fresh.length) context.startInput(this.input.name);
+    const batchFiles = this.input.hashFiles ? OWN_BATCH_FILES : BATCH_FILES;
     for (let start = 0; start < fresh.length; start += batchFiles) {
       const batch = fresh.slice(start, start + batchFiles);
-      const measures = await this.#measureBatch(batch, work);
+      const hashes = await this.#hashBatch(batch, context);
       batch.forEach((path, index) => {
-        const measure = measures[index] ?? { unreadable: 'The source gave no result for it.' };
-        if (!isUnreadable(measure)) {
-          if (this.blind.includes('modes')) measure.executable = undefined;
-          this.#measures.set(path, measure);
-          this.#bytes += measure.size;
+        const fileHash = hashes[index] ?? { unreadable: 'The source gave no result for it.' };
+        if (!isUnreadable(fileHash)) {
+          if (this.missingMetadata.includes('modes')) fileHash.executable = undefined;
+          this.#hashes.set(path, fileHash);
+          this.#bytes += fileHash.size;
         }
-        results.set(path, measure);
+        results.set(path, fileHash);
       });
     }
     return results;
   }
 
-  async #measureBatch(paths: string[], work: Work): Promise<(Measure | Unreadable | undefined)[]> {
+  async #hashBatch(paths: string[], context: RunContext): Promise<(FileHash | Unreadable | undefined)[]> {
     let admitted = this.#bytes;
-    const meter: Meter = {
-      hasher: work.hasher,
-      signal: work.signal,
+    const hashing: HashContext = {
+      hasher: context.hasher,
+      signal: context.signal,
       admit: (bytes) => this.#stayWithinLimits(0, (admitted += bytes)),
-      advance: (files, bytes) => work.advance(files, bytes),
+      advance: (files, bytes) => context.advance(files, bytes),
     };
-    if (this.input.measure) return this.input.measure(paths, meter);
-    const measures = new Map<string, Measure>();
-    const measure = async (path: string, content: FileContent) => {
-      measures.set(path, { ...(await measureContent(content, meter)), executable: content.executable });
+    if (this.input.hashFiles) return this.input.hashFiles(paths, hashing);
+    const hashes = new Map<string, FileHash>();
+    const fileHash = async (path: string, content: FileContent) => {
+      hashes.set(path, { ...(await hashContent(content, hashing)), executable: content.executable });
     };
-    const failures = await this.read(paths, work, measure, (size) => meter.admit(size));
-    return paths.map((path) => measures.get(path) ?? failures.get(path));
+    const failures = await this.read(paths, context, fileHash, (size) => hashing.admit(size));
+    return paths.map((path) => hashes.get(path) ?? failures.get(path));
   }
 
   /** `admit` hears every size before any large file is read, so that a refusal does not wait for them. */
   async read(
     paths: readonly string[],
-    work: Work,
+    context: RunContext,
     use: (path: string, content: FileContent) => Promise<void>,
     admit?: (size: number) => void,
   ) {
     const failures = new Map<string, Unreadable>();
     const large: string[] = [];
     const readOne = async (path: string, largest: number) => {
-      await work.breathe();
+      await context.yieldIfDue();
       try {
         const content = await this.input.open(path);
         if (largest < Infinity) admit?.(content.size);
         if (content.size > largest) large.push(path);
         else await use(path, content);
       } catch (error) {
-        work.rethrowUnlessReadFailure(error);
+        context.rethrowUnlessReadFailure(error);
         failures.set(path, { unreadable: errorMessage(error) });
       }
     };

@@ -9,7 +9,7 @@ export interface Bytes {
   /** The bytes from `start` on. Chunks may be kept, so their buffers must not be reused. */
   stream(start?: number): AsyncIterable<ByteArray>;
   /** A faster `stream` whose chunks last only until the next is asked for. The hasher must then read its bytes at once. */
-  lend?(start: number): AsyncIterable<ByteArray>;
+  borrowStream?(start: number): AsyncIterable<ByteArray>;
 }
 
 /** A loose file or, by its name, an archive. */
@@ -23,7 +23,7 @@ export interface FileInput {
  * What a folder cannot show: execute bits; links, which it omits or follows; and, for Chromium's folder picker, the
  * files of a folder that a link points to.
  */
-export type Blindness = 'modes' | 'links' | 'linked-folders';
+export type MissingMetadata = 'modes' | 'links' | 'linked-folders';
 
 export interface Child {
   name: string;
@@ -31,7 +31,7 @@ export interface Child {
   kind: 'file' | 'symlink' | 'folder' | 'other';
 }
 
-export interface Measure {
+export interface FileHash {
   digest: string;
   size: number;
   /** Lets the search for evidence pass over what cannot be JSON without reading it again. */
@@ -46,7 +46,7 @@ export interface Unreadable {
 
 export const isUnreadable = (result: object): result is Unreadable => 'unreadable' in result;
 
-export interface Meter {
+export interface HashContext {
   hasher: Hasher;
   signal?: AbortSignal;
   /** Call with a file's size before reading it. Throws once the tree is past its limit. */
@@ -58,13 +58,13 @@ export interface Meter {
 export interface FolderInput {
   type: 'folder';
   name: string;
-  blind: readonly Blindness[];
+  blind: readonly MissingMetadata[];
   /** The children of one folder. Paths use `/`, and the empty path is the top. */
   list(folder: string): Promise<Child[]>;
   /** A file's content, or a link's target text. */
   open(path: string): Promise<Bytes & { executable?: boolean }>;
   /** A faster way to hash many files and links than opening each. One result per path, in order. */
-  measure?(paths: readonly string[], meter: Meter): Promise<(Measure | Unreadable)[]>;
+  hashFiles?(paths: readonly string[], hashing: HashContext): Promise<(FileHash | Unreadable)[]>;
 }
 
 export type Input = FileInput | FolderInput;

@@ -1,6 +1,6 @@
 import { utf8, type ByteArray } from '../encoding/bytes.ts';
 import { FolderIndex } from './folder-index.ts';
-import type { Blindness, Bytes, FileInput, FolderInput } from './input.ts';
+import type { MissingMetadata, Bytes, FileInput, FolderInput } from './input.ts';
 
 type Content = string | Uint8Array;
 
@@ -32,7 +32,7 @@ export interface MemoryEntry {
 export function memoryFolder(
   name: string,
   entries: readonly MemoryEntry[],
-  blind: readonly Blindness[] = [],
+  blind: readonly MissingMetadata[] = [],
 ): FolderInput {
   const index = new FolderIndex<MemoryEntry & { kind: 'file' | 'symlink' | 'other' }>();
   for (const entry of entries) {

@@ -3,8 +3,8 @@ import { collect, type ByteArray, type Chunks } from '../encoding/bytes.ts';
 import { BUFFER_BYTES } from '../limits.ts';
 import { joinPath } from '../paths.ts';
 import { errorMessage } from '../wording.ts';
-import type { Work } from '../work.ts';
-import type { Blindness, Child, Input, Measure, Meter, Unreadable } from './input.ts';
+import type { RunContext } from '../run-context.ts';
+import type { MissingMetadata, Child, Input, FileHash, HashContext, Unreadable } from './input.ts';
 
 /** Content that is at hand now, to be read once by either method. */
 export interface Content {
@@ -20,15 +20,15 @@ export function streamedContent(size: number, stream: () => Chunks): Content {
 /** A folder or an archive. It remembers listings and digests, so asking again costs nothing. */
 export interface Tree {
   input: Input;
-  blind: readonly Blindness[];
+  missingMetadata: readonly MissingMetadata[];
   /** Where the content may start: the top, then the one folder that wraps an archive. */
   tops: readonly string[];
   list(folder: string): Promise<readonly Child[]>;
-  measure(paths: readonly string[], work: Work): Promise<Map<string, Measure | Unreadable>>;
+  hashFiles(paths: readonly string[], context: RunContext): Promise<Map<string, FileHash | Unreadable>>;
   /** Hands each file to `use`, in any order, and returns those that could not be read. An archive takes one pass. */
   read(
     paths: readonly string[],
-    work: Work,
+    context: RunContext,
     use: (path: string, content: Content) => Promise<void>,
   ): Promise<Map<string, Unreadable>>;
 }
@@ -41,22 +41,25 @@ export interface Place {
 
 export const labelOf = (tree: Tree, path: string) => joinPath(tree.input.name, path).replace(/\/$/, '');
 
-export async function measureContent(content: Content, meter: Pick<Meter, 'hasher' | 'advance'>): Promise<Measure> {
+export async function hashContent(
+  content: Content,
+  hashing: Pick<HashContext, 'hasher' | 'advance'>,
+): Promise<FileHash> {
   if (content.size <= BUFFER_BYTES) {
     const bytes = await content.read();
-    meter.advance(1, bytes.length);
-    return { size: bytes.length, firstByte: bytes[0], digest: await meter.hasher.digest(bytes) };
+    hashing.advance(1, bytes.length);
+    return { size: bytes.length, firstByte: bytes[0], digest: await hashing.hasher.digest(bytes) };
   }
-  const hash = await meter.hasher.begin();
+  const hash = await hashing.hasher.begin();
   let size = 0;
   let firstByte: number | undefined;
   for await (const chunk of content.stream()) {
     firstByte ??= chunk[0];
     size += chunk.length;
     hash.update(chunk);
-    meter.advance(0, chunk.length);
+    hashing.advance(0, chunk.length);
   }
-  meter.advance(1, 0);
+  hashing.advance(1, 0);
   return { size, firstByte, digest: hash.digest() };
 }
 
@@ -73,16 +76,16 @@ const LISTINGS_AT_ONCE = 16;
 export async function walk(
   { tree, top }: Place,
   { enters, covers }: { enters: (folder: string) => boolean; covers: (path: string) => boolean },
-  work: Work,
+  context: RunContext,
 ): Promise<Walk> {
   const result: Walk = { found: new Map(), unreadable: new Map() };
   for (let level = ['']; level.length > 0;) {
     const listings = await mapConcurrently(level, LISTINGS_AT_ONCE, async (folder) => {
-      await work.breathe();
+      await context.yieldIfDue();
       try {
         return { folder, children: await tree.list(folder ? joinPath(top, folder) : top) };
       } catch (error) {
-        work.rethrowUnlessReadFailure(error);
+        context.rethrowUnlessReadFailure(error);
         result.unreadable.set(folder, { unreadable: errorMessage(error) });
         return { folder, children: [] };
       }

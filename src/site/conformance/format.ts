@@ -1,8 +1,8 @@
 // The published form of the suite. /reference/conformance/ describes it for other implementers.
-import type { Cause } from '../../lib/causes.ts';
-import type { Status } from '../../lib/check.ts';
+import type { Cause } from '../../lib/rules/causes.ts';
+import type { Status } from '../../lib/rules/check.ts';
 import type { Result } from '../../lib/contracts/fields.ts';
-import type { RuleId } from '../../lib/rules.ts';
+import type { RuleId } from '../../lib/rules/table.ts';
 import type { Scenario } from '../../lib/scenario.ts';
 import type { Outcome } from '../../lib/verification.ts';
 

@@ -1,4 +1,4 @@
-import { RULE_IDS, RULES, type RuleId } from '../../lib/rules.ts';
+import { RULE_IDS, RULES, type RuleId } from '../../lib/rules/table.ts';
 import type { Expectation, Vector } from './format.ts';
 
 /** An `input.*` rule reports nothing while it holds, and a rule that never fails is `unchecked` where it does not. */

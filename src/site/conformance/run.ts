@@ -1,5 +1,5 @@
 // The reference runner, shared by the page and the tests. It reads only the public report.
-import { isFailed, worstStatus } from '../../lib/check.ts';
+import { isFailed, worstStatus } from '../../lib/rules/check.ts';
 import { toReport, type Report } from '../../lib/report/report.ts';
 import { requestOf, scenarioSchema } from '../../lib/scenario.ts';
 import { verify } from '../../lib/verify.ts';

@@ -1,4 +1,4 @@
-import { RULE_IDS } from '../../lib/rules.ts';
+import { RULE_IDS } from '../../lib/rules/table.ts';
 import type { Suite } from './format.ts';
 import { assertPublishable } from './guard.ts';
 import { archiveVectors } from './vectors/archives.ts';

@@ -2,7 +2,7 @@
 import { NOT_BLANK } from '../../lib/contracts/fields.ts';
 import { TIMESTAMP } from '../../lib/contracts/timestamp.ts';
 import { DIGEST } from '../../lib/encoding/sha256.ts';
-import type { RuleId } from '../../lib/rules.ts';
+import type { RuleId } from '../../lib/rules/table.ts';
 import { jsonSchemaOf, type Format, type JsonSchema } from './json-schemas.ts';
 import { JUDGMENT_FIELDS } from './judgment-fields.ts';
 import { REPORT_FIELDS } from './report-fields.ts';

@@ -1,6 +1,6 @@
 // Rules, causes and fields get their headings from components, so only a page's source says which it has.
-import { CAUSES } from '../../lib/causes.ts';
-import { RULE_IDS, RULES } from '../../lib/rules.ts';
+import { CAUSES } from '../../lib/rules/causes.ts';
+import { RULE_IDS, RULES } from '../../lib/rules/table.ts';
 import { fieldAnchor, fieldsOf, type FieldTable } from './fields.ts';
 
 export interface Entry {

@@ -1,5 +1,5 @@
 // The report has types and no zod schema. Each table is keyed by its type, so a field cannot go undocumented.
-import type { Check } from '../../lib/check.ts';
+import type { Check } from '../../lib/rules/check.ts';
 import type { Report, ReportedVerdict } from '../../lib/report/report.ts';
 import type { Role } from '../../lib/verification.ts';
 import type { Field } from './fields.ts';

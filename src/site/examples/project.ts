@@ -8,7 +8,7 @@ import { sealVerdict } from '../../lib/contracts/verdict.ts';
 import { utf8 } from '../../lib/encoding/bytes.ts';
 import { canonicalJson, compareCodePoints } from '../../lib/encoding/canonical.ts';
 import { webHasher } from '../../lib/encoding/sha256.ts';
-import { deletionsFrom } from '../../lib/subject/changes.ts';
+import { deletionsFrom } from '../../lib/contracts/changes.ts';
 
 export const sha256 = (text: string) => webHasher.digest(utf8(text));
 

@@ -4,7 +4,7 @@ import type { Scenario } from '../../lib/scenario.ts';
 import { errorMessage } from '../../lib/wording.ts';
 import { siteAddress } from '../address.ts';
 import { engine } from '../engine.ts';
-import type { Action, Dispatch } from '../state/desk.ts';
+import type { Action, Dispatch } from '../state/inputs.ts';
 import { writtenItem } from './items.ts';
 
 const FOLDERS = { example: '/examples/', vector: '/conformance/vectors/' };
@@ -15,11 +15,11 @@ export async function loadScenario(kind: keyof typeof FOLDERS, id: string): Prom
     : undefined;
   if (!response?.ok)
     return { type: 'notice', notice: `That ${kind} could not be loaded. It may not exist, or you may be offline.` };
-  const { title, inputs, subject, intent, expect, changed = [] } = (await response.json()) as Scenario;
-  const items = inputs.map(writtenItem);
+  const { title, inputs: files, subject, intent, expect, changed = [] } = (await response.json()) as Scenario;
+  const items = files.map(writtenItem);
   const idOf = (name?: string) => items.find((item) => item.name === name)?.id;
-  const desk = { items, subjectId: idOf(subject), intentId: idOf(intent), expect, changedText: changed.join('\n') };
-  return { type: 'show', example: { kind, id, title }, desk };
+  const inputs = { items, subjectId: idOf(subject), intentId: idOf(intent), expect, changedText: changed.join('\n') };
+  return { type: 'show', example: { kind, id, title }, inputs };
 }
 
 async function loadLink(pin: string, packed: string | null): Promise<Action> {

@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'preact/hooks';
-import type { Dispatch } from '../state/desk.ts';
+import type { Dispatch } from '../state/inputs.ts';
 import { textItem, transferredItems } from './items.ts';
 
 export const PASTE_BOX_ID = 'paste-box';

@@ -1,10 +1,10 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
 import { errorMessage } from '../../lib/wording.ts';
-import type { Progress } from '../../lib/work.ts';
+import type { Progress } from '../../lib/run-context.ts';
 import { siteAddress } from '../address.ts';
 import { engine } from '../engine.ts';
 import type { Overview } from '../protocol.ts';
-import type { Desk } from './desk.ts';
+import type { PageInputs } from './inputs.ts';
 
 export type Run =
   | { status: 'idle' }
@@ -13,16 +13,16 @@ export type Run =
   | { status: 'crashed'; message: string }
   | { status: 'done'; overview: Overview };
 
-/** Verifies the desk whenever it changes. A result is tied to the desk that gave it, so none can be shown stale. */
-export function useRun(desk: Desk, canRun: boolean): { run: Run; cancel: () => void } {
-  const [latest, setLatest] = useState<{ desk: Desk; run: Run }>();
-  const isDue = canRun && desk.items.length > 0;
+/** Verifies the inputs whenever it changes. A result is tied to the inputs that gave it, so none can be shown stale. */
+export function useRun(inputs: PageInputs, canRun: boolean): { run: Run; cancel: () => void } {
+  const [latest, setLatest] = useState<{ inputs: PageInputs; run: Run }>();
+  const isDue = canRun && inputs.items.length > 0;
 
   useLayoutEffect(() => {
     if (!isDue) return undefined;
     let isCurrent = true;
-    const report = (run: Run) => isCurrent && setLatest({ desk, run });
-    const { items, ...job } = desk;
+    const report = (run: Run) => isCurrent && setLatest({ inputs, run });
+    const { items, ...job } = inputs;
     report({ status: 'running' });
     engine()
       .verify(items, { ...job, site: siteAddress('/') }, (progress) => report({ status: 'running', progress }))
@@ -32,13 +32,13 @@ export function useRun(desk: Desk, canRun: boolean): { run: Run; cancel: () => v
       isCurrent = false;
       engine().cancel();
     };
-  }, [desk, isDue]);
+  }, [inputs, isDue]);
 
   return {
-    run: !isDue ? { status: 'idle' } : latest?.desk === desk ? latest.run : { status: 'running' },
+    run: !isDue ? { status: 'idle' } : latest?.inputs === inputs ? latest.run : { status: 'running' },
     cancel() {
       engine().cancel();
-      setLatest({ desk, run: { status: 'cancelled' } });
+      setLatest({ inputs, run: { status: 'cancelled' } });
     },
   };
 }

@@ -11,7 +11,7 @@ const STATES: Record<Link, [Tone, string]> = {
   other: ['open', 'Other content'],
 };
 
-function Part({ title, part: { link, file, digest, note, whereabouts } }: { title: string; part: ChainPart }) {
+function Part({ title, part: { link, file, digest, note, statedLocations } }: { title: string; part: ChainPart }) {
   const [tone, state] = STATES[link];
   return (
     <li class={`part ${tone}`}>
@@ -20,8 +20,8 @@ function Part({ title, part: { link, file, digest, note, whereabouts } }: { titl
       <p>{note}</p>
       {file && !file.includes(digest ?? '\0') && <Name>{file}</Name>}
       {digest && <Digest value={digest} />}
-      {whereabouts.length > 0 && <p class="quiet">The verdict says it was at</p>}
-      {whereabouts.map((reference) => (
+      {statedLocations.length > 0 && <p class="quiet">The verdict says it was at</p>}
+      {statedLocations.map((reference) => (
         <Name key={reference}>{reference}</Name>
       ))}
     </li>

@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
 import type { Overview } from '../protocol.ts';
-import type { Dispatch } from '../state/desk.ts';
+import type { Dispatch } from '../state/inputs.ts';
 import { CheckItem, Checks } from './Checks.tsx';
 
 export function ChangedPaths({ text, overview, dispatch }: { text: string; overview?: Overview; dispatch: Dispatch }) {

@@ -1,5 +1,5 @@
-import { CAUSES } from '../../lib/causes.ts';
-import type { Status } from '../../lib/check.ts';
+import { CAUSES } from '../../lib/rules/causes.ts';
+import type { Status } from '../../lib/rules/check.ts';
 import { amount } from '../../lib/wording.ts';
 import type { CheckRow, Listing } from '../protocol.ts';
 import { Value } from './copy.tsx';

@@ -3,7 +3,7 @@ import type { Role } from '../../lib/verification.ts';
 import { amount, byteSize, visibleLine } from '../../lib/wording.ts';
 import { engine, type LocalItem } from '../engine.ts';
 import type { ItemRole } from '../protocol.ts';
-import type { Desk, Dispatch } from '../state/desk.ts';
+import type { PageInputs, Dispatch } from '../state/inputs.ts';
 import { Digest, download } from './copy.tsx';
 import { Name } from './text.tsx';
 
@@ -36,13 +36,13 @@ interface RowProps {
   item: LocalItem;
   known?: ItemRole;
   isPending: boolean;
-  desk: Desk;
+  inputs: PageInputs;
   dispatch: Dispatch;
 }
 
-function Row({ item: { id, name, source }, known, isPending, desk, dispatch }: RowProps) {
+function Row({ item: { id, name, source }, known, isPending, inputs, dispatch }: RowProps) {
   const [field, part] = known?.isTree ? (['subjectId', 'subject'] as const) : (['intentId', 'intent'] as const);
-  const isChosen = desk[field] === id;
+  const isChosen = inputs[field] === id;
   const action = (label: string, onClick: () => void, pressed?: boolean) => (
     <button
       type="button"
@@ -82,13 +82,21 @@ function Row({ item: { id, name, source }, known, isPending, desk, dispatch }: R
   );
 }
 
-export function Files({ desk, roles, dispatch }: { desk: Desk; roles?: Map<number, ItemRole>; dispatch: Dispatch }) {
+export function Files({
+  inputs,
+  roles,
+  dispatch,
+}: {
+  inputs: PageInputs;
+  roles?: Map<number, ItemRole>;
+  dispatch: Dispatch;
+}) {
   const [shown, setShown] = useState(SHOWN_AT_ONCE);
   const heading = useRef<HTMLHeadingElement>(null);
   // A row keeps its buttons, and with them the focus, while the next run is under way.
   const lastRoles = useRef(roles);
   lastRoles.current = roles ?? lastRoles.current;
-  const { items } = desk;
+  const { items } = inputs;
   const keepingFocus: Dispatch = (action) => {
     if (action.type === 'remove') heading.current?.focus({ preventScroll: true });
     dispatch(action);
@@ -105,7 +113,7 @@ export function Files({ desk, roles, dispatch }: { desk: Desk; roles?: Map<numbe
             item={item}
             known={lastRoles.current?.get(item.id)}
             isPending={!roles}
-            desk={desk}
+            inputs={inputs}
             dispatch={keepingFocus}
           />
         ))}

@@ -2,7 +2,7 @@ import { useEffect, useRef } from 'preact/hooks';
 import { loadScenario } from '../intake/fragment.ts';
 import { fileItem, pickedFolderItem, textItem } from '../intake/items.ts';
 import { PASTE_BOX_ID } from '../intake/listeners.ts';
-import { currentDesk, type Dispatch, type State } from '../state/desk.ts';
+import { currentInputs, type Dispatch, type State } from '../state/inputs.ts';
 
 export interface ExampleCard {
   id: string;
@@ -58,7 +58,7 @@ function PasteBox({ typedId, dispatch }: { typedId?: number; dispatch: Dispatch 
 }
 
 export function Intake({ state, examples, dispatch }: { state: State; examples: ExampleCard[]; dispatch: Dispatch }) {
-  const isEmpty = currentDesk(state).items.length === 0;
+  const isEmpty = currentInputs(state).items.length === 0;
   return (
     <div class={isEmpty ? 'intake' : 'intake compact'}>
       <div class="drop-zone">

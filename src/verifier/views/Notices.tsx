@@ -1,9 +1,9 @@
 import { forgetFragment } from '../intake/fragment.ts';
-import { currentDesk, type Dispatch, type State } from '../state/desk.ts';
+import { currentInputs, type Dispatch, type State } from '../state/inputs.ts';
 import { Value } from './copy.tsx';
 
 export function Notices({ state, dispatch }: { state: State; dispatch: Dispatch }) {
-  const { expect, items } = currentDesk(state);
+  const { expect, items } = currentInputs(state);
   const { notice, shown, own } = state;
   function unpin() {
     forgetFragment(/^#(verdict|files)=/);

@@ -1,5 +1,5 @@
 import type { Result } from '../../lib/contracts/fields.ts';
-import { ruleAddress, type RuleId } from '../../lib/rules.ts';
+import { ruleAddress, type RuleId } from '../../lib/rules/table.ts';
 import { visibleLine, visibleText } from '../../lib/wording.ts';
 import { sitePath } from '../address.ts';
 

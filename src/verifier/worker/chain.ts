@@ -1,4 +1,4 @@
-import { whereabouts } from '../../lib/contracts/references.ts';
+import { statedLocations } from '../../lib/contracts/references.ts';
 import type { Link, ManifestRecord, VerdictRecord, Verification } from '../../lib/verification.ts';
 import { count, shorten } from '../../lib/wording.ts';
 import type { ChainPart, Detail } from '../protocol.ts';
@@ -50,12 +50,12 @@ export function chainOf(
   ): ChainPart => {
     const link = links[name];
     if (link === 'absent' && record && !verdict)
-      return { link, note: 'Not followed: the verdict is not intact.', whereabouts: [] };
+      return { link, note: 'Not followed: the verdict is not intact.', statedLocations: [] };
     const isWanted = verdict && (link === 'absent' || (link === 'broken' && !known.file));
     return {
       link,
       ...known,
-      whereabouts: isWanted ? whereabouts(verdict, name).map((reference) => shorten(reference, 400)) : [],
+      statedLocations: isWanted ? statedLocations(verdict, name).map((reference) => shorten(reference, 400)) : [],
     };
   };
   const verdictNotes: Notes = {
@@ -74,7 +74,7 @@ export function chainOf(
       file: record?.file,
       digest: record?.digest,
       note: verdictNotes[links.verdict] ?? '',
-      whereabouts: [],
+      statedLocations: [],
     },
     manifest: part('manifest', {
       file: manifest?.file,

@@ -1,6 +1,6 @@
 import type { Verdict } from '../../lib/contracts/verdict-schema.ts';
 import { describeCoverage } from '../../lib/report/answers.ts';
-import { changesBetween } from '../../lib/subject/changes.ts';
+import { changesBetween } from '../../lib/contracts/changes.ts';
 import type { ManifestRecord, VerdictRecord, Verification } from '../../lib/verification.ts';
 import { shorten } from '../../lib/wording.ts';
 import type { Detail, ManifestView, VerdictView } from '../protocol.ts';

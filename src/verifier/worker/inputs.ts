@@ -3,7 +3,7 @@ import { blobBytes } from '../../lib/sources/blob.ts';
 import type { Input } from '../../lib/sources/input.ts';
 import { memoryFile } from '../../lib/sources/memory.ts';
 import type { Host, Item } from '../protocol.ts';
-import { lend } from './lend.ts';
+import { borrowStream } from './byob-stream.ts';
 
 export function inputFor({ id, name, source }: Item, host: Host): Input {
   if (source.type === 'file') {
@@ -11,7 +11,7 @@ export function inputFor({ id, name, source }: Item, host: Host): Input {
     return {
       type: 'file',
       name,
-      bytes: { ...blobBytes(blob), lend: (start) => lend(start ? blob.slice(start) : blob) },
+      bytes: { ...blobBytes(blob), borrowStream: (start) => borrowStream(start ? blob.slice(start) : blob) },
     };
   }
   if (source.type === 'written') return inputOf(source.input);

@@ -1,8 +1,8 @@
-import { isFailed, type Check } from '../../lib/check.ts';
+import { isFailed, type Check } from '../../lib/rules/check.ts';
 import { answersOf } from '../../lib/report/answers.ts';
 import { toMarkdown } from '../../lib/report/markdown.ts';
-import { storiesOf } from '../../lib/report/stories.ts';
-import type { RuleId } from '../../lib/rules.ts';
+import { storiesOf } from '../../lib/report/history.ts';
+import type { RuleId } from '../../lib/rules/table.ts';
 import type { Input } from '../../lib/sources/input.ts';
 import type { VerdictRecord, Verification } from '../../lib/verification.ts';
 import { shorten } from '../../lib/wording.ts';

@@ -1,8 +1,8 @@
-import { LinkError, packLink, unpackLink } from '../../lib/report/link.ts';
+import { LinkError, packLink, unpackLink } from '../../lib/report/share-url.ts';
 import { toReport } from '../../lib/report/report.ts';
 import type { ScenarioFile } from '../../lib/scenario.ts';
 import type { Input } from '../../lib/sources/input.ts';
-import { parseChangedPaths } from '../../lib/subject/changed-paths.ts';
+import { parseChangedPaths } from '../../lib/checks/subject/changed-paths.ts';
 import type { Verification } from '../../lib/verification.ts';
 import { Verifier } from '../../lib/verify.ts';
 import type { Detail, Host, Item, Job, Overview, Page, Query } from '../protocol.ts';

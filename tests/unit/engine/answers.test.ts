@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { answersOf, exitCodeOf, memoryFile, memoryFolder, verify, type Input } from '../../../src/lib/index.ts';
-import { storiesOf } from '../../../src/lib/report/stories.ts';
+import { storiesOf } from '../../../src/lib/report/history.ts';
 import { chainOf, ENTRIES, INTENT, jsonFile, manifestOf, verdictOf } from '../../support/evidence.ts';
 
 type Chain = ReturnType<typeof chainOf>;

@@ -8,12 +8,12 @@ import { memoryFile, verify, type FileInput, type MemoryEntry } from '../../../s
 import { chainOf, ENTRIES, problemsOf } from '../../support/evidence.ts';
 import { TAR_END, tarMember, tarOf, zipOf } from './packing.ts';
 
-/** As a disk or a network gives it: in chunks that line up with nothing. A lent one is then taken back. */
+/** As a disk or a network gives it: in chunks that line up with nothing. A borrowed one is then taken back. */
 function chunked(name: string, content: Uint8Array): FileInput {
   async function* stream(start = 0) {
     for (let at = start; at < content.length; at += 333) yield new Uint8Array(content.subarray(at, at + 333));
   }
-  async function* lend(start) {
+  async function* borrowStream(start) {
     for (let at = start; at < content.length; at += 1536) {
       const chunk = new Uint8Array(content.subarray(at, at + 1536));
       yield chunk;
@@ -21,7 +21,7 @@ function chunked(name: string, content: Uint8Array): FileInput {
     }
   }
   const file = memoryFile(name, content);
-  return { ...file, bytes: { ...file.bytes, stream, lend } };
+  return { ...file, bytes: { ...file.bytes, stream, borrowStream } };
 }
 
 const problemsIn = async (name: string, content: Uint8Array, entries = ENTRIES, scope = {}) =>

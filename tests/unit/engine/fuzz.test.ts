@@ -3,7 +3,7 @@ import { gzipSync } from 'node:zlib';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { answersOf, memoryFile, toMarkdown, toReport, verify, type Input } from '../../../src/lib/index.ts';
-import { LinkError, packLink, unpackLink } from '../../../src/lib/report/link.ts';
+import { LinkError, packLink, unpackLink } from '../../../src/lib/report/share-url.ts';
 import { inputOf } from '../../../src/lib/scenario.ts';
 import { chainOf, ENTRIES, sha256 } from '../../support/evidence.ts';
 import { runs } from '../../support/runs.ts';

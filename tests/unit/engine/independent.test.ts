@@ -4,9 +4,9 @@ import { describe, expect, test } from 'vitest';
 import { parseJson } from '../../../src/lib/encoding/json.ts';
 import { canonicalDigest, canonicalJson, memoryFolder, patternMatcher, webHasher } from '../../../src/lib/index.ts';
 import { FolderTree } from '../../../src/lib/sources/folder.ts';
-import { findByteChange } from '../../../src/lib/subject/byte-changes.ts';
-import { scopeWalker } from '../../../src/lib/subject/compare.ts';
-import { Work } from '../../../src/lib/work.ts';
+import { findByteChange } from '../../../src/lib/encoding/byte-changes.ts';
+import { scopeWalker } from '../../../src/lib/checks/subject/compare.ts';
+import { RunContext } from '../../../src/lib/run-context.ts';
 import { manifestOf, sha256 } from '../../support/evidence.ts';
 import { runs } from '../../support/runs.ts';
 import { mapInPython } from './python.ts';
@@ -131,7 +131,7 @@ test('scope is what a plain recursive walk reaches', async () => {
       }
     }
     for (const root of roots) await visit(root === '.' ? '' : root);
-    const walk = scopeWalker({ tree: new FolderTree(input), top: '' }, new Work());
+    const walk = scopeWalker({ tree: new FolderTree(input), top: '' }, new RunContext());
     const { found } = await walk(manifestOf([], { declared_roots: roots, exclusions }) as any);
     expect(new Set(found.keys())).toEqual(reached);
   };

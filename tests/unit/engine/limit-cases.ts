@@ -1,5 +1,5 @@
 // Run by limits.test.ts in a process of its own: verifies one made-up input and prints what came of it.
-import { nodeHasher } from '../../../src/cli/disk/hasher.ts';
+import { nodeHasher } from '../../../src/node/disk/hasher.ts';
 import { memoryFile, verify, type Bytes, type Input } from '../../../src/lib/index.ts';
 import { chainOf, ENTRIES, jsonFile, manifestOf, problemsOf } from '../../support/evidence.ts';
 import { longNamed, TAR_END, tarHeader, tarOf } from './packing.ts';

@@ -2,7 +2,7 @@ import { gzipSync } from 'node:zlib';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { memoryFile, verify, type Input } from '../../../src/lib/index.ts';
-import { LINK_CHARACTERS, LINK_UNPACKED_BYTES, packLink, unpackLink } from '../../../src/lib/report/link.ts';
+import { LINK_CHARACTERS, LINK_UNPACKED_BYTES, packLink, unpackLink } from '../../../src/lib/report/share-url.ts';
 import { inputOf } from '../../../src/lib/scenario.ts';
 import { chainOf, INTENT, problemsOf, sha256 } from '../../support/evidence.ts';
 import { runs } from '../../support/runs.ts';

@@ -1,11 +1,11 @@
-import { unchecked } from '../../check.ts';
+import { unchecked } from '../../rules/check.ts';
 import type { ByteArray } from '../../encoding/bytes.ts';
 import { LIMITS } from '../../limits.ts';
 import { isTooDeep } from '../../paths.ts';
 import { byteSize, count, quote } from '../../wording.ts';
-import { Refusal, refuseTreePastLimits } from '../../work.ts';
+import { Refusal, refuseTreePastLimits } from '../../run-context.ts';
 import { FolderIndex } from '../folder-index.ts';
-import type { Measure } from '../input.ts';
+import type { FileHash } from '../input.ts';
 import { damage, type Member } from './member.ts';
 
 /** A file, link or device in an archive. Hard links to it share this record. */
@@ -16,7 +16,7 @@ export interface Stored {
   name: string;
   size: number;
   executable?: boolean;
-  measure?: Measure;
+  fileHash?: FileHash;
   /** The content, where it was kept to save a pass. */
   kept?: ByteArray;
 }

@@ -11,7 +11,7 @@ import {
   ZStream,
 } from 'pako';
 import { isAllZero, type ByteArray, type Chunks } from '../../encoding/bytes.ts';
-import type { Work } from '../../work.ts';
+import type { RunContext } from '../../run-context.ts';
 import { cutShort, damage } from './member.ts';
 
 const OUTPUT_BYTES = 2 ** 20;
@@ -20,11 +20,11 @@ const WINDOW_BITS = { deflate: -15, gzip: 15 + 16 };
 export class Inflater {
   readonly #stream = new ZStream();
   readonly #format: keyof typeof WINDOW_BITS;
-  readonly #work: Work;
+  readonly #context: RunContext;
 
-  constructor(format: keyof typeof WINDOW_BITS, work: Work) {
+  constructor(format: keyof typeof WINDOW_BITS, context: RunContext) {
     this.#format = format;
-    this.#work = work;
+    this.#context = context;
     zlibInflateInit2(this.#stream, WINDOW_BITS[format]);
   }
 
@@ -59,7 +59,7 @@ export class Inflater {
         outputPending = stream.avail_out === 0 && state === 'inside';
         if (stream.avail_out === 0) {
           yield stream.output;
-          await this.#work.breathe();
+          await this.#context.yieldIfDue();
           newOutput();
         }
       }

@@ -1,5 +1,5 @@
-import { failed, unchecked } from '../../check.ts';
-import { Refusal } from '../../work.ts';
+import { failed, unchecked } from '../../rules/check.ts';
+import { Refusal } from '../../run-context.ts';
 import type { Content } from '../tree.ts';
 
 /** One member of an archive. Its content can be read only until the next member is asked for. */

@@ -28,14 +28,14 @@ export class Reader {
   async next(most = Infinity): Promise<ByteArray> {
     while (this.#buffered.length === 0) {
       const chunk = await this.#chunks.next();
-      // A lent chunk is detached by now, even an empty rest of it.
+      // A borrowed chunk is detached by now, even an empty rest of it.
       this.#buffered = chunk.done ? new Uint8Array() : chunk.value;
       if (chunk.done) break;
     }
     return this.#consume(most);
   }
 
-  /** Where the source lends its chunks, the bytes last only until the next read. */
+  /** Where the source reuses its buffer, the bytes last only until the next read. */
   take(length: number): ByteArray | Promise<ByteArray> {
     return length <= this.#buffered.length ? this.#consume(length) : this.#gather(length);
   }

@@ -1,7 +1,7 @@
-import { unchecked } from '../../check.ts';
+import { unchecked } from '../../rules/check.ts';
 import { isAllZero, type ByteArray } from '../../encoding/bytes.ts';
 import { quote } from '../../wording.ts';
-import { Refusal, refuseTreePastLimits } from '../../work.ts';
+import { Refusal, refuseTreePastLimits } from '../../run-context.ts';
 import { cutShort, damage, decodeName, unsupported, type Member } from './member.ts';
 import type { Reader } from './reader.ts';
 import { beforeNul, BLOCK, parseHeader, parsePax, paxSize, type TarHeader } from './tar-header.ts';

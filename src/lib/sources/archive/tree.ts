@@ -1,15 +1,15 @@
 import { groupBy } from '../../collections.ts';
 import { BUFFER_BYTES } from '../../limits.ts';
 import { errorMessage } from '../../wording.ts';
-import type { Work } from '../../work.ts';
-import type { FileInput, Measure, Unreadable } from '../input.ts';
-import { measureContent, streamedContent, type Content, type Tree } from '../tree.ts';
+import type { RunContext } from '../../run-context.ts';
+import type { FileInput, FileHash, Unreadable } from '../input.ts';
+import { hashContent, streamedContent, type Content, type Tree } from '../tree.ts';
 import { Catalogue, type Stored } from './catalogue.ts';
 import type { Member } from './member.ts';
 import { membersOf } from './open.ts';
 
 /** What the first pass should do besides checking the archive. A wrong guess costs another pass and nothing else. */
-export interface Forecast {
+export interface FirstPassPlan {
   /** `mayBeWrapped`: every file so far is inside one folder. */
   hash(path: string, mayBeWrapped: boolean): boolean;
   keep(path: string): boolean;
@@ -20,26 +20,26 @@ const HASHES_UNDER_WAY = 1024;
 
 /** Hashes members without waiting for each digest, so that reading and hashing overlap within bounded memory. */
 class Hashing {
-  readonly #work: Work;
+  readonly #context: RunContext;
   #underWay: Promise<unknown>[] = [];
   #bytes = 0;
 
-  constructor(work: Work) {
-    this.#work = work;
+  constructor(context: RunContext) {
+    this.#context = context;
   }
 
   async add(stored: Stored, content: Content) {
     const { size, executable } = stored;
     if (size > BUFFER_BYTES) {
-      stored.measure = { ...(await measureContent(content, this.#work)), executable };
+      stored.fileHash = { ...(await hashContent(content, this.#context)), executable };
       return;
     }
     const bytes = await content.read();
     const firstByte = bytes[0];
     this.#underWay.push(
-      this.#work.hasher.digest(bytes).then((digest) => (stored.measure = { digest, size, firstByte, executable })),
+      this.#context.hasher.digest(bytes).then((digest) => (stored.fileHash = { digest, size, firstByte, executable })),
     );
-    this.#work.advance(1, size);
+    this.#context.advance(1, size);
     if ((this.#bytes += size) > BUFFER_BYTES || this.#underWay.length >= HASHES_UNDER_WAY) await this.finish();
   }
 
@@ -47,7 +47,7 @@ class Hashing {
     await Promise.all(this.#underWay);
     this.#underWay = [];
     this.#bytes = 0;
-    await this.#work.breathe();
+    await this.#context.yieldIfDue();
   }
 }
 
@@ -55,7 +55,7 @@ const keptContent = ({ kept, size }: Stored) => kept && streamedContent(size, ()
 
 export class ArchiveTree implements Tree {
   readonly input: FileInput;
-  readonly blind = [];
+  readonly missingMetadata = [];
   tops = [''];
   #catalogue = new Catalogue();
   #whole = false;
@@ -69,28 +69,28 @@ export class ArchiveTree implements Tree {
   }
 
   /** Reads the archive to its end, once. Throws a `Refusal` if it is damaged. The tree is of no use before this. */
-  async open(forecast: Forecast, work: Work) {
+  async open(plan: FirstPassPlan, context: RunContext) {
     if (this.#whole) return;
-    work.turnTo(this.input.name);
+    context.startInput(this.input.name);
     // What a cancelled attempt had hashed still counts.
     const earlier = this.#catalogue;
     const catalogue = (this.#catalogue = new Catalogue());
-    const hashing = new Hashing(work);
+    const hashing = new Hashing(context);
     let room = KEPT_BYTES;
-    for await (const member of await membersOf(this.input.bytes, work, true)) {
+    for await (const member of await membersOf(this.input.bytes, context, true)) {
       const entered = catalogue.enter(member);
       if (!entered || entered.stored.kind === 'other') continue;
       const { path, stored } = entered;
-      stored.measure = earlier.get(path)?.measure;
-      if (stored.size <= room && forecast.keep(path)) {
+      stored.fileHash = earlier.get(path)?.fileHash;
+      if (stored.size <= room && plan.keep(path)) {
         room -= stored.size;
         // A copy, or each small file would hold on to the whole chunk that it came in.
         stored.kept = (await member.read()).slice();
-        work.advance(1, stored.size);
-      } else if (!stored.measure && forecast.hash(path, catalogue.wrapper() !== undefined)) {
+        context.advance(1, stored.size);
+      } else if (!stored.fileHash && plan.hash(path, catalogue.wrapper() !== undefined)) {
         await hashing.add(stored, member);
       } else {
-        work.advance(1, 0);
+        context.advance(1, 0);
       }
     }
     await hashing.finish();
@@ -103,17 +103,17 @@ export class ArchiveTree implements Tree {
     return Promise.resolve(this.#catalogue.list(folder));
   }
 
-  async measure(paths: readonly string[], work: Work) {
-    const hashing = new Hashing(work);
-    const fresh = paths.flatMap((path) => this.#catalogue.get(path) ?? []).filter((stored) => !stored.measure);
-    const failure = await this.#visit(fresh, work, (stored, content) => hashing.add(stored, content));
+  async hashFiles(paths: readonly string[], context: RunContext) {
+    const hashing = new Hashing(context);
+    const fresh = paths.flatMap((path) => this.#catalogue.get(path) ?? []).filter((stored) => !stored.fileHash);
+    const failure = await this.#visit(fresh, context, (stored, content) => hashing.add(stored, content));
     await hashing.finish();
-    return new Map<string, Measure | Unreadable>(
-      paths.map((path) => [path, this.#catalogue.get(path)?.measure ?? failure]),
+    return new Map<string, FileHash | Unreadable>(
+      paths.map((path) => [path, this.#catalogue.get(path)?.fileHash ?? failure]),
     );
   }
 
-  async read(paths: readonly string[], work: Work, use: (path: string, content: Content) => Promise<void>) {
+  async read(paths: readonly string[], context: RunContext, use: (path: string, content: Content) => Promise<void>) {
     const failures = new Map<string, Unreadable>();
     // Hard links share one member, which a pass can hand over only once.
     for (let left = [...paths]; left.length > 0;) {
@@ -121,7 +121,7 @@ export class ArchiveTree implements Tree {
       const undone = new Set(Array.from(sharing.values(), (group) => group.pop() ?? ''));
       const pathOf = new Map(Array.from(undone, (path) => [this.#catalogue.get(path), path]));
       const wanted = [...sharing.keys()].filter((stored) => stored !== undefined);
-      const failure = await this.#visit(wanted, work, async (stored, content) => {
+      const failure = await this.#visit(wanted, context, async (stored, content) => {
         const others = sharing.get(stored) ?? [];
         const bytes = others.length > 0 && stored.size <= BUFFER_BYTES ? await content.read() : undefined;
         for (const path of [pathOf.get(stored) ?? '', ...(bytes ? others.splice(0) : [])]) {
@@ -138,7 +138,7 @@ export class ArchiveTree implements Tree {
   /** Visits each of the members in at most one pass. Returns the reason for any that it did not reach. */
   async #visit(
     members: Stored[],
-    work: Work,
+    context: RunContext,
     use: (stored: Stored, content: Content) => Promise<void>,
   ): Promise<Unreadable> {
     const waiting = new Map<number, Stored>();
@@ -146,25 +146,29 @@ export class ArchiveTree implements Tree {
       const content = keptContent(stored);
       if (content) await use(stored, content);
       else waiting.set(stored.position, stored);
-      await work.breathe();
+      await context.yieldIfDue();
     }
     try {
-      if (waiting.size > 0) await this.#pass(waiting, work, use);
+      if (waiting.size > 0) await this.#pass(waiting, context, use);
       return { unreadable: 'The archive changed while it was being read.' };
     } catch (error) {
-      work.signal?.throwIfAborted();
+      context.signal?.throwIfAborted();
       return { unreadable: errorMessage(error) };
     }
   }
 
-  async #pass(waiting: Map<number, Stored>, work: Work, use: (stored: Stored, member: Member) => Promise<void>) {
-    work.turnTo(this.input.name);
+  async #pass(
+    waiting: Map<number, Stored>,
+    context: RunContext,
+    use: (stored: Stored, member: Member) => Promise<void>,
+  ) {
+    context.startInput(this.input.name);
     let position = 0;
-    for await (const member of await membersOf(this.input.bytes, work, false)) {
+    for await (const member of await membersOf(this.input.bytes, context, false)) {
       const stored = waiting.get(position++);
       if (!stored) continue;
       if (stored.name === member.name && stored.size === member.size) await use(stored, member);
-      await work.breathe();
+      await context.yieldIfDue();
       waiting.delete(stored.position);
       if (waiting.size === 0) return;
     }

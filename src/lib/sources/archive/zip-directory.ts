@@ -2,7 +2,7 @@
 import type { ByteArray } from '../../encoding/bytes.ts';
 import { LIMITS } from '../../limits.ts';
 import { quote } from '../../wording.ts';
-import { refuseTreePastLimits } from '../../work.ts';
+import { refuseTreePastLimits } from '../../run-context.ts';
 import type { Bytes } from '../input.ts';
 import { damage, unsupported, utf8Name, type Member } from './member.ts';
 import { Reader, readRange } from './reader.ts';

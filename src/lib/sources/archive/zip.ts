@@ -1,7 +1,7 @@
 import { createCRC32, type IHasher } from 'hash-wasm';
 import type { ByteArray } from '../../encoding/bytes.ts';
 import { quote } from '../../wording.ts';
-import type { Work } from '../../work.ts';
+import type { RunContext } from '../../run-context.ts';
 import type { Bytes } from '../input.ts';
 import { streamedContent } from '../tree.ts';
 import { Inflater } from './inflate.ts';
@@ -56,9 +56,9 @@ async function* unpack(reader: Reader, entry: ZipEntry, inflater: Inflater, crc:
 }
 
 /** With `checkAll`, members that the caller does not read are unpacked all the same, for their checksums. */
-export async function* zipMembers(bytes: Bytes, work: Work, checkAll: boolean): AsyncGenerator<Member> {
+export async function* zipMembers(bytes: Bytes, context: RunContext, checkAll: boolean): AsyncGenerator<Member> {
   const { entries, offset: directoryOffset } = await readZipDirectory(bytes);
-  const [inflater, crc, reader] = [new Inflater('deflate', work), await createCRC32(), new Reader(bytes)];
+  const [inflater, crc, reader] = [new Inflater('deflate', context), await createCRC32(), new Reader(bytes)];
   if ((entries[0]?.offset ?? directoryOffset) !== 0)
     throw damage('The zip starts with data that belongs to no member.');
   try {
@@ -73,7 +73,7 @@ export async function* zipMembers(bytes: Bytes, work: Work, checkAll: boolean): 
       const open = () => (content = unpack(reader, entry, inflater, crc));
       const { name, kind, executable, size } = entry;
       yield { name, kind, executable, ...streamedContent(size, open) };
-      if (checkAll && !content) for await (const chunk of open()) work.advance(0, chunk.length);
+      if (checkAll && !content) for await (const chunk of open()) context.advance(0, chunk.length);
       await reader.skipTo(dataEnd);
       if (hasDescriptor) await checkDescriptor(reader, entry, gap);
     }

@@ -1,4 +1,4 @@
-import type { RuleId } from '../../../lib/rules.ts';
+import type { RuleId } from '../../../lib/rules/table.ts';
 import type { Scenario } from '../../../lib/scenario.ts';
 import type { Outcome } from '../../../lib/verification.ts';
 import type { Expectation, Vector } from '../format.ts';

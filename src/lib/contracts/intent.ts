@@ -1,0 +1,147 @@
+// Reads what the tools need from an intent's Markdown: its title, its criteria and its write scope.
+import MarkdownIt from 'markdown-it';
+import { pathFault } from '../paths.ts';
+
+export interface IntentCriterion {
+  id: string;
+  /** What follows the id in its paragraph or heading, as plain text. */
+  text: string;
+  line: number;
+}
+
+export type WriteScope =
+  | { kind: 'any' }
+  | { kind: 'paths'; patterns: string[] }
+  /** `text`, at `line`, is not a list item with one path. */
+  | { kind: 'unreadable'; line: number; text: string };
+
+export interface Intent {
+  title: string;
+  criteria: IntentCriterion[];
+  writeScope: WriteScope;
+}
+
+interface Block {
+  /** `item` is the first paragraph of a list item. */
+  kind: 'heading' | 'item' | 'other';
+  /** A heading's level, or how many lists an item is in. */
+  level: number;
+  line: number;
+  text: string;
+  source: string;
+}
+
+/** Front matter and comments, which a reader of the rendered intent does not see. */
+const UNSEEN = /^---\r?\n(?:[\w-]+:.*\r?\n)(?:.*\r?\n)*?---(?=\r?\n)|(?<=^|\n)[ \t]*<!--(?:(?!<!--|```)[^])*?-->/g;
+const CHECK_BOX = /^\[[ xX]\]\s*/;
+const CRITERION = /^((?:[A-Z][A-Za-z0-9]*|ac)(?:-[A-Z0-9]+)*-\d+(?:\.\d+)*[a-z]?)\s*(?:[:)–—]|[.-](?!\d))[-\s]*/;
+const WRITE_SCOPE = /^(?:\d+[.)]\s*)?write[ -]scope\b/i;
+const WRITE_SCOPE_ALONE = new RegExp(`${WRITE_SCOPE.source}:?$`, 'i');
+
+let parser: MarkdownIt | undefined;
+
+function blocksOf(markdown: string): Block[] {
+  // People indent lists by four spaces far more often than they mean such lines as code.
+  parser ??= new MarkdownIt().disable('code');
+  const tokens = parser.parse(
+    markdown.replace(UNSEEN, (unseen) => unseen.replace(/[^\n]/g, '')),
+    {},
+  );
+  const blocks: Block[] = [];
+  let [lists, line] = [0, 1];
+  tokens.forEach(({ type, map, content, children }, index) => {
+    if (map) line = map[0] + 1;
+    if (type === 'list_item_open') lists++;
+    if (type === 'list_item_close') lists--;
+    if (type !== 'inline' && type !== 'fence') return;
+    const words = children?.map((child) => (child.type.endsWith('break') ? ' ' : child.content)).join('');
+    const block = { line, text: (words ?? content).trim().replace(CHECK_BOX, ''), source: content.trim() };
+    const opener = type === 'inline' ? tokens[index - 1] : undefined;
+    if (opener?.type === 'heading_open') blocks.push({ ...block, kind: 'heading', level: Number(opener.tag[1]) });
+    else if (opener && tokens[index - 2]?.type === 'list_item_open')
+      blocks.push({ ...block, kind: 'item', level: lists });
+    else blocks.push({ ...block, kind: 'other', level: 0 });
+  });
+  return blocks;
+}
+
+/** The blocks beneath each block that `opens` accepts, up to the next heading of its level or a higher one. */
+function sectionsOf(blocks: readonly Block[], opens: (block: Block) => boolean): Block[][] {
+  const sections: Block[][] = [];
+  let openLevel: number | undefined;
+  for (const block of blocks) {
+    if (block.kind === 'heading' && block.level <= (openLevel ?? 0)) openLevel = undefined;
+    if (openLevel !== undefined) sections.at(-1)?.push(block);
+    else if (opens(block)) {
+      openLevel = block.kind === 'heading' ? block.level : Infinity;
+      sections.push([block]);
+    }
+  }
+  return sections;
+}
+
+function criteriaAmong(blocks: readonly Block[]): IntentCriterion[] {
+  const criteria = new Map<string, IntentCriterion>();
+  for (const { kind, text, line } of blocks) {
+    const [start, id] = (kind !== 'other' && CRITERION.exec(text)) || [];
+    if (start && id && !criteria.has(id)) criteria.set(id, { id, text: text.slice(start.length), line });
+  }
+  return [...criteria.values()];
+}
+
+function criteriaOf(blocks: readonly Block[]): IntentCriterion[] {
+  const opens = ({ kind, text }: Block) =>
+    kind === 'heading' && /acceptance|criteria/i.test(text) && !CRITERION.test(text);
+  const listed = criteriaAmong(sectionsOf(blocks, opens).flat());
+  // A section that lists none must not hide the criteria that stand elsewhere.
+  return listed.length > 0 ? listed : criteriaAmong(blocks).filter(({ id }) => /^AC-/i.test(id));
+}
+
+/** From the item's source, since Markdown would read `**` and `__` in a bare pattern as emphasis. */
+function patternIn({ kind, level, source }: Block): string | undefined {
+  if (kind !== 'item' || level > 1) return undefined;
+  const [, quoted, bare] = /^(?:`([^`]+)`|([^\s`,]+))$/.exec(source.replace(CHECK_BOX, '')) ?? [];
+  const written = quoted?.trim() ?? bare?.replace(/\\([*_[\]])/g, '$1');
+  const pattern = written?.replace(/\/$/, '').replace(/^(\.\/)+/, '');
+  return pattern && !pattern.startsWith('!') && !pathFault(pattern) ? pattern : undefined;
+}
+
+function writeScopeOf(blocks: readonly Block[]): WriteScope {
+  // A label such as "**Write scope:**" counts too. Passing over it would let every path change.
+  const opens = (block: Block) =>
+    WRITE_SCOPE_ALONE.test(block.text) ||
+    (block.kind === 'heading'
+      ? block !== blocks[0] && WRITE_SCOPE.test(block.text)
+      : /^write[ -]scope:/i.test(block.text));
+  const patterns: string[] = [];
+  for (const [label, ...items] of sectionsOf(blocks, opens)) {
+    if (!label) continue;
+    const isLabelUsable = items.length > 0 && (label.kind === 'heading' || WRITE_SCOPE_ALONE.test(label.text));
+    const unreadable = isLabelUsable ? items.find((item) => !patternIn(item)) : label;
+    if (unreadable) return { kind: 'unreadable', line: unreadable.line, text: unreadable.source };
+    patterns.push(...items.flatMap((item) => patternIn(item) ?? []));
+  }
+  return patterns.length > 0 ? { kind: 'paths', patterns } : { kind: 'any' };
+}
+
+/**
+ * Reads an intent. CRLF or a byte order mark changes nothing that is read.
+ *
+ * @example
+ * ```ts
+ * import { parseIntent } from 'agentops-evidence';
+ *
+ * const { title, criteria, writeScope } = parseIntent('# Greet\n\n- AC-1: It says hello.\n');
+ * ```
+ */
+export function parseIntent(markdown: string): Intent {
+  const blocks = blocksOf(markdown.replace(/^\ufeff/, ''));
+  const title = blocks.find((block) => block.kind === 'heading')?.text ?? blocks[0]?.source.split('\n')[0] ?? '';
+  return { title, criteria: criteriaOf(blocks), writeScope: writeScopeOf(blocks) };
+}
+
+/** The ids of the intent's criteria that the judgment has no entry for. */
+export function criteriaLeftOut({ criteria }: Intent, judged: readonly { id: string }[]): string[] {
+  const ids = new Set(judged.map(({ id }) => id.trim().toUpperCase()));
+  return criteria.map(({ id }) => id).filter((id) => !ids.has(id.toUpperCase()));
+}

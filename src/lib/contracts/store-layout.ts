@@ -1,0 +1,37 @@
+// Where each kind of file lives in a store or a bundle. Readers and writers both take the layout from here.
+import { utf8, type ByteArray } from '../encoding/bytes.ts';
+import { canonicalJson } from '../encoding/canonical.ts';
+
+export const STORE_FOLDERS = {
+  intent: 'intents',
+  verdict: 'verdicts',
+  manifest: 'manifests',
+  receipt: 'receipts',
+} as const;
+
+/** Where AgentOps itself keeps a store inside a project. */
+export const PROJECT_STORE = '.agents/ao';
+
+/** Where a project keeps the bundles that its pull requests add. */
+export const BUNDLE_FOLDER = '.evidence';
+
+/** From the store's top. */
+export function storePath(kind: keyof typeof STORE_FOLDERS, digest: string): string {
+  return `${STORE_FOLDERS[kind]}/sha256/${digest}.${kind === 'intent' ? 'intent' : 'json'}`;
+}
+
+/** The path of a verdict's first signature (`index` 0) or of a further one. */
+export function signaturePath(digest: string, index = 0): string {
+  return `${storePath('verdict', digest)}${index > 0 ? `.${index}` : ''}.sig`;
+}
+
+/** Whether the path is that of a bundle directly under `.evidence/`. Only its content shows that it is one. */
+export function isBundlePath(path: string): boolean {
+  return path.startsWith(`${BUNDLE_FOLDER}/`) && /^[^/]+\.(tar\.gz|tgz)$/.test(path.slice(BUNDLE_FOLDER.length + 1));
+}
+
+/** A JSON document's exact bytes in a store. A verdict's signature is over these. */
+export const storedBytes = (value: unknown): ByteArray => utf8(`${canonicalJson(value)}\n`);
+
+/** How a verdict cites a stored receipt. */
+export const receiptReference = (digest: string) => `check-receipt:${storePath('receipt', digest)}#sha256=${digest}`;

@@ -1,0 +1,65 @@
+import { lstatSync, readdirSync, readlinkSync, realpathSync, statSync, type Dirent } from 'node:fs';
+import { sep } from 'node:path';
+import { joinPath } from '../../lib/paths.ts';
+import { decodeName } from '../../lib/sources/archive/member.ts';
+import type { Child, FolderInput, Input } from '../../lib/sources/input.ts';
+import { memoryFile } from '../../lib/sources/memory.ts';
+import { changedWhileRead, fileBytes, isExecutable, asPromise } from './file.ts';
+import { locate } from './locate.ts';
+import { expectFiles, hashAll } from './hash-files.ts';
+
+function kindOf(entry: Dirent<string | Buffer>): Child['kind'] {
+  if (entry.isFile()) return 'file';
+  if (entry.isDirectory()) return 'folder';
+  return entry.isSymbolicLink() ? 'symlink' : 'other';
+}
+
+/** Names come quicker as text, where U+FFFD may stand for bytes that are not UTF-8. Only then are the bytes needed. */
+function childrenOf(place: string | Buffer): Child[] {
+  const entries = readdirSync(place, { withFileTypes: true });
+  if (!entries.some(({ name }) => name.includes('\ufffd')))
+    return entries.map((entry) => ({ name: entry.name, kind: kindOf(entry) }));
+  return readdirSync(place, { withFileTypes: true, encoding: 'buffer' }).map((entry) => ({
+    name: decodeName(entry.name),
+    kind: kindOf(entry),
+  }));
+}
+
+function openEntry(place: string | Buffer) {
+  const stats = lstatSync(place);
+  if (stats.isSymbolicLink()) return memoryFile('', new Uint8Array(readlinkSync(place, 'buffer'))).bytes;
+  if (!stats.isFile()) throw changedWhileRead();
+  return { ...fileBytes(place, stats), executable: isExecutable(stats) };
+}
+
+function diskFolder(root: string, name: string): FolderInput {
+  const links = new Set<string>();
+  let listed = 0;
+  return {
+    type: 'folder',
+    name,
+    blind: process.platform === 'win32' ? ['modes'] : [],
+    list: (folder) =>
+      asPromise(() => {
+        const children = childrenOf(locate(root, folder));
+        for (const child of children) if (child.kind === 'symlink') links.add(joinPath(folder, child.name));
+        expectFiles((listed += children.length));
+        return children;
+      }),
+    open: (path) => asPromise(() => openEntry(locate(root, path))),
+    hashFiles: (paths, hashing) =>
+      hashAll({ root, paths, links: new Set(paths.filter((path) => links.has(path))) }, hashing),
+  };
+}
+
+/**
+ * A folder, an archive or a loose file on the disk. `path` itself may be a link; links inside a folder are never
+ * followed. It throws if there is no such file or folder.
+ */
+export function diskInput(path: string, name = path.replaceAll(sep, '/').replace(/(?<=.)\/+$/, '')): Input {
+  const stats = statSync(path);
+  const real = realpathSync.native(path);
+  if (stats.isDirectory()) return diskFolder(real, name);
+  if (!stats.isFile()) throw new Error('it is neither a regular file nor a folder.');
+  return { type: 'file', name, bytes: fileBytes(real, stats) };
+}
