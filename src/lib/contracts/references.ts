@@ -1,3 +1,4 @@
+import { storePath } from './store-layout.ts';
 import type { Verdict } from './verdict-schema.ts';
 
 /** A reference that binds a file by its digest: `LABEL:PATH#sha256=<hex>`. */
@@ -35,4 +36,14 @@ export function statedLocations(verdict: Verdict, part: keyof typeof LABELS): st
   const fits = (reference: string) => LABELS[part].test(reference);
   const own = verdict.evidence_refs.filter(fits);
   return (own.length ? own : referencesOf(verdict).filter(fits)).slice(0, 3);
+}
+
+/** How a verdict cites one that came before it: an earlier round, or a FAIL that was asked again. */
+export const earlierVerdictReference = (digest: string) => `earlier-verdict:${storePath('verdict', digest)}`;
+
+/** The digests of the earlier verdicts that this one cites. */
+export function earlierVerdictsOf(verdict: Verdict): string[] {
+  return verdict.evidence_refs.flatMap(
+    (reference) => /^earlier-verdict:.*([0-9a-f]{64})\.json$/.exec(reference)?.[1] ?? [],
+  );
 }

@@ -15,10 +15,15 @@ export const CAUSES = {
     proof: 'With one newline added to the end or removed from it, the bytes have the recorded digest.',
     fix: 'An editor or a paste changed the end of the file. Get the original bytes.',
   },
+  encoding: {
+    title: 'Saved as UTF-16',
+    proof: 'The file is UTF-16, and as UTF-8 it has the recorded digest.',
+    fix: 'Windows PowerShell’s `>` and Notepad’s “Unicode” save text this way. Get the original bytes.',
+  },
   'lfs-pointer': {
     title: 'Git LFS pointer',
-    proof: 'In place of its content the file holds a Git LFS pointer, and that points to the recorded digest.',
-    fix: 'Fetch the content with `git lfs pull`.',
+    proof: 'One side is a Git LFS pointer, and the other is the content that it points to.',
+    fix: 'If the file is the pointer, run `git lfs pull`. If the pointer was judged, compare with the commit: `verify --commit HEAD`.',
   },
   'unicode-name': {
     title: 'Unicode form of the name',
