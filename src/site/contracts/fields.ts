@@ -2,22 +2,10 @@
 import { NOT_BLANK } from '../../lib/contracts/fields.ts';
 import { TIMESTAMP } from '../../lib/contracts/timestamp.ts';
 import { DIGEST } from '../../lib/encoding/sha256.ts';
-import type { RuleId } from '../../lib/rules/table.ts';
+import type { Field } from './field-rows.ts';
 import { jsonSchemaOf, type Format, type JsonSchema } from './json-schemas.ts';
 import { JUDGMENT_FIELDS } from './judgment-fields.ts';
 import { REPORT_FIELDS } from './report-fields.ts';
-
-export interface Field {
-  /** Such as `criteria[].result`. */
-  name: string;
-  /** Backticks mark code, here and in the description. */
-  type: string;
-  optional: boolean;
-  description: string;
-  inPass?: { demand: string; rule: RuleId };
-  /** Keeps the anchor apart from that of a namesake in another table on the page. */
-  anchorPrefix?: string;
-}
 
 /** Tables of the formats that have no zod schema. */
 const WRITTEN_OUT = { ...REPORT_FIELDS, 'judgment-receipt': JUDGMENT_FIELDS };

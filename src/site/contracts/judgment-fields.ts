@@ -1,6 +1,6 @@
 // The verifier does not read a judgment receipt's fields, so no schema of ours describes them. The example keys the table.
 import type { judgmentReceipt } from '../examples/project.ts';
-import { rows } from './report-fields.ts';
+import { rows } from './field-rows.ts';
 
 export const JUDGMENT_FIELDS = rows<typeof judgmentReceipt>('', {
   version: ['`1`, as a string', 'Names the format.'],

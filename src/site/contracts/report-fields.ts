@@ -2,22 +2,7 @@
 import type { Check } from '../../lib/rules/check.ts';
 import type { Report, ReportedVerdict } from '../../lib/report/report.ts';
 import type { Role } from '../../lib/verification.ts';
-import type { Field } from './fields.ts';
-
-type Notes<Shape> = {
-  [Key in keyof Shape]-?: undefined extends Shape[Key]
-    ? [type: string, description: string, presence: 'optional']
-    : [type: string, description: string];
-};
-
-export function rows<Shape>(prefix: string, notes: Notes<Shape>): Field[] {
-  return Object.entries<string[]>(notes).map(([key, [type = '', description = '', presence]]) => ({
-    name: prefix + key,
-    type,
-    description,
-    optional: presence === 'optional',
-  }));
-}
+import { rows } from './field-rows.ts';
 
 const top = rows<Report>('', {
   schema_version: ['`verification-report.v1`', 'Names the format.'],
