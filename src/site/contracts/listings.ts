@@ -35,9 +35,9 @@ async function reportOn(example: ExampleId): Promise<Listing> {
 }
 
 export const LISTINGS = {
-  verdict: json('A PASS', project.verdict, 'pass'),
+  verdict: json('A PASS', project.fullVerdict, 'chain'),
   respelled: json('verdict.json', project.verdict, 'respelled'),
-  manifest: json('manifest.json', project.manifestWithBase, 'manifest'),
+  manifest: json('manifest.json', project.manifestWithBase, 'chain'),
   report: json('report.json', project.report, 'report'),
   receipt: json('A check receipt', project.receipt, 'chain'),
   judgment: json('A judgment receipt', project.judgmentReceipt, 'judgment'),

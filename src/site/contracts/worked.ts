@@ -2,7 +2,7 @@
 import { canonicalJson } from '../../lib/encoding/canonical.ts';
 import * as project from '../examples/project.ts';
 
-const { sha256, storedForm, verdict, manifest, manifestWithBase, report } = project;
+const { sha256, storedForm, verdict, fullVerdict, manifest, manifestWithBase, report } = project;
 
 export interface Worked {
   commands: string;
@@ -22,7 +22,8 @@ function python(steps: string[], input: string, imports = 'hashlib, json, sys'):
   return feed(`python3 -c '\n${program}\n'`, input);
 }
 
-const verdictDigest = python(['del value["artifact_digest"]', CANONICAL, PRINT_DIGEST], storedForm(verdict));
+const verdictDigest = (value: object) =>
+  python(['del value["artifact_digest"]', CANONICAL, PRINT_DIGEST], storedForm(value));
 const intentDigest = feed('sha256sum', project.intent);
 const source = project.repairedFiles['src/slug.js'] ?? '';
 
@@ -42,7 +43,7 @@ value = {"schema_version": "subject-manifest.v1", "entries": entries,
          "declared_roots": ["src", "test"], "exclusions": ["*.log"]}`;
 
 export const WORKED = {
-  verdict: { commands: verdictDigest, output: verdict.artifact_digest },
+  verdict: { commands: verdictDigest(fullVerdict), output: fullVerdict.artifact_digest },
   file: { commands: feed('sha256sum', source), output: summed(await sha256(source)) },
   manifest: {
     commands: python(
@@ -52,7 +53,7 @@ export const WORKED = {
     output: manifestWithBase.canonical_manifest_digest,
   },
   report: {
-    commands: lines(intentDigest, verdictDigest),
+    commands: lines(intentDigest, verdictDigest(verdict)),
     output: lines(summed(report.acceptance_digest ?? ''), report.verdict_digest ?? ''),
   },
   intent: { commands: intentDigest, output: summed(verdict.acceptance_digest) },
