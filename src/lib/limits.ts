@@ -2,6 +2,7 @@ const MiB = 2 ** 20;
 const GiB = 2 ** 30;
 
 export const LIMITS = {
+  /** For a manifest, so no larger file is ever read as JSON. */
   jsonBytes: 256 * MiB,
   jsonDepth: 64,
   treeFiles: 1_000_000,
@@ -12,6 +13,13 @@ export const LIMITS = {
   pathDepth: 2048,
   /** All the names in one archive, which are held in memory and compress to almost nothing. */
   namesBytes: 256 * MiB,
+} as const;
+
+export const JSON_LIMITS = {
+  /** For any JSON but a manifest. */
+  otherBytes: 16 * MiB,
+  /** A manifest takes five values for each file, and four for each deletion. */
+  values: 6_000_000,
 } as const;
 
 /** A file up to this size is read and hashed in one piece; a larger one streams. */

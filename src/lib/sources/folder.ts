@@ -63,6 +63,7 @@ export class FolderTree implements Tree {
       return !known;
     });
     if (fresh.length) context.startInput(this.input.name);
+    context.expect({ files: fresh.length });
     const batchFiles = this.input.hashFiles ? OWN_BATCH_FILES : BATCH_FILES;
     for (let start = 0; start < fresh.length; start += batchFiles) {
       const batch = fresh.slice(start, start + batchFiles);

@@ -8,6 +8,8 @@ export interface Bytes {
   read(): Promise<ByteArray>;
   /** The bytes from `start` on. Chunks may be kept, so their buffers must not be reused. */
   stream(start?: number): AsyncIterable<ByteArray>;
+  /** Set where `stream` has to read up to `start`, so that reading on is quicker than starting again. */
+  isSequential?: boolean;
   /** A faster `stream` whose chunks last only until the next is asked for. The hasher must then read its bytes at once. */
   borrowStream?(start: number): AsyncIterable<ByteArray>;
 }

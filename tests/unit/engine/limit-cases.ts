@@ -5,7 +5,7 @@ import { chainOf, ENTRIES, jsonFile, manifestOf, problemsOf } from '../../suppor
 import { longNamed, TAR_END, tarHeader, tarOf } from './packing.ts';
 
 const [MiB, GiB] = [2 ** 20, 2 ** 30];
-const { files, loose, verdict, tree } = chainOf({ scope: { exclusions: ['node_modules'] } });
+const { files, loose, verdict, manifest, tree } = chainOf({ scope: { exclusions: ['node_modules'] } });
 
 /** `start`, then `filler` bytes up to `size`. */
 function padded(start: Uint8Array, filler: number, size: number): Bytes {
@@ -37,8 +37,16 @@ const deep = (levels: number) => `node_modules${'/a'.repeat(levels - 1)}`;
 
 /** Each makes input that is `over` past a limit. */
 const CASES: Record<string, (over: number) => Input[]> = {
+  'size of a manifest'(over) {
+    const bytes = padded(Buffer.from(JSON.stringify(manifest)), 0x20, 256 * MiB + over);
+    return [{ type: 'file', name: 'manifest.json', bytes }, files.verdict, files.intent, tree];
+  },
+  'JSON values'(over) {
+    const text = `{"schema_version":"subject-manifest.v1","entries":[${'{},'.repeat(6_000_000 - 4 + over)}{}]}`;
+    return [...loose, tree, memoryFile('a.json', text)];
+  },
   'JSON size'(over) {
-    const bytes = padded(Buffer.from(JSON.stringify(verdict)), 0x20, 256 * MiB + over);
+    const bytes = padded(Buffer.from(JSON.stringify(verdict)), 0x20, 16 * MiB + over);
     return [{ type: 'file', name: 'verdict.json', bytes }, files.manifest, files.intent, tree];
   },
   'JSON depth': (over) => [...loose, tree, memoryFile('a.json', '['.repeat(64 + over) + ']'.repeat(64 + over))],

@@ -33,7 +33,9 @@ async function run(name: string, over: number) {
 }
 
 test.each([
-  ['JSON size', '256 MiB'],
+  ['size of a manifest', '256 MiB'],
+  ['JSON size', '16 MiB'],
+  ['JSON values', '6,000,000 values'],
   ['JSON depth', '64 levels'],
   ...(THOROUGH > 1 ? [['files in a tar', '1,000,000 files']] : []),
   ['files in a folder', '1,000,000 files'],
@@ -50,6 +52,7 @@ test.each([
 });
 
 test.each([
+  'size of a manifest',
   'JSON size',
   'JSON depth',
   'bytes in a tar',

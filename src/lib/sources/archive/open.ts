@@ -1,16 +1,35 @@
-import { startsWithBytes } from '../../encoding/bytes.ts';
-import type { RunContext } from '../../run-context.ts';
+import type { ByteArray } from '../../encoding/bytes.ts';
+import { refuseTreePastLimits, type RunContext } from '../../run-context.ts';
 import type { Bytes } from '../input.ts';
+import { FORMAT_BYTES, formatOf } from './formats.ts';
 import { Inflater } from './inflate.ts';
 import { unsupported, type Member } from './member.ts';
-import { Reader, readRange } from './reader.ts';
+import { Reader, readRange, withProgress } from './reader.ts';
 import { tarMembers } from './tar.ts';
 import { zipMembers } from './zip.ts';
 
-/** Browsers name a second download `x.tar (1).gz` or `x.tar(1).gz`, and Safari `x.tar-2.gz`. */
-export const isArchiveName = (name: string) => /\.(tar|tgz|zip|tar( ?\(\d+\)|-\d+)?\.gz)$/i.test(name);
+export { isArchiveName } from './formats.ts';
 
-const OTHER_COMPRESSION = { xz: /^\xfd7zX/, zstd: /^\(\xb5\/\xfd/, bzip2: /^BZh[1-9]1/ };
+/** A server or a CI system may gzip a `.tar.gz` again, so one more layer is taken off. */
+async function* gunzip(bytes: Bytes, context: RunContext): AsyncGenerator<ByteArray> {
+  let reader = new Reader(new Inflater('gzip', context).inflate(bytes.stream()));
+  try {
+    if (formatOf(await reader.peek(FORMAT_BYTES)) === 'gzip')
+      reader = new Reader(new Inflater('gzip', context).inflate(withinLimit(reader)));
+    const format = formatOf(await reader.peek(FORMAT_BYTES));
+    if (format) throw unsupported(format === 'gzip' ? 'is gzipped more than twice' : `is ${format} inside gzip`);
+    yield* reader.rest();
+  } finally {
+    await reader.close();
+  }
+}
+
+async function* withinLimit(reader: Reader): AsyncGenerator<ByteArray> {
+  for await (const chunk of reader.rest()) {
+    refuseTreePastLimits(0, reader.position);
+    yield chunk;
+  }
+}
 
 /**
  * The first bytes decide the format, not the name: a download is often unzipped on the way and keeps its `.gz`. The
@@ -21,14 +40,11 @@ export async function membersOf(
   context: RunContext,
   isFirstPass: boolean,
 ): Promise<AsyncGenerator<Member>> {
-  const start = await readRange(bytes, 0, Math.min(bytes.size, 5));
-  if (startsWithBytes(start, [0x50, 0x4b, 3, 4]) || startsWithBytes(start, [0x50, 0x4b, 5, 6]))
-    return zipMembers(bytes, context, isFirstPass);
-  if (startsWithBytes(start, [0x1f, 0x8b]))
-    return tarMembers(new Reader(new Inflater('gzip', context).inflate(bytes.stream())));
-  for (const [name, magic] of Object.entries(OTHER_COMPRESSION)) {
-    if (magic.test(String.fromCharCode(...start))) throw unsupported(`is compressed with ${name}`);
-  }
+  const format = formatOf(await readRange(bytes, 0, Math.min(bytes.size, FORMAT_BYTES)));
+  if (format === 'zip') return zipMembers(bytes, context, isFirstPass);
+  if (format === 'gzip') return tarMembers(new Reader(gunzip(withProgress(bytes, context), context)));
+  if (format) throw unsupported(`is packed with ${format}`);
   const borrowStream = isFirstPass ? bytes.borrowStream?.bind(bytes) : undefined;
-  return tarMembers(new Reader(borrowStream ? { ...bytes, stream: (from = 0) => borrowStream(from) } : bytes));
+  const source = borrowStream ? { ...bytes, stream: (from = 0) => borrowStream(from) } : bytes;
+  return tarMembers(new Reader(withProgress(source, context)));
 }

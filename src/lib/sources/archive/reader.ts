@@ -1,4 +1,5 @@
-import type { ByteArray } from '../../encoding/bytes.ts';
+import { concatBytes, type ByteArray } from '../../encoding/bytes.ts';
+import type { RunContext } from '../../run-context.ts';
 import type { Bytes } from '../input.ts';
 import { cutShort } from './member.ts';
 
@@ -13,7 +14,7 @@ export class Reader {
   readonly #seekable: Bytes | undefined;
 
   constructor(source: Bytes | AsyncIterable<ByteArray>) {
-    this.#seekable = 'stream' in source ? source : undefined;
+    this.#seekable = 'stream' in source && !source.isSequential ? source : undefined;
     this.#chunks = ('stream' in source ? source.stream() : source)[Symbol.asyncIterator]();
   }
 
@@ -44,6 +45,26 @@ export class Reader {
     const [whole, start] = [new Uint8Array(length), this.position];
     for await (const piece of this.pieces(length)) whole.set(piece, this.position - piece.length - start);
     return whole;
+  }
+
+  /** Up to `length` bytes from the front, which stay to be read. */
+  async peek(length: number): Promise<ByteArray> {
+    while (this.#buffered.length < length) {
+      const held = this.#buffered.slice();
+      const chunk = await this.#chunks.next();
+      this.#buffered = chunk.done ? held : held.length ? concatBytes([held, chunk.value]) : chunk.value;
+      if (chunk.done) break;
+    }
+    return this.#buffered.subarray(0, length);
+  }
+
+  /** All that is left. The reader is closed afterwards. */
+  async *rest(): AsyncGenerator<ByteArray> {
+    try {
+      for (let piece = await this.next(); piece.length > 0; piece = await this.next()) yield piece;
+    } finally {
+      await this.close();
+    }
   }
 
   async *pieces(length: number): AsyncGenerator<ByteArray> {
@@ -77,4 +98,19 @@ export async function readRange(bytes: Bytes, start: number, length: number): Pr
   } finally {
     await reader.close();
   }
+}
+
+/** The same bytes, reporting how far through them the reading is. */
+export function withProgress(bytes: Bytes, context: RunContext): Bytes {
+  return {
+    ...bytes,
+    async *stream(start = 0) {
+      let position = start;
+      for await (const chunk of bytes.stream(start)) {
+        context.reach(position / bytes.size);
+        position += chunk.length;
+        yield chunk;
+      }
+    },
+  };
 }

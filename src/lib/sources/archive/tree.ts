@@ -1,11 +1,13 @@
 import { groupBy } from '../../collections.ts';
 import { BUFFER_BYTES } from '../../limits.ts';
 import { errorMessage } from '../../wording.ts';
-import type { RunContext } from '../../run-context.ts';
+import { Refusal, type RunContext } from '../../run-context.ts';
 import type { FileInput, FileHash, Unreadable } from '../input.ts';
 import { hashContent, streamedContent, type Content, type Tree } from '../tree.ts';
 import { Catalogue, type Stored } from './catalogue.ts';
-import type { Member } from './member.ts';
+import { unsupported, type Member } from './member.ts';
+import { otherFormatNamed } from './formats.ts';
+import { onlyArchiveIn, type InnerArchive } from './inner.ts';
 import { membersOf } from './open.ts';
 
 /** What the first pass should do besides checking the archive. A wrong guess costs another pass and nothing else. */
@@ -59,6 +61,7 @@ export class ArchiveTree implements Tree {
   tops = [''];
   #catalogue = new Catalogue();
   #whole = false;
+  #inner: InnerArchive | undefined;
 
   constructor(input: FileInput) {
     this.input = input;
@@ -71,6 +74,22 @@ export class ArchiveTree implements Tree {
   /** Reads the archive to its end, once. Throws a `Refusal` if it is damaged. The tree is of no use before this. */
   async open(plan: FirstPassPlan, context: RunContext) {
     if (this.#whole) return;
+    try {
+      await this.#firstPass(plan, context);
+    } catch (error) {
+      // Some formats have no mark at their start, so only the name tells them from a damaged tar.
+      const format = otherFormatNamed(this.input.name);
+      const isDamage = error instanceof Refusal && error.check.status === 'failed';
+      throw format && isDamage && this.#catalogue.size === 0 ? unsupported(`is packed with ${format}`) : error;
+    }
+  }
+
+  /** The one archive that this holds, as a CI artifact does. It is the same input on each call. */
+  onlyArchive(): InnerArchive | undefined {
+    return this.#whole ? (this.#inner ??= onlyArchiveIn(this.input, this.#catalogue)) : undefined;
+  }
+
+  async #firstPass(plan: FirstPassPlan, context: RunContext) {
     context.startInput(this.input.name);
     // What a cancelled attempt had hashed still counts.
     const earlier = this.#catalogue;

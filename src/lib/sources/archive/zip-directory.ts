@@ -36,15 +36,33 @@ const LOCATOR_BYTES = 20;
 export const IN_ZIP64 = 0xffffffff;
 const brokenDirectory = () => damage('The zip’s directory is damaged.');
 
+/** The end record with the longest comment, and the zip64 locator before it. */
+const LONGEST_END = LOCATOR_BYTES + END_BYTES + 0xffff;
+
+/** Where the zeros at the end begin: `bsdtar` pads a zip that it writes to a pipe. Zero if all from `start` are zeros. */
+async function paddingStart(bytes: Bytes, start: number): Promise<number> {
+  let [position, found] = [start, 0];
+  for await (const chunk of bytes.stream(start)) {
+    let end = chunk.length;
+    while (end > 0 && chunk[end - 1] === 0) end--;
+    if (end > 0) found = position + end;
+    position += chunk.length;
+  }
+  return found;
+}
+
 async function readEnd(bytes: Bytes) {
-  const tailStart = Math.max(0, bytes.size - END_BYTES - LOCATOR_BYTES - 0xffff);
-  const tail = await readRange(bytes, tailStart, bytes.size - tailStart);
+  const padding = (await paddingStart(bytes, Math.max(0, bytes.size - LONGEST_END))) || (await paddingStart(bytes, 0));
+  const tailStart = Math.max(0, padding - LONGEST_END);
+  // The end record itself may end in zeros.
+  const tail = await readRange(bytes, tailStart, Math.min(bytes.size, padding + LONGEST_END) - tailStart);
   const { u16, u32, u64 } = fieldsOf(tail);
+  const endOf = (record: number) => record + END_BYTES + u16(record + 20);
   let at = tail.length - END_BYTES;
-  while (at >= 0 && (u32(at) !== 0x06054b50 || at + END_BYTES + u16(at + 20) !== tail.length)) at--;
+  while (at >= 0 && (u32(at) !== 0x06054b50 || endOf(at) < padding - tailStart || endOf(at) > tail.length)) at--;
   if (at < 0) throw damage('The zip has no end record. It was cut short, or other data follows it.');
   if (u16(at + 4) % 0xffff !== 0) throw unsupported('is one part of a split zip');
-  const comment = utf8Name(tail.subarray(at + END_BYTES)) ?? '';
+  const comment = utf8Name(tail.subarray(at + END_BYTES, endOf(at))) ?? '';
   if (at < LOCATOR_BYTES || u32(at - LOCATOR_BYTES) !== 0x07064b50) {
     return { comment, count: u16(at + 10), size: u32(at + 12), offset: u32(at + 16), end: tailStart + at };
   }

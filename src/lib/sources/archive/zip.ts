@@ -6,7 +6,7 @@ import type { Bytes } from '../input.ts';
 import { streamedContent } from '../tree.ts';
 import { Inflater } from './inflate.ts';
 import { damage, type Member } from './member.ts';
-import { Reader } from './reader.ts';
+import { Reader, withProgress } from './reader.ts';
 import { fieldsOf, IN_ZIP64, readZipDirectory, type ZipEntry } from './zip-directory.ts';
 
 const brokenMember = (entry: ZipEntry, fault: string) => damage(`The zip’s member ${quote(entry.name)} ${fault}.`);
@@ -58,7 +58,11 @@ async function* unpack(reader: Reader, entry: ZipEntry, inflater: Inflater, crc:
 /** With `checkAll`, members that the caller does not read are unpacked all the same, for their checksums. */
 export async function* zipMembers(bytes: Bytes, context: RunContext, checkAll: boolean): AsyncGenerator<Member> {
   const { entries, offset: directoryOffset } = await readZipDirectory(bytes);
-  const [inflater, crc, reader] = [new Inflater('deflate', context), await createCRC32(), new Reader(bytes)];
+  const [inflater, crc, reader] = [
+    new Inflater('deflate', context),
+    await createCRC32(),
+    new Reader(withProgress(bytes, context)),
+  ];
   if ((entries[0]?.offset ?? directoryOffset) !== 0)
     throw damage('The zip starts with data that belongs to no member.');
   try {
