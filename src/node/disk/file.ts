@@ -1,7 +1,7 @@
 import { closeSync, constants, fstatSync, openSync, readFileSync, type Stats } from 'node:fs';
 import { open } from 'node:fs/promises';
 import type { Bytes } from '../../lib/sources/input.ts';
-import { reasonOf } from '../../cli/failure.ts';
+import { reasonOf } from '../system-errors.ts';
 
 /** A file may have become a link or a pipe since it was listed. The one must not be followed, nor the other waited for. */
 export const READ_FLAGS = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;

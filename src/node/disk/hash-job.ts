@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { closeSync, fstatSync, lstatSync, openSync, readlinkSync, readSync } from 'node:fs';
 import type { FileHash, Unreadable } from '../../lib/sources/input.ts';
-import { reasonOf } from '../../cli/failure.ts';
+import { reasonOf } from '../system-errors.ts';
 import { assertUnchanged, changedWhileRead, isExecutable, READ_FLAGS } from './file.ts';
 import { sha256 } from './hasher.ts';
 import { locate } from './locate.ts';

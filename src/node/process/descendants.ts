@@ -1,0 +1,79 @@
+// Finds every process that a launch started, also one that left its process group or lost its parent.
+import { spawnSync } from 'node:child_process';
+import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { setTimeout } from 'node:timers/promises';
+
+/** What a launched program's descendants inherit. One that sheds all three, and its parent too, is not found. */
+export interface Marks {
+  /** The first process, whose id is also that of the session and the process group. */
+  leader: number;
+  /** The name of an environment variable. */
+  variable: string;
+  /** A file that is open as `MARK_DESCRIPTOR`. */
+  file: string;
+}
+
+export const MARK_DESCRIPTOR = 9;
+
+interface Process {
+  id: number;
+  parent: number;
+  group: number;
+  isMarked: boolean;
+}
+
+/** A process may end, or be another user's, at any moment. */
+function attempt<Result>(act: () => Result): Result | undefined {
+  try {
+    return act();
+  } catch {
+    return undefined;
+  }
+}
+
+function linuxProcesses({ leader, variable, file }: Marks): Process[] {
+  return (attempt(() => readdirSync('/proc')) ?? []).flatMap((id) => {
+    const stat = /^\d+$/.test(id) && attempt(() => readFileSync(`/proc/${id}/stat`, 'latin1'));
+    if (!stat) return [];
+    // proc(5): these follow the program's name, which is in parentheses and may hold any character.
+    const [state, parent, group, session] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+    if (state === 'Z') return [];
+    const isMarked =
+      Number(session) === leader ||
+      attempt(() => readFileSync(`/proc/${id}/environ`).includes(`${variable}=`)) === true ||
+      attempt(() => readlinkSync(`/proc/${id}/fd/${MARK_DESCRIPTOR}`)) === file;
+    return { id: Number(id), parent: Number(parent), group: Number(group), isMarked };
+  });
+}
+
+function otherProcesses({ leader, variable }: Marks): Process[] {
+  const withEnvironment = process.platform === 'darwin' ? '-E' : '-e';
+  const flags = ['-axww', withEnvironment, '-o', 'pid=,ppid=,pgid=,state=,command='];
+  const { output } = spawnSync('/bin/ps', flags, { encoding: 'latin1', maxBuffer: 2 ** 28 });
+  return (attempt(() => output[1]?.split('\n')) ?? []).flatMap((line) => {
+    const [id = 0, parent = 0, group = 0] = /^\s*(\d+)\s+(\d+)\s+(\d+)\s+[^Z\s]/.exec(line)?.slice(1).map(Number) ?? [];
+    return id ? { id, parent, group, isMarked: group === leader || line.includes(` ${variable}=`) } : [];
+  });
+}
+
+function descendants(marks: Marks): Process[] {
+  const all = process.platform === 'linux' ? linuxProcesses(marks) : otherProcesses(marks);
+  const found = new Set(all.filter(({ isMarked, id }) => isMarked && id !== process.pid));
+  for (const { id } of found) for (const each of all) if (each.parent === id) found.add(each);
+  return [...found];
+}
+
+/** Sends the signal once to each, and returns how many took it. */
+export function signalDescendants(marks: Marks, signal: NodeJS.Signals): number {
+  // Listed first: a parent that ends takes the way to its children with it.
+  const found = descendants(marks);
+  attempt(() => process.kill(-marks.leader, signal));
+  return found.filter(({ id, group }) => attempt(() => process.kill(id, group === marks.leader ? 0 : signal))).length;
+}
+
+const MOST_ROUNDS = 200;
+
+/** Kills until none is left, since one may start another meanwhile. */
+export async function endDescendants(marks: Marks) {
+  for (let round = 0; round < MOST_ROUNDS && signalDescendants(marks, 'SIGKILL') > 0; round++) await setTimeout(5);
+}

@@ -1,0 +1,72 @@
+import { accessSync, constants, statSync } from 'node:fs';
+import { delimiter, resolve, sep } from 'node:path';
+import { EvidenceError } from '../../lib/errors.ts';
+import { codeOf, reasonOf } from '../system-errors.ts';
+
+export interface ProgramSearch {
+  /** Where a relative path starts. The current folder unless given. */
+  cwd?: string;
+  /** Whose `PATH` is searched. This process's unless given. */
+  env?: NodeJS.ProcessEnv;
+}
+
+const ENDINGS = process.platform === 'win32' ? ['.exe', '.com', ''] : [''];
+const isPath = (name: string) => name.includes('/') || name.includes(sep);
+
+function candidates(name: string, { cwd = '.', env = process.env }: ProgramSearch): string[] {
+  const folders = isPath(name) ? [''] : (env.PATH ?? env.Path ?? '/usr/bin:/bin').split(delimiter);
+  return name ? folders.flatMap((folder) => ENDINGS.map((ending) => resolve(cwd, folder, name + ending))) : [];
+}
+
+/** Why the file cannot be run, if it cannot. */
+function faultOf(path: string): unknown {
+  try {
+    accessSync(path, constants.X_OK);
+    return statSync(path).isFile() ? undefined : new Error('it is not a file.');
+  } catch (error) {
+    return error;
+  }
+}
+
+/**
+ * The absolute path of the program that a command's first word names, or undefined if there is none that can be run.
+ *
+ * @example
+ * ```ts
+ * import { findProgram } from 'agentops-evidence/node';
+ *
+ * if (!findProgram('git')) console.error('Install Git first.');
+ * ```
+ */
+export function findProgram(name: string, search: ProgramSearch = {}): string | undefined {
+  return candidates(name, search).find((path) => !faultOf(path));
+}
+
+export function cannotRun(name: string, reason: string, isMissing: boolean, hint: string): EvidenceError {
+  const code = isMissing ? 'program.not-found' : 'program.not-runnable';
+  return new EvidenceError(code, `Cannot run ${JSON.stringify(name)}: ${reason}`, { hint });
+}
+
+/** As `findProgram`, but it throws with the cause. */
+export function requireProgram(name: string, search: ProgramSearch = {}): string {
+  const found = findProgram(name, search);
+  if (found) return found;
+  const isPresent = (path: string) => (isPath(name) ? codeOf(faultOf(path)) !== 'ENOENT' : isFile(path));
+  const present = candidates(name, search).find(isPresent);
+  if (present) {
+    const hint = 'Make it executable with `chmod +x`, or put its interpreter first, as in `sh script.sh`.';
+    throw cannotRun(name, reasonOf(faultOf(present)), false, hint);
+  }
+  const hint = /\s/.test(name)
+    ? 'There is no shell: give the program and each argument as separate words, or use `sh -c "…"`.'
+    : 'Install it, or give its path. One in the project starts with `./`. There is no shell, so an alias is not found.';
+  throw cannotRun(name, isPath(name) ? 'there is no such file.' : 'it is not on the PATH.', true, hint);
+}
+
+function isFile(path: string): boolean {
+  try {
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
