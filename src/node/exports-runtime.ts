@@ -1,1 +1,2 @@
-export {};
+export { addToLedger, recordVerdict, type Addition } from './ledger/add.ts';
+export { readLedger } from './ledger/file.ts';

@@ -1,1 +1,3 @@
-export {};
+export { originsOf, type OriginEdge, type OriginNode, type Origins } from './ledger/origins.ts';
+export type { Edge, LedgerRecord } from './ledger/record.ts';
+export { verifyLedger, type LedgerBreak, type LedgerVerification } from './ledger/verify.ts';

@@ -1,0 +1,53 @@
+import { existsSync } from 'node:fs';
+import { open } from 'node:fs/promises';
+import { dirname, join, resolve } from 'node:path';
+import type { ByteArray } from '../../lib/encoding/bytes.ts';
+import { EvidenceError } from '../../lib/errors.ts';
+import type { LedgerRecord } from '../../lib/runtime/ledger/record.ts';
+import { followLedger, type LedgerVerification } from '../../lib/runtime/ledger/verify.ts';
+import { errorMessage } from '../../lib/wording.ts';
+import { nodeHasher } from '../disk/hasher.ts';
+import { ifMissing } from './lock.ts';
+
+/** Where AgentOps keeps the ledger of the project around `start`. */
+export function defaultLedger(start: string): string {
+  const has = (folder: string, name: string) => existsSync(join(folder, name));
+  for (let folder = resolve(start); ; folder = dirname(folder)) {
+    const isTop = has(folder, '.git') || (has(folder, 'docs') && has(folder, 'schemas'));
+    if (isTop || folder === dirname(folder)) return resolve(isTop ? folder : start, 'docs/provenance/ledger.jsonl');
+  }
+}
+
+/** The file's bytes, in one reused buffer. A missing file is an empty ledger. */
+export async function* ledgerChunks(file: string): AsyncGenerator<ByteArray> {
+  const buffer = new Uint8Array(2 ** 18);
+  let handle;
+  try {
+    handle = await open(file).catch(ifMissing(undefined));
+    for (let size; (size = (await handle?.read(buffer, 0, buffer.length))?.bytesRead);) yield buffer.subarray(0, size);
+  } catch (cause) {
+    const hint = 'Name a file that your user may read.';
+    throw new EvidenceError('file.unreadable', `Cannot read the ledger ${file}: ${errorMessage(cause)}`, {
+      hint,
+      cause,
+    });
+  } finally {
+    await handle?.close();
+  }
+}
+
+/**
+ * Verifies a ledger file. With `onRecord` it also hands over every record in order, those after a broken link included,
+ * and throws at a line that is no record.
+ *
+ * @example
+ * ```ts
+ * import { readLedger } from 'agentops-evidence/node';
+ *
+ * const { broken } = await readLedger('docs/provenance/ledger.jsonl', (record) => console.log(record.from_id));
+ * if (broken) console.error(`The chain breaks at line ${broken.line}.`);
+ * ```
+ */
+export function readLedger(file: string, onRecord?: (record: LedgerRecord) => void): Promise<LedgerVerification> {
+  return followLedger(ledgerChunks(file), nodeHasher, { onRecord, readOn: Boolean(onRecord) });
+}

@@ -1,0 +1,99 @@
+// One writer at a time. A writer claims a file by creating an entry in a folder beside it, and holds the claim if it then
+// sees no other entry. The entry is also where it writes the file's next version, so one rename both publishes that and
+// ends the claim, and a writer whose entry was cleared away cannot publish at all.
+//
+// Lock libraries clear a stale lock by a name that all writers share, which lets two of them take it at once.
+import { randomBytes, randomInt } from 'node:crypto';
+import { readlinkSync } from 'node:fs';
+import { mkdir, open, readdir, rename, rm, rmdir, stat, type FileHandle } from 'node:fs/promises';
+import { hostname } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { utf8 } from '../../lib/encoding/bytes.ts';
+import { EvidenceError } from '../../lib/errors.ts';
+import { sha256 } from '../disk/hasher.ts';
+
+/** Writing keeps an entry fresh. One that has lain this long is abandoned, even if its process cannot be asked about. */
+const ABANDONED_MS = 20_000;
+const PATIENCE_MS = 300_000;
+
+const codeOf = (error: unknown) => (error as NodeJS.ErrnoException).code;
+
+/** Names the set of processes whose ids mean the same as ours. Containers may share a host name and not their ids. */
+function machineId(): string {
+  let namespace = '';
+  try {
+    namespace = readlinkSync('/proc/self/ns/pid');
+  } catch {
+    // Only Linux has these.
+  }
+  return sha256(utf8(hostname() + namespace)).slice(0, 12);
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return codeOf(error) !== 'ESRCH';
+  }
+}
+
+/** The entries of writers that are still at work. The rest are removed. */
+async function liveEntries(folder: string, machine: string): Promise<string[]> {
+  const live: string[] = [];
+  for (const name of await readdir(folder).catch(ifMissing([]))) {
+    const [, itsMachine, pid] = /^([0-9a-f]{12})-(\d+)-[0-9a-f]+$/.exec(name) ?? [];
+    const stats = pid ? await stat(join(folder, name)).catch(ifMissing(undefined)) : undefined;
+    if (!stats) continue;
+    const isDead = itsMachine === machine && !isRunning(Number(pid));
+    if (isDead || Date.now() - stats.mtimeMs > ABANDONED_MS) await rm(join(folder, name), { force: true });
+    else live.push(name);
+  }
+  return live;
+}
+
+/** For `catch`: the value where the file is not there, and any other error again. */
+export function ifMissing<Value>(value: Value) {
+  return (error: unknown): Value => {
+    if (codeOf(error) === 'ENOENT') return value;
+    throw error;
+  };
+}
+
+export interface Claim {
+  /** An empty file for the next version. */
+  next: FileHandle;
+  /** Puts the next version in place. False if the claim had been taken for abandoned. */
+  publish(): Promise<boolean>;
+  release(): Promise<void>;
+}
+
+export async function claim(file: string, mode: number): Promise<Claim> {
+  const [folder, machine] = [`${file}.writing`, machineId()];
+  for (const giveUpAt = Date.now() + PATIENCE_MS; Date.now() < giveUpAt; await sleep(randomInt(5, 60))) {
+    if ((await liveEntries(folder, machine)).length > 0) continue;
+    const name = `${machine}-${process.pid}-${randomBytes(8).toString('hex')}`;
+    const path = join(folder, name);
+    // A writer that is leaving may remove the folder at any point in these two calls.
+    await mkdir(folder).catch((error: unknown) => {
+      if (codeOf(error) !== 'EEXIST') throw error;
+    });
+    const next = await open(path, 'wx', mode).catch(ifMissing(undefined));
+    if (!next) continue;
+    const release = async () => {
+      await next.close();
+      await rm(path, { force: true });
+      await rmdir(folder).catch(() => undefined);
+    };
+    const publish = async () => {
+      await next.sync();
+      await next.close();
+      return rename(path, file).then(() => true, ifMissing(false));
+    };
+    if ((await liveEntries(folder, machine)).join() === name) return { next, publish, release };
+    await release();
+  }
+  throw new EvidenceError('ledger.locked', `Other writers held ${file} for five minutes.`, {
+    hint: `Try again. If none is at work, remove ${folder}.`,
+  });
+}
