@@ -3,6 +3,7 @@ import * as z from 'zod';
 import { manifestSchema } from '../../lib/contracts/manifest-schema.ts';
 import { receiptSchema } from '../../lib/contracts/receipt-schema.ts';
 import { rpiReportSchema } from '../../lib/contracts/rpi-report-schema.ts';
+import { settingsSchema } from '../../lib/contracts/settings-schema.ts';
 import { TIMESTAMP } from '../../lib/contracts/timestamp.ts';
 import { verdictSchema } from '../../lib/contracts/verdict-schema.ts';
 
@@ -13,6 +14,7 @@ export const FORMATS = {
   'subject-manifest.v1': manifestSchema,
   'rpi-report.v1': rpiReportSchema,
   'ao-evidence-check.v1': receiptSchema,
+  'ao-evidence-settings.v1': settingsSchema,
 };
 
 export type Format = keyof typeof FORMATS;
@@ -74,7 +76,7 @@ const FURTHER_RULES: Partial<Record<Format, JsonSchema[]>> = {
 
 /** `id` is the address at which the schema is served. */
 export function jsonSchemaOf(format: Format, id?: string): JsonSchema {
-  const { $schema, description, ...shape } = z.toJSONSchema(FORMATS[format], { target: 'draft-2020-12' });
+  const { $schema, description, ...shape } = z.toJSONSchema(FORMATS[format], { target: 'draft-2020-12', io: 'input' });
   const allOf = FURTHER_RULES[format];
   return { $schema, ...(id && { $id: id }), title: format, description, ...shape, ...(allOf && { allOf }) };
 }

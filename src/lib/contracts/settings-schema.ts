@@ -1,0 +1,109 @@
+import * as z from 'zod';
+import { pathFault } from '../paths.ts';
+import { nonEmpty } from './fields.ts';
+
+export const PRESET_NAMES = ['claude', 'codex', 'gemini'] as const;
+export const ROLES = ['plan', 'implement', 'validate', 'helper'] as const;
+export type Role = (typeof ROLES)[number];
+
+export const DEFAULTS = { checkTimeout: 600, agentTimeout: 3600, repairRounds: 2 } as const;
+/** A timer holds 2^31 milliseconds. */
+export const MOST_SECONDS = 2_000_000;
+
+// Each constraint's message is what was expected, which the reader puts in a sentence.
+const COMMAND = 'a program and its arguments as a list, such as ["npm", "test"]';
+const command = z
+  .array(z.string('text in quotes').regex(/^[^\0]*$/, 'text with no NUL character'), COMMAND)
+  .min(1, COMMAND)
+  .refine(([program]) => program !== '', COMMAND);
+
+const SECONDS = `a number of seconds above 0, and at most ${MOST_SECONDS}`;
+const seconds = z.number(SECONDS).positive(SECONDS).max(MOST_SECONDS, SECONDS);
+
+const PATH = 'a path from the project’s top, with / between its parts, such as "src/app"';
+const path = z
+  .string(PATH)
+  .overwrite((written) => written.replace(/(?<=.)\/$/, '').replace(/^(\.\/)+/, ''))
+  .refine((normal) => !pathFault(normal) && !normal.startsWith('!'), PATH);
+const patterns = z.array(path, 'a list of paths and patterns, such as ["src", "*.md"]');
+
+const check = z.strictObject(
+  {
+    id: z.string('a name, such as "test"').regex(/\S/, 'a name, such as "test"').describe('The check’s own name.'),
+    run: command.describe('The program and its arguments. It runs in the project’s top, with no shell.'),
+    paths: patterns.optional().describe('The check runs when a changed path matches one. With none it always runs.'),
+    timeout: seconds.default(DEFAULTS.checkTimeout).describe('The seconds after which it is stopped, and has failed.'),
+    blocking: z.boolean('true or false').default(true).describe('Whether its failure fails the change.'),
+    tier: z
+      .enum(['fast', 'full'], '"fast" or "full"')
+      .default('fast')
+      .describe('A `full` check runs only under `gate check --full`.'),
+  },
+  'a check, such as { "id": "test", "run": ["npm", "test"] }',
+);
+
+const AGENT = `${PRESET_NAMES.map((name) => `"${name}"`).join(', ')}, or a program and its arguments as a list, such as ["sh", "judge.sh"]`;
+const agent = z.union([z.enum(PRESET_NAMES), command], AGENT).optional();
+
+export const agentsSchema = z.strictObject(
+  {
+    implement: agent.describe('Makes and repairs the change. Only `run` needs it.'),
+    validate: agent.describe('Judges the change.'),
+    plan: agent.describe('Proposes criteria for an intent that has none. By default, the `validate` program.'),
+    helper: agent.describe('Advises once when a run stalls. By default, the `validate` program.'),
+  },
+  'a program for each role, such as { "implement": "claude", "validate": "codex" }',
+);
+
+const ROUNDS = 'a whole number, 0 or more';
+const SITE = 'an address that starts with https:// or http://';
+
+/**
+ * The shape of `ao-evidence.json`.
+ *
+ * @example
+ * ```ts
+ * import { settingsSchema } from 'agentops-evidence';
+ *
+ * const { repair_rounds } = settingsSchema.parse({ checks: [{ id: 'test', run: ['npm', 'test'] }] });
+ * ```
+ */
+export const settingsSchema = z
+  .strictObject(
+    {
+      $schema: z.string('an address').optional().describe('Where an editor finds this schema.'),
+      checks: z.array(check, 'a list of checks').default([]).describe('The programs that test a change.'),
+      agents: agentsSchema.default({}).describe('For each role, a preset’s name, or a program and its arguments.'),
+      repair_rounds: z
+        .int(ROUNDS)
+        .min(0, ROUNDS)
+        .default(DEFAULTS.repairRounds)
+        .describe('How many repairs `run` may launch for one intent, over all invocations.'),
+      agent_timeout: seconds.default(DEFAULTS.agentTimeout).describe('The seconds after which an agent is stopped.'),
+      signers: z
+        .union([path, z.literal(false)], 'the path of an allowed-signers file, or false')
+        .optional()
+        .describe('The allowed-signers file that `gate pr` holds verdicts to, or `false` to accept unsigned ones.'),
+      exempt: patterns.default([]).describe('Paths whose changes need no verdict.'),
+      site: z
+        .url({ protocol: /^https?$/, error: SITE })
+        .optional()
+        .describe('The address of the site that review links open.'),
+      exclude: patterns.default([]).describe('Where there is no Git, the paths that are no part of the project.'),
+      memory: nonEmpty.optional().describe('A folder of topic pages to recall for the planner and the implementer.'),
+      ledger: nonEmpty.optional().describe('A provenance ledger in which each stored verdict is recorded.'),
+    },
+    'an object, in { and }',
+  )
+  .describe('A project’s checks and agents, and what its gate accepts.');
+
+export type Settings = z.output<typeof settingsSchema>;
+export type CheckSetting = Settings['checks'][number];
+export type AgentSetting = NonNullable<Settings['agents'][Role]>;
+
+/** The keys that each kind of object may have, by the key that holds it. */
+export const KNOWN_KEYS: Partial<Record<string, string[]>> = {
+  '': Object.keys(settingsSchema.shape).filter((key) => key !== '$schema'),
+  checks: Object.keys(check.shape),
+  agents: Object.keys(agentsSchema.shape),
+};

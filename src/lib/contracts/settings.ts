@@ -1,0 +1,126 @@
+// Reads `ao-evidence.json`, and answers what it says of a change.
+import { findNodeAtLocation, getNodeValue, parseTree, printParseErrorCode } from 'jsonc-parser';
+import type { Node, ParseError } from 'jsonc-parser';
+import type * as z from 'zod';
+import { decodeJsonText } from '../encoding/json-text.ts';
+import { EvidenceError } from '../errors.ts';
+import { allOf, quote } from '../wording.ts';
+import { pathMatcher } from './pattern.ts';
+import { KNOWN_KEYS, settingsSchema, type CheckSetting, type Settings } from './settings-schema.ts';
+
+export type { AgentSetting, CheckSetting, Settings } from './settings-schema.ts';
+
+export const SETTINGS_FILE = 'ao-evidence.json';
+
+interface Problem {
+  offset: number;
+  text: string;
+}
+
+function syntaxProblem({ error, offset }: ParseError): Problem {
+  const words = printParseErrorCode(error).replace(/(?<=.)[A-Z]/g, ' $&');
+  return { offset, text: `This is not JSON: ${words.toLowerCase()}.` };
+}
+
+const keysOf = (node?: Node) => (node?.type === 'object' ? node.children : [])?.flatMap((p) => p.children?.[0] ?? []);
+
+function repeats(nodes: readonly Node[] = [], what: string): Problem[] {
+  return nodes
+    .filter((node, index) => nodes.findIndex(({ value }) => value === node.value) < index)
+    .map(({ offset, value }) => ({ offset, text: `The ${what} ${quote(String(value))} is used twice.` }));
+}
+
+const repeatedKeys = (node: Node): Problem[] => [
+  ...repeats(keysOf(node), 'key'),
+  ...(node.children ?? []).flatMap(repeatedKeys),
+];
+
+function repeatedIds(root: Node): Problem[] {
+  const checks = findNodeAtLocation(root, ['checks'])?.children ?? [];
+  const ids = checks.flatMap((check) => findNodeAtLocation(check, ['id']) ?? []);
+  return repeats(ids, 'check id');
+}
+
+function shapeProblems(root: Node, issue: z.core.$ZodIssue): Problem[] {
+  const path = issue.path as (string | number)[];
+  const node = findNodeAtLocation(root, [...path]);
+  if (issue.code === 'unrecognized_keys') {
+    const known = allOf(KNOWN_KEYS[path[0] ?? ''] ?? []);
+    return issue.keys.map((key) => ({
+      offset: keysOf(node)?.find(({ value }) => value === key)?.offset ?? 0,
+      text: `There is no setting ${quote(key)}. The keys here are ${known}.`,
+    }));
+  }
+  const name = path.map((step, i) => (typeof step === 'number' ? `[${step}]` : i ? `.${step}` : step)).join('');
+  const { offset } = node ?? findNodeAtLocation(root, path.slice(0, -1)) ?? root;
+  return [{ offset, text: `${name || 'The file'} ${node ? 'must' : 'is missing. It must'} be ${issue.message}.` }];
+}
+
+function invalid(name: string, text: string, problems: Problem[]): EvidenceError {
+  const lines = problems
+    .sort((a, b) => a.offset - b.offset)
+    .map((problem) => {
+      const before = text.slice(0, problem.offset).split(/\r\n?|\n/);
+      return `${name}, line ${before.length}, column ${(before.at(-1)?.length ?? 0) + 1}: ${problem.text}`;
+    });
+  return new EvidenceError('settings.invalid', lines.join('\n'), { hint: `Correct ${name}.` });
+}
+
+/**
+ * Reads the settings: JSON with comments, in UTF-8. The error gives each fault's line and column, after `name`.
+ *
+ * @example
+ * ```ts
+ * import { readSettings } from 'agentops-evidence';
+ *
+ * const { checks } = readSettings(new TextEncoder().encode('{ "checks": [] } // none yet'));
+ * ```
+ */
+export function readSettings(bytes: Uint8Array, name = SETTINGS_FILE): Settings {
+  const text = decodeJsonText(bytes);
+  if (typeof text !== 'string') {
+    throw new EvidenceError('settings.invalid', `${name}, line ${text.line ?? 1}: ${text.message}`, {
+      hint: 'Save it as UTF-8.',
+    });
+  }
+  const errors: ParseError[] = [];
+  const root = parseTree(text, errors, { allowTrailingComma: true });
+  if (!root || errors.length > 0) throw invalid(name, text, errors.slice(0, 1).map(syntaxProblem));
+  const { data, error } = settingsSchema.safeParse(getNodeValue(root));
+  const problems = [
+    ...repeatedKeys(root),
+    ...(error ? error.issues.flatMap((issue) => shapeProblems(root, issue)) : repeatedIds(root)),
+  ];
+  if (!data || problems.length > 0) throw invalid(name, text, problems);
+  return data;
+}
+
+/** A test for whether a change to a path needs no verdict. The settings and the signers file always need one. */
+export function exemptMatcher({ exempt, signers }: Pick<Settings, 'exempt' | 'signers'>): (path: string) => boolean {
+  const matches = pathMatcher(exempt);
+  return (path) => matches(path) && path !== SETTINGS_FILE && path !== signers;
+}
+
+/** Why these changed paths select the check, whatever its tier. Undefined if they do not. */
+export function reasonToRun({ paths = [] }: CheckSetting, changed: readonly string[]): string | undefined {
+  if (paths.length === 0) return 'it has no paths, so it always runs';
+  const match = changed.find(pathMatcher(paths));
+  return match && `${match} changed`;
+}
+
+/**
+ * The checks that `validate`, `run` and `gate pr` require for these changed paths. Exempt paths select none.
+ *
+ * @example
+ * ```ts
+ * import { selectChecks, settingsSchema } from 'agentops-evidence';
+ *
+ * const settings = settingsSchema.parse({ checks: [{ id: 'test', run: ['npm', 'test'], paths: ['src'] }] });
+ * const checks = selectChecks(settings, ['src/greet.js']);
+ * ```
+ */
+export function selectChecks(settings: Settings, changed: readonly string[]): CheckSetting[] {
+  const isExempt = exemptMatcher(settings);
+  const paths = changed.filter((path) => !isExempt(path));
+  return settings.checks.filter((check) => check.tier === 'fast' && reasonToRun(check, paths) !== undefined);
+}

@@ -1,0 +1,112 @@
+// Which differences between a base and a head are the change, and how a manifest records it. `validate`, `run` and the
+// gate all decide that here, so that they cannot disagree.
+import { exemptMatcher, type Settings } from '../contracts/settings.ts';
+import { isBundlePath } from '../contracts/store-layout.ts';
+import type { Verdict } from '../contracts/verdict-schema.ts';
+import { compareCodePoints } from '../encoding/canonical.ts';
+import { isBundle } from '../inputs/bundle.ts';
+
+/** What is at a path. `id` names its content: Git's object id, or a digest where there is no Git. */
+export interface PathEntry {
+  mode: 'file' | 'executable' | 'symlink' | 'submodule';
+  id: string;
+}
+
+/** A path that differs between a base and a head. A side is absent where the path is not there, or is a folder. */
+export interface Difference {
+  path: string;
+  before?: PathEntry;
+  after?: PathEntry;
+}
+
+/** The content on one side of a difference. */
+export type ReadEntry = (entry: PathEntry, path: string) => Promise<Uint8Array>;
+
+export const isRegular = (entry?: PathEntry): entry is PathEntry =>
+  entry?.mode === 'file' || entry?.mode === 'executable';
+
+export const isSameEntry = (a?: PathEntry, b?: PathEntry) => a?.id === b?.id && a?.mode === b?.mode;
+
+export const byPath = (a: { path: string }, b: { path: string }) => compareCodePoints(a.path, b.path);
+
+/** Sets apart the bundles that were added or removed directly under `.evidence/`. An edited one is in `rest`. */
+export async function separateBundles(differences: readonly Difference[], read: ReadEntry) {
+  const added: { path: string; bytes: Uint8Array }[] = [];
+  const rest: Difference[] = [];
+  for (const difference of differences) {
+    const { path, before, after } = difference;
+    const only = before && after ? undefined : (before ?? after);
+    const bytes = isBundlePath(path) && isRegular(only) ? await read(only, path) : undefined;
+    if (!bytes || !(await isBundle(bytes))) rest.push(difference);
+    else if (after) added.push({ path, bytes });
+  }
+  return { added, rest };
+}
+
+/** Whether a file holds the intent, CRLF aside. The gate leaves the intent's own file out only while it does. */
+export function holdsIntent(file: Uint8Array, intent: Uint8Array): boolean {
+  const withLf = (bytes: Uint8Array) => bytes.filter((byte, i) => byte !== 0x0d || bytes[i + 1] !== 0x0a);
+  const [a, b] = [withLf(file), withLf(intent)];
+  return a.length === b.length && a.every((byte, i) => byte === b[i]);
+}
+
+export interface ChangeOutline {
+  /** The change: every difference but the intent's own file. */
+  differences: Difference[];
+  /** Those of them that are not exempt. */
+  needingVerdict: Difference[];
+  /** The intent's own file, if it was left out. */
+  intentFile?: Difference;
+  /** The manifest's roots, sorted. */
+  roots: string[];
+  /** The submodules that moved, came or went, among the differences that the roots stand for. */
+  submodules: Difference[];
+}
+
+const hasSubmodule = ({ before, after }: Difference) => before?.mode === 'submodule' || after?.mode === 'submodule';
+
+function rootsFor(difference: Difference): string[] {
+  const { path, before, after } = difference;
+  const [was, is] = [before, after].map((entry) => entry !== undefined && entry.mode !== 'submodule');
+  return [
+    ...(was || is ? [path] : []),
+    // A deletion must match a root as a pattern, in which `[` would open a set.
+    ...(was && !is ? [path.replaceAll('[', '[[]')] : []),
+    ...(hasSubmodule(difference) ? ['.gitmodules'] : []),
+  ];
+}
+
+/** `withoutBundles` is the `rest` of `separateBundles`. `intentPath` is from the project's top. */
+export function outlineChange(
+  withoutBundles: readonly Difference[],
+  settings: Pick<Settings, 'exempt' | 'signers'>,
+  intentPath?: string,
+): ChangeOutline {
+  const intentFile = withoutBundles.find(
+    ({ path, before, after }) =>
+      path === intentPath &&
+      path !== settings.signers &&
+      path.endsWith('.md') &&
+      isRegular(after) &&
+      (!before || (isRegular(before) && /intent/i.test(path))),
+  );
+  const isExempt = exemptMatcher(settings);
+  const differences = withoutBundles.filter((difference) => difference !== intentFile);
+  const needingVerdict = differences.filter(({ path }) => !isExempt(path));
+  const recorded = needingVerdict.length > 0 ? needingVerdict : differences;
+  const roots = [...new Set(recorded.flatMap(rootsFor))].sort(compareCodePoints);
+  return { differences, needingVerdict, intentFile, roots, submodules: recorded.filter(hasSubmodule) };
+}
+
+export const baseReference = (commit: string) => `git-base:${commit}`;
+export const intentFileReference = (path: string) => `git-intent:${path}`;
+
+/** A submodule that is gone is cited at Git's id for nothing, which is all zeros. */
+export function submoduleReference({ path, before, after }: Difference): string {
+  return `git-submodule:${path}@${after?.mode === 'submodule' ? after.id : '0'.repeat(before?.id.length ?? 40)}`;
+}
+
+/** What follows the label in each of the verdict's own references that has it. */
+export function citedAs({ evidence_refs }: Verdict, label: 'git-base' | 'git-intent' | 'git-submodule'): string[] {
+  return evidence_refs.filter((text) => text.startsWith(`${label}:`)).map((text) => text.slice(label.length + 1));
+}

@@ -1,0 +1,107 @@
+// Has Git hash, store and compare files in a folder of our own. Writing an object that the repository already has
+// would update that object's time, so whatever writes is not told where the repository's objects are.
+import { mkdirSync, rmSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { EvidenceError } from '../../lib/errors.ts';
+import type { Difference, PathEntry } from '../../lib/loop/change.ts';
+import { quote } from '../../lib/wording.ts';
+import { asOptions, bytesOf, git, linesOf, nulTerminated, type GitPlace } from './command.ts';
+import { listIndex } from './listings.ts';
+import { ObjectReader } from './objects.ts';
+import type { Repository } from './repository.ts';
+import { GIT_MODES } from './tree.ts';
+
+type Entries = ReadonlyMap<string, PathEntry>;
+
+/** In the C style that Git reads where it takes no NUL-separated list. */
+const quoted = (path: string) =>
+  `"${Array.from(bytesOf(path), (byte) => `\\${byte.toString(8).padStart(3, '0')}`).join('')}"`;
+
+export class Scratch {
+  /** Reads the repository's objects and those stored here. */
+  readonly objects: ObjectReader;
+  readonly #repository: Repository;
+  readonly #folder: string;
+  readonly #reading: GitPlace;
+  readonly #writing: GitPlace;
+  readonly #options: string[];
+
+  constructor(repository: Repository, folder: string) {
+    const { GIT_ALTERNATE_OBJECT_DIRECTORIES: further, ...inherited } = repository.env;
+    const env = { ...inherited, GIT_OBJECT_DIRECTORY: join(folder, 'objects'), GIT_INDEX_FILE: join(folder, 'index') };
+    const alternates = [quoted(repository.objectFolder), further].filter(Boolean).join(delimiter);
+    mkdirSync(join(folder, 'objects', 'pack'), { recursive: true });
+    this.#repository = repository;
+    this.#folder = folder;
+    this.#writing = { top: repository.top, env };
+    this.#reading = { top: repository.top, env: { ...env, GIT_ALTERNATE_OBJECT_DIRECTORIES: alternates } };
+    this.objects = new ObjectReader(this.#reading);
+    this.#options = asOptions(
+      ...['splitIndex', 'sparseCheckout', 'untrackedCache', 'ignoreStat', 'safecrlf'].map((key) => `core.${key}=false`),
+      'index.sparse=false',
+      'core.looseCompression=0',
+      'core.fsync=none',
+      // Above this size Git would start a pack for each file.
+      'core.bigFileThreshold=2g',
+      `lfs.storage=${join(folder, 'lfs')}`,
+    );
+  }
+
+  #git(place: GitPlace, args: string[], input?: Uint8Array | string) {
+    return git(place, [...this.#options, ...args], input);
+  }
+
+  async #startIndex(entries: Entries) {
+    rmSync(join(this.#folder, 'index'), { force: true });
+    if (entries.size === 0) return;
+    const records = Array.from(entries, ([path, { mode, id }]) => `${GIT_MODES[mode]} ${id}\t${path}`);
+    await this.#git(this.#writing, ['update-index', '-z', '--index-info'], nulTerminated(records));
+  }
+
+  async #add(place: GitPlace, paths: readonly string[], ...flags: string[]): Promise<Entries> {
+    await this.#git(place, ['update-index', '--add', '--replace', ...flags, '-z', '--stdin'], nulTerminated(paths));
+    const index = await listIndex({ ...this.#repository, ...place, indexFile: join(this.#folder, 'index') });
+    return new Map(Array.from(index, ([path, { entry }]) => [path, entry]));
+  }
+
+  /**
+   * What `git add` would record for these files and links. `indexed` is what the real index has for them, which decides
+   * line endings and modes, and for the `.gitattributes` files that a sparse checkout leaves out.
+   */
+  async identify(paths: readonly string[], indexed: Entries): Promise<Entries> {
+    if (paths.length === 0) return new Map();
+    await this.#startIndex(indexed);
+    return this.#add(this.#reading, paths, '--info-only');
+  }
+
+  /** Stores the content that `identify` found for these files. */
+  async store(files: Entries): Promise<void> {
+    if (files.size === 0) return;
+    await this.#startIndex(new Map());
+    const stored = await this.#add(this.#writing, [...files.keys()]);
+    // A file that was committed with CRLF keeps it, which Git can only tell from the old object.
+    const kept = [...files].filter(([path, { id }]) => stored.get(path)?.id !== id);
+    if (kept.length === 0) return;
+    const list = kept.map(([path]) => `${quoted(path)}\n`).join('');
+    const ids = linesOf(await this.#git(this.#writing, ['hash-object', '-w', '--no-filters', '--stdin-paths'], list));
+    const [moved] = kept.find(([, { id }], index) => ids[index] !== id) ?? [];
+    if (moved === undefined) return;
+    throw new EvidenceError('subject.changed', `${quote(moved)} changed while it was being read.`, {
+      hint: 'Stop whatever writes to it, or add it to .gitignore.',
+    });
+  }
+
+  async #treeOf(differences: readonly Difference[], side: 'before' | 'after'): Promise<string> {
+    await this.#startIndex(new Map(differences.flatMap(({ path, [side]: entry }) => (entry ? [[path, entry]] : []))));
+    return (await this.#git(this.#writing, ['write-tree', '--missing-ok'])).toString().trim();
+  }
+
+  /** Writes the differences as a patch. It runs in an empty working tree, where no attribute can call text binary. */
+  async writeDiff(differences: readonly Difference[], file: string): Promise<void> {
+    const trees = [await this.#treeOf(differences, 'before'), await this.#treeOf(differences, 'after')];
+    await this.#startIndex(new Map());
+    const place = { top: this.#folder, env: { ...this.#reading.env, GIT_WORK_TREE: this.#folder } };
+    const flags = ['-r', '-p', '-M', '--no-ext-diff', '--no-textconv', '--no-color', '--ignore-submodules=none'];
+    await this.#git(place, [...asOptions('core.quotePath=false'), 'diff-tree', ...flags, `--output=${file}`, ...trees]);
+  }
+}

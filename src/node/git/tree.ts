@@ -1,0 +1,115 @@
+// A commit's files, read one folder at a time, so that the cost follows what is asked for.
+import { remember } from '../../lib/collections.ts';
+import type { Difference, PathEntry } from '../../lib/loop/change.ts';
+import { fileName, parentOf } from '../../lib/paths.ts';
+import { decodeName } from '../../lib/sources/archive/member.ts';
+import type { Child, FolderInput } from '../../lib/sources/input.ts';
+import { gitFailure } from './command.ts';
+import type { ObjectReader } from './objects.ts';
+
+export const GIT_MODES = { file: '100644', executable: '100755', symlink: '120000', submodule: '160000' } as const;
+
+/** Undefined for Git's mode of a folder, or of nothing. */
+export function entryOf(octalMode: string, id: string): PathEntry | undefined {
+  const bits = parseInt(octalMode, 8);
+  const type = bits & 0o170000;
+  if (type === 0 || type === 0o040000) return undefined;
+  if (type === 0o100000) return { mode: bits & 0o100 ? 'executable' : 'file', id };
+  return { mode: type === 0o120000 ? 'symlink' : 'submodule', id };
+}
+
+/** A folder with no `id` is in no commit yet. */
+type Listing = Map<string, PathEntry | { mode: 'folder'; id?: string }>;
+
+function parseTree(bytes: Uint8Array, treeId: string): Listing {
+  const tree = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  const listing: Listing = new Map();
+  for (let at = 0; at < tree.length;) {
+    const [space, nul] = [tree.indexOf(0x20, at), tree.indexOf(0, at)];
+    const name = decodeName(tree.subarray(space + 1, nul));
+    // Git can store a tree that it would check out differently from how it is read here.
+    if (space < 0 || nul < space || listing.has(name) || /^\.{0,2}$|\//.test(name)) {
+      throw gitFailure(['cat-file'], `the tree ${treeId} is malformed.`);
+    }
+    const end = nul + 1 + treeId.length / 2;
+    const id = tree.toString('hex', nul + 1, end);
+    listing.set(name, entryOf(tree.toString('latin1', at, space), id) ?? { mode: 'folder', id });
+    at = end;
+  }
+  return listing;
+}
+
+export class GitTree {
+  readonly #objects: ObjectReader;
+  readonly #commit: string | undefined;
+  readonly #differences = new Map<string, Difference[]>();
+  /** For each folder, the folders in it beneath which a path is added. */
+  readonly #filled = new Map<string, Set<string>>();
+  readonly #listings = new Map<string, Promise<Listing>>();
+
+  /** The files of a commit, given by its full id, with the differences applied. With no commit it starts empty. */
+  constructor(objects: ObjectReader, commit: string | undefined, differences: readonly Difference[] = []) {
+    this.#objects = objects;
+    this.#commit = commit;
+    for (const difference of differences) {
+      const folder = parentOf(difference.path);
+      remember(this.#differences, folder, () => []).push(difference);
+      for (let place = folder; place && difference.after; place = parentOf(place)) {
+        remember(this.#filled, parentOf(place), () => new Set()).add(fileName(place));
+      }
+    }
+  }
+
+  async #treeId(folder: string): Promise<string | undefined> {
+    if (folder) {
+      const entry = (await this.#list(parentOf(folder))).get(fileName(folder));
+      return entry?.mode === 'folder' ? entry.id : undefined;
+    }
+    return this.#commit && /^tree (\w+)/.exec(Buffer.from(await this.#objects.read(this.#commit)).toString())?.[1];
+  }
+
+  #list(folder: string): Promise<Listing> {
+    return remember(this.#listings, folder, async () => {
+      const id = await this.#treeId(folder);
+      const listing: Listing = id ? parseTree(await this.#objects.read(id), id) : (new Map() as Listing);
+      for (const { path, after } of this.#differences.get(folder) ?? []) {
+        if (after) listing.set(fileName(path), after);
+        else listing.delete(fileName(path));
+      }
+      for (const name of this.#filled.get(folder) ?? []) {
+        if (listing.get(name)?.mode !== 'folder') listing.set(name, { mode: 'folder' });
+      }
+      return listing;
+    });
+  }
+
+  /** Undefined where there is nothing, or a folder. */
+  async entry(path: string): Promise<PathEntry | undefined> {
+    const entry = (await this.#list(parentOf(path))).get(fileName(path));
+    return entry?.mode === 'folder' ? undefined : entry;
+  }
+
+  /** A regular file's bytes. Undefined for anything else: a link is not followed. */
+  async readFile(path: string) {
+    const entry = await this.entry(path);
+    return entry?.mode === 'file' || entry?.mode === 'executable' ? this.#objects.read(entry.id) : undefined;
+  }
+
+  /** For the engine. A submodule is an empty folder, as in a fresh clone. */
+  asFolder(name: string): FolderInput {
+    const kindOf = (mode: string): Child['kind'] =>
+      mode === 'symlink' ? mode : mode === 'folder' || mode === 'submodule' ? 'folder' : 'file';
+    return {
+      type: 'folder',
+      name,
+      blind: [],
+      list: async (folder) =>
+        Array.from(await this.#list(folder), ([name, { mode }]) => ({ name, kind: kindOf(mode) })),
+      open: async (path) => {
+        const entry = await this.entry(path);
+        if (!entry || entry.mode === 'submodule') throw new Error('There is no such file.');
+        return { ...(await this.#objects.open(entry.id)), executable: entry.mode !== 'file' };
+      },
+    };
+  }
+}

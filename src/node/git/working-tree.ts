@@ -1,0 +1,150 @@
+// The working tree as `git add -A` would stage it. Git's own shortcuts are not taken: `assume-unchanged`, a file
+// system monitor or a kept modification time would each hide a change from `git status`.
+import { existsSync, lstatSync, statSync, type Stats } from 'node:fs';
+import { remember } from '../../lib/collections.ts';
+import { EvidenceError } from '../../lib/errors.ts';
+import { byPath, isSameEntry, type Difference, type PathEntry } from '../../lib/loop/change.ts';
+import { fileName, parentOf } from '../../lib/paths.ts';
+import { quote } from '../../lib/wording.ts';
+import { locate } from '../disk/locate.ts';
+import { tryGit, withoutRepository } from './command.ts';
+import type { Head } from './differences.ts';
+import { isSameStamp, isSettled, listTree, listIndex, listUntracked } from './listings.ts';
+import type { IndexEntry, Stamp } from './listings.ts';
+import type { Repository } from './repository.ts';
+import { Scratch } from './scratch.ts';
+import { GitTree } from './tree.ts';
+
+/** A file's times come from a clock that can lag the system's by a tick. */
+const TICK_MS = 20;
+
+function modeOf(stats: Stats): PathEntry['mode'] | undefined {
+  if (stats.isFile()) return stats.mode & 0o100 ? 'executable' : 'file';
+  return stats.isSymbolicLink() ? 'symlink' : undefined;
+}
+
+/** `lstat`, where a path beneath a link or a file is not there, as for Git. */
+function statter(top: string): (path: string) => Stats | undefined {
+  const folders = new Map([['', true]]);
+  const isFolder = (path: string) => remember(folders, path, () => statOf(path)?.isDirectory() ?? false);
+  const statOf = (path: string): Stats | undefined =>
+    isFolder(parentOf(path)) ? lstatSync(locate(top, path), { throwIfNoEntry: false }) : undefined;
+  return statOf;
+}
+
+export class WorkingTree {
+  readonly #repository: Repository;
+  readonly #scratch: Scratch;
+  readonly #commits = new Map<string, Promise<Map<string, PathEntry>>>();
+  readonly #stored = new Set<string>();
+  readonly #hashed = new Map<string, { entry: PathEntry; stamp: Stamp }>();
+  #index: { stamp?: Stamp; entries: Map<string, IndexEntry> } | undefined;
+
+  /** `folder` is the caller's to remove, after `close`. */
+  constructor(repository: Repository, folder: string) {
+    this.#repository = repository;
+    this.#scratch = new Scratch(repository, folder);
+  }
+
+  async #readIndex() {
+    const stamp = statSync(this.#repository.indexFile, { throwIfNoEntry: false });
+    if (!stamp || !this.#index?.stamp || !isSameStamp(stamp, this.#index.stamp)) {
+      this.#index = { stamp, entries: await listIndex(this.#repository) };
+    }
+    return this.#index.entries;
+  }
+
+  /** A folder is a submodule if it is a repository, or if it is one in the index and has not been checked out. */
+  async #submoduleAt(path: string, indexed?: PathEntry): Promise<PathEntry | undefined> {
+    const [top, env] = [`${this.#repository.top}/${path}`, withoutRepository(this.#repository.env)];
+    const unmoved = indexed?.mode === 'submodule' ? indexed : undefined;
+    if (!existsSync(`${top}/.git`)) return unmoved;
+    const { code, stdout } = await tryGit({ top, env }, ['--git-dir=.git', 'rev-parse', '--verify', '-q', 'HEAD']);
+    if (code === 0) return { mode: 'submodule', id: stdout.toString().trim() };
+    if (unmoved) return unmoved;
+    throw new EvidenceError(
+      'subject.unsupported',
+      `${quote(path)} is a repository with no commit, which Git cannot add.`,
+      {
+        hint: 'Remove its .git folder, or add the folder to .gitignore.',
+      },
+    );
+  }
+
+  async #scan(): Promise<Map<string, PathEntry>> {
+    const startedAt = Date.now() - TICK_MS;
+    const [index, untracked] = await Promise.all([this.#readIndex(), listUntracked(this.#repository)]);
+    const statOf = statter(this.#repository.top);
+    const found = new Map<string, PathEntry>();
+    const unknown = new Map<string, Stats>();
+    const indexed = new Map<string, PathEntry>();
+    for (const path of [...index.keys(), ...untracked]) {
+      const [stats, known, hashed] = [statOf(path), index.get(path), this.#hashed.get(path)];
+      if (!stats) {
+        if (known?.isSkipped) found.set(path, known.entry);
+        if (known?.isSkipped && fileName(path) === '.gitattributes') indexed.set(path, known.entry);
+      } else if (stats.isDirectory()) {
+        const submodule = await this.#submoduleAt(path, known?.entry);
+        if (submodule) found.set(path, submodule);
+      } else if (known?.stamp && isSameStamp(stats, known.stamp) && modeOf(stats) === known.entry.mode) {
+        found.set(path, known.entry);
+      } else if (hashed && isSameStamp(stats, hashed.stamp)) {
+        found.set(path, hashed.entry);
+      } else {
+        unknown.set(path, stats);
+        if (known) indexed.set(path, known.entry);
+      }
+    }
+    const identified = await this.#scratch.identify([...unknown.keys()], indexed);
+    for (const [path, stamp] of unknown) {
+      // Git passes over a name that it would never commit, such as `.GIT`.
+      const entry = identified.get(path);
+      if (entry) found.set(path, entry);
+      if (entry && isSettled(stamp, startedAt)) this.#hashed.set(path, { entry, stamp });
+    }
+    return found;
+  }
+
+  /** What differs from the commit now. Only the files that were written since the last `capture` are read again. */
+  async differences(base: string): Promise<Difference[]> {
+    const listing = remember(this.#commits, base, () => listTree(this.#repository, base));
+    const [was, now] = await Promise.all([listing, this.#scan()]);
+    const differences: Difference[] = [];
+    for (const [path, after] of now) {
+      const before = was.get(path);
+      if (!isSameEntry(before, after)) differences.push({ path, before, after });
+    }
+    for (const [path, before] of was) if (!now.has(path)) differences.push({ path, before });
+    return differences.sort(byPath);
+  }
+
+  /** The files as they are now. Their content is kept, so later edits do not reach the result. */
+  async capture(base: string): Promise<Head> {
+    // The attributes, and so the filters, may have changed.
+    this.#hashed.clear();
+    const differences = await this.differences(base);
+    const index = await this.#readIndex();
+    const unstored = new Map<string, PathEntry>();
+    for (const { path, after } of differences) {
+      if (!after || after.mode === 'submodule' || this.#stored.has(after.id)) continue;
+      // `git add -N` names the empty blob, which it also writes.
+      if (index.get(path)?.entry.id !== after.id) unstored.set(path, after);
+    }
+    await this.#scratch.store(unstored);
+    for (const { id } of unstored.values()) this.#stored.add(id);
+    return { differences, tree: new GitTree(this.objects, base, differences) };
+  }
+
+  /** Reads the repository's objects, and those of every capture. */
+  get objects() {
+    return this.#scratch.objects;
+  }
+
+  writeDiff(differences: readonly Difference[], file: string): Promise<void> {
+    return this.#scratch.writeDiff(differences, file);
+  }
+
+  close(): Promise<void> {
+    return this.objects.close();
+  }
+}
