@@ -1,0 +1,90 @@
+import { base64, base64nopad } from '@scure/base';
+import { concatBytes, type ByteArray } from '../encoding/bytes.ts';
+import { quote } from '../wording.ts';
+import { readEnvelope, SIGNATURE_NAMESPACE, signedData, webHashName, type Envelope } from './envelope.ts';
+import { belongsTo, keyTypeOf, readKey, type VerifyingKey } from './keys.ts';
+import { malformed, SignatureError, WireReader } from './wire.ts';
+
+export interface SigningKey {
+  /** Such as `ssh-ed25519`. */
+  type: string;
+  /** The public key in base64, as in a `.pub` file. */
+  blob: string;
+  /** `SHA256:…`, as `ssh-keygen -l` prints it. */
+  fingerprint: string;
+}
+
+export type SignatureResult =
+  | {
+      status: 'valid';
+      key: SigningKey;
+      /** For a hardware key, whether it says that it was touched. As in `ssh-keygen -Y verify`, it need not be. */
+      touched?: boolean;
+    }
+  /** Here `key` is only the one that the file claims. */
+  | { status: 'invalid' | 'unsupported'; reason: string; key?: SigningKey };
+
+const hashOf = async (name: string, bytes: Uint8Array) =>
+  new Uint8Array(await crypto.subtle.digest(name, bytes as ByteArray));
+
+async function describeKey(blob: ByteArray): Promise<SigningKey> {
+  const fingerprint = `SHA256:${base64nopad.encode(await hashOf('SHA-256', blob))}`;
+  return { type: keyTypeOf(blob), blob: base64.encode(blob), fingerprint };
+}
+
+function checkAlgorithm({ type }: VerifyingKey, algorithm: string) {
+  if (algorithm === `webauthn-${type}`)
+    throw new SignatureError('unsupported', 'Signatures made through WebAuthn are not supported.');
+  if (!belongsTo(type, algorithm)) throw malformed();
+  if (algorithm === 'ssh-rsa')
+    throw new SignatureError('unsupported', 'The signature uses RSA with SHA-1. Sign again with a newer SSH agent.');
+}
+
+/** WebCrypto refuses a bad key with one of two errors. Any other means that it lacks the algorithm. */
+function explainWebCrypto(error: unknown, { type }: VerifyingKey): SignatureError {
+  if (error instanceof SignatureError) return error;
+  if (error instanceof Error && ['DataError', 'OperationError'].includes(error.name)) return malformed();
+  const kind = type.includes('ed25519') ? 'Ed25519' : type;
+  const advice = 'Use a newer browser, or the command line.';
+  return new SignatureError('unsupported', `This browser cannot check ${kind} signatures. ${advice}`);
+}
+
+/** A hardware key signs its flags and a four-byte counter along with the data. */
+const HARDWARE_BYTES = 5;
+const TOUCHED = 0x01;
+
+async function checkSignature(envelope: Envelope, message: Uint8Array): Promise<{ touched?: boolean }> {
+  const { namespace, hashName } = envelope;
+  if (namespace !== SIGNATURE_NAMESPACE) {
+    const reason = `The signature was made for ${quote(namespace)}, not for the namespace "${SIGNATURE_NAMESPACE}".`;
+    throw new SignatureError('invalid', reason);
+  }
+  const key = readKey(envelope.publicKey);
+  const reader = new WireReader(envelope.signature);
+  const algorithm = reader.text();
+  checkAlgorithm(key, algorithm);
+  const [signature, hardware] = [reader.string(), reader.take(key.application ? HARDWARE_BYTES : 0)];
+  reader.end();
+
+  let data = signedData(namespace, hashName, await hashOf(webHashName(hashName), message));
+  if (key.application)
+    data = concatBytes([await hashOf('SHA-256', key.application), hardware, await hashOf('SHA-256', data)]);
+  const holds = await key.verify(algorithm, signature, data).catch((error: unknown) => {
+    throw explainWebCrypto(error, key);
+  });
+  if (!holds) throw new SignatureError('invalid', 'The signature was not made for this verdict, or was altered.');
+  return key.application ? { touched: ((hardware[0] ?? 0) & TOUCHED) !== 0 } : {};
+}
+
+/** Checks an SSH signature of `message` in the namespace for verdicts. It says nothing of whose key that is. */
+export async function verifySignature(armored: Uint8Array, message: Uint8Array): Promise<SignatureResult> {
+  let key: SigningKey | undefined;
+  try {
+    const envelope = readEnvelope(armored);
+    key = await describeKey(envelope.publicKey);
+    return { status: 'valid', key, ...(await checkSignature(envelope, message)) };
+  } catch (error) {
+    if (!(error instanceof SignatureError)) throw error;
+    return { status: error.status, reason: error.message, ...(key && { key }) };
+  }
+}

@@ -1,0 +1,2 @@
+export { checkSigningKey } from './check-key.ts';
+export { signVerdict, type VerdictSignature } from './sign.ts';

@@ -1,0 +1,40 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { text } from 'node:stream/consumers';
+import { EvidenceError } from '../../lib/errors.ts';
+
+export interface Outcome {
+  isSuccess: boolean;
+  output: string;
+  /** Its error messages on one line, unless they went to the terminal. */
+  errors: string;
+}
+
+/** With `mayPrompt` it has the terminal, if there is one, to ask for a passphrase, a PIN or a touch. */
+export async function runOpenSsh(
+  program: 'ssh-keygen' | 'ssh-add',
+  args: string[],
+  { mayPrompt = false, signal }: { mayPrompt?: boolean; signal?: AbortSignal } = {},
+): Promise<Outcome> {
+  const input = mayPrompt && process.stdin.isTTY ? 'inherit' : 'ignore';
+  const child = spawn(program, args, {
+    stdio: [input, 'pipe', mayPrompt && process.stderr.isTTY ? 'inherit' : 'pipe'],
+    signal,
+  });
+  try {
+    const [, output, errors] = await Promise.all([
+      once(child, 'close'),
+      child.stdout ? text(child.stdout) : '',
+      child.stderr ? text(child.stderr) : '',
+    ]);
+    return { isSuccess: child.exitCode === 0, output, errors: errors.replace(/[@\s]{2,}|\n/g, ' ').trim() };
+  } catch (cause) {
+    signal?.throwIfAborted();
+    const isMissing = (cause as NodeJS.ErrnoException).code === 'ENOENT';
+    throw new EvidenceError(
+      isMissing ? 'program.not-found' : 'program.not-runnable',
+      `Signing needs ${program}, which ${isMissing ? 'is not on PATH' : 'could not be started'}.`,
+      { hint: 'Install OpenSSH 8.2 or later (`openssh-client` on Debian and Ubuntu).', cause },
+    );
+  }
+}
