@@ -1,2 +1,4 @@
 export { addToLedger, recordVerdict, type Addition } from './ledger/add.ts';
 export { readLedger } from './ledger/file.ts';
+export { checkPageFile } from './memory/folder.ts';
+export { recallFor, type Recall, type RecalledPage } from './memory/recall.ts';

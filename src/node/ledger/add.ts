@@ -9,6 +9,7 @@ import { edgeKey, recordLine, sealEdge, type Edge, type LedgerRecord } from '../
 import { brokenLedger, followLedger } from '../../lib/runtime/ledger/verify.ts';
 import { errorMessage } from '../../lib/wording.ts';
 import { nodeHasher } from '../disk/hasher.ts';
+import { cannotWrite, given } from '../system-errors.ts';
 import { ledgerChunks } from './file.ts';
 import { claim, ifMissing, type Claim } from './lock.ts';
 
@@ -98,7 +99,7 @@ export async function addToLedger(ledgerFile: string, edges: readonly Edge[]): P
   try {
     const file = await targetOf(ledgerFile);
     const stats = await statOf(file);
-    if (stats && !stats.isFile()) throw new Error('It is not a regular file.');
+    if (stats && !stats.isFile()) throw new Error('it is not a regular file.');
     if (stats) await access(file, constants.W_OK);
     await mkdir(dirname(file), { recursive: true });
     for (let attempt = 0; attempt < 5; attempt++) {
@@ -110,12 +111,7 @@ export async function addToLedger(ledgerFile: string, edges: readonly Edge[]): P
       hint: 'Try again once it has ended.',
     });
   } catch (cause) {
-    if (cause instanceof EvidenceError) throw cause;
-    const hint = 'The file is as it was. Your user must be able to write both it and its folder.';
-    throw new EvidenceError('file.unwritable', `Cannot write the ledger ${ledgerFile}: ${errorMessage(cause)}`, {
-      hint,
-      cause,
-    });
+    throw cannotWrite(ledgerFile, cause, given('the ledger', ledgerFile));
   }
 }
 

@@ -2,11 +2,10 @@ import { existsSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import type { ByteArray } from '../../lib/encoding/bytes.ts';
-import { EvidenceError } from '../../lib/errors.ts';
 import type { LedgerRecord } from '../../lib/runtime/ledger/record.ts';
 import { followLedger, type LedgerVerification } from '../../lib/runtime/ledger/verify.ts';
-import { errorMessage } from '../../lib/wording.ts';
 import { nodeHasher } from '../disk/hasher.ts';
+import { cannotRead } from '../system-errors.ts';
 import { ifMissing } from './lock.ts';
 
 /** Where AgentOps keeps the ledger of the project around `start`. */
@@ -26,11 +25,7 @@ export async function* ledgerChunks(file: string): AsyncGenerator<ByteArray> {
     handle = await open(file).catch(ifMissing(undefined));
     for (let size; (size = (await handle?.read(buffer, 0, buffer.length))?.bytesRead);) yield buffer.subarray(0, size);
   } catch (cause) {
-    const hint = 'Name a file that your user may read.';
-    throw new EvidenceError('file.unreadable', `Cannot read the ledger ${file}: ${errorMessage(cause)}`, {
-      hint,
-      cause,
-    });
+    throw cannotRead('the ledger', file, cause);
   } finally {
     await handle?.close();
   }

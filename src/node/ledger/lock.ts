@@ -12,12 +12,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { utf8 } from '../../lib/encoding/bytes.ts';
 import { EvidenceError } from '../../lib/errors.ts';
 import { sha256 } from '../disk/hasher.ts';
+import { codeOf } from '../system-errors.ts';
 
 /** Writing keeps an entry fresh. One that has lain this long is abandoned, even if its process cannot be asked about. */
 const ABANDONED_MS = 20_000;
 const PATIENCE_MS = 300_000;
-
-const codeOf = (error: unknown) => (error as NodeJS.ErrnoException).code;
 
 /** Names the set of processes whose ids mean the same as ours. Containers may share a host name and not their ids. */
 function machineId(): string {

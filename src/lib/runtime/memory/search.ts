@@ -1,0 +1,59 @@
+// Ranks pages from their raw text, so that only the best few have to be parsed and have their reviews checked.
+import MiniSearch from 'minisearch';
+import { remember } from '../../collections.ts';
+import type { TopicPage } from './profile.ts';
+import { termOf, termsOf, wordsOf } from './terms.ts';
+
+/** How much a shared term says about whether a page applies, by where the page has it. */
+const WEIGHTS = { title: 1.5, description: 1, applicability: 1, claim: 0.5, action: 0.5 } as const;
+
+const SUMMARY_LINES = /^(?:title|description|applicability):.*(?:\n[ \t].*)*/gm;
+
+export class PageSearch<Page extends { text: string }> {
+  /** The pages that share a term with the text, best first. */
+  readonly ranked: Page[];
+  readonly #terms: Set<string>;
+  /** Terms that most of the pages have, and which so choose none of them. */
+  readonly #common = new Set<string>();
+
+  constructor(pages: readonly Page[], text: string) {
+    const terms = (this.#terms = termsOf(text));
+    const seen = new Map<string, string>();
+    // The index serves one search, so it need hold no other term.
+    const wanted = (word: string) => remember(seen, word, () => (terms.has(termOf(word)) ? termOf(word) : ''));
+    const index = new MiniSearch({ fields: ['summary', 'text'], tokenize: wordsOf, processTerm: wanted });
+    index.addAll(
+      pages.map((page, id) => ({ id, text: page.text, summary: page.text.match(SUMMARY_LINES)?.join('\n') ?? '' })),
+    );
+    const results = index.search([...terms].join(' '), {
+      boost: { summary: 3 },
+      tokenize: (query) => query.split(' '),
+      processTerm: (term) => term,
+    });
+    this.ranked = results.flatMap(({ id }) => pages[id as number] ?? []);
+
+    const counts = new Map<string, number>();
+    for (const term of results.flatMap((result) => result.terms)) counts.set(term, (counts.get(term) ?? 0) + 1);
+    for (const [term, count] of counts) if (count > Math.max(4, pages.length / 2)) this.#common.add(term);
+  }
+
+  /**
+   * A page applies if it has every term of a short text, or enough terms of a longer one. A long text shares a few words
+   * with any page by chance, so it needs more.
+   */
+  applies(page: TopicPage): boolean {
+    const shared = new Map<string, number>();
+    for (const [field, weight] of Object.entries(WEIGHTS)) {
+      for (const term of termsOf(page[field as keyof typeof WEIGHTS])) {
+        if (this.#terms.has(term) && !shared.has(term)) shared.set(term, this.#common.has(term) ? weight / 2 : weight);
+      }
+    }
+    const weights = [...shared.values()];
+    if (shared.size === this.#terms.size)
+      return shared.size > 1 || [...shared.keys()].some((term) => !this.#common.has(term));
+    const needed = Math.min(4, 2 + Math.floor(this.#terms.size / 30));
+    return (
+      weights.reduce((sum, weight) => sum + weight, 0) >= needed && weights.some((weight) => weight > WEIGHTS.claim)
+    );
+  }
+}
