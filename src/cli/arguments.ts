@@ -1,16 +1,13 @@
-// Turns the paths on a command line into bytes, documents and inputs.
+// Turns the paths on a command line into bytes and inputs.
 import { createReadStream, realpathSync, statSync } from 'node:fs';
 import { basename } from 'node:path';
-import { isOk, type Check } from '../lib/rules/check.ts';
 import { rememberAsync } from '../lib/collections.ts';
-import type { Manifest } from '../lib/contracts/manifest-schema.ts';
-import { readEvidence } from '../lib/contracts/reading.ts';
-import type { FolderInput, Input } from '../lib/sources/input.ts';
+import { EvidenceError } from '../lib/errors.ts';
+import type { Input } from '../lib/sources/input.ts';
 import { memoryFile } from '../lib/sources/memory.ts';
 import { byteSize } from '../lib/wording.ts';
-import { nodeHasher } from '../node/disk/hasher.ts';
 import { diskInput } from '../node/disk/input.ts';
-import { cannotRead, Failure, given } from './failure.ts';
+import { cannotRead, given } from '../node/system-errors.ts';
 
 const MOST_IN_MEMORY = 2 ** 30;
 
@@ -19,7 +16,9 @@ let stdinReader: string | undefined;
 
 function stdinFor(reader: string) {
   if (stdinReader !== undefined) {
-    throw new Failure(`Both ${stdinReader} and ${reader} read standard input.`, 'Give one of them a file.');
+    throw new EvidenceError('request.invalid', `Both ${stdinReader} and ${reader} read standard input.`, {
+      hint: 'Give one of them a file.',
+    });
   }
   stdinReader = reader;
   return process.stdin;
@@ -35,43 +34,14 @@ export async function readArgument(flag: string, path: string): Promise<Buffer> 
       chunks.push(chunk);
       if ((size += chunk.length) <= MOST_IN_MEMORY) continue;
       const hint = 'Check that it is the right input. An archive of that size has to be a file, not a pipe.';
-      throw new Failure(`${given(flag, path)} holds more than ${byteSize(MOST_IN_MEMORY)}.`, hint);
+      throw new EvidenceError('file.unreadable', `${given(flag, path)} holds more than ${byteSize(MOST_IN_MEMORY)}.`, {
+        hint,
+      });
     }
   } catch (error) {
     throw cannotRead(flag, path, error);
   }
   return Buffer.concat(chunks);
-}
-
-export const problemsIn = (file: string, checks: readonly Check[]): Check[] =>
-  checks.filter((check) => !isOk(check)).map((check) => ({ ...check, file }));
-
-/** A manifest that passes every rule of its own. */
-export async function readManifestArgument(flag: string, path: string): Promise<Manifest> {
-  const reading = await readEvidence(await readArgument(flag, path), nodeHasher);
-  const problems = problemsIn(path, reading.checks);
-  if (reading.kind === 'manifest' && reading.manifest && problems.length === 0) return reading.manifest;
-  const hint = 'Give a file as `ao-evidence manifest` wrote it.';
-  throw new Failure(`${given(flag, path)} is not an intact subject-manifest.v1.`, hint, problems);
-}
-
-export async function readBaseArgument(path: string | undefined): Promise<Manifest | undefined> {
-  // Upstream takes an empty value as no base, and scripts rely on that.
-  return path ? readManifestArgument('--base-manifest', path) : undefined;
-}
-
-function openOnDisk(flag: string, path: string): Input {
-  try {
-    return diskInput(path);
-  } catch (error) {
-    throw cannotRead(flag, path, error);
-  }
-}
-
-export function folderArgument(flag: string, path: string): FolderInput {
-  const input = openOnDisk(flag, path);
-  if (input.type !== 'folder') throw new Failure(`${given(flag, path)} is a file.`, 'Name a folder.');
-  return input;
 }
 
 /** A brace, after any byte order mark and white space, in UTF-8 or UTF-16. */
@@ -101,7 +71,9 @@ export class InputArguments {
       return await rememberAsync(this.#opened, stats ? `${stats.dev}:${stats.ino}` : '-', async () => {
         const bytes = await readArgument(flag, path);
         if (bytes.length === 0)
-          throw new Failure(`Nothing came from ${given(flag, path)}.`, 'See whether the command that feeds it failed.');
+          throw new EvidenceError('file.unreadable', `Nothing came from ${given(flag, path)}.`, {
+            hint: 'See whether the command that feeds it failed.',
+          });
         return memoryFile(pipeName(path, bytes), new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length));
       });
     } catch (error) {

@@ -1,70 +1,39 @@
 #!/usr/bin/env node
-import { Command, CommanderError } from 'commander';
-import { version } from '../../package.json';
-import { visibleText } from '../lib/wording.ts';
-import { bundleCommand } from './commands/bundle.ts';
-import { changedCommand } from './commands/changed.ts';
+import { CommanderError } from 'commander';
+import { EvidenceError, type ErrorCode } from '../lib/errors.ts';
+import { exitCodeForSignal, Interrupted } from '../node/process/signals.ts';
+import { codeOf } from '../node/system-errors.ts';
 import { checkCommand } from './commands/check.ts';
-import { manifestCommand } from './commands/manifest.ts';
-import { snapshotIntentCommand } from './commands/snapshot-intent.ts';
-import { storeVerdictCommand } from './commands/store-verdict.ts';
-import { verifyManifestCommand } from './commands/verify-manifest.ts';
-import { verifyCommand } from './commands/verify.ts';
-import { reviewCommands } from './commands/review-commands.ts';
-import { runtimeCommands } from './commands/runtime-commands.ts';
-import { workflowCommands } from './commands/workflow-commands.ts';
-import { codeOf, Failure, reasonOf } from './failure.ts';
-import { withExample } from './options.ts';
+import { createProgram, ERROR_EXITS } from './program.ts';
 import { printError } from './terminal/checks.ts';
+import { cannotPrint, toStderr } from './terminal/streams.ts';
 
-/** Each with its exit code for an error. `verify` and `check` need 1 for their results. */
-const COMMANDS = new Map([
-  ...workflowCommands,
-  [verifyCommand, 2],
-  ...reviewCommands,
-  [snapshotIntentCommand, 1],
-  [manifestCommand, 1],
-  [verifyManifestCommand, 1],
-  [changedCommand, 1],
-  [checkCommand, 125],
-  [storeVerdictCommand, 1],
-  [bundleCommand, 1],
-  ...runtimeCommands,
-]);
+/** As a shell reports them. Only `check` exits as the program that it runs would. */
+const CHECK_EXITS: Partial<Record<ErrorCode, number>> = { 'program.not-runnable': 126, 'program.not-found': 127 };
 
-let errorCode = 2;
+let [errorExit, isCheck] = [2, false];
 
-const program = withExample(
-  new Command('ao-evidence')
-    .description('Produce and verify AgentOps evidence. It never judges, retries or runs Git.')
-    .version(version)
-    .enablePositionalOptions()
-    .exitOverride()
-    .configureOutput({ outputError: (text, write) => write(visibleText(text)) })
-    .showHelpAfterError('hint: `ao-evidence --help` lists the commands.')
-    .hook('preSubcommand', (_, command) => void (errorCode = COMMANDS.get(command) ?? errorCode)),
-  'ao-evidence verify evidence.tar.gz --root .',
-  'ao-evidence manifest --help',
-);
+const program = createProgram().hook('preSubcommand', (_, command) => {
+  errorExit = ERROR_EXITS.get(command) ?? errorExit;
+  isCheck = command === checkCommand;
+});
 
-for (const command of COMMANDS.keys()) {
-  const hint = `hint: \`ao-evidence ${command.name()} --help\` has the options and an example.`;
-  program.addCommand(command.copyInheritedSettings(program).showHelpAfterError(hint));
-}
-
-function fail(error: unknown) {
-  if (error instanceof CommanderError) {
-    process.exitCode = error.exitCode === 0 ? 0 : errorCode;
-    return;
+function report(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : errorExit;
+  if (error instanceof Interrupted) {
+    toStderr(`${error.message}${isCheck ? ' No receipt was stored.' : ''}\n`);
+    return exitCodeForSignal(error.signal);
   }
   printError(error);
-  process.exitCode = (error instanceof Failure ? error.exitCode : undefined) ?? errorCode;
+  return (isCheck && error instanceof EvidenceError ? CHECK_EXITS[error.code] : undefined) ?? errorExit;
 }
 
 // A reader that stops early, as `head` does, changes no result.
 process.stdout.on('error', (error) => {
-  if (codeOf(error) !== 'EPIPE') fail(new Failure(`Cannot write to standard output: ${reasonOf(error)}`));
+  if (codeOf(error) === 'EPIPE') return;
+  const code = report(cannotPrint(error));
+  process.once('exit', () => (process.exitCode = code));
 });
 process.stderr.on('error', () => process.stderr.emit('drain'));
 
-program.parseAsync().catch(fail);
+program.parseAsync().catch((error: unknown) => (process.exitCode = report(error)));

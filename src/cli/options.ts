@@ -1,9 +1,6 @@
 // What the commands' definitions share.
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { posix } from 'node:path';
-import { compareCodePoints } from '../lib/encoding/canonical.ts';
-import { pathFault } from '../lib/paths.ts';
-import { Failure, given } from './failure.ts';
+import { EvidenceError } from '../lib/errors.ts';
 
 export const repeated = (value: string, earlier: string[] = []) => [...earlier, value];
 
@@ -11,6 +8,15 @@ export const repeated = (value: string, earlier: string[] = []) => [...earlier, 
 export function once(value: string, earlier?: string): string {
   if (earlier !== undefined) throw new InvalidArgumentError('The option can be given only once.');
   return value;
+}
+
+/** A timer set further ahead fires at once. */
+const LONGEST_SECONDS = Math.floor(2 ** 31 / 1000);
+
+export function seconds(text: string): number {
+  const value = Number(text);
+  if (value > 0 && value <= LONGEST_SECONDS) return value;
+  throw new InvalidArgumentError(`Give a number of seconds, above 0 and at most ${LONGEST_SECONDS}.`);
 }
 
 export const printOption = (...fields: string[]) =>
@@ -29,7 +35,9 @@ function helperVersion(version: string): string {
 export function withUpstreamFlags(command: Command, json = 'print JSON, as is the default'): Command {
   return command
     .option('--json', json)
-    .addOption(new Option('-o, --output <format>', 'the same as --json').choices(['json']).implies({ json: true }))
+    .addOption(
+      new Option('-o, --output <format>', 'the same as --json').choices(['json']).implies({ json: true }).hideHelp(),
+    )
     .option('--dry-run', 'refuse to write anything')
     .option('--helper-version <version>', 'stop unless this is 1', helperVersion);
 }
@@ -48,21 +56,7 @@ export function withStoreFlags(command: Command, { optional = false } = {}): Com
 }
 
 export function refuseDryRun({ dryRun }: { dryRun?: boolean }) {
-  if (dryRun) throw new Failure('This command writes a file, which --dry-run forbids.', 'Leave out --dry-run.');
-}
-
-/** Paths and patterns as a manifest holds them: normal, unique and sorted. A backslash is Windows's separator. */
-export function normalPaths(flag: string, values: readonly string[] = []): string[] {
-  const paths = values.map((value) => {
-    const slashed = value.replaceAll('\\', '/');
-    const isLeaving = slashed === '' || slashed.split('/').includes('..');
-    const path = isLeaving ? slashed : posix.normalize(slashed).replace(/(?<=.)\/$/, '');
-    const fault = pathFault(path);
-    if (!fault) return path;
-    throw new Failure(
-      `${given(flag, value)} ${fault}.`,
-      'Give a path from the top of the subject, or "." for all of it.',
-    );
-  });
-  return [...new Set(paths)].sort(compareCodePoints);
+  if (!dryRun) return;
+  const hint = 'Leave out --dry-run.';
+  throw new EvidenceError('request.invalid', 'This command writes a file, which --dry-run forbids.', { hint });
 }

@@ -1,8 +1,8 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { DRAFT, expectRefusal, workspace } from '../support/cli.ts';
+import { DRAFT, expectRefusal, NODE, workspace } from '../support/cli.ts';
 import { json, manifestOf, sha256, verdictOf } from '../support/on-disk.ts';
 
 function withManifest() {
@@ -55,16 +55,38 @@ describe('check', () => {
     expect(JSON.parse(stdout).receipt).toMatchObject({ timed_out: true, exit_code: null });
   });
 
-  test('passes an interruption on, and records it', async () => {
-    const { child, ended } = withManifest().start('check', { json: true }, ['--', 'sh', '-c', 'echo; exec sleep 600']);
+  test.each([
+    ['SIGINT', 130],
+    ['SIGQUIT', 131],
+  ])('passes %s on and stores nothing, though the program exits 0', async (signal, code) => {
+    const { start, stored, path } = withManifest();
+    const script = `trap 'touch ../got; exit 0' ${signal.slice(3)}; echo; while :; do sleep 0.01; done`;
+    const { child, ended } = start('check', {}, ['--', 'sh', '-c', script]);
     await once(child.stderr, 'readable');
-    child.kill('SIGINT');
-    const { status, stdout } = await ended;
-    expect([status, JSON.parse(stdout).receipt.signal]).toEqual([130, 'SIGINT']);
+    child.kill(signal);
+    expect(await ended).toMatchObject({ status: code, stdout: '', stderr: expect.stringContaining('No receipt') });
+    expect([stored(), existsSync(path('got'))]).toEqual([[], true]);
+  });
+
+  test('exits 128 plus a real-time signal', () => {
+    expect(withManifest().check(['sh', '-c', 'kill -35 $$']).status).toBe(163);
+  });
+
+  test('finds a store that cannot be written before it runs anything', () => {
+    const { line, cwd, path } = withManifest();
+    const limited = ['-c', 'ulimit -f 0; exec "$@"', 'sh', NODE, ...line('check', {}, ['--', 'touch', '../ran'])];
+    expectRefusal(spawnSync('sh', limited, { cwd, encoding: 'utf8' }), /Cannot write to --evidence-root "store"/, 125);
+    expect(existsSync(path('ran'))).toBe(false);
   });
 
   test.each([
     [['touch', 'built'], /changed while the check ran[^]*subject.extra +built/, 125],
+    [
+      ['sh', '-c', 'cp -p src/notes.md ..; echo > src/notes.md; cp -p ../notes.md src'],
+      /change time.*"src.notes.md"/,
+      125,
+    ],
+    [['sh', '-c', 'mv src away; mv away src'], /change time.*"src"/, 125],
     [['npm test'], /Cannot run "npm test"[^]*no shell/, 127],
     [['./src/price.js'], /permission denied/, 126],
     [['./src/price.js/x'], /not a directory/, 126],

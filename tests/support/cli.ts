@@ -26,7 +26,7 @@ const toArguments = (flags) =>
 
 export const DRAFT = {
   verdict: 'PASS',
-  criteria: [{ id: 'AC-1', result: 'PASS', evidence_refs: ['price.test.js:3'] }],
+  criteria: ['AC-1', 'AC-10'].map((id) => ({ id, result: 'PASS', evidence_refs: ['price.test.js:3'] })),
   findings: [],
   evidence_refs: ['tests'],
   checked: ['rounding'],

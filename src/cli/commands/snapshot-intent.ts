@@ -1,18 +1,16 @@
 import { Command } from 'commander';
-import { readArgument } from '../arguments.ts';
-import { sha256 } from '../../node/disk/hasher.ts';
-import { given } from '../failure.ts';
 import { withExample, withStoreFlags, withUpstreamFlags, type StoreFlags } from '../options.ts';
-import { intentItem } from '../store/layout.ts';
-import { Store } from '../store/store.ts';
 import { printJson, warn } from '../terminal/streams.ts';
 
 async function run(flags: StoreFlags & { source: string }) {
-  const store = new Store(flags);
-  const intent = intentItem(await readArgument('--source', flags.source));
-  if (intent.content.length === 0) warn(`${given('--source', flags.source)} is empty.`);
-  const idempotent = await store.put(intent);
-  printJson({ acceptance_digest: sha256(intent.content), idempotent, intent_ref: store.locate(intent.path) });
+  const { readArgument } = await import('../arguments.ts');
+  const { openStore } = await import('../steps.ts');
+  const { snapshotIntent } = await import('../../node/create/snapshot-intent.ts');
+  const store = openStore(flags);
+  const intent = await readArgument('--source', flags.source);
+  const { digest, existed, path, warnings } = await snapshotIntent({ store, intent });
+  warnings.forEach(warn);
+  printJson({ acceptance_digest: digest, idempotent: existed, intent_ref: path });
 }
 
 const command = new Command('snapshot-intent')

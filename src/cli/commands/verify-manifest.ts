@@ -1,13 +1,15 @@
 import { Command } from 'commander';
-import { readBaseArgument, readManifestArgument } from '../arguments.ts';
 import { withExample, withUpstreamFlags } from '../options.ts';
-import { confirmBase, confirmSubject } from '../subject.ts';
 import { printJson } from '../terminal/streams.ts';
 
 async function run(flags: { root: string; manifest: string; baseManifest?: string }) {
+  const { readBaseArgument, readManifestArgument, stepOptions } = await import('../steps.ts');
+  const { confirmBase, confirmSubject } = await import('../../lib/create/confirm.ts');
+  const { openFolder } = await import('../../node/create/folder.ts');
+  const options = stepOptions();
   const manifest = await readManifestArgument('--manifest', flags.manifest);
-  confirmBase(manifest, await readBaseArgument(flags.baseManifest));
-  await confirmSubject(flags.root, manifest, 'does not match the manifest');
+  confirmBase(manifest, await readBaseArgument(flags.baseManifest), options);
+  await confirmSubject({ root: openFolder(flags.root, '--root'), manifest }, options);
   printJson({ result: 'PASS', reason: 'The folder matches the manifest.' });
 }
 

@@ -9,7 +9,8 @@ import { parseChangedPaths } from '../../lib/checks/subject/changed-paths.ts';
 import { verify } from '../../lib/verify.ts';
 import { InputArguments, readArgument } from '../arguments.ts';
 import { expectFiles } from '../../node/disk/hash-files.ts';
-import { Failure, given } from '../failure.ts';
+import { EvidenceError } from '../../lib/errors.ts';
+import { given } from '../../node/system-errors.ts';
 import { once, withExample } from '../options.ts';
 import { printJson, styleOf, toStdout, warn, runOptions } from '../terminal/streams.ts';
 import { describeVerification } from '../terminal/verification.ts';
@@ -38,7 +39,9 @@ function siteAddress(site: string | undefined): string {
   }
   if (!/^https?:\/\//i.test(site) || !URL.canParse(site)) {
     const hint = 'Give the site’s whole address, such as https://acme.github.io/agentops-evidence/.';
-    throw new Failure(`${given('--site or AO_EVIDENCE_SITE', site)} is not a web address.`, hint);
+    throw new EvidenceError('request.invalid', `${given('--site or AO_EVIDENCE_SITE', site)} is not a web address.`, {
+      hint,
+    });
   }
   const { origin, pathname } = new URL(site);
   // A parenthesis would end a Markdown link.
@@ -49,7 +52,7 @@ async function readChanged(path: string): Promise<string[]> {
   const text = decodeJsonText(await readArgument('--changed', path));
   if (typeof text !== 'string') {
     const hint = 'Save the list as UTF-8: `git diff --name-only --output=FILE` does so in any shell.';
-    throw new Failure(`Cannot read ${given('--changed', path)}. ${text.message}`, hint);
+    throw new EvidenceError('request.invalid', `Cannot read ${given('--changed', path)}. ${text.message}`, { hint });
   }
   const paths = parseChangedPaths(text);
   if (paths.length === 0) warn(`${given('--changed', path)} lists no path.`);
@@ -70,7 +73,10 @@ async function requestFrom(paths: string[], flags: Flags): Promise<VerifyRequest
   for (const path of paths) inputs.push(await opener.open('', path));
   const subject = flags.root === undefined ? undefined : await opener.open('--root', flags.root);
   const intent = flags.intent === undefined ? undefined : await opener.open('--intent', flags.intent);
-  if (intent?.type === 'folder') throw new Failure(`${given('--intent', intent.name)} is a folder.`, 'Name a file.');
+  if (intent?.type === 'folder')
+    throw new EvidenceError('request.invalid', `${given('--intent', intent.name)} is a folder.`, {
+      hint: 'Name a file.',
+    });
   expectFilesFrom([...inputs, subject ?? []].flat());
   const changed = flags.changed === undefined ? undefined : await readChanged(flags.changed);
   return { inputs, subject, intent, expect: flags.expect, changed };

@@ -2,7 +2,7 @@ import { CAUSES } from '../../lib/rules/causes.ts';
 import { isFailed, ownHint, type Check } from '../../lib/rules/check.ts';
 import { groupBy } from '../../lib/collections.ts';
 import { amount, errorMessage } from '../../lib/wording.ts';
-import { Failure } from '../failure.ts';
+import { EvidenceError } from '../../lib/errors.ts';
 import { Page } from './page.ts';
 import { styleOf, toStderr } from './streams.ts';
 
@@ -38,7 +38,7 @@ export function addChecks(page: Page, checks: readonly Check[], mostPerRule = In
 export function printError(error: unknown) {
   const page = new Page(styleOf(process.stderr));
   page.line('error: ', errorMessage(error), String, page.colors.red);
-  if (error instanceof Failure) {
+  if (error instanceof EvidenceError) {
     addChecks(page, error.checks);
     if (error.hint) page.line('hint: ', error.hint, String, page.colors.cyan);
   }

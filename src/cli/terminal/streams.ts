@@ -1,7 +1,9 @@
+import { fstatSync, writeFileSync } from 'node:fs';
 import pico from 'picocolors';
 import { byteSize, count, visibleLine } from '../../lib/wording.ts';
 import type { RunOptions } from '../../lib/run-context.ts';
 import { nodeHasher } from '../../node/disk/hasher.ts';
+import { cannotWrite } from '../../node/system-errors.ts';
 
 export type Colors = ReturnType<typeof pico.createColors>;
 
@@ -21,14 +23,30 @@ export function styleOf(stream: NodeJS.WriteStream): Style {
 const CLEAR_LINE = '\r\x1b[K';
 let isShowingProgress = false;
 
-function write(stream: NodeJS.WriteStream, text: string) {
+function clearProgress() {
   if (isShowingProgress) process.stderr.write(CLEAR_LINE);
   isShowingProgress = false;
-  stream.write(text);
 }
 
-export const toStdout = (text: string) => write(process.stdout, text);
-export const toStderr = (text: string) => write(process.stderr, text);
+export const cannotPrint = (error: unknown) => cannotWrite('', error, 'to standard output');
+
+/** It throws if the output is a file that did not take all of the text. */
+export function toStdout(text: string) {
+  clearProgress();
+  const stats = fstatSync(1);
+  if (process.stdout.isTTY || !(stats.isFile() || stats.isCharacterDevice())) return void process.stdout.write(text);
+  try {
+    // Node's own stream makes one write to a file, and does not look at how much of it went in.
+    writeFileSync(1, Buffer.from(text));
+  } catch (error) {
+    throw cannotPrint(error);
+  }
+}
+
+export function toStderr(text: string) {
+  clearProgress();
+  process.stderr.write(text);
+}
 
 /** The engine's options for a command: Node's hasher, and one line of progress on a terminal. */
 export function runOptions(): RunOptions {

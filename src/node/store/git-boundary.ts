@@ -1,33 +1,34 @@
 // Keeps a store out of Git, so that private evidence is not committed by accident. It never runs Git.
 import { existsSync, lstatSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { delimiter, dirname, join, resolve } from 'node:path';
-import { cannotRead, Failure, given } from '../failure.ts';
+import type { ArgumentNames } from '../../lib/create/options.ts';
+import { EvidenceError } from '../../lib/errors.ts';
+import { cannotRead, given } from '../system-errors.ts';
 
 /** The names that mark a work tree, a bare repository, and a linked work tree's own folder in `.git`. */
-const MARKS = [['.git'], ['objects', 'refs'], ['HEAD', 'commondir']];
+const GIT_NAMES = [['.git'], ['objects', 'refs'], ['HEAD', 'commondir']];
 const FOLDER_VARIABLES = ['GIT_DIR', 'GIT_COMMON_DIR', 'GIT_OBJECT_DIRECTORY', 'GIT_WORK_TREE'];
 
-const HINT = 'Keep evidence in a folder outside every repository, so that it is not committed by accident.';
+const hint = 'Keep evidence in a folder outside every repository, so that it is not committed by accident.';
 
 function andAbove(folder: string): string[] {
   return dirname(folder) === folder ? [folder] : [folder, ...andAbove(dirname(folder))];
 }
 
-export function refuseGitFolder(folder: string, root: string) {
+/** `store` is how a message names the store. */
+export function refuseGitFolder(folder: string, store: string) {
   const has = (name: string) => lstatSync(join(folder, name), { throwIfNoEntry: false }) !== undefined;
-  if (!MARKS.some((names) => names.every(has))) return;
-  throw new Failure(
-    `${given('--evidence-root', root)} would put evidence in the Git repository ${JSON.stringify(folder)}.`,
-    HINT,
-  );
+  if (!GIT_NAMES.some((names) => names.every(has))) return;
+  const message = `${store} would put evidence in the Git repository ${JSON.stringify(folder)}.`;
+  throw new EvidenceError('store.location', message, { hint });
 }
 
-/** Storage that no mark gives away, each with what named it. */
-function declaredStorage(excluded: readonly string[]): [source: string, folder: string][] {
+/** Folders that Git uses although nothing in them shows it, each with the argument or variable that names it. */
+function declaredStorage(excluded: readonly string[], label: string): [source: string, folder: string][] {
   const { GIT_DIR: gitDir, GIT_INDEX_FILE: index, GIT_ALTERNATE_OBJECT_DIRECTORIES: alternates } = process.env;
   const pointer = gitDir && join(gitDir, 'commondir');
   const sources: Record<string, (string | undefined)[]> = {
-    '--exclude-git-root': [...excluded],
+    [label]: [...excluded],
     ...Object.fromEntries(FOLDER_VARIABLES.map((name) => [name, [process.env[name]]])),
     GIT_INDEX_FILE: [index && dirname(index)],
     GIT_ALTERNATE_OBJECT_DIRECTORIES: alternates?.split(delimiter) ?? [],
@@ -49,9 +50,10 @@ function contains(outer: string, inner: string): boolean {
 }
 
 /** `root` is as the user gave it, and `real` has its links resolved. Either could be committed. */
-export function refuseInsideGit(root: string, real: string, excluded: readonly string[]) {
-  for (const folder of new Set([...andAbove(resolve(root)), ...andAbove(real)])) refuseGitFolder(folder, root);
-  for (const [source, folder] of declaredStorage(excluded)) {
+export function refuseInsideGit(root: string, real: string, excluded: readonly string[], names: ArgumentNames) {
+  const store = given(names.store, root);
+  for (const folder of new Set([...andAbove(resolve(root)), ...andAbove(real)])) refuseGitFolder(folder, store);
+  for (const [source, folder] of declaredStorage(excluded, names.excludeGitRoots)) {
     let storage: string;
     try {
       storage = realpathSync.native(folder);
@@ -59,10 +61,8 @@ export function refuseInsideGit(root: string, real: string, excluded: readonly s
       throw cannotRead(source, folder, error);
     }
     if (contains(storage, real) || contains(real, storage)) {
-      throw new Failure(
-        `${given('--evidence-root', root)} overlaps the Git storage of ${given(source, folder)}.`,
-        HINT,
-      );
+      const message = `${store} overlaps the Git storage of ${given(source, folder)}.`;
+      throw new EvidenceError('store.location', message, { hint });
     }
   }
 }

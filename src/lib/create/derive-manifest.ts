@@ -1,0 +1,105 @@
+import type { LiveEntry, Manifest } from '../contracts/manifest-schema.ts';
+import { scopeOf } from '../contracts/scope.ts';
+import { EvidenceError } from '../errors.ts';
+import { parentOf, pathFault } from '../paths.ts';
+import { RunContext } from '../run-context.ts';
+import { FolderTree } from '../sources/folder.ts';
+import { isUnreadable, type Child, type FolderInput, type Input } from '../sources/input.ts';
+import { walk, type Tree } from '../sources/tree.ts';
+import { quote, someOf } from '../wording.ts';
+import { assembleManifest, scopeFor, type ManifestRequest, type ManifestResult } from './manifest.ts';
+import { namesOf, type ArgumentNames, type CreateOptions } from './options.ts';
+import { kindOfRoot } from './roots.ts';
+
+const MOST_NAMED = 20;
+
+export function requireFolder(input: Input, label: string): FolderInput {
+  if (input.type === 'folder') return input;
+  throw new EvidenceError('request.invalid', `${label} ${quote(input.name)} is a file.`, { hint: 'Name a folder.' });
+}
+
+function faultOf(path: string, kind: Child['kind']): string | undefined {
+  if (kind === 'other') return 'is a pipe, socket or device';
+  return path.isWellFormed() ? pathFault(path) : 'has a name that is not UTF-8';
+}
+
+function refuseUnsupported(found: Map<string, Child['kind']>, names: ArgumentNames) {
+  const faults: string[] = [];
+  for (const [path, kind] of found) {
+    const fault = faultOf(path, kind);
+    if (fault) faults.push(`${quote(path)} ${fault}`);
+  }
+  if (faults.length === 0) return;
+  const hint = `Rename or remove it, or leave it out with ${names.exclude}, where \`?\` stands for any one character.`;
+  const message = `A manifest cannot hold every path in scope: ${someOf(faults, MOST_NAMED)}.`;
+  throw new EvidenceError('subject.unsupported', message, { hint });
+}
+
+function refuseUnread(failures: [path: string, reason: string][], names: ArgumentNames) {
+  if (failures.length === 0) return;
+  const named = failures.map(([path, reason]) => `${quote(path || '.')} (${reason.replace(/\.$/, '')})`);
+  const hint = `Make it readable and stop whatever writes to it, or leave it out with ${names.exclude}.`;
+  throw new EvidenceError('file.unreadable', `Could not read ${someOf(named, MOST_NAMED)}.`, { hint });
+}
+
+async function rootWarnings(tree: Tree, { declared_roots, entries }: Manifest, names: ArgumentNames) {
+  const reached = new Set<string>(entries.length > 0 ? ['.'] : []);
+  for (const { path } of entries) {
+    for (let place = path; place && !reached.has(place); place = parentOf(place)) reached.add(place);
+  }
+  const warnings: string[] = [];
+  for (const root of declared_roots) {
+    const kind = await kindOfRoot(tree, root);
+    const given = `${names.include} ${quote(root)}`;
+    if (!reached.has(root)) {
+      const absent = /[*?[]/.test(root) ? 'an include is a literal path, not a pattern' : 'there is no such path';
+      warnings.push(`${given} matches nothing: ${kind ? 'it is empty or excluded' : absent}.`);
+    } else if (kind === 'symlink') {
+      warnings.push(`${given} is a link. The manifest holds its target text, not what it points to.`);
+    }
+  }
+  return warnings;
+}
+
+/**
+ * Reads a folder and makes its manifest. Links are recorded, and never followed.
+ *
+ * @example
+ * ```ts
+ * import { deriveManifest } from 'agentops-evidence';
+ * import { diskInput } from 'agentops-evidence/node';
+ *
+ * const { manifest, warnings } = await deriveManifest({ root: diskInput('.'), include: ['.'], exclude: ['.git'] });
+ * ```
+ */
+export async function deriveManifest(
+  request: ManifestRequest & { root: Input },
+  options: CreateOptions = {},
+): Promise<ManifestResult> {
+  const names = namesOf(options);
+  const folder = requireFolder(request.root, names.root);
+  const declared = scopeFor(request, options);
+  const [tree, context, scope] = [new FolderTree(folder), new RunContext(options), scopeOf(declared)];
+  const filter = { enters: (path: string) => scope.enters(path), covers: (path: string) => scope.covers(path) };
+  const { found, unreadable } = await walk({ tree, top: '' }, filter, context);
+  const failures = Array.from(unreadable, ([path, failure]): [string, string] => [path, failure.unreadable]);
+  refuseUnread(failures, names);
+  refuseUnsupported(found, names);
+
+  const entries: LiveEntry[] = [];
+  for (const [path, fileHash] of await tree.hashFiles([...found.keys()], context)) {
+    if (isUnreadable(fileHash)) {
+      failures.push([path, fileHash.unreadable]);
+      continue;
+    }
+    const kind = found.get(path) === 'symlink' ? 'symlink' : 'file';
+    entries.push({ path, kind, executable: fileHash.executable ?? kind === 'symlink', digest: fileHash.digest });
+  }
+  refuseUnread(failures, names);
+
+  const { manifest, warnings } = await assembleManifest(declared, entries, request, options);
+  if (folder.blind.includes('modes')) {
+    warnings.push('This folder cannot show execute bits, so every file is recorded as not executable.');
+  }
+  return { manifest, warnings: [...(await rootWarnings(tree, manifest, names)), ...warnings] };
+}

@@ -1,0 +1,36 @@
+// Each kind of evidence as the file that a store or a bundle holds.
+import type { Manifest } from '../contracts/manifest-schema.ts';
+import { storedBytes, storePath } from '../contracts/store-layout.ts';
+import type { Verdict } from '../contracts/verdict-schema.ts';
+import { utf8, type ByteArray } from '../encoding/bytes.ts';
+import { webHasher } from '../encoding/sha256.ts';
+import type { RunOptions } from '../run-context.ts';
+
+export interface StoredFile {
+  /** From the store's top, with `/`. */
+  path: string;
+  content: Uint8Array;
+}
+
+/** Text is taken as UTF-8. */
+export const bytesOf = (content: string | Uint8Array) =>
+  typeof content === 'string' ? utf8(content) : (content as ByteArray);
+
+async function fileByContent(kind: 'intent' | 'receipt', content: string | Uint8Array, options: RunOptions = {}) {
+  const bytes = bytesOf(content);
+  const digest = await (options.hasher ?? webHasher).digest(bytes);
+  return { path: storePath(kind, digest), content: bytes, digest };
+}
+
+export const intentFile = (intent: string | Uint8Array, options?: RunOptions) =>
+  fileByContent('intent', intent, options);
+
+export const receiptFile = (receipt: Uint8Array, options?: RunOptions) => fileByContent('receipt', receipt, options);
+
+export function verdictFile(verdict: Verdict): StoredFile {
+  return { path: storePath('verdict', verdict.artifact_digest), content: storedBytes(verdict) };
+}
+
+export function manifestFile(manifest: Manifest): StoredFile {
+  return { path: storePath('manifest', manifest.canonical_manifest_digest), content: storedBytes(manifest) };
+}

@@ -1,0 +1,177 @@
+// Turns a validator's draft into a verdict.v2. It can lower the result, and never raises it.
+import { NOT_BLANK, RESULTS, type Result } from '../contracts/fields.ts';
+import { criteriaLeftOut, parseIntent } from '../contracts/intent.ts';
+import type { Manifest } from '../contracts/manifest-schema.ts';
+import type { Verdict } from '../contracts/verdict-schema.ts';
+import { checkPass, sealVerdict } from '../contracts/verdict.ts';
+import { utf16Problem } from '../encoding/json-text.ts';
+import { EvidenceError } from '../errors.ts';
+import { isFailed, isIn } from '../rules/check.ts';
+import { quote, someOf } from '../wording.ts';
+import { readCitedReceipts, type CitedReceipts, type ReceiptSource } from './cited-receipts.ts';
+import { confirmBase } from './confirm.ts';
+import { readDraft } from './draft.ts';
+import { requireIntact } from './manifest.ts';
+import { namesOf, type CreateOptions, type Warned } from './options.ts';
+import { intentFile, manifestFile, receiptFile, verdictFile, type StoredFile } from './stored-files.ts';
+
+/** What the program that ran the validator knows, and the validator cannot vouch for. */
+export interface RuntimeFacts {
+  authorContextId: string;
+  validatorContextId: string;
+  freshnessSource: 'runtime' | 'caller';
+  freshnessAttesterId: string;
+  /** Whether the change is within the write scope. */
+  scopeResult: Result;
+}
+
+export interface VerdictRequest {
+  /** An object with `verdict`, `criteria`, `findings`, `evidence_refs`, `checked`, `not_checked` and `validated_at`. */
+  draft: unknown;
+  /** Its exact bytes. Text is taken as UTF-8. */
+  intent: string | Uint8Array;
+  manifest: Manifest;
+  /** Needed if the manifest names one. */
+  base?: Manifest;
+  facts: RuntimeFacts;
+  /** The files of the receipts that the draft cites, or a function that finds one by its digest. */
+  receipts?: readonly Pick<StoredFile, 'content'>[] | ReceiptSource;
+}
+
+export interface VerdictResult extends Warned {
+  verdict: Verdict;
+  /** The intent, the manifests, the cited receipts and, last, the verdict. */
+  files: StoredFile[];
+}
+
+function fieldsFrom(facts: RuntimeFacts) {
+  if (!RESULTS.includes(facts.scopeResult)) {
+    throw new EvidenceError('request.invalid', `scopeResult must be one of ${RESULTS.join(', ')}.`);
+  }
+  const named = (id: unknown) => (typeof id === 'string' && NOT_BLANK.test(id) ? id : null);
+  const attester = named(facts.freshnessAttesterId);
+  return {
+    author_context_id: named(facts.authorContextId),
+    validator_context_id: named(facts.validatorContextId),
+    freshness_attestation: attester && { source: facts.freshnessSource, attester_identity: attester },
+  };
+}
+
+/** These void any result. */
+function runtimeDoubts(verdict: Verdict, scopeResult: Result): string[] {
+  const { author_context_id: author, validator_context_id: validator } = verdict;
+  return [
+    author === null && 'The author’s context id is blank.',
+    validator === null && 'The validator’s context id is blank.',
+    author !== null && author === validator && 'The author and the validator are the same context.',
+    verdict.freshness_attestation === null && 'Nobody attests that the validator was fresh.',
+    scopeResult === 'NOT_PROVEN' && 'The changes were not shown to be within the write scope.',
+  ].filter((doubt) => doubt !== false);
+}
+
+const notFound = (reference: string) => `The receipt ${quote(reference)} was not found.`;
+
+/** The rules on independence are left out, since `runtimeDoubts` covers them. */
+function passDoubts(verdict: Verdict, intent: Uint8Array, receipts: CitedReceipts): string[] {
+  const broken = checkPass(verdict).filter((check) => isFailed(check) && isIn(check, 'pass'));
+  const leftOut = criteriaLeftOut(parseIntent(new TextDecoder().decode(intent)), verdict.criteria);
+  return [
+    ...broken.map((check) => check.message),
+    ...receipts.failures,
+    ...receipts.missing.map(notFound),
+    ...(leftOut.length > 0 ? [`The draft does not judge ${someOf(leftOut, 20)}, which the intent lists.`] : []),
+    ...(utf16Problem(intent) ? ['The intent is UTF-16, so its criteria cannot be read. Save it as UTF-8.'] : []),
+  ];
+}
+
+function lowered(verdict: Verdict, result: Result, id: string, summary: string, reference: string): Verdict {
+  return { ...verdict, verdict: result, findings: [...verdict.findings, { id, summary, evidence_refs: [reference] }] };
+}
+
+/** The same verdict as NOT_PROVEN, with the reason as a finding. */
+export async function asNotProven(verdict: Verdict, reason: string, { hasher }: CreateOptions) {
+  const doubted = lowered(verdict, 'NOT_PROVEN', 'validate.integrity', reason, 'verdict-store');
+  return { verdict: await sealVerdict(doubted, hasher), warning: `The result becomes NOT_PROVEN. ${reason}` };
+}
+
+async function settle(verdict: Verdict, doubts: string[], isOutOfScope: boolean, options: CreateOptions) {
+  const breach = 'A path outside the write scope changed.';
+  const scoped = isOutOfScope ? lowered(verdict, 'FAIL', 'validate.scope', breach, 'runtime-scope') : verdict;
+  if (doubts.length > 0) return asNotProven(scoped, doubts.join(' '), options);
+  const warning = isOutOfScope ? `The result becomes FAIL. ${breach}` : undefined;
+  return { verdict: await sealVerdict(scoped, options.hasher), warning };
+}
+
+async function confirmManifests({ manifest, base }: VerdictRequest, options: CreateOptions) {
+  const names = namesOf(options);
+  await requireIntact(manifest, names.manifest, options);
+  if (base) await requireIntact(base, names.base, options);
+  if (manifest.entries.length === 0) {
+    const hint = 'Make it again, so that it includes the changed files.';
+    throw new EvidenceError('manifest.invalid', `${names.manifest} lists nothing, so there is nothing to judge.`, {
+      hint,
+    });
+  }
+  confirmBase(manifest, base, options);
+}
+
+async function sourceOf({ receipts = [] }: VerdictRequest, options: CreateOptions): Promise<ReceiptSource> {
+  if (typeof receipts === 'function') return receipts;
+  const files = await Promise.all(receipts.map(({ content }) => receiptFile(content, options)));
+  return (digest) => files.find((file) => file.digest === digest)?.content;
+}
+
+/**
+ * Binds a draft to its intent and manifest, and seals it. A PASS becomes NOT_PROVEN, with a warning and a finding, if it
+ * breaks a rule for a PASS, leaves out a criterion of the intent, or cites a receipt that failed or is not given.
+ *
+ * @example
+ * ```ts
+ * import { createVerdict, deriveManifest, memoryFolder } from 'agentops-evidence';
+ *
+ * const root = memoryFolder('project', [{ path: 'greeting.txt', content: 'Hello\n' }]);
+ * const { verdict, files } = await createVerdict({
+ *   intent: '# Greet\n\n- AC-1: It says hello.\n',
+ *   manifest: (await deriveManifest({ root, include: ['.'] })).manifest,
+ *   draft: {
+ *     verdict: 'PASS',
+ *     criteria: [{ id: 'AC-1', result: 'PASS', evidence_refs: ['greeting.txt:1'] }],
+ *     findings: [],
+ *     evidence_refs: ['greeting.txt'],
+ *     checked: ['the greeting'],
+ *     not_checked: [],
+ *     validated_at: new Date().toISOString(),
+ *   },
+ *   facts: {
+ *     authorContextId: 'author-1',
+ *     validatorContextId: 'validator-1',
+ *     freshnessSource: 'caller',
+ *     freshnessAttesterId: 'ci',
+ *     scopeResult: 'PASS',
+ *   },
+ * });
+ * ```
+ */
+export async function createVerdict(request: VerdictRequest, options: CreateOptions = {}): Promise<VerdictResult> {
+  const { manifest, base, facts } = request;
+  await confirmManifests(request, options);
+  const { digest, ...intent } = await intentFile(request.intent, options);
+  const fields = {
+    schema_version: 'verdict.v2',
+    acceptance_digest: digest,
+    subject_manifest_digest: manifest.canonical_manifest_digest,
+    ...fieldsFrom(facts),
+  };
+  const { verdict: draft, warnings } = await readDraft(request.draft, fields, options);
+  const receipts = await readCitedReceipts(draft, await sourceOf(request, options), options);
+
+  const isOutOfScope = facts.scopeResult === 'FAIL';
+  const doubts = runtimeDoubts(draft, facts.scopeResult);
+  if (draft.verdict === 'PASS' && !isOutOfScope) doubts.push(...passDoubts(draft, intent.content, receipts));
+  else warnings.push(...receipts.missing.map(notFound));
+  const { verdict, warning } = await settle(draft, doubts, isOutOfScope, options);
+
+  const manifests = (base ? [base, manifest] : [manifest]).map(manifestFile);
+  const files = [intent, ...manifests, ...receipts.files, verdictFile(verdict)];
+  return { verdict, files, warnings: warning ? [...warnings, warning] : warnings };
+}

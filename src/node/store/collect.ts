@@ -1,0 +1,107 @@
+import { readEvidence } from '../../lib/contracts/reading.ts';
+import { citationsOf, earlierVerdictsOf } from '../../lib/contracts/references.ts';
+import { signaturePath, storedBytes, storePath } from '../../lib/contracts/store-layout.ts';
+import type { Verdict } from '../../lib/contracts/verdict-schema.ts';
+import { namesOf, type CreateOptions, type Warned } from '../../lib/create/options.ts';
+import type { StoredFile } from '../../lib/create/stored-files.ts';
+import { DIGEST } from '../../lib/encoding/sha256.ts';
+import { EvidenceError } from '../../lib/errors.ts';
+import { fileName, joinPath, parentOf } from '../../lib/paths.ts';
+import { quote } from '../../lib/wording.ts';
+import { nodeHasher } from '../disk/hasher.ts';
+import { given } from '../system-errors.ts';
+import { StoreReader } from './reader.ts';
+import { realFolder, type Store } from './store.ts';
+
+export const isReceiptReference = (reference: string) => /^[\w-]*receipt:/.test(reference);
+
+/** Gathers files at their addresses in today's layout. A damaged one is kept, so that verifying names its fault. */
+class Collection {
+  readonly files: StoredFile[] = [];
+  readonly warnings: string[] = [];
+  readonly #reader: StoreReader;
+  readonly #verdicts = new Set<string>();
+
+  constructor(root: string) {
+    this.#reader = new StoreReader(root);
+  }
+
+  async #addDocument(kind: 'verdict' | 'manifest', digest: string) {
+    const found = await this.#reader.find(kind, digest);
+    if (!found) return undefined;
+    const reading = found.isIntact ? await readEvidence(found.content, nodeHasher) : undefined;
+    const verdict = reading?.kind === 'verdict' ? reading.verdict : undefined;
+    const manifest = reading?.kind === 'manifest' ? reading.manifest : undefined;
+    const document = verdict ?? manifest;
+    this.files.push({ path: storePath(kind, digest), content: document ? storedBytes(document) : found.content });
+    return { path: found.path, verdict, manifest };
+  }
+
+  async #addBytes(kind: 'intent' | 'receipt', digest: string, maySearch = true): Promise<boolean> {
+    const found = await this.#reader.find(kind, digest, maySearch);
+    if (found) this.files.push({ path: storePath(kind, digest), content: found.content });
+    return found !== undefined;
+  }
+
+  #addSignatures(digest: string, folder: string) {
+    const stem = fileName(storePath('verdict', digest));
+    for (const { name } of this.#reader.list(folder)) {
+      const match = name.startsWith(stem) && /^(?:\.([1-9]\d{0,8}))?\.sig$/.exec(name.slice(stem.length));
+      const content = match && this.#reader.read(joinPath(folder, name));
+      if (content) this.files.push({ path: signaturePath(digest, Number(match[1] ?? 0)), content });
+    }
+  }
+
+  async #addParts(verdict: Verdict) {
+    await this.#addBytes('intent', verdict.acceptance_digest);
+    const base = (await this.#addDocument('manifest', verdict.subject_manifest_digest))?.manifest?.base_manifest_digest;
+    if (base) await this.#addDocument('manifest', base);
+    for (const { reference, digest } of citationsOf(verdict)) {
+      const isReceipt = isReceiptReference(reference);
+      if ((await this.#addBytes('receipt', digest, isReceipt)) || !isReceipt) continue;
+      this.warnings.push(`The store has no receipt for ${quote(reference)}, so a reviewer cannot check it.`);
+    }
+    for (const earlier of earlierVerdictsOf(verdict)) {
+      if (await this.addVerdict(earlier)) continue;
+      this.warnings.push(`The store does not hold the earlier verdict ${earlier}, so it is left out.`);
+    }
+  }
+
+  /** Resolves to whether the store has it. */
+  async addVerdict(digest: string): Promise<boolean> {
+    if (this.#verdicts.has(digest)) return true;
+    const found = await this.#addDocument('verdict', digest);
+    if (!found) return false;
+    this.#verdicts.add(digest);
+    this.#addSignatures(digest, parentOf(found.path));
+    if (found.verdict) await this.#addParts(found.verdict);
+    return true;
+  }
+}
+
+/**
+ * Reads one verdict's files from a store: its intent, manifests, cited receipts and signatures, and the same for the
+ * earlier verdicts that it cites. A store is searched only for a file that is not at its address.
+ *
+ * @example
+ * ```ts
+ * import { createBundle } from 'agentops-evidence';
+ * import { collectEvidence } from 'agentops-evidence/node';
+ *
+ * declare const verdict: string;
+ * const { files } = await collectEvidence({ store: '../evidence', verdict });
+ * const { content } = await createBundle({ verdict, files });
+ * ```
+ */
+export async function collectEvidence(
+  { store, verdict }: { store: Store | string; verdict: string },
+  options: CreateOptions = {},
+): Promise<{ files: StoredFile[] } & Warned> {
+  const [label, root] = [namesOf(options).store, typeof store === 'string' ? store : store.root];
+  const collection = new Collection(realFolder(root, label));
+  if (DIGEST.test(verdict) && (await collection.addVerdict(verdict))) {
+    return { files: collection.files, warnings: collection.warnings };
+  }
+  const hint = 'List the verdicts in it with `ao-evidence verify` on that folder.';
+  throw new EvidenceError('store.incomplete', `${given(label, root)} holds no verdict ${verdict}.`, { hint });
+}

@@ -1,0 +1,87 @@
+// Finds a store's files by digest. It follows no link, so nothing comes from outside the store.
+import { lstatSync, readdirSync, readFileSync, type Dirent } from 'node:fs';
+import { join } from 'node:path';
+import { readEvidence } from '../../lib/contracts/reading.ts';
+import { PROJECT_STORE, storePath, type STORE_FOLDERS } from '../../lib/contracts/store-layout.ts';
+import { LIMITS } from '../../lib/limits.ts';
+import { fileName, joinPath, parentOf } from '../../lib/paths.ts';
+import { nodeHasher, sha256 } from '../disk/hasher.ts';
+
+type Kind = keyof typeof STORE_FOLDERS;
+
+export interface Found {
+  /** From the store's top. */
+  path: string;
+  content: Uint8Array;
+}
+
+const isSealed = (kind: Kind) => kind === 'verdict' || kind === 'manifest';
+
+async function hasDigest(kind: Kind, content: Buffer, digest: string): Promise<boolean> {
+  if (!isSealed(kind)) return sha256(content) === digest;
+  if (!content.includes(digest)) return false;
+  const reading = await readEvidence(content, nodeHasher);
+  return reading.kind === kind && 'digest' in reading && reading.digest === digest;
+}
+
+export class StoreReader {
+  readonly #root: string;
+
+  constructor(root: string) {
+    this.#root = root;
+  }
+
+  /** What cannot be read is taken as absent, and whoever needed it says so. */
+  read(path: string): Buffer | undefined {
+    try {
+      for (let folder = parentOf(path); folder; folder = parentOf(folder)) {
+        if (!lstatSync(join(this.#root, folder)).isDirectory()) return undefined;
+      }
+      const stats = lstatSync(join(this.#root, path));
+      return stats.isFile() && stats.size <= LIMITS.jsonBytes ? readFileSync(join(this.#root, path)) : undefined;
+    } catch {
+      return undefined;
+    }
+  }
+
+  list(folder: string): Dirent[] {
+    try {
+      return readdirSync(join(this.#root, folder), { withFileTypes: true });
+    } catch {
+      return [];
+    }
+  }
+
+  /** Nearest the top first, where older stores keep their manifests. */
+  *#everyFile(): Generator<string> {
+    const folders = [''];
+    for (const folder of folders) {
+      for (const entry of this.list(folder)) {
+        if (entry.isFile()) yield joinPath(folder, entry.name);
+        else if (entry.isDirectory() && entry.name !== '.git') folders.push(joinPath(folder, entry.name));
+      }
+    }
+  }
+
+  *#candidates(kind: Kind, digest: string, maySearch: boolean): Generator<string> {
+    yield* [storePath(kind, digest), joinPath(PROJECT_STORE, storePath(kind, digest))];
+    if (!maySearch) return;
+    for (const path of this.#everyFile()) {
+      const address = /^([0-9a-f]{64})\./.exec(fileName(path))?.[1];
+      const isAnothers = address !== undefined && address !== digest && parentOf(path).endsWith('/sha256');
+      if (!isAnothers && (!isSealed(kind) || path.toLowerCase().endsWith('.json'))) yield path;
+    }
+  }
+
+  /** The file with the digest: at its address or, if `maySearch`, anywhere. Failing that, a damaged one at the address. */
+  async find(kind: Kind, digest: string, maySearch = true): Promise<(Found & { isIntact: boolean }) | undefined> {
+    let damaged: Found | undefined;
+    for (const path of this.#candidates(kind, digest, maySearch)) {
+      const content = this.read(path);
+      if (!content) continue;
+      if (await hasDigest(kind, content, digest)) return { path, content, isIntact: true };
+      if (path.endsWith(storePath(kind, digest))) damaged ??= { path, content };
+    }
+    return damaged && { ...damaged, isIntact: false };
+  }
+}

@@ -1,0 +1,143 @@
+import { existsSync, lstatSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { isAbsolute, join, relative, sep } from 'node:path';
+import { readEvidence } from '../../lib/contracts/reading.ts';
+import { scopeOf, type ScopeDeclaration } from '../../lib/contracts/scope.ts';
+import { storePath } from '../../lib/contracts/store-layout.ts';
+import { namesOf, type ArgumentNames, type CreateOptions } from '../../lib/create/options.ts';
+import type { StoredFile } from '../../lib/create/stored-files.ts';
+import { EvidenceError } from '../../lib/errors.ts';
+import { addressIn, fileName, pathFault } from '../../lib/paths.ts';
+import { isOk } from '../../lib/rules/check.ts';
+import { nodeHasher } from '../disk/hasher.ts';
+import { cannotRead, cannotWrite, codeOf, given } from '../system-errors.ts';
+import { refuseGitFolder, refuseInsideGit } from './git-boundary.ts';
+import { isPublished, makeFolder, publish, tryWriting, type IsEquivalent } from './publish.ts';
+
+export function realFolder(root: string, label: string): string {
+  try {
+    if (statSync(root).isDirectory()) return realpathSync.native(root);
+  } catch (error) {
+    if (codeOf(error) !== 'ENOENT') throw cannotRead(label, root, error);
+    const hint = 'Create it first, outside any Git repository: `mkdir -m 700 DIR`.';
+    throw new EvidenceError('store.location', `${given(label, root)} does not exist.`, { hint });
+  }
+  throw new EvidenceError('store.location', `${given(label, root)} is not a folder.`, { hint: 'Name a folder.' });
+}
+
+/** `git_metadata` is outside a manifest's digest, so one manifest can arrive with different notes. The first stays. */
+function equivalenceAt(path: string): IsEquivalent | undefined {
+  const digest = addressIn(fileName(path), 'json');
+  if (!digest || path !== storePath('manifest', digest)) return undefined;
+  return async (existing) => {
+    const reading = await readEvidence(existing, nodeHasher);
+    return reading.kind === 'manifest' && reading.digest === digest && reading.checks.every(isOk);
+  };
+}
+
+export interface StoreOptions extends Pick<CreateOptions, 'names'> {
+  /** Folders that hold Git's data, which the store must not overlap. */
+  excludeGitRoots?: readonly string[];
+}
+
+/**
+ * A folder that evidence is written to. It must exist, outside any Git repository. A file in it appears whole or not at
+ * all, is private to the user, and is never replaced.
+ *
+ * @example
+ * ```ts
+ * import { Store } from 'agentops-evidence/node';
+ *
+ * const store = new Store('../evidence');
+ * await store.put({ path: 'notes/first.txt', content: new TextEncoder().encode('Hello\n') });
+ * ```
+ */
+export class Store {
+  /** The folder's real path. */
+  readonly root: string;
+  readonly #names: ArgumentNames;
+  /** How a message names the store. */
+  readonly #label: string;
+
+  constructor(root: string, options: StoreOptions = {}) {
+    this.#names = namesOf(options);
+    this.#label = given(this.#names.store, root);
+    this.root = realFolder(root, this.#names.store);
+    refuseInsideGit(root, this.root, options.excludeGitRoots ?? [], this.#names);
+  }
+
+  /** Where a path from the store's top is on the disk. */
+  locate(path: string): string {
+    return join(this.root, path);
+  }
+
+  #foldersAbove(path: string): string[] {
+    const names = path.split('/').slice(0, -1);
+    return names.map((_, index) => join(this.root, ...names.slice(0, index + 1)));
+  }
+
+  /** Throws unless the way to the path leads only through the store's own folders. */
+  #checkWayTo(path: string) {
+    const fault = path === '.' ? 'is the store itself' : pathFault(path);
+    if (fault) throw new EvidenceError('request.invalid', `The path ${JSON.stringify(path)} ${fault}.`);
+    for (const folder of this.#foldersAbove(path)) {
+      const stats = lstatSync(folder, { throwIfNoEntry: false });
+      if (!stats) return;
+      if (!stats.isDirectory()) {
+        const message = `${JSON.stringify(folder)} is ${stats.isSymbolicLink() ? 'a link' : 'a file'}, where the store needs a folder.`;
+        throw new EvidenceError('store.location', message, { hint: 'Move it away, or choose another store.' });
+      }
+      refuseGitFolder(folder, this.#label);
+    }
+  }
+
+  /** Throws unless a file can be written at the path. Call it before work whose result would be lost. */
+  checkWritable(path: string) {
+    try {
+      this.#checkWayTo(path);
+      tryWriting(this.#foldersAbove(path).findLast((folder) => existsSync(folder)) ?? this.root);
+    } catch (error) {
+      throw cannotWrite(this.root, error, `to ${this.#label}`);
+    }
+  }
+
+  /** Throws if a file at the path would be in a manifest's scope, since writing it would change the subject. */
+  refuseInScope(path: string, subjectRoot: string, scope: ScopeDeclaration) {
+    const inSubject = relative(realpathSync.native(subjectRoot), this.locate(path)).replaceAll(sep, '/');
+    if (isAbsolute(inSubject) || inSubject.startsWith('../') || !scopeOf(scope).covers(inSubject)) return;
+    const message = `${this.#label} is in the manifest’s scope, so writing there would change the subject.`;
+    const hint = `Move the store out of ${this.#names.root}, or leave it out of the manifest with ${this.#names.exclude}.`;
+    throw new EvidenceError('store.location', message, { hint });
+  }
+
+  /** Whether the file is there already. It rejects with `file.conflict` if something else is. */
+  async has({ path, content }: StoredFile): Promise<boolean> {
+    try {
+      this.#checkWayTo(path);
+      return await isPublished(this.locate(path), content, equivalenceAt(path));
+    } catch (error) {
+      throw cannotWrite(this.locate(path), error);
+    }
+  }
+
+  /** Resolves to whether the file was there already. */
+  async put({ path, content }: StoredFile): Promise<boolean> {
+    try {
+      this.#checkWayTo(path);
+      this.#foldersAbove(path).forEach(makeFolder);
+    } catch (error) {
+      throw cannotWrite(this.locate(path), error);
+    }
+    return publish(this.locate(path), content, equivalenceAt(path));
+  }
+
+  /** The regular file at the path, if there is one. */
+  read(path: string): Uint8Array | undefined {
+    const target = this.locate(path);
+    try {
+      this.#checkWayTo(path);
+      return lstatSync(target, { throwIfNoEntry: false })?.isFile() ? readFileSync(target) : undefined;
+    } catch (error) {
+      throw cannotRead('', target, error);
+    }
+  }
+}
