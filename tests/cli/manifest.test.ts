@@ -169,6 +169,6 @@ describe('changed', () => {
 
   test.each([{ include: 'src' }, { exclude: 'tests' }])('proves nothing if the second manifest has %j', (flags) => {
     const { stdout, stderr } = afterAChange(flags).run('changed', { 'write-scope': '.', print: 'scope_result' });
-    expect([stdout, stderr]).toEqual(['NOT_PROVEN\n', expect.stringContaining('do not cover the same ground')]);
+    expect([stdout, stderr]).toEqual(['NOT_PROVEN\n', expect.stringContaining('do not cover the same paths')]);
   });
 });
