@@ -71,7 +71,7 @@ export class GitTree {
   #list(folder: string): Promise<Listing> {
     return remember(this.#listings, folder, async () => {
       const id = await this.#treeId(folder);
-      const listing: Listing = id ? parseTree(await this.#objects.read(id), id) : (new Map() as Listing);
+      const listing = id ? parseTree(await this.#objects.read(id), id) : (new Map() as Listing);
       for (const { path, after } of this.#differences.get(folder) ?? []) {
         if (after) listing.set(fileName(path), after);
         else listing.delete(fileName(path));

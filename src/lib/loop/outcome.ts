@@ -1,0 +1,63 @@
+import type { RpiReport } from '../contracts/rpi-report-schema.ts';
+import { storePath } from '../contracts/store-layout.ts';
+import type { Judged, Subject } from './callbacks.ts';
+import type { History } from './history.ts';
+import type { Task } from './task.ts';
+
+export type StopReason =
+  | 'converged'
+  | 'not_converged'
+  | 'not_proven'
+  | 'not_planned'
+  | 'repair_budget_exhausted'
+  | 'stalled'
+  | 'refused'
+  | 'timed_out'
+  | 'cancelled'
+  | 'agent_failed';
+
+export interface Stop {
+  stopReason: StopReason;
+  /** Why, in a sentence. */
+  detail?: string;
+}
+
+export interface LoopOutcome<Change extends Subject = Subject> extends Stop {
+  status: RpiReport['status'];
+  /** The repairs that have been launched for this intent, over all calls. */
+  roundsUsed: number;
+  /** The verdict on the files as they now are, if there is one. */
+  judged?: Judged;
+  subject?: Change;
+  report: RpiReport;
+}
+
+/** How the loop stops once its signal is aborted. */
+export function stopFor(signal: AbortSignal): Stop {
+  const isTimeout = (signal.reason as Error | undefined)?.name === 'TimeoutError';
+  return isTimeout ? { stopReason: 'timed_out', detail: 'The time limit was reached.' } : { stopReason: 'cancelled' };
+}
+
+export function outcomeOf<Change extends Subject>(
+  { task, history }: { task: Task; history: History },
+  stop: Stop,
+  subject?: Change,
+  judged?: Judged,
+): LoopOutcome<Change> {
+  const verdict = judged?.verdict;
+  const unjudged = subject ? 'NOT_PROVEN' : 'NOT_BUILT';
+  const status = stop.stopReason === 'not_planned' ? 'NOT_PLANNED' : (verdict?.verdict ?? unjudged);
+  const report: RpiReport = {
+    schema_version: 'rpi-report.v1',
+    status,
+    intent_ref: storePath('intent', task.digest),
+    acceptance_digest: task.digest,
+    subject_manifest_digest: subject?.manifest.canonical_manifest_digest ?? null,
+    verdict_ref: verdict ? storePath('verdict', verdict.artifact_digest) : null,
+    verdict_digest: verdict?.artifact_digest ?? null,
+    checked: verdict?.checked ?? [],
+    not_checked:
+      verdict?.not_checked ?? (task.criteria.length ? task.criteria.map(({ id }) => id) : ['implement', 'validate']),
+  };
+  return { ...stop, status, roundsUsed: history.repairsUsed, judged, subject, report };
+}

@@ -1,0 +1,52 @@
+import type { Brief } from '../contracts/agent-protocol.ts';
+import { parseIntent, type Intent } from '../contracts/intent.ts';
+import type { ByteArray } from '../encoding/bytes.ts';
+import { webHasher } from '../encoding/sha256.ts';
+import { EvidenceError } from '../errors.ts';
+import { quote } from '../wording.ts';
+
+/** An intent, fixed as exact bytes. */
+export interface Task extends Intent {
+  bytes: ByteArray;
+  digest: string;
+}
+
+const SCOPE_FORM =
+  'Under the heading, give one path or pattern to a list item, and nothing else:\n\n## Write scope\n\n- `src`\n- `tests/*.js`';
+const CRITERIA_FORM = 'List them, each with an id:\n\n## Acceptance\n\n- AC-1: An empty name is refused.';
+
+/**
+ * Fixes an intent for the loop. It throws if the intent is empty, or if its write scope cannot be read.
+ *
+ * @example
+ * ```ts
+ * import { readTask } from 'agentops-evidence';
+ *
+ * const task = await readTask(new TextEncoder().encode('# Greet\n\n- AC-1: It says hello.\n'), 'intent.md');
+ * ```
+ */
+export async function readTask(bytes: ByteArray, name = 'The intent'): Promise<Task> {
+  const invalid = (message: string, hint: string) => new EvidenceError('intent.invalid', message, { hint });
+  const text = new TextDecoder().decode(bytes);
+  if (text.includes('\0')) throw invalid(`${name} is not UTF-8 text. It may be UTF-16.`, 'Save it as UTF-8.');
+  if (text.trim() === '') throw invalid(`${name} is empty.`, 'Write in it what the change must do.');
+  const intent = parseIntent(text);
+  if (intent.writeScope.kind === 'unreadable') {
+    const { line, text: item } = intent.writeScope;
+    throw invalid(`${name}, line ${line}: the write scope cannot be read from ${quote(item)}.`, SCOPE_FORM);
+  }
+  return { ...intent, bytes, digest: await webHasher.digest(bytes) };
+}
+
+export function requireCriteria(task: Task, name = 'The intent'): void {
+  if (task.criteria.length > 0) return;
+  throw new EvidenceError('intent.invalid', `${name} has no acceptance criteria.`, { hint: CRITERIA_FORM });
+}
+
+/** The part of every brief that comes from the intent. */
+export function briefOf({ criteria, writeScope }: Task): Pick<Brief, 'criteria' | 'write_scope'> {
+  return {
+    criteria: criteria.map(({ id, text }) => ({ id, text })),
+    write_scope: writeScope.kind === 'paths' ? writeScope.patterns : null,
+  };
+}
