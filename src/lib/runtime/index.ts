@@ -3,3 +3,8 @@ export type { Edge, LedgerRecord } from './ledger/record.ts';
 export { verifyLedger, type LedgerBreak, type LedgerVerification } from './ledger/verify.ts';
 export type { PageIssue } from './memory/front-matter.ts';
 export { checkPage, type PageCheck, type TopicPage } from './memory/profile.ts';
+export { invokeOnce, type GuardDecision, type PhaseValidation } from './adapter/invoke-once.ts';
+export { runRepairPhase, type RepairPhase, type RepairStopReason } from './adapter/repair-phase.ts';
+export type { ValidationLeg } from './adapter/round.ts';
+export { dispatchOnce, type Dispatched } from './dispatch/dispatch-once.ts';
+export type { Packet } from './dispatch/packets.ts';

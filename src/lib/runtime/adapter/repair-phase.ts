@@ -1,0 +1,105 @@
+import * as z from 'zod';
+import { digest, nonEmpty } from '../../contracts/fields.ts';
+import type { RpiReport } from '../../contracts/rpi-report-schema.ts';
+import { conforming, reportOf, violation } from './contract.ts';
+import { readRound, type OpenFinding, type Round, type ValidationLeg } from './round.ts';
+
+export type RepairStopReason =
+  | 'converged'
+  | 'diversity_unsatisfied'
+  | 'not_converged'
+  | 'repair_budget_exhausted'
+  | 'reopened_finding'
+  | 'recurring_finding_class'
+  | 'introduced_regression'
+  | 'new_finding_requires_causal_review'
+  | 'no_acceptance_progress';
+
+const optionsSchema = z.strictObject({
+  repair_rounds: z.int().min(0).default(2),
+  cross_model: z.boolean().default(false),
+  risky_surface: z.unknown().optional(),
+  intent_ref: nonEmpty.nullish(),
+  acceptance_digest: digest.nullish(),
+  verdict_ref: z.string().nullish(),
+  verdict_digest: digest.nullish(),
+});
+
+export interface RepairPhase {
+  report: RpiReport;
+  open_findings: OpenFinding[];
+  rounds_used: number;
+  stop_reason: RepairStopReason;
+}
+
+interface Closed {
+  ids: Set<string>;
+  classes: Set<string>;
+}
+
+const classesOf = (round: Round) => [...round.findings.values()].flatMap((finding) => finding.class ?? []);
+const closedBetween = (previous: Round, round: Round) => [...previous.findings.keys()].filter((id) => !round.findings.has(id));
+
+/** The first rule for a repair that the round breaks. */
+function brokenRule(previous: Round, round: Round, closed: Closed): RepairStopReason | undefined {
+  const open = [...round.findings.keys()];
+  const boundTo = (subject: string) => [...round.evidence].filter(([, evidence]) => evidence.subject_digest === subject);
+  const listed = (subject: string, list: 'introduced' | 'preexisting') => new Set(boundTo(subject).flatMap(([, evidence]) => evidence[list]));
+  const [introduced, preexisting] = [listed(round.digest, 'introduced'), listed(previous.digest, 'preexisting')];
+
+  if (open.some((id) => closed.ids.has(id))) return 'reopened_finding';
+  if (classesOf(round).some((name) => closed.classes.has(name))) return 'recurring_finding_class';
+  if (open.some((id) => introduced.has(id))) return 'introduced_regression';
+  if (open.some((id) => !previous.findings.has(id) && !preexisting.has(id))) return 'new_finding_requires_causal_review';
+
+  const justClosed = new Set(closedBetween(previous, round));
+  const isProven = boundTo(round.digest).some(([ref, { resolves }]) => !previous.evidence.has(ref) && resolves.some((id) => justClosed.has(id)));
+  // New evidence can settle a doubt about the same files. It cannot mend files that failed.
+  const hasMoved = round.digest !== previous.digest || (previous.status === 'NOT_PROVEN' && round.status !== 'FAIL');
+  return isProven && hasMoved ? undefined : 'no_acceptance_progress';
+}
+
+/**
+ * Judges rounds of validation that have already happened by AgentOps's rules for repair. It launches nothing. The first
+ * round is the first validation, and uses none of `repair_rounds`. A round that breaks its contract throws.
+ *
+ * @example
+ * ```ts
+ * import { runRepairPhase, type ValidationLeg } from 'agentops-evidence';
+ *
+ * declare const rounds: ValidationLeg[];
+ * const { stop_reason, report } = runRepairPhase(rounds, { repair_rounds: 2 });
+ * ```
+ */
+export function runRepairPhase(
+  validations: readonly (ValidationLeg | readonly ValidationLeg[])[],
+  options: z.input<typeof optionsSchema> = {},
+): RepairPhase {
+  const { repair_rounds, cross_model, ...passedOn } = conforming(optionsSchema, options, 'The options object');
+  if (!Array.isArray(validations) || validations.length === 0) throw violation('The list of rounds', 'It needs round 0.');
+  const closed: Closed = { ids: new Set(), classes: new Set() };
+  let round = readRound(validations[0], 0);
+  const counts = [round.findings.size];
+
+  function stop(stop_reason: RepairStopReason): RepairPhase {
+    const status = round.status === 'PASS' && stop_reason !== 'converged' ? 'NOT_PROVEN' : round.status;
+    const checked = [...counts.map((open, number) => `repair round ${number}: ${open} open findings`), ...round.checked];
+    const report = reportOf(status, { ...passedOn, subject_manifest_digest: round.digest, checked, not_checked: round.not_checked });
+    return { report, open_findings: [...round.findings.values()], rounds_used: counts.length - 1, stop_reason };
+  }
+
+  for (let next = 1; round.status !== 'PASS'; next++) {
+    const isSpent = next > repair_rounds;
+    if (next === validations.length) return stop(isSpent && round.findings.size > 0 ? 'repair_budget_exhausted' : 'not_converged');
+    if (isSpent) return stop('repair_budget_exhausted');
+    const previous = round;
+    round = readRound(validations[next], next);
+    counts.push(round.findings.size);
+    const broken = brokenRule(previous, round, closed);
+    if (broken) return stop(broken);
+    const stillOpen = new Set(classesOf(round));
+    for (const id of closedBetween(previous, round)) closed.ids.add(id);
+    for (const name of classesOf(previous)) if (!stillOpen.has(name)) closed.classes.add(name);
+  }
+  return stop(cross_model && round.families.size < 2 ? 'diversity_unsatisfied' : 'converged');
+}
