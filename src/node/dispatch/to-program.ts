@@ -36,7 +36,10 @@ function onOneLine(json: string): string {
 function packetsIn(bytes: Uint8Array): Map<Packet, string> {
   const { value, problems } = parseJson(bytes);
   if (problems.length > 0) {
-    throw new EvidenceError('packet.invalid', 'The packets are not valid JSON.', { hint: 'Give one JSON array of packets.', checks: problems });
+    throw new EvidenceError('packet.invalid', 'The packets are not valid JSON.', {
+      hint: 'Give one JSON array of packets.',
+      checks: problems,
+    });
   }
   checkPackets(value);
   const text = new TextDecoder().decode(bytes);
@@ -69,18 +72,23 @@ async function runPacket(input: string | undefined, { command, timeoutSeconds, s
   }
   const run = await runProgram({ command, input, timeoutSeconds, signal, onOutput });
   if (run.cancelled) throw failure('Cancelled', 'The program was stopped.');
-  if (run.timed_out) throw failure('TimedOut', `The program was stopped after ${count(timeoutSeconds ?? 0, 'second')}.`);
+  if (run.timed_out)
+    throw failure('TimedOut', `The program was stopped after ${count(timeoutSeconds ?? 0, 'second')}.`);
   if (run.exit_code !== 0) {
     const printed = Buffer.concat(output).subarray(-2000).toString().trim();
     const ending = run.signal ? `was ended by ${run.signal}` : `exited with ${run.exit_code}`;
     throw failure('ProgramFailed', `The program ${ending}.${printed && ` Its output ended: ${printed}`}`);
   }
-  if (size > MOST_OUTPUT_MIB * 2 ** 20) throw failure('OutputTooLarge', `The program exited with 0, but printed more than ${MOST_OUTPUT_MIB} MiB.`);
+  if (size > MOST_OUTPUT_MIB * 2 ** 20)
+    throw failure('OutputTooLarge', `The program exited with 0, but printed more than ${MOST_OUTPUT_MIB} MiB.`);
   return resultIn(Buffer.concat(output));
 }
 
 /** Runs the command once for each packet of a JSON array, with the packet on one line of its standard input. */
-export async function dispatchToProgram(packetsJson: Uint8Array, request: ProgramDispatch): Promise<Dispatched<unknown>[]> {
+export async function dispatchToProgram(
+  packetsJson: Uint8Array,
+  request: ProgramDispatch,
+): Promise<Dispatched<unknown>[]> {
   const packets = packetsIn(packetsJson);
   requireProgram(request.command[0] ?? '');
   return dispatchOnce([...packets.keys()], (packet) => runPacket(packets.get(packet), request), { jobs: request.jobs });

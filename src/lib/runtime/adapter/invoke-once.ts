@@ -57,23 +57,36 @@ export async function invokeOnce<Intent, Plan extends z.input<typeof planSchema>
 ): Promise<RpiReport> {
   const { decision, reason } = conforming(guardSchema, await guard(intent), 'The guard’s result');
   if (decision === 'STOP') {
-    return reportOf('NOT_PLANNED', { checked: [`anti-ceremony guard: STOP — ${reason}`], not_checked: ['plan', 'implement', 'validate'] });
+    return reportOf('NOT_PLANNED', {
+      checked: [`anti-ceremony guard: STOP — ${reason}`],
+      not_checked: ['plan', 'implement', 'validate'],
+    });
   }
 
   const resolved = await plan(intent);
-  if (resolved === null || resolved === undefined) return reportOf('NOT_PLANNED', { not_checked: ['implement', 'validate'] });
+  if (resolved === null || resolved === undefined)
+    return reportOf('NOT_PLANNED', { not_checked: ['implement', 'validate'] });
   const { acceptance_digest, intent_ref } = conforming(planSchema, resolved, 'Plan’s result');
   const planned = { acceptance_digest, intent_ref: intent_ref || 'caller' };
 
   const subject = await implement(resolved);
-  if (subject === null || subject === undefined) return reportOf('NOT_BUILT', { ...planned, checked: ['plan'], not_checked: ['validate'] });
+  if (subject === null || subject === undefined)
+    return reportOf('NOT_BUILT', { ...planned, checked: ['plan'], not_checked: ['validate'] });
   const built = conforming(subjectSchema, subject, 'Implement’s result').subject_manifest_digest;
 
   const what = 'Validate’s result';
   const judged = conforming(validationSchema, await validate(resolved, subject), what);
   if (judged.acceptance_digest !== acceptance_digest) throw violation(what, 'Its acceptance_digest is not Plan’s.');
-  if (built && judged.subject_manifest_digest !== built) throw violation(what, 'Its subject_manifest_digest is not Implement’s.');
-  if (judged.author_context_id === judged.validator_context_id) throw violation(what, 'Its author_context_id and validator_context_id are the same.');
-  if (!judged.verdict_ref !== !judged.verdict_digest) throw violation(what, 'It must have both verdict_ref and verdict_digest, or neither.');
-  return reportOf(judged.verdict, { ...judged, ...planned, checked: judged.checked ?? [], not_checked: judged.not_checked ?? [] });
+  if (built && judged.subject_manifest_digest !== built)
+    throw violation(what, 'Its subject_manifest_digest is not Implement’s.');
+  if (judged.author_context_id === judged.validator_context_id)
+    throw violation(what, 'Its author_context_id and validator_context_id are the same.');
+  if (!judged.verdict_ref !== !judged.verdict_digest)
+    throw violation(what, 'It must have both verdict_ref and verdict_digest, or neither.');
+  return reportOf(judged.verdict, {
+    ...judged,
+    ...planned,
+    checked: judged.checked ?? [],
+    not_checked: judged.not_checked ?? [],
+  });
 }

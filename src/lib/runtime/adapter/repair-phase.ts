@@ -38,22 +38,28 @@ interface Closed {
 }
 
 const classesOf = (round: Round) => [...round.findings.values()].flatMap((finding) => finding.class ?? []);
-const closedBetween = (previous: Round, round: Round) => [...previous.findings.keys()].filter((id) => !round.findings.has(id));
+const closedBetween = (previous: Round, round: Round) =>
+  [...previous.findings.keys()].filter((id) => !round.findings.has(id));
 
 /** The first rule for a repair that the round breaks. */
 function brokenRule(previous: Round, round: Round, closed: Closed): RepairStopReason | undefined {
   const open = [...round.findings.keys()];
-  const boundTo = (subject: string) => [...round.evidence].filter(([, evidence]) => evidence.subject_digest === subject);
-  const listed = (subject: string, list: 'introduced' | 'preexisting') => new Set(boundTo(subject).flatMap(([, evidence]) => evidence[list]));
+  const boundTo = (subject: string) =>
+    [...round.evidence].filter(([, evidence]) => evidence.subject_digest === subject);
+  const listed = (subject: string, list: 'introduced' | 'preexisting') =>
+    new Set(boundTo(subject).flatMap(([, evidence]) => evidence[list]));
   const [introduced, preexisting] = [listed(round.digest, 'introduced'), listed(previous.digest, 'preexisting')];
 
   if (open.some((id) => closed.ids.has(id))) return 'reopened_finding';
   if (classesOf(round).some((name) => closed.classes.has(name))) return 'recurring_finding_class';
   if (open.some((id) => introduced.has(id))) return 'introduced_regression';
-  if (open.some((id) => !previous.findings.has(id) && !preexisting.has(id))) return 'new_finding_requires_causal_review';
+  if (open.some((id) => !previous.findings.has(id) && !preexisting.has(id)))
+    return 'new_finding_requires_causal_review';
 
   const justClosed = new Set(closedBetween(previous, round));
-  const isProven = boundTo(round.digest).some(([ref, { resolves }]) => !previous.evidence.has(ref) && resolves.some((id) => justClosed.has(id)));
+  const isProven = boundTo(round.digest).some(
+    ([ref, { resolves }]) => !previous.evidence.has(ref) && resolves.some((id) => justClosed.has(id)),
+  );
   // New evidence can settle a doubt about the same files. It cannot mend files that failed.
   const hasMoved = round.digest !== previous.digest || (previous.status === 'NOT_PROVEN' && round.status !== 'FAIL');
   return isProven && hasMoved ? undefined : 'no_acceptance_progress';
@@ -76,21 +82,31 @@ export function runRepairPhase(
   options: z.input<typeof optionsSchema> = {},
 ): RepairPhase {
   const { repair_rounds, cross_model, ...passedOn } = conforming(optionsSchema, options, 'The options object');
-  if (!Array.isArray(validations) || validations.length === 0) throw violation('The list of rounds', 'It needs round 0.');
+  if (!Array.isArray(validations) || validations.length === 0)
+    throw violation('The list of rounds', 'It needs round 0.');
   const closed: Closed = { ids: new Set(), classes: new Set() };
   let round = readRound(validations[0], 0);
   const counts = [round.findings.size];
 
   function stop(stop_reason: RepairStopReason): RepairPhase {
     const status = round.status === 'PASS' && stop_reason !== 'converged' ? 'NOT_PROVEN' : round.status;
-    const checked = [...counts.map((open, number) => `repair round ${number}: ${open} open findings`), ...round.checked];
-    const report = reportOf(status, { ...passedOn, subject_manifest_digest: round.digest, checked, not_checked: round.not_checked });
+    const checked = [
+      ...counts.map((open, number) => `repair round ${number}: ${open} open findings`),
+      ...round.checked,
+    ];
+    const report = reportOf(status, {
+      ...passedOn,
+      subject_manifest_digest: round.digest,
+      checked,
+      not_checked: round.not_checked,
+    });
     return { report, open_findings: [...round.findings.values()], rounds_used: counts.length - 1, stop_reason };
   }
 
   for (let next = 1; round.status !== 'PASS'; next++) {
     const isSpent = next > repair_rounds;
-    if (next === validations.length) return stop(isSpent && round.findings.size > 0 ? 'repair_budget_exhausted' : 'not_converged');
+    if (next === validations.length)
+      return stop(isSpent && round.findings.size > 0 ? 'repair_budget_exhausted' : 'not_converged');
     if (isSpent) return stop('repair_budget_exhausted');
     const previous = round;
     round = readRound(validations[next], next);

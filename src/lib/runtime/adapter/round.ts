@@ -5,7 +5,13 @@ import { conforming, notBlank, violation } from './contract.ts';
 
 const ids = z.array(notBlank).nullish();
 const finding = z.looseObject({ id: notBlank, class: notBlank.optional() });
-const binding = z.object({ ref: notBlank, subject_digest: digest.optional(), resolves: ids, preexisting: ids, introduced: ids });
+const binding = z.object({
+  ref: notBlank,
+  subject_digest: digest.optional(),
+  resolves: ids,
+  preexisting: ids,
+  introduced: ids,
+});
 
 const legSchema = z.object({
   status: z.enum(RESULTS).optional(),
@@ -42,15 +48,20 @@ function readLeg(value: unknown, what: string) {
   if (!subject) throw violation(what, 'A leg needs subject_digest or subject_manifest_digest.');
   if (status === 'PASS' && leg.findings.length > 0) throw violation(what, 'A PASS may have no findings.');
   if (status === 'FAIL' && leg.findings.length === 0) throw violation(what, 'A FAIL needs a finding.');
-  if (new Set(leg.findings.map(({ id }) => id)).size < leg.findings.length) throw violation(what, 'A leg has one finding id twice.');
+  if (new Set(leg.findings.map(({ id }) => id)).size < leg.findings.length)
+    throw violation(what, 'A leg has one finding id twice.');
   const isSupported = leg.checked.length > 0 && leg.evidence_refs.length > 0 && leg.not_checked.length === 0;
   return { ...leg, subject, status: status === 'PASS' && !isSupported ? 'NOT_PROVEN' : status };
 }
 
 function evidenceIn(item: string | z.output<typeof binding>): [string, Evidence] {
-  const { ref, subject_digest, resolves, preexisting, introduced }: z.output<typeof binding> = typeof item === 'string' ? { ref: item } : item;
+  const { ref, subject_digest, resolves, preexisting, introduced }: z.output<typeof binding> =
+    typeof item === 'string' ? { ref: item } : item;
   const sorted = (list?: string[] | null) => [...new Set(list)].sort();
-  return [ref, { subject_digest, resolves: sorted(resolves), preexisting: sorted(preexisting), introduced: sorted(introduced) }];
+  return [
+    ref,
+    { subject_digest, resolves: sorted(resolves), preexisting: sorted(preexisting), introduced: sorted(introduced) },
+  ];
 }
 
 export function readRound(value: unknown, number: number): Round {
@@ -68,7 +79,8 @@ export function readRound(value: unknown, number: number): Round {
   }
   const evidence: Round['evidence'] = new Map();
   for (const [ref, bound] of legs.flatMap((leg) => leg.evidence_refs).map(evidenceIn)) {
-    if (JSON.stringify(evidence.get(ref) ?? bound) !== JSON.stringify(bound)) throw violation(what, `The evidence ${ref} has two different bindings.`);
+    if (JSON.stringify(evidence.get(ref) ?? bound) !== JSON.stringify(bound))
+      throw violation(what, `The evidence ${ref} has two different bindings.`);
     evidence.set(ref, bound);
   }
   return {

@@ -4,8 +4,7 @@ import { errorMessage } from '../../wording.ts';
 import { checkPackets, type Packet } from './packets.ts';
 
 export type Dispatched<Result> =
-  | { packet_id: string; result: Result | null }
-  | { packet_id: string; error: { type: string; message: string } };
+  { packet_id: string; result: Result | null } | { packet_id: string; error: { type: string; message: string } };
 
 /** A subclass that sets no `name` is still called by its own. */
 function typeOf(error: unknown): string {
@@ -33,7 +32,8 @@ export async function dispatchOnce<Given extends Packet, Result>(
   executor: (packet: Given) => Result | Promise<Result>,
   { jobs = 1 }: { jobs?: number } = {},
 ): Promise<Dispatched<Result>[]> {
-  if (!Number.isInteger(jobs) || jobs < 1) throw new EvidenceError('request.invalid', 'jobs must be a whole number, 1 or more.');
+  if (!Number.isInteger(jobs) || jobs < 1)
+    throw new EvidenceError('request.invalid', 'jobs must be a whole number, 1 or more.');
   const batch = checkPackets(packets).map((packet_id, index) => ({ packet_id, packet: packets[index] as Given }));
   return mapConcurrently(batch, jobs, async ({ packet_id, packet }) => {
     try {

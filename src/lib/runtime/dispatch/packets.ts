@@ -30,10 +30,17 @@ function scopeOf(packetId: string, written: string): Scope {
   const slashed = written.replaceAll('\\', '/');
   const segments = slashed.split('/').filter((segment) => segment !== '' && segment !== '.');
   if (/^([a-z]:)?\//i.test(slashed) || segments.includes('..')) {
-    throw invalid(`Packet ${packetId} has the write scope ${quote(written)}, which is absolute or holds "..".`, 'Give a path from the project’s top.');
+    throw invalid(
+      `Packet ${packetId} has the write scope ${quote(written)}, which is absolute or holds "..".`,
+      'Give a path from the project’s top.',
+    );
   }
   const wild = segments.findIndex((segment) => /[*?[]/.test(segment));
-  return { packetId, pattern: segments.join('/') || '.', prefix: segments.slice(0, wild < 0 ? undefined : wild).map(fold) };
+  return {
+    packetId,
+    pattern: segments.join('/') || '.',
+    prefix: segments.slice(0, wild < 0 ? undefined : wild).map(fold),
+  };
 }
 
 function scopesOf(packetId: string, writeScope: unknown): Scope[] {
@@ -42,7 +49,10 @@ function scopesOf(packetId: string, writeScope: unknown): Scope[] {
     throw invalid(`Packet ${packetId} needs write_scope.include, a list of one or more paths or patterns.`);
   }
   if (Array.isArray(exclude) ? exclude.length > 0 : exclude) {
-    throw invalid(`Packet ${packetId} has write_scope.exclude, which is not supported.`, 'List only what the packet may write, in include.');
+    throw invalid(
+      `Packet ${packetId} has write_scope.exclude, which is not supported.`,
+      'List only what the packet may write, in include.',
+    );
   }
   return include.map((written) => scopeOf(packetId, written));
 }
@@ -54,8 +64,11 @@ function refuseOverlap(scopes: readonly Scope[]) {
     for (let depth = 0; depth <= scope.prefix.length; depth++) {
       const above = owners.get(scope.prefix.slice(0, depth).join('/'));
       if (!above || above.packetId === scope.packetId) continue;
-      const pair = scopes.filter((each) => each === above || each === scope).map(({ packetId, pattern }) => `${packetId}:${pattern}`);
-      const hint = 'Give each packet its own files or folders, or merge the two. A pattern claims the whole folder before its first wildcard.';
+      const pair = scopes
+        .filter((each) => each === above || each === scope)
+        .map(({ packetId, pattern }) => `${packetId}:${pattern}`);
+      const hint =
+        'Give each packet its own files or folders, or merge the two. A pattern claims the whole folder before its first wildcard.';
       throw invalid(`write scopes overlap: ${pair.join(' and ')}`, hint);
     }
     remember(owners, scope.prefix.join('/'), () => scope);
