@@ -13,6 +13,7 @@ const COMMON = {
   format: 'esm',
   platform: 'node',
   target: 'node20',
+  loader: { '.md': 'text' },
   logLevel: 'warning',
 };
 

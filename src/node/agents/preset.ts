@@ -1,0 +1,30 @@
+import type { Role } from '../../lib/contracts/settings-schema.ts';
+
+export interface PresetContext {
+  /** An absolute path. It holds the intent, the brief, the diff and the logs, and the preset may add a file to it. */
+  folder: string;
+  /** The commands of the project's checks, which the implementer may run without asking. */
+  checks?: readonly (readonly string[])[];
+}
+
+export interface PresetLaunch {
+  /** It runs in the project's top, with the instructions on standard input. */
+  command: string[];
+  /** To add to the environment. */
+  env: Record<string, string>;
+  /** Takes standard output piece by piece, and returns what a person should be shown of it. */
+  display: (text: string) => string;
+  /** From the whole of standard output, the text that ends in the answer. */
+  answerText: (stdout: string) => string;
+}
+
+export type Preset = (role: Role, context: PresetContext) => PresetLaunch;
+
+/** For a program that prints its messages as they are. */
+export const PLAIN_OUTPUT = { display: (text: string) => text, answerText: (stdout: string) => stdout };
+
+/** The commands that read the same in a shell and in a program's permission rule, with no quoting. */
+export function plainCommands({ checks = [] }: PresetContext): string[] {
+  const plain = checks.filter((words) => words.every((word) => /^[\w@%+=:./-]+$/.test(word)));
+  return [...new Set(plain.map((words) => words.join(' ')))];
+}

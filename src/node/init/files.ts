@@ -1,0 +1,22 @@
+// Where `init` writes, from the project's top.
+import { ROLES, type Role } from '../../lib/contracts/settings-schema.ts';
+import { SETTINGS_FILE } from '../../lib/contracts/settings.ts';
+
+export const WORKFLOW_FILE = '.github/workflows/ao-evidence.yml';
+export const EXAMPLE_INTENT_FILE = 'intent.md';
+
+/** Claude Code has a folder of its own. Codex and Gemini CLI read the shared one. */
+export const SKILL_FOLDERS = { claude: '.claude/skills', shared: '.agents/skills' } as const;
+
+export const skillName = (role: Role) => `ao-evidence-${role}`;
+export const skillPath = (folder: string, role: Role) => `${folder}/${skillName(role)}/SKILL.md`;
+
+export const INIT_FILES: readonly string[] = [
+  SETTINGS_FILE,
+  WORKFLOW_FILE,
+  EXAMPLE_INTENT_FILE,
+  ...Object.values(SKILL_FOLDERS).flatMap((folder) => ROLES.map((role) => skillPath(folder, role))),
+];
+
+/** While the target branch has no settings, these are no breach of a write scope. */
+export const isInitFile = (path: string) => INIT_FILES.includes(path);
