@@ -1,5 +1,5 @@
 // What a caller supplies. The page and the command line each implement these for their own kind of file.
-import type { ByteArray } from '../encoding/bytes.ts';
+import type { ByteArray, Chunks } from '../encoding/bytes.ts';
 import type { Hasher } from '../encoding/sha256.ts';
 
 /** Content that can be read any number of times. Both methods reject if it cannot be read as it was. */
@@ -12,6 +12,34 @@ export interface Bytes {
   isSequential?: boolean;
   /** A faster `stream` whose chunks last only until the next is asked for. The hasher must then read its bytes at once. */
   borrowStream?(start: number): AsyncIterable<ByteArray>;
+  /** A faster inflater than the portable one, should these bytes be an archive. */
+  inflater?: PlatformInflater;
+  /**
+   * A faster way to inflate and hash many members of a zip. One result per member, in order: `Unreadable` unless its data
+   * is one whole stream with the stated size and checksum.
+   */
+  hashPacked?(
+    members: readonly PackedFile[],
+    hashing: Pick<HashContext, 'advance'>,
+  ): Promise<(FileHash | Unreadable)[]>;
+}
+
+export type Compression = 'gzip' | 'deflate';
+
+/** It need only accept: whatever it throws on, the portable inflater reads again, and refuses if it is damaged. */
+export interface PlatformInflater {
+  /** Must throw unless the input is exactly one deflate stream, or whole gzip members and then only zeros. */
+  inflate(format: Compression, input: Chunks): AsyncIterable<ByteArray>;
+  /** The CRC-32 of the chunks so far, given that of those before this one. */
+  crc32: (chunk: ByteArray, before: number | undefined) => number;
+}
+
+/** Where a zip member's deflated data lies, and what it must inflate to. */
+export interface PackedFile {
+  start: number;
+  packedSize: number;
+  size: number;
+  crc: number;
 }
 
 /** A loose file or, by its name, an archive. */

@@ -1,5 +1,6 @@
 import { closeSync, constants, fstatSync, openSync, readFileSync, type Stats } from 'node:fs';
-import { open } from 'node:fs/promises';
+import { open, type FileHandle } from 'node:fs/promises';
+import type { ByteArray } from '../../lib/encoding/bytes.ts';
 import type { Bytes } from '../../lib/sources/input.ts';
 import { reasonOf } from '../system-errors.ts';
 
@@ -33,6 +34,15 @@ export function asPromise<Result>(read: () => Result): Promise<Result> {
   }
 }
 
+async function readChunk(file: FileHandle, position: number, stats: Stats): Promise<ByteArray> {
+  const chunk = Buffer.allocUnsafeSlow(Math.min(CHUNK_BYTES, stats.size - position));
+  const { bytesRead } = await file.read(chunk, 0, chunk.length, position);
+  // After each chunk, since a reader may stop before the end.
+  assertUnchanged(stats, fstatSync(file.fd));
+  if (bytesRead === 0) throw changedWhileRead();
+  return new Uint8Array(chunk.buffer, 0, bytesRead);
+}
+
 /** A regular file's content, for as long as the file stays as `stats` found it. */
 export function fileBytes(path: string | Buffer, stats: Stats): Bytes {
   return {
@@ -51,15 +61,21 @@ export function fileBytes(path: string | Buffer, stats: Stats): Bytes {
       }),
     async *stream(start = 0) {
       const file = await open(path, READ_FLAGS).catch((error: unknown) => Promise.reject(inPlainWords(error)));
+      const readAt = (position: number) => {
+        const chunk = readChunk(file, position, stats);
+        // It may fail while nobody waits for it yet.
+        chunk.catch(() => undefined);
+        return chunk;
+      };
       try {
+        let ahead: Promise<ByteArray> | undefined;
         for (let position = start; position < stats.size;) {
-          const chunk = new Uint8Array(Math.min(CHUNK_BYTES, stats.size - position));
-          const { bytesRead } = await file.read(chunk, 0, chunk.length, position);
-          // After each chunk, since a reader may stop before the end.
-          assertUnchanged(stats, fstatSync(file.fd));
-          if (bytesRead === 0) throw changedWhileRead();
-          position += bytesRead;
-          yield chunk.subarray(0, bytesRead);
+          const chunk = await (ahead ?? readAt(position));
+          // The next chunk is read while this one is used, once the reader has come back for more.
+          ahead =
+            position > start && position + chunk.length < stats.size ? readAt(position + chunk.length) : undefined;
+          position += chunk.length;
+          yield chunk;
         }
       } finally {
         await file.close();

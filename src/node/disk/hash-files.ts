@@ -1,22 +1,35 @@
 // Shares hashing between this thread and workers, which start only once there proves to be enough of it.
+import { readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { extname } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { MessageChannel, Worker, type MessagePort } from 'node:worker_threads';
 import type { FileHash, HashContext, Unreadable } from '../../lib/sources/input.ts';
-import { COUNTER, workOn, type Job, type Hashed } from './hash-job.ts';
+import { COUNTER, lengthOf, workOn, type Job, type Hashed, type Task } from './hash-job.ts';
 
 const MOST_THREADS = 8;
 /** A worker takes some 30 ms to start, which is about what one thread needs for this much. */
 const WORTH_SHARING = { files: 1000, bytes: 32 * 2 ** 20 };
 const TURN_EVERY_MS = 50;
 
+type Reporting = Pick<HashContext, 'advance'> & Partial<Pick<HashContext, 'admit'>>;
+
 let workers: Set<Worker> | undefined;
 
+/** A thread reserves hundreds of megabytes of addresses. Where `ulimit -v` denies them, the process dies at once. */
+function isAddressSpaceLimited(): boolean {
+  try {
+    return /^Max address space +\d/m.test(readFileSync('/proc/self/limits', 'utf8'));
+  } catch {
+    return false;
+  }
+}
+
 function startWorkers(): Set<Worker> {
+  const threads = isAddressSpaceLimited() ? 1 : Math.min(availableParallelism(), MOST_THREADS);
   const started = new Set<Worker>();
   const script = new URL(`hash-worker${extname(import.meta.url)}`, import.meta.url);
-  while (started.size < Math.min(availableParallelism(), MOST_THREADS) - 1) {
+  while (started.size < threads - 1) {
     const worker = new Worker(script, { execArgv: [] });
     // One that cannot start takes no path, so the other threads do its share.
     worker.on('error', () => started.delete(worker)).unref();
@@ -63,22 +76,22 @@ class Share {
 }
 
 /** Passes on what all threads have done since the last call, and returns the bytes opened so far. */
-function reporter({ counters }: Job, hashing: HashContext): () => number {
+function reporter({ counters }: Job, hashing: Reporting): () => number {
   const read = (counter: number) => Number(Atomics.load(counters, counter));
   let told = { files: 0, opened: 0, read: 0 };
   return () => {
     const now = { files: read(COUNTER.files), opened: read(COUNTER.bytesOpened), read: read(COUNTER.bytesRead) };
-    hashing.admit(now.opened - told.opened);
+    hashing.admit?.(now.opened - told.opened);
     hashing.advance(now.files - told.files, now.read - told.read);
     told = now;
     return now.opened;
   };
 }
 
-export async function hashAll(task: Omit<Job, 'counters'>, hashing: HashContext): Promise<(FileHash | Unreadable)[]> {
+export async function hashAll(task: Task, hashing: Reporting): Promise<(FileHash | Unreadable)[]> {
   const memory = new SharedArrayBuffer(Object.keys(COUNTER).length * BigInt64Array.BYTES_PER_ELEMENT);
-  const job = { ...task, counters: new BigInt64Array(memory) };
-  const { length } = job.paths;
+  const job = { task, counters: new BigInt64Array(memory) };
+  const length = lengthOf(task);
   const results: Hashed[] = [];
   const report = reporter(job, hashing);
   const work = workOn(job, results);

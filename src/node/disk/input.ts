@@ -4,6 +4,7 @@ import { joinPath } from '../../lib/paths.ts';
 import { decodeName } from '../../lib/sources/archive/member.ts';
 import type { Child, FolderInput, Input } from '../../lib/sources/input.ts';
 import { memoryFile } from '../../lib/sources/memory.ts';
+import { archiveSupport } from './archive.ts';
 import { changedWhileRead, fileBytes, isExecutable, asPromise } from './file.ts';
 import { locate } from './locate.ts';
 import { expectFiles, hashAll } from './hash-files.ts';
@@ -61,5 +62,5 @@ export function diskInput(path: string, name = path.replaceAll(sep, '/').replace
   const real = realpathSync.native(path);
   if (stats.isDirectory()) return diskFolder(real, name);
   if (!stats.isFile()) throw new Error('it is neither a regular file nor a folder.');
-  return { type: 'file', name, bytes: fileBytes(real, stats) };
+  return { type: 'file', name, bytes: { ...fileBytes(real, stats), ...archiveSupport(real, stats) } };
 }

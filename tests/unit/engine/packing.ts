@@ -45,14 +45,14 @@ function fields(...pairs: [number, number][]) {
   );
 }
 
-type ZipMember = MemoryEntry & { rawName?: Buffer; unicodeName?: string };
+type ZipMember = MemoryEntry & { rawName?: Buffer; unicodeName?: string; packed?: Buffer };
 
 export function zipOf(entries: readonly ZipMember[], { host = 3, comment = '' } = {}) {
   const [locals, directory]: Buffer[][] = [[], []];
   let offset = 0;
-  for (const { path, kind, executable, content, rawName = Buffer.from(path), unicodeName } of entries) {
+  for (const { path, kind, executable, content, rawName = Buffer.from(path), unicodeName, ...given } of entries) {
     const [bytes, second] = [Buffer.from(content), Buffer.from(unicodeName ?? '')];
-    const packed = deflateRawSync(bytes);
+    const packed = given.packed ?? deflateRawSync(bytes);
     const extra = unicodeName
       ? Buffer.concat([fields([2, 0x7075], [2, second.length + 5], [1, 1], [4, crc32(rawName)]), second])
       : Buffer.alloc(0);

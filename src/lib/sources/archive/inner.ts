@@ -7,6 +7,7 @@ import type { Bytes, FileInput } from '../input.ts';
 import type { Catalogue, Stored } from './catalogue.ts';
 import { isArchiveName } from './formats.ts';
 import { membersOf } from './open.ts';
+import { withoutFirst } from './unpack.ts';
 
 export interface InnerArchive {
   path: string;
@@ -20,11 +21,7 @@ async function* streamMember(outer: Bytes, stored: Stored, start: number): Async
   for await (const member of await membersOf(outer, new RunContext(), false)) {
     if (position++ < stored.position) continue;
     if (member.name !== stored.name || member.size !== stored.size) break;
-    let toSkip = start;
-    for await (const chunk of member.stream()) {
-      if (toSkip < chunk.length) yield chunk.subarray(Math.max(0, toSkip));
-      toSkip -= chunk.length;
-    }
+    yield* withoutFirst(start, member.stream());
     return;
   }
   throw new Error('The archive changed while it was being read.');
@@ -55,5 +52,6 @@ export function onlyArchiveIn(outer: FileInput, catalogue: Catalogue): InnerArch
   }
   const stored = catalogue.get(path ?? '');
   if (!path || !isArchiveName(path) || stored?.kind !== 'file') return undefined;
-  return { path, input: { type: 'file', name: joinPath(outer.name, path), bytes: memberBytes(outer.bytes, stored) } };
+  const bytes = { ...memberBytes(outer.bytes, stored), inflater: outer.bytes.inflater };
+  return { path, input: { type: 'file', name: joinPath(outer.name, path), bytes } };
 }

@@ -1,5 +1,6 @@
 import { failed, unchecked } from '../../rules/check.ts';
 import { Refusal } from '../../run-context.ts';
+import type { FileHash } from '../input.ts';
 import type { Content } from '../tree.ts';
 
 /** One member of an archive. Its content can be read only until the next member is asked for. */
@@ -10,6 +11,8 @@ export interface Member extends Content {
   executable?: boolean;
   /** For a hard link, the member whose content it shares. */
   sameAs?: string;
+  /** Where there is one, a faster way than reading it: `use` has its hash once the last member is past. */
+  hashLater?: (use: (hash: FileHash) => void) => void;
 }
 
 export const damage = (message: string) => new Refusal(failed('archive.integrity', message));

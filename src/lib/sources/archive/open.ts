@@ -1,21 +1,24 @@
-import type { ByteArray } from '../../encoding/bytes.ts';
+import type { ByteArray, Chunks } from '../../encoding/bytes.ts';
 import { refuseTreePastLimits, type RunContext } from '../../run-context.ts';
 import type { Bytes } from '../input.ts';
 import { FORMAT_BYTES, formatOf } from './formats.ts';
-import { Inflater } from './inflate.ts';
 import { unsupported, type Member } from './member.ts';
 import { Reader, readRange, withProgress } from './reader.ts';
 import { tarMembers } from './tar.ts';
+import { inflate } from './unpack.ts';
 import { zipMembers } from './zip.ts';
 
 export { isArchiveName } from './formats.ts';
 
 /** A server or a CI system may gzip a `.tar.gz` again, so one more layer is taken off. */
 async function* gunzip(bytes: Bytes, context: RunContext): AsyncGenerator<ByteArray> {
-  let reader = new Reader(new Inflater('gzip', context).inflate(bytes.stream()));
+  const outer = () => inflate('gzip', () => bytes.stream(), bytes.inflater, context);
+  let reader = new Reader(outer());
   try {
-    if (formatOf(await reader.peek(FORMAT_BYTES)) === 'gzip')
-      reader = new Reader(new Inflater('gzip', context).inflate(withinLimit(reader)));
+    if (formatOf(await reader.peek(FORMAT_BYTES)) === 'gzip') {
+      await reader.close();
+      reader = new Reader(inflate('gzip', () => withinLimit(outer()), bytes.inflater, context));
+    }
     const format = formatOf(await reader.peek(FORMAT_BYTES));
     if (format) throw unsupported(format === 'gzip' ? 'is gzipped more than twice' : `is ${format} inside gzip`);
     yield* reader.rest();
@@ -24,9 +27,10 @@ async function* gunzip(bytes: Bytes, context: RunContext): AsyncGenerator<ByteAr
   }
 }
 
-async function* withinLimit(reader: Reader): AsyncGenerator<ByteArray> {
-  for await (const chunk of reader.rest()) {
-    refuseTreePastLimits(0, reader.position);
+async function* withinLimit(chunks: Chunks): AsyncGenerator<ByteArray> {
+  let size = 0;
+  for await (const chunk of chunks) {
+    refuseTreePastLimits(0, (size += chunk.length));
     yield chunk;
   }
 }

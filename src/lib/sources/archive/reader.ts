@@ -100,6 +100,15 @@ export async function readRange(bytes: Bytes, start: number, length: number): Pr
   }
 }
 
+export async function* streamRange(bytes: Bytes, start: number, length: number): AsyncGenerator<ByteArray> {
+  const reader = new Reader(bytes.stream(start));
+  try {
+    yield* reader.pieces(length);
+  } finally {
+    await reader.close();
+  }
+}
+
 /** The same bytes, reporting how far through them the reading is. */
 export function withProgress(bytes: Bytes, context: RunContext): Bytes {
   return {

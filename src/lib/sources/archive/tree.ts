@@ -106,6 +106,8 @@ export class ArchiveTree implements Tree {
         // A copy, or each small file would hold on to the whole chunk that it came in.
         stored.kept = (await member.read()).slice();
         context.advance(1, stored.size);
+      } else if (member.hashLater) {
+        member.hashLater((hash) => (stored.fileHash = { ...hash, executable: stored.executable }));
       } else if (!stored.fileHash && plan.hash(path, catalogue.wrapper() !== undefined)) {
         await hashing.add(stored, member);
       } else {

@@ -1,15 +1,11 @@
-import { createCRC32, type IHasher } from 'hash-wasm';
 import type { ByteArray } from '../../encoding/bytes.ts';
-import { quote } from '../../wording.ts';
-import type { RunContext } from '../../run-context.ts';
-import type { Bytes } from '../input.ts';
+import { Refusal, type RunContext } from '../../run-context.ts';
+import type { Bytes, FileHash } from '../input.ts';
 import { streamedContent } from '../tree.ts';
-import { Inflater } from './inflate.ts';
 import { damage, type Member } from './member.ts';
 import { Reader, withProgress } from './reader.ts';
+import { brokenMember, ZipContent } from './zip-content.ts';
 import { fieldsOf, IN_ZIP64, readZipDirectory, type ZipEntry } from './zip-directory.ts';
-
-const brokenMember = (entry: ZipEntry, fault: string) => damage(`The zip’s member ${quote(entry.name)} ${fault}.`);
 
 /** Streaming unpackers go by the local header and others by the directory, so the two must agree. */
 async function readLocalHeader(reader: Reader, entry: ZipEntry): Promise<{ hasDescriptor: boolean }> {
@@ -40,29 +36,10 @@ async function checkDescriptor(reader: Reader, entry: ZipEntry, length: number) 
   }
 }
 
-async function* unpack(reader: Reader, entry: ZipEntry, inflater: Inflater, crc: IHasher): AsyncGenerator<ByteArray> {
-  const packed = reader.pieces(entry.packedSize);
-  let size = 0;
-  crc.init();
-  for await (const chunk of entry.method === 0 || entry.packedSize === 0
-    ? packed
-    : inflater.inflate(packed, entry.size)) {
-    if ((size += chunk.length) > entry.size) break;
-    crc.update(chunk);
-    yield chunk;
-  }
-  if (size !== entry.size) throw brokenMember(entry, 'does not have its stated length');
-  if (parseInt(crc.digest('hex'), 16) !== entry.crc) throw brokenMember(entry, 'does not have its stated checksum');
-}
-
 /** With `checkAll`, members that the caller does not read are unpacked all the same, for their checksums. */
 export async function* zipMembers(bytes: Bytes, context: RunContext, checkAll: boolean): AsyncGenerator<Member> {
   const { entries, offset: directoryOffset } = await readZipDirectory(bytes);
-  const [inflater, crc, reader] = [
-    new Inflater('deflate', context),
-    await createCRC32(),
-    new Reader(withProgress(bytes, context)),
-  ];
+  const [contents, reader] = [new ZipContent(bytes, context), new Reader(withProgress(bytes, context))];
   if ((entries[0]?.offset ?? directoryOffset) !== 0)
     throw damage('The zip starts with data that belongs to no member.');
   try {
@@ -73,14 +50,23 @@ export async function* zipMembers(bytes: Bytes, context: RunContext, checkAll: b
       if (gap < 0) throw brokenMember(entry, 'overlaps the next one');
       if (gap > 0 && !hasDescriptor) throw brokenMember(entry, 'is followed by data that the directory does not list');
 
-      let content: AsyncGenerator<ByteArray> | undefined;
-      const open = () => (content = unpack(reader, entry, inflater, crc));
+      const asked: { stream?: AsyncGenerator<ByteArray>; use?: (hash: FileHash) => void } = {};
+      const open = () => (asked.stream = contents.stream(entry, reader));
+      const hashLater = checkAll && contents.canDefer(entry) ? (use: typeof asked.use) => (asked.use = use) : undefined;
       const { name, kind, executable, size } = entry;
-      yield { name, kind, executable, ...streamedContent(size, open) };
-      if (checkAll && !content) for await (const chunk of open()) context.advance(0, chunk.length);
+      yield { name, kind, executable, hashLater, ...streamedContent(size, open) };
+      if (checkAll && !asked.stream) {
+        if (hashLater) contents.defer(entry, reader.position, asked.use);
+        else for await (const chunk of open()) context.advance(0, chunk.length);
+      }
       await reader.skipTo(dataEnd);
       if (hasDescriptor) await checkDescriptor(reader, entry, gap);
     }
+    await contents.finish();
+  } catch (error) {
+    // Damage in an earlier member is named first.
+    if (error instanceof Refusal) await contents.finish();
+    throw error;
   } finally {
     await reader.close();
   }
