@@ -1,4 +1,5 @@
 // A page is reviewed if a bundle kept with it holds a PASS for its exact bytes. Its own `verified` field is only a claim.
+import type { Verdict } from '../../contracts/verdict-schema.ts';
 import type { Hasher } from '../../encoding/sha256.ts';
 import { memoryFile } from '../../sources/memory.ts';
 import { verify } from '../../verify.ts';
@@ -8,6 +9,11 @@ export const REVIEWS_FOLDER = 'reviews';
 
 /** What a review must have judged. A PASS of the same file for some other intent is no review. */
 export const REVIEW_CRITERIA = { support: 'SUPPORT-1', disclosure: 'DISCLOSURE-1' } as const;
+
+export function isReview({ criteria }: Verdict): boolean {
+  const judged = new Set(criteria.map(({ id }) => id.trim().toUpperCase()));
+  return Object.values(REVIEW_CRITERIA).every((id) => judged.has(id));
+}
 
 /** Named by the page's digest as well, so that a new review can be in place before the page that it is for. */
 export const reviewName = (pageName: string, pageDigest: string) => `${pageName}.${pageDigest.slice(0, 12)}.tar.gz`;
@@ -26,10 +32,9 @@ export async function reviewingVerdict(
   if (verdicts.length !== 1 || verdict?.verdict !== 'PASS' || checks.some(({ status }) => status === 'failed'))
     return undefined;
   const isWhole = links?.verdict === 'holds' && links.intent === 'holds' && links.manifest === 'holds';
-  const judged = new Set(verdict.criteria.map(({ id }) => id.trim().toUpperCase()));
   const hasPage = manifest?.manifest?.entries.some(
     (entry) =>
       entry.kind === 'file' && entry.digest === page.digest && entry.path.normalize() === page.name.normalize(),
   );
-  return isWhole && hasPage && Object.values(REVIEW_CRITERIA).every((id) => judged.has(id)) ? digest : undefined;
+  return isWhole && hasPage && isReview(verdict) ? digest : undefined;
 }
