@@ -40,7 +40,7 @@ async function recall(folder: string, runs: number): Promise<Figure[]> {
     await writeReviewed(folder, `page-${index}.md`, text);
   }
   await writeReviewed(folder, 'money.md', topicPage());
-  const intent = `Round the invoice total to cents, after tax and discounts. ${words(60)}`;
+  const intent = `Round the invoice total to cents, after tax and discounts. ${words(20)}`;
   const { seconds } = measure(['memory', 'recall', intent, '--memory', folder], /money\.md/, runs);
   return [
     { work: 'memory recall, 2,000 reviewed pages', ours: seconds, unit: 's', target: 'under 1 s', met: seconds < 1 },

@@ -46,7 +46,7 @@ export interface Recall {
 }
 
 /** Parsing is most of a recall's time, so it goes only so far down the ranking. */
-const MOST_PARSED = { reviewed: 100, others: 10 };
+const MOST_PARSED = { reviewed: 40, others: 10 };
 const MOST_WITHHELD = 5;
 const MOST_REVIEW_BYTES = 2 ** 24;
 

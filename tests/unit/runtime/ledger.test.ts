@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { webHasher } from '../../../src/lib/encoding/sha256.ts';
 import { originsOf } from '../../../src/lib/runtime/ledger/origins.ts';

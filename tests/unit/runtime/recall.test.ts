@@ -1,6 +1,6 @@
 import { chmodSync, existsSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { recallFor } from '../../../src/node/memory/recall.ts';
 import { scratchFolder } from '../../support/cli.ts';
 import { reviewBundle, reviewPath, topicPage, writeReviewed } from '../../support/memory.ts';
@@ -68,7 +68,7 @@ test('a word that most pages have chooses none, and only the best few are given'
     await writeReviewed(folder, `${topic}.md`, topicPage({ title: `Billing ${topic}` }));
   }
   expect(await pathsFor(folder, 'billing')).toEqual([]);
-  const paths = await pathsFor(folder, 'refunds of billing, in cents, with tax');
+  const paths = await pathsFor(folder, 'billing refunds: rounding loses cents on each line, with tax');
   expect([paths[0], paths.length]).toEqual(['refunds.md', 3]);
 });
 
@@ -136,12 +136,14 @@ test('no location is its own answer, and none is created', async () => {
   expect(existsSync(missing)).toBe(false);
 });
 
-test.skipIf(process.getuid?.() === 0).each(['.', 'reviews', 'money.md'])(
-  'denied access to %s is never "no match"',
-  async (name) => {
-    const folder = await memory();
-    chmodSync(join(folder, name), 0);
-    onTestFinished(() => chmodSync(join(folder, name), 0o700));
-    expect((await recallFor(folder, QUERY)).outcome).toBe('denied');
-  },
-);
+test.each(['.', 'reviews', 'money.md'])('denied access to %s is never "no match"', async (name) => {
+  const folder = await memory();
+  chmodSync(folder, 0o755);
+  chmodSync(join(folder, name), 0);
+  // Root may read anything.
+  const user = process.geteuid();
+  process.seteuid(user || 65534);
+  const { outcome } = await recallFor(folder, QUERY).finally(() => process.seteuid(user));
+  chmodSync(join(folder, name), 0o700);
+  expect(outcome).toBe('denied');
+});

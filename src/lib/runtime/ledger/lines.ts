@@ -1,7 +1,7 @@
 // Splits a ledger into lines and reads each, holding one line at a time.
 import { NOT_BLANK } from '../../contracts/fields.ts';
 import { concatBytes, utf8, type ByteArray, type Chunks } from '../../encoding/bytes.ts';
-import { decodeJsonText } from '../../encoding/json-text.ts';
+import { decodeJsonText, utf16Problem } from '../../encoding/json-text.ts';
 import { parseJson } from '../../encoding/json.ts';
 import { payloadOf, recordProblem, type LedgerRecord } from './record.ts';
 import { LEDGER_VERSION, MAX_LINE_BYTES, NODE_TYPES, RELATIONS, TRUST_TIERS } from './vocabulary.ts';
@@ -34,7 +34,7 @@ export async function forEachLine(chunks: Chunks, visit: Visitor): Promise<void>
     if (heldBytes > 0) [held, heldBytes] = [[], 0];
     line++;
     if (bytes.length > MAX_LINE_BYTES) return visit(TOO_LONG, line);
-    const text = decodeJsonText(bytes);
+    const text = (line === 1 && utf16Problem(bytes)) || decodeJsonText(bytes);
     if (typeof text !== 'string') return visit({ problem: text.message }, line);
     return !NOT_BLANK.test(text) || visit(text, line);
   }

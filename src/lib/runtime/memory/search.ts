@@ -48,12 +48,10 @@ export class PageSearch<Page extends { text: string }> {
         if (this.#terms.has(term) && !shared.has(term)) shared.set(term, this.#common.has(term) ? weight / 2 : weight);
       }
     }
-    const weights = [...shared.values()];
-    if (shared.size === this.#terms.size)
-      return shared.size > 1 || [...shared.keys()].some((term) => !this.#common.has(term));
-    const needed = Math.min(4, 2 + Math.floor(this.#terms.size / 30));
-    return (
-      weights.reduce((sum, weight) => sum + weight, 0) >= needed && weights.some((weight) => weight > WEIGHTS.claim)
-    );
+    if (shared.size === this.#terms.size) return shared.size > 1 || [...shared.keys()].some((term) => !this.#common.has(term));
+    const sum = (isStrong: boolean) =>
+      [...shared.values()].filter((weight) => weight > WEIGHTS.claim === isStrong).reduce((a, b) => a + b, 0);
+    // Weak terms, however many, count as one: a long page has most words somewhere.
+    return sum(true) + Math.min(1, sum(false)) >= Math.min(4, 2 + Math.floor(this.#terms.size / 30));
   }
 }
