@@ -67,6 +67,7 @@ export const claude: Preset = (role, context) => {
       ...(role === 'implement' ? editing : READ_ONLY),
       ...['--add-dir', context.folder],
     ],
+    cwd: context.root,
     env: {},
     display(text) {
       const lines = text.split('\n');

@@ -1,22 +1,25 @@
+import { realpathSync } from 'node:fs';
 import { PLAIN_OUTPUT, type Preset } from './preset.ts';
 
-const READ_ONLY = [
-  '--sandbox',
-  'read-only',
-  '--ignore-rules',
-  '--disable',
-  'hooks',
-  '--config',
-  'project_doc_max_bytes=0',
-];
+/** Of a project that it does not trust, Codex loads no settings, hooks or MCP servers. This lasts for one session. */
+function readOnly(root: string): string[] {
+  const project = JSON.stringify(realpathSync.native(root));
+  return [
+    ...['--sandbox', 'read-only', '--ignore-rules', '--config', 'project_doc_max_bytes=0'],
+    ...['--config', `projects={${project}={trust_level="untrusted"}}`],
+  ];
+}
 
 /** Codex shows its work on standard error, and prints only its last message. Its sandbox lets it read any file. */
-export const codex: Preset = (role) => ({
+export const codex: Preset = (role, { root }) => ({
   command: [
     ...['codex', 'exec', '--ephemeral', '--skip-git-repo-check', '--color', 'never'],
-    ...(role === 'implement' ? ['--sandbox', 'workspace-write'] : READ_ONLY),
+    // Nobody is there to ask, so what the sandbox forbids is refused.
+    ...['--config', 'approval_policy="never"'],
+    ...(role === 'implement' ? ['--sandbox', 'workspace-write'] : readOnly(root)),
     '-',
   ],
+  cwd: root,
   env: {},
   ...PLAIN_OUTPUT,
 });

@@ -1,6 +1,8 @@
 import type { Role } from '../../lib/contracts/settings-schema.ts';
 
 export interface PresetContext {
+  /** The project's top, as an absolute path. */
+  root: string;
   /** An absolute path. It holds the intent, the brief, the diff and the logs, and the preset may add a file to it. */
   folder: string;
   /** The commands of the project's checks, which the implementer may run without asking. */
@@ -8,8 +10,10 @@ export interface PresetContext {
 }
 
 export interface PresetLaunch {
-  /** It runs in the project's top, with the instructions on standard input. */
+  /** It takes the instructions on standard input. */
   command: string[];
+  /** Where to start it: the project's top, unless that would load the project's own settings. */
+  cwd: string;
   /** To add to the environment. */
   env: Record<string, string>;
   /** Takes standard output piece by piece, and returns what a person should be shown of it. */
