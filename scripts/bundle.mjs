@@ -2,6 +2,7 @@ import { build } from 'esbuild';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { builtFrom } from './built-from.mjs';
 
 const ROOT = dirname(dirname(fileURLToPath(import.meta.url)));
 
@@ -46,7 +47,7 @@ export async function bundleCommand(outdir) {
     metafile: true,
     // jsonc-parser's `main` is a UMD file whose requires cannot be followed.
     mainFields: ['module', 'main'],
-    define: { 'import.meta.url': 'ownUrl' },
+    define: { 'import.meta.url': 'ownUrl', BUILT_FROM: JSON.stringify(builtFrom(ROOT)) },
     banner: { js: "'use strict'; const ownUrl = require('node:url').pathToFileURL(__filename).href;" },
   });
   writeFileSync(join(outdir, 'THIRD-PARTY-NOTICES.txt'), noticesFor(Object.keys(metafile.inputs)));

@@ -5,6 +5,7 @@ import { visibleText } from '../lib/wording.ts';
 import { bundleCommand } from './commands/bundle.ts';
 import { changedCommand } from './commands/changed.ts';
 import { checkCommand } from './commands/check.ts';
+import { initCommand } from './commands/init.ts';
 import { manifestCommand } from './commands/manifest.ts';
 import { reviewCommands } from './commands/review-commands.ts';
 import { runtimeCommands } from './commands/runtime-commands.ts';
@@ -18,14 +19,13 @@ import { toStdout } from './terminal/streams.ts';
 
 type Listed = [command: Command, errorExit: number];
 
+const EVERYDAY: Listed[] = [[initCommand, 2], [verifyCommand, 2], ...workflowCommands, ...reviewCommands];
 const EVERYDAY_ORDER = ['init', 'run', 'validate', 'status', 'verify', 'link', 'sign', 'gate'];
 const placeOf = ([command]: Listed) => EVERYDAY_ORDER.indexOf(command.name()) + 1 || Infinity;
 
 /** Each with its exit code for an error. `verify` and `check` need 1 for their results. */
 const GROUPS: Record<string, Listed[]> = {
-  'Everyday commands:': [[verifyCommand, 2] satisfies Listed, ...workflowCommands, ...reviewCommands].sort(
-    (a, b) => placeOf(a) - placeOf(b),
-  ),
+  'Everyday commands:': EVERYDAY.sort((a, b) => placeOf(a) - placeOf(b)),
   'Making evidence step by step:': [
     [snapshotIntentCommand, 1],
     [manifestCommand, 1],
