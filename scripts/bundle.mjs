@@ -26,10 +26,24 @@ function noticesFor(files) {
     const texts = licences.map((name) => readFileSync(join(ROOT, folder, name), 'utf8').trim());
     return [`# ${folder.split('node_modules/').at(-1)}`, ...texts].join('\n\n');
   });
-  return `cli.cjs includes code from these packages.\n\n${notices.join('\n\n')}\n`;
+  return `cli.cjs and packages/ include code from these packages.\n\n${notices.join('\n\n')}\n`;
 }
 
 const HASH_WORKER = { 'hash-worker': 'src/node/disk/hash-worker.ts' };
+
+/** Large, and used by few commands. Each gets a file of its own, which the other commands never have to parse. */
+const SET_APART = ['@clack/prompts', 'markdown-it', 'minisearch', 'yaml'];
+/** @param {string} name */
+const fileOf = (name) => `./packages/${name.replace('/', '-')}.cjs`;
+
+/** @type {import('esbuild').Plugin} */
+const setApart = {
+  name: 'set-apart',
+  setup({ onResolve }) {
+    const filter = new RegExp(`^(${SET_APART.join('|')})$`);
+    onResolve({ filter }, ({ path }) => ({ path: fileOf(path), external: true }));
+  },
+};
 
 /**
  * The command holds its dependencies, since loading their files would double its start-up, and is CommonJS, which saves
@@ -37,20 +51,27 @@ const HASH_WORKER = { 'hash-worker': 'src/node/disk/hash-worker.ts' };
  * @param {string} outdir
  */
 export async function bundleCommand(outdir) {
-  const { metafile } = await build({
-    ...COMMON,
+  /** @satisfies {import('esbuild').BuildOptions} */
+  const options = { ...COMMON, format: 'cjs', minify: true, metafile: true };
+  const command = build({
+    ...options,
     entryPoints: { cli: 'src/cli/main.ts', ...HASH_WORKER },
-    format: 'cjs',
     outExtension: { '.js': '.cjs' },
     outdir,
-    minify: true,
-    metafile: true,
+    plugins: [setApart],
+    // Turns `import()` into `require`, which needs no ES module loader.
+    supported: { 'dynamic-import': false },
     // jsonc-parser's `main` is a UMD file whose requires cannot be followed.
     mainFields: ['module', 'main'],
     define: { 'import.meta.url': 'ownUrl', BUILT_FROM: JSON.stringify(builtFrom(ROOT)) },
     banner: { js: "'use strict'; const ownUrl = require('node:url').pathToFileURL(__filename).href;" },
   });
-  writeFileSync(join(outdir, 'THIRD-PARTY-NOTICES.txt'), noticesFor(Object.keys(metafile.inputs)));
+  const packages = SET_APART.map((name) => {
+    const stdin = { contents: `module.exports = require('${name}');`, resolveDir: ROOT };
+    return build({ ...options, stdin, outfile: join(outdir, fileOf(name)) });
+  });
+  const files = (await Promise.all([command, ...packages])).flatMap(({ metafile }) => Object.keys(metafile.inputs));
+  writeFileSync(join(outdir, 'THIRD-PARTY-NOTICES.txt'), noticesFor(files));
 }
 
 /** The library leaves its dependencies to the user's own bundler. @param {string} outdir */
