@@ -63,7 +63,7 @@ function invalid(name: string, text: string, problems: Problem[]): EvidenceError
       const before = text.slice(0, problem.offset).split(/\r\n?|\n/);
       return `${name}, line ${before.length}, column ${(before.at(-1)?.length ?? 0) + 1}: ${problem.text}`;
     });
-  return new EvidenceError('settings.invalid', lines.join('\n'), { hint: `Correct ${name}.` });
+  return new EvidenceError('settings.invalid', lines.join(' '), { hint: `Correct ${name}.` });
 }
 
 /**

@@ -12,8 +12,9 @@ export interface Task extends Intent {
 }
 
 const SCOPE_FORM =
-  'Under the heading, give one path or pattern to a list item, and nothing else:\n\n## Write scope\n\n- `src`\n- `tests/*.js`';
-const CRITERIA_FORM = 'List them, each with an id:\n\n## Acceptance\n\n- AC-1: An empty name is refused.';
+  'Under the heading "Write scope", give a list with one path or pattern to an item and no other words, such as: - `src`';
+const CRITERIA_FORM =
+  'List them under a heading "Acceptance", each with an id, such as: - AC-1: An empty name is refused.';
 
 /**
  * Fixes an intent for the loop. It throws if the intent is empty, or if its write scope cannot be read.

@@ -70,7 +70,10 @@ export function tryGit(place: GitPlace, args: readonly string[], input?: Uint8Ar
 
 export function gitFailure(args: readonly string[], stderr: string): EvidenceError {
   const name = args.find((arg, index) => !arg.startsWith('-') && args[index - 1] !== '-c');
-  return new EvidenceError('git.failed', `\`git ${name ?? ''}\` failed: ${stderr.trim() || 'it gave no reason.'}`);
+  return new EvidenceError(
+    'git.failed',
+    `\`git ${name ?? ''}\` failed: ${stderr.trim().replace(/\s*\n\s*/g, ' ') || 'it gave no reason.'}`,
+  );
 }
 
 /** Standard output. It throws unless Git exits 0. */

@@ -1,0 +1,16 @@
+import { Command } from 'commander';
+import { withExample } from '../options.ts';
+import { withWorkflowFlags, type WorkflowFlags } from './workflow-options.ts';
+
+export interface ValidateFlags extends WorkflowFlags {
+  again?: boolean;
+}
+
+const command = new Command('validate')
+  .description('check the change that is here now, and have a fresh validator judge it')
+  .option('--again', 'ask even though a validator has failed these files; the new verdict cites that FAIL')
+  .action(async (intent: string, flags: ValidateFlags) =>
+    (await import('./workflow-action.ts')).validate(intent, flags),
+  );
+
+export const validateCommand = withExample(withWorkflowFlags(command), 'ao-evidence validate intent.md');

@@ -1,0 +1,71 @@
+// Shows `validate` and `run` at work, on standard error.
+import { stripVTControlCharacters } from 'node:util';
+import { shortDigest, shorten } from '../../lib/wording.ts';
+import type { Observer, Step } from '../../node/workflow/request.ts';
+import { Page } from './page.ts';
+import { programEcho } from './program-output.ts';
+import { styleOf, toStderr, warn } from './streams.ts';
+
+const QUIET_MS = 30_000;
+
+export function duration(milliseconds: number): string {
+  const seconds = milliseconds / 1000;
+  return seconds < 60 ? `${seconds.toFixed(1)} s` : `${Math.floor(seconds / 60)} min ${Math.floor(seconds % 60)} s`;
+}
+
+export function addTail(page: Page, tail: string) {
+  const lines = tail
+    ? stripVTControlCharacters(tail)
+        .replaceAll('\t', '    ')
+        .split(/\r\n?|\n/)
+    : [];
+  for (const line of lines) page.line('    | ', line, String, page.colors.dim);
+}
+
+export function progress({ rounds }: { rounds: boolean }): Observer {
+  const startedAt = Date.now();
+  let isMidLine = false;
+  function show(round: number | undefined, write: (page: Page, lead: string) => void) {
+    const page = new Page(styleOf(process.stderr));
+    const seconds = Math.floor((Date.now() - startedAt) / 1000);
+    const clock = `[${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')}] `;
+    write(page, rounds && round !== undefined ? `${clock}round ${round}: ` : clock);
+    toStderr((isMidLine ? '\n' : '') + page.toString());
+    isMidLine = false;
+  }
+
+  return {
+    warning: warn,
+    verdict: ({ verdict, artifact_digest, findings }, round) =>
+      show(round, (page, lead) => {
+        page.line(lead, `${verdict}, verdict ${shortDigest(artifact_digest)}`, page.colors.bold, page.colors.dim);
+        // A run's last verdict is summed up at its end, and the earlier ones only here.
+        for (const { summary } of rounds ? findings : []) page.line('    - ', shorten(summary, 500));
+      }),
+    step({ kind, round, name }: Step) {
+      const [stepAt, echo] = [Date.now(), programEcho()];
+      const title = kind === 'check' ? `check ${name}` : kind;
+      const say = (text: string) => show(round, (page, lead) => page.line(lead, text, String, page.colors.dim));
+      const timer = setInterval(() => say(`${title} is still running`), QUIET_MS).unref();
+      say(kind === 'check' ? title : `${title} (${shorten(name, 80)})`);
+      return {
+        output(chunk, stream) {
+          if (chunk.length === 0) return undefined;
+          timer.refresh();
+          isMidLine = chunk.at(-1) !== 0x0a;
+          return echo(chunk, stream);
+        },
+        end({ failure, log }) {
+          clearInterval(timer);
+          show(round, (page, lead) => {
+            const text = `${title} ${failure ?? (kind === 'check' ? 'passed' : 'ended')} after ${duration(Date.now() - stepAt)}`;
+            page.line(lead, text, failure ? page.colors.red : String, page.colors.dim);
+            if (!failure || !log?.tail) return;
+            addTail(page, log.tail);
+            page.line('    ', `The whole log: ${log.file}`, page.colors.dim);
+          });
+        },
+      };
+    },
+  };
+}
