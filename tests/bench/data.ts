@@ -1,13 +1,17 @@
-// The browser benchmark's data. Each maker returns the paths to drop.
+// The data that the suites share. Each set is made when it is first asked for.
+import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { closeSync, mkdirSync, openSync, rmSync, writeSync } from 'node:fs';
+import { truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { remember } from '../../src/lib/collections.ts';
+import { TAR_END, tarMember } from '../unit/engine/packing.ts';
 import {
   chainOf,
   json,
   manifestOf,
   manifestOfDigests,
   packTar,
+  packZip,
   sha256,
   verdictOf,
   writeFiles,
@@ -26,42 +30,93 @@ function prose(length) {
 
 const PROSE = prose(2 ** 22);
 
-export function makeTree(folder, count, bytesEach) {
-  const digests = {};
+function* filesOf(count, bytesEach) {
   for (let i = 0; i < count; i++) {
-    const path = `pkg-${i % 20}/dir-${Math.floor(i / 1000)}/file-${i}.txt`;
     const start = (i * 7919) % (PROSE.length - bytesEach);
-    const content = PROSE.subarray(start, start + bytesEach);
-    writeFiles(folder, { [path]: content });
-    digests[path] = sha256(content);
+    yield [`pkg-${i % 20}/dir-${Math.floor(i / 1000)}/file-${i}.txt`, PROSE.subarray(start, start + bytesEach)];
   }
-  return { folder, digests, evidence: writeFiles(`${folder}-evidence`, chainOf(manifestOfDigests(digests))) };
 }
 
-export function makeLargeFile(folder, gibibytes) {
-  mkdirSync(folder);
-  const [file, hash, block] = [
-    openSync(join(folder, 'large.bin'), 'w', 0o644),
-    createHash('sha256'),
-    PROSE.subarray(0, 2 ** 22),
-  ];
-  for (let written = 0; written < gibibytes * 2 ** 30; written += writeSync(file, block)) hash.update(block);
-  closeSync(file);
-  return [...writeFiles(`${folder}-evidence`, chainOf(manifestOfDigests({ 'large.bin': hash.digest('hex') }))), folder];
+/** A verdict, its intent and a manifest of these digests. */
+const writeEvidence = (folder, digests) => writeFiles(folder, chainOf(manifestOfDigests(digests)));
+
+const digestsOf = (files, digestOf = sha256) =>
+  Object.fromEntries(files.map(([path, bytes]) => [path, digestOf(bytes)]));
+
+function writeTar(path, files) {
+  writeFileSync(path, Buffer.concat([...files.map(([name, content]) => tarMember(name, content)), TAR_END]));
+  return path;
+}
+
+export function makeTree(folder, count, bytesEach) {
+  const files = [...filesOf(count, bytesEach)];
+  writeFiles(folder, Object.fromEntries(files));
+  const digests = digestsOf(files);
+  return { folder, digests, evidence: writeEvidence(`${folder}-evidence`, digests) };
+}
+
+function makeSmallFiles(path, count) {
+  const files = [...filesOf(count, 2000)];
+  return {
+    tar: writeTar(`${path}.tar`, files),
+    evidence: writeEvidence(`${path}-evidence`, digestsOf(files)),
+    otherEvidence: writeEvidence(
+      `${path}-other`,
+      digestsOf(files, () => 'd'.repeat(64)),
+    ),
+  };
+}
+
+/** A sparse file, which takes no room on the disk. */
+function makeOneFile(folder, mebibytes) {
+  const [path] = writeFiles(folder, { 'large.bin': '' });
+  truncateSync(path, mebibytes * 2 ** 20);
+  const [hash, zeros] = [createHash('sha256'), Buffer.alloc(2 ** 20)];
+  for (let i = 0; i < mebibytes; i++) hash.update(zeros);
+  return { folder, evidence: writeEvidence(`${folder}-evidence`, { 'large.bin': hash.digest('hex') }) };
 }
 
 /** Every verdict has its own intent and its own manifest. */
-export function makeStore(folder, count) {
-  for (let i = 0; i < count; i++) {
+function makeStore(path, count) {
+  const files = Array.from({ length: count }, (_, i) => {
     const [intent, manifest] = [`# Task ${i}\n\n- AC-1: it works.\n`, manifestOf({ 'a.txt': String(i) })];
     const verdict = verdictOf(manifest, { validated_at: new Date(Date.UTC(2026, 0, 1, 0, i)).toISOString() }, intent);
-    writeFiles(folder, {
-      [`intents/sha256/${sha256(intent)}.intent`]: intent,
-      [`manifests/sha256/${manifest.canonical_manifest_digest}.json`]: json(manifest),
-      [`verdicts/sha256/${verdict.artifact_digest}.json`]: json(verdict),
-    });
+    return [
+      [`intents/sha256/${sha256(intent)}.intent`, intent],
+      [`manifests/sha256/${manifest.canonical_manifest_digest}.json`, json(manifest)],
+      [`verdicts/sha256/${verdict.artifact_digest}.json`, json(verdict)],
+    ];
+  });
+  return writeTar(`${path}.tar`, files.flat());
+}
+
+function gzip(path) {
+  execFileSync('gzip', ['--keep', path]);
+  return `${path}.gz`;
+}
+
+const made = new Map();
+
+export function dataIn(folder) {
+  function once(name, make) {
+    return (size = '') =>
+      remember(made, join(folder, name + size), () => {
+        const result = make(join(folder, name + size), size);
+        // Writing it out later would take a core from whatever is being timed.
+        execFileSync('sync');
+        return result;
+      });
   }
-  const tar = packTar(folder);
-  rmSync(folder, { recursive: true });
-  return [tar];
+  const project = once('project', (path) => makeTree(path, 10_000, 20_000));
+  const tar = once('tar', () => packTar(project().folder));
+  return {
+    project,
+    tar,
+    tarGz: once('tar-gz', () => gzip(tar())),
+    zip: once('zip', () => packZip(project().folder)),
+    largeFiles: once('large', (path) => makeTree(path, 500, 4_000_000)),
+    smallFiles: once('small', makeSmallFiles),
+    oneFile: once('one', makeOneFile),
+    store: once('store', makeStore),
+  };
 }

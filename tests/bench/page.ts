@@ -1,104 +1,72 @@
-import { rmSync } from 'node:fs';
-import { chainOf, manifestOfDigests, packTar, packZip, writeFiles } from '../support/on-disk.ts';
-import { makeLargeFile, makeStore, makeTree } from './data.ts';
+// Times real drops on the built page, against bare loops in the same browser.
+import { dataIn } from './data.ts';
+import { measure, type Figure, type Work } from './measure.ts';
 import { openStopwatch } from './stopwatch.ts';
 
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
-const CONSISTENT = /^consistent/;
-const FILES_MATCH = /^incomplete.*Every file matches/;
+export async function benchPage(folder: string, runs: number, only?: string): Promise<Figure[]> {
+  const data = dataIn(folder);
+  const stopwatch = await openStopwatch(folder);
+  const tasks: number[] = [];
 
-/** `only` picks the works whose name has it. */
-export async function benchPage(data, runs, only = '') {
-  const { ours, bare, close } = await openStopwatch(data);
-  const rows = [];
-  let longestTask = 0;
-
-  /** The two sides take turns, so that a slow moment of the machine falls on both. */
-  async function compare(work, limit, prepare, unit = 's') {
-    if (!work.includes(only)) return;
-    console.error(work);
-    const [measured, against, isOursToo] = prepare();
-    const [first, second] = [[], []];
-    for (let run = 0; run < (unit === 'MB' ? Math.min(runs, 3) : runs); run++) {
-      first.push(await measured());
-      if (against) second.push(await against());
-    }
-    const tasks = [...first, ...(isOursToo ? second : [])].map((timing) => timing.longestTask);
-    console.error(`  longest task of each run, in ms: ${tasks.join(', ')}`);
-    longestTask = Math.max(longestTask, ...tasks);
-    const [mine, baseline] = [first, second].map((timings) =>
-      median(timings.map((timing) => (unit === 'MB' ? timing.megabytes : timing.seconds))),
-    );
-    const ratio = against && mine / baseline;
-    rows.push({
-      work,
-      ours: mine,
-      baseline,
-      unit,
-      ratio,
-      target: limit ? `at most ${limit} times` : 'none',
-      met: !limit || ratio <= limit,
-    });
+  /** A browser cannot see a folder's execute bits, so there a match is `incomplete`. */
+  function ours(paths: string[], outcome: string, verdicts = 1, figure = 'seconds') {
+    return async () => {
+      const timing = await stopwatch.ours(paths, outcome, verdicts);
+      tasks.push(timing.longestTask);
+      return timing[figure];
+    };
   }
+  const againstBare = (subject: string, outcome: string) => ({
+    ours: ours([...data.project().evidence, subject], outcome),
+    baseline: async () => (await stopwatch.bare(subject, 10_000)).seconds,
+  });
+  const smallFiles = (count: number) =>
+    ours([...data.smallFiles(count).evidence, data.smallFiles(count).tar], 'consistent');
+  const store = (count: number) => ours([data.store(count)], 'incomplete', count);
+  const peak = ({ evidence, folder }) => ours([...evidence, folder], 'incomplete', 1, 'megabytes');
 
-  const once = (make) => {
-    let made;
-    return () => (made ??= make());
-  };
-  const project = once(() => makeTree(`${data}/project`, 10_000, 20_000));
-  const againstBare = (pack, expected) => () => {
-    const subject = pack(project().folder);
-    return [ours([...project().evidence, subject], expected), bare(subject, 10_000)];
-  };
-  const smallFiles = (count) => {
-    const tree = makeTree(`${data}/small-${count}`, count, 2000);
-    const tar = packTar(tree.folder);
-    rmSync(tree.folder, { recursive: true });
-    return { ...tree, tar, paths: [...tree.evidence, tar] };
-  };
-  const many = once(() => smallFiles(100_000));
-
-  try {
-    await compare('10,000 files (200 MB) in a tar, against a bare loop', 1.5, againstBare(packTar, CONSISTENT));
-    await compare(
-      'The same as a dropped folder, against a bare loop',
-      0.7,
-      againstBare((folder) => folder, FILES_MATCH),
-    );
-    await compare('The same as a zip, against bare fflate', 2, againstBare(packZip, CONSISTENT));
-    await compare('100,000 files of 2 kB in a tar, against 10,000', 12, () => [
-      ours(many().paths, CONSISTENT),
-      ours(smallFiles(10_000).paths, CONSISTENT),
-      true,
-    ]);
-    await compare('The same 100,000 files, all different from the manifest', undefined, () => {
-      const other = manifestOfDigests(
-        Object.fromEntries(Object.keys(many().digests).map((path) => [path, 'd'.repeat(64)])),
-      );
-      return [ours([...writeFiles(`${data}/other`, chainOf(other)), many().tar], /^inconsistent.*100,000/)];
-    });
-    const store = (count) =>
-      ours(makeStore(`${data}/store-${count}`, count), new RegExp(`^incomplete.*${count.toLocaleString('en')} PASS`));
-    await compare('A store of 10,000 verdicts in a tar, against 1,000', 12, () => [store(10_000), store(1000), true]);
-    const large = (gibibytes) => ours(makeLargeFile(`${data}/large-${gibibytes}`, gibibytes), FILES_MATCH);
-    await compare(
-      'Peak memory of the tab for one 4 GiB file, against 1 GiB',
-      1.2,
-      () => [large(4), large(1), true],
-      'MB',
-    );
-  } finally {
-    close();
-  }
-  // The browser reports only tasks of 50 ms and more, so 0 means that there was none.
-  return [
-    ...rows,
+  const works: Work[] = [
     {
-      work: 'Longest main-thread task in any run above (0: none reached 50 ms)',
-      ours: longestTask,
-      unit: 'ms',
-      target: 'at most 100 ms',
-      met: longestTask <= 100,
+      name: '10,000 files (200 MB) in a tar, against a bare loop',
+      atMost: 1.2,
+      prepare: () => againstBare(data.tar(), 'consistent'),
+    },
+    {
+      name: '10,000 files in a dropped folder, against a bare loop',
+      atMost: 0.55,
+      prepare: () => againstBare(data.project().folder, 'incomplete'),
+    },
+    {
+      name: '10,000 files in a .zip, against bare fflate',
+      atMost: 2,
+      prepare: () => againstBare(data.zip(), 'consistent'),
+    },
+    {
+      name: '100,000 files of 2 kB in a tar, against 10,000',
+      atMost: 12,
+      prepare: () => ({ ours: smallFiles(100_000), baseline: smallFiles(10_000) }),
+    },
+    {
+      name: '100,000 files in a tar that all differ',
+      prepare: () => ({
+        ours: ours([...data.smallFiles(100_000).otherEvidence, data.smallFiles(100_000).tar], 'inconsistent'),
+      }),
+    },
+    {
+      name: 'A store of 10,000 verdicts in a tar, against 1,000',
+      atMost: 12,
+      prepare: () => ({ ours: store(10_000), baseline: store(1000) }),
+    },
+    {
+      name: 'Peak memory of the tab for one 2 GiB file, against 512 MiB',
+      unit: 'MB',
+      atMost: 1.2,
+      prepare: () => ({ ours: peak(data.oneFile(2048)), baseline: peak(data.oneFile(512)) }),
     },
   ];
+  const figures = await measure(works, runs, only).finally(stopwatch.close);
+  if (tasks.length === 0) return figures;
+  // The browser reports only tasks of 50 ms and more.
+  const [work, longest] = ['Longest main-thread task in these runs (0: none reached 50 ms)', Math.max(...tasks)];
+  return [...figures, { work, ours: longest, unit: 'ms', target: 'at most 100 ms', met: longest <= 100 }];
 }

@@ -1,43 +1,72 @@
-// npm run bench -- [page|cli] [--runs N] [--only WORDS]: prints the tables of the site's performance page.
+// npm run bench -- [SUITE...] [--only WORDS] [--runs N]: prints the tables of the site's performance page.
 import { mkdtempSync, rmSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { benchCli } from './cli.ts';
+import { benchLibrary } from './library.ts';
+import { isChosen, limits, type Figure } from './measure.ts';
 import { benchPage } from './page.ts';
+import { NODE, run } from './programs.ts';
+import { benchRuntime } from './runtime.ts';
+
+/** It gets the folder that all suites keep their data in, the most runs to make, and `--only`. */
+type Suite = (folder: string, runs: number, only?: string) => Promise<Figure[]>;
+
+/** For a suite that can only run whole: `--only` chooses it by these words. */
+const whole =
+  (suite: Suite, words: string): Suite =>
+  async (folder, runs, only) =>
+    isChosen(words, only) ? suite(folder, only ? runs : 1) : [];
+
+const SUITES: Record<string, Suite> = {
+  cli: benchCli,
+  library: benchLibrary,
+  page: benchPage,
+  runtime: whole(benchRuntime, 'memory recall, provenance verify'),
+};
+
+function printTable(name: string, figures: Figure[]) {
+  const cell = (value: number | undefined, unit: string) =>
+    value === undefined ? '' : `${value.toFixed(unit === 's' ? 2 : 0)} ${unit}`;
+  const rows = figures.map(({ work, ours, baseline, unit, ratio, target, met, runs }) => [
+    work,
+    cell(ours, unit),
+    cell(baseline, unit),
+    ratio?.toFixed(2) ?? '',
+    target,
+    target === 'none' ? '' : met ? 'yes' : 'no',
+    runs ?? '',
+  ]);
+  const head = ['Work', 'Ours', 'Against', 'Ratio', 'Target', 'Met', 'Runs'];
+  console.log(`\n${name}\n`);
+  for (const row of [head, head.map(() => '---'), ...rows]) console.log(`| ${row.join(' | ')} |`);
+}
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { runs: { type: 'string', default: '5' }, only: { type: 'string' } },
+  options: { runs: { type: 'string' }, only: { type: 'string' } },
 });
-const SUITES = { page: benchPage, cli: benchCli };
-
-function printTable(rows) {
-  const figure = (value, unit) => (value === undefined ? '' : `${value.toFixed(unit === 's' ? 2 : 0)} ${unit}`);
-  console.log('| Work | Ours | Against | Ratio | Target | Met |\n| --- | --- | --- | --- | --- | --- |');
-  for (const { work, ours, baseline, unit, ratio, target, met } of rows) {
-    const cells = [
-      work,
-      figure(ours, unit),
-      figure(baseline, unit),
-      ratio?.toFixed(2) ?? '',
-      target,
-      target === 'none' ? '' : met ? 'yes' : 'no',
-    ];
-    console.log(`| ${cells.join(' | ')} |`);
-  }
+const runs = Number(values.runs ?? 5);
+if (values.runs) limits.secondsPerWork = Infinity;
+if (!Number.isInteger(runs) || runs < 1 || positionals.some((name) => !Object.hasOwn(SUITES, name))) {
+  console.error(`Usage: npm run bench -- [${Object.keys(SUITES).join('|')}] [--only WORDS] [--runs N]`);
+  process.exit(2);
 }
 
-console.log(
-  `${availableParallelism()} cores of ${cpus()[0].model}; Node ${process.versions.node}; medians of ${values.runs} runs`,
-);
-for (const name of positionals.length > 0 ? positionals : Object.keys(SUITES)) {
-  const data = mkdtempSync(join(tmpdir(), 'ao-evidence-bench-'));
-  try {
-    const rows = await SUITES[name](data, Number(values.runs), values.only);
-    console.log(`\n${name}\n`);
-    printTable(rows);
-  } finally {
-    rmSync(data, { recursive: true });
+console.log(`${availableParallelism()} cores of ${cpus()[0].model}; Node ${run([NODE, '--version']).trim()}`);
+const folder = mkdtempSync(join(tmpdir(), 'ao-evidence-bench-'));
+try {
+  let rows = 0;
+  for (const name of positionals.length > 0 ? positionals : Object.keys(SUITES)) {
+    const figures = await SUITES[name](folder, runs, values.only);
+    if (figures.length > 0) printTable(name, figures);
+    rows += figures.length;
   }
+  if (rows === 0) {
+    console.error(`No work has "${values.only}" in its name.`);
+    process.exitCode = 2;
+  }
+} finally {
+  rmSync(folder, { recursive: true });
 }

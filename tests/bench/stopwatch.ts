@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { chromium } from 'playwright';
 import { launchOptions } from '../support/browser.ts';
 import { writeFiles } from '../support/on-disk.ts';
-import { drop } from '../support/page.ts';
+import { downloadReport, drop } from '../support/page.ts';
 import { serve } from '../support/serve.ts';
 
 function installStopwatch() {
@@ -34,7 +34,7 @@ async function peakMegabytes(browser) {
   return Math.max(...processInfo.filter(({ type }) => type === 'renderer').map(peakOf)) / 1e6;
 }
 
-async function timeDrop(address, paths, expected) {
+async function timeDrop(address, paths, isExpected) {
   const browser = await chromium.launch(launchOptions);
   try {
     const page = await browser.newPage({ serviceWorkers: 'block' });
@@ -42,11 +42,18 @@ async function timeDrop(address, paths, expected) {
     await page.goto(address, { waitUntil: 'networkidle' });
     await drop(page, paths);
     const { said, ...timing } = await page.evaluate(() => window.timing);
-    if (!expected.test(said)) throw new Error(`Expected ${expected} for ${paths.at(-1)}, and the page said: ${said}`);
-    return { ...timing, megabytes: await peakMegabytes(browser) };
+    const megabytes = await peakMegabytes(browser);
+    if (!(await isExpected(said, page))) throw new Error(`For ${paths.at(-1)} the page said: ${said.slice(0, 500)}`);
+    return { ...timing, megabytes };
   } finally {
     await browser.close();
   }
+}
+
+/** `incomplete` is also what a run gives that skipped its work. One verdict comes with its files, and a store without. */
+function readEverything({ verdicts, checks }, count) {
+  const matches = checks.some(({ rule, status }) => rule === 'subject.content' && status === 'ok');
+  return verdicts.length === count && (count > 1 || matches);
 }
 
 export async function openStopwatch(dataFolder) {
@@ -58,8 +65,12 @@ export async function openStopwatch(dataFolder) {
   writeFiles(`${dataFolder}/bare`, { 'index.html': '<body><script src="bare.js"></script>', 'bare.js': script.text });
   const [site, bare] = [await serve('dist'), await serve(`${dataFolder}/bare`)];
   return {
-    ours: (paths, expected) => () => timeDrop(`${site.origin}/verify/`, paths, expected),
-    bare: (path, files) => () => timeDrop(bare.origin, [path], new RegExp(`^hashed ${files} files`)),
+    ours: (paths, outcome, verdicts) =>
+      timeDrop(`${site.origin}/verify/`, paths, async (said, page) => {
+        if (!said.startsWith(`${outcome} `)) return false;
+        return outcome !== 'incomplete' || readEverything(await downloadReport(page), verdicts);
+      }),
+    bare: (path, files) => timeDrop(bare.origin, [path], (said) => said === `hashed ${files} files`),
     close: () => [site, bare].forEach((server) => server.close()),
   };
 }

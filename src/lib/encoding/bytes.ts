@@ -26,6 +26,10 @@ export function startsWithBytes(bytes: Uint8Array, prefix: readonly number[]): b
   return prefix.every((byte, index) => bytes[index] === byte);
 }
 
-export const isAllZero = (bytes: Uint8Array) => bytes.every((byte) => byte === 0);
+export function isAllZero(bytes: Uint8Array): boolean {
+  let at = 0;
+  while (at < bytes.length && bytes[at] === 0) at++;
+  return at === bytes.length;
+}
 
 export const UTF8_BOM = [0xef, 0xbb, 0xbf];

@@ -1,4 +1,5 @@
 import { remember } from '../collections.ts';
+import { fileName, parentOf } from '../paths.ts';
 import type { Child } from './input.ts';
 
 type Folder<Leaf> = Map<string, Folder<Leaf> | Leaf>;
@@ -7,25 +8,34 @@ type Folder<Leaf> = Map<string, Folder<Leaf> | Leaf>;
 export class FolderIndex<Leaf extends { kind: Child['kind'] }> {
   readonly #top: Folder<Leaf> = new Map();
   readonly #leaves = new Map<string, Leaf>();
+  #last = { path: '', folder: this.#top };
   /** Every file and every folder, for callers that bound their memory. */
   size = 0;
 
   /** False if the path, or a folder above it, is already something else. With no leaf it adds a folder. */
   add(path: string, leaf?: Leaf): boolean {
-    const segments = path.split('/');
-    const name = leaf ? segments.pop() : undefined;
-    let folder = this.#top;
-    for (const segment of segments) {
-      const below = remember(folder, segment, (): Folder<Leaf> => (this.size++, new Map()));
-      if (!(below instanceof Map)) return false;
-      folder = below;
-    }
-    if (!leaf || name === undefined) return true;
+    const folder = this.#folderAt(leaf ? parentOf(path) : path);
+    if (!folder || !leaf) return folder !== undefined;
+    const name = fileName(path);
     if (folder.has(name)) return false;
     folder.set(name, leaf);
     this.#leaves.set(path, leaf);
     this.size++;
     return true;
+  }
+
+  /** Makes the folder if need be. Undefined if a file is in the way. */
+  #folderAt(path: string): Folder<Leaf> | undefined {
+    // Files mostly come folder by folder.
+    if (path === this.#last.path) return this.#last.folder;
+    let folder = this.#top;
+    for (const segment of path ? path.split('/') : []) {
+      const below = remember(folder, segment, (): Folder<Leaf> => (this.size++, new Map()));
+      if (!(below instanceof Map)) return undefined;
+      folder = below;
+    }
+    this.#last = { path, folder };
+    return folder;
   }
 
   get(path: string): Leaf | undefined {

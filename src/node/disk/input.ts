@@ -9,6 +9,9 @@ import { changedWhileRead, fileBytes, isExecutable, asPromise } from './file.ts'
 import { locate } from './locate.ts';
 import { expectFiles, hashAll } from './hash-files.ts';
 
+/** Inflating this much costs about what hashing a small file does. */
+const ZIP_BYTES_PER_FILE = 4096;
+
 function kindOf(entry: Dirent<string | Buffer>): Child['kind'] {
   if (entry.isFile()) return 'file';
   if (entry.isDirectory()) return 'folder';
@@ -62,5 +65,6 @@ export function diskInput(path: string, name = path.replaceAll(sep, '/').replace
   const real = realpathSync.native(path);
   if (stats.isDirectory()) return diskFolder(real, name);
   if (!stats.isFile()) throw new Error('it is neither a regular file nor a folder.');
+  if (/\.zip$/i.test(name)) expectFiles(stats.size / ZIP_BYTES_PER_FILE);
   return { type: 'file', name, bytes: { ...fileBytes(real, stats), ...archiveSupport(real, stats) } };
 }

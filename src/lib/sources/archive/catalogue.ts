@@ -28,11 +28,12 @@ function normalPath(name: string): string {
     throw pastLimit(`A member’s path is longer than the limit of ${byteSize(LIMITS.pathBytes)}.`);
   if (isTooDeep(name))
     throw pastLimit(`A member’s path is deeper than the limit of ${count(LIMITS.pathDepth, 'level')}.`);
-  const segments = name.split('/');
   if (name.startsWith('/')) throw damage(`The member ${quote(name)} has an absolute path.`);
-  if (segments.includes('..')) throw damage(`The member ${quote(name)} has ".." in its path.`);
+  if (/(^|\/)\.\.(\/|$)/.test(name)) throw damage(`The member ${quote(name)} has ".." in its path.`);
   if (name.includes('\0')) throw damage(`The member ${quote(name)} has a NUL in its path.`);
-  return segments.filter((segment) => segment !== '' && segment !== '.').join('/');
+  // Drops each segment that is empty or a dot.
+  const path = name.replace(/(?<![^/])\.?(\/|$)/g, '');
+  return path.endsWith('/') ? path.slice(0, -1) : path;
 }
 
 const MOST_FOLDERS = 2 * LIMITS.treeFiles;
@@ -68,7 +69,7 @@ export class Catalogue extends FolderIndex<Stored> {
     refuseTreePastLimits(this.files, (this.#bytes += stored.size));
     if (!path) throw damage('A file in the archive has no name.');
     if (!this.add(path, stored)) throw damage(`The path ${quote(path)} is taken by more than one member.`);
-    const [first = ''] = path.split('/', 1);
+    const first = path.includes('/') ? path.slice(0, path.indexOf('/')) : path;
     if (first !== '__MACOSX' && !first.startsWith('._')) this.#topLevel.set(first, first !== path);
     return kind === 'hardlink' ? undefined : { path, stored };
   }

@@ -22,13 +22,11 @@ export interface ZipDirectory {
   offset: number;
 }
 
+/** Little-endian numbers. A `DataView` for each header would cost more than reading it. */
 export function fieldsOf(bytes: ByteArray) {
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  return {
-    u16: (at: number) => view.getUint16(at, true),
-    u32: (at: number) => view.getUint32(at, true),
-    u64: (at: number) => Number(view.getBigUint64(at, true)),
-  };
+  const u16 = (at: number) => (bytes[at] ?? 0) | ((bytes[at + 1] ?? 0) << 8);
+  const u32 = (at: number) => u16(at) + u16(at + 2) * 2 ** 16;
+  return { u16, u32, u64: (at: number) => u32(at) + u32(at + 4) * 2 ** 32 };
 }
 
 const END_BYTES = 22;
