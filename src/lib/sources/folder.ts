@@ -86,7 +86,11 @@ export class FolderTree implements Tree {
     const hashing: HashContext = {
       hasher: context.hasher,
       signal: context.signal,
-      admit: (bytes) => this.#stayWithinLimits(0, (admitted += bytes)),
+      admit: (bytes) => {
+        this.#stayWithinLimits(0, (admitted += bytes));
+        // With few files, their count says little of how far the work is.
+        if (paths.length <= READS_AT_ONCE) context.expect({ bytes });
+      },
       advance: (files, bytes) => context.advance(files, bytes),
     };
     if (this.input.hashFiles) return this.input.hashFiles(paths, hashing);

@@ -30,6 +30,8 @@ export type Compression = 'gzip' | 'deflate';
 export interface PlatformInflater {
   /** Must throw unless the input is exactly one deflate stream, or whole gzip members and then only zeros. */
   inflate(format: Compression, input: Chunks): AsyncIterable<ByteArray>;
+  /** A small zip member. Must throw unless the input is exactly one deflate stream of that size and checksum. */
+  inflateWhole(packed: Uint8Array, expected: Pick<PackedFile, 'size' | 'crc'>): ByteArray;
   /** The CRC-32 of the chunks so far, given that of those before this one. */
   crc32: (chunk: ByteArray, before: number | undefined) => number;
 }

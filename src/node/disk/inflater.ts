@@ -63,15 +63,18 @@ async function* inflate(format: Compression, input: Chunks): AsyncGenerator<Byte
 }
 
 /** A zip member's content. Throws unless the data is one whole stream with the stated length and checksum. */
-export function inflateWhole(packed: Uint8Array, { size, crc }: Pick<PackedFile, 'size' | 'crc'>): Buffer {
+export function inflateWhole(packed: Uint8Array, { size, crc }: Pick<PackedFile, 'size' | 'crc'>): ByteArray {
   // zlib's fast loop runs only with some room to spare.
   const options = { info: true, chunkSize: size + 512, maxOutputLength: size + 1 };
-  const { buffer, engine } = zlib.inflateRawSync(packed, options) as unknown as { buffer: Buffer; engine: InflateRaw };
+  const { buffer, engine } = zlib.inflateRawSync(packed, options) as unknown as {
+    buffer: Buffer<ArrayBuffer>;
+    engine: InflateRaw;
+  };
   if (engine.bytesWritten !== packed.length || buffer.length !== size || zlib.crc32(buffer) !== crc)
     throw notAccepted();
-  return buffer;
+  return new Uint8Array(buffer.buffer, buffer.byteOffset, size);
 }
 
 /** Undefined before Node 20.15, which has no `crc32`. */
 export const nodeInflater: PlatformInflater | undefined =
-  'crc32' in zlib ? { inflate, crc32: (chunk, before) => zlib.crc32(chunk, before) } : undefined;
+  'crc32' in zlib ? { inflate, inflateWhole, crc32: (chunk, before) => zlib.crc32(chunk, before) } : undefined;

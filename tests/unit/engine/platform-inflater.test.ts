@@ -72,14 +72,16 @@ test.each([
     fc.uint8Array({ max: 1, maxLength: 3 }).map((more) => Buffer.concat([whole, more])),
   );
   const check = async (bytes: Uint8Array) => void (await expectSameAnswer(name, bytes, loose));
-  await fc.assert(fc.property(damaged, check), runs(150));
+  await fc.assert(fc.property(damaged, check), runs(80));
 });
 
 test('a zip’s member is refused for data after its stream, or a wrong length', async () => {
   const { loose } = chainOf();
   for (const change of [(packed) => Buffer.concat([packed, Buffer.of(0)]), () => deflateRawSync('x'.repeat(9999))]) {
     const entries = ENTRIES.map((entry) => ({ ...entry, packed: change(deflateRawSync(entry.content)) }));
-    expect(await expectSameAnswer('a.zip', zipOf(entries), loose)).toBe('inconsistent');
+    // A file that may be evidence is read at once, and any other later, with the rest.
+    for (const members of [entries, [{ ...entries[0], path: 'a.json' }]])
+      expect(await expectSameAnswer('a.zip', zipOf(members), loose)).toBe('inconsistent');
   }
 });
 

@@ -62,8 +62,10 @@ test('an inner archive too large to keep is read from any offset', async () => {
   const inner = tarOf([{ path: 'large', content: Buffer.alloc(17 * 2 ** 20, 'abc') }, ...ENTRIES]);
   const outer = gzipSync(tarOf([{ path: 'a.tar', content: inner }]), { level: 1 });
   const { input } = (await opened(memoryFile('artifact.tgz', outer))).onlyArchive();
-  const end = Buffer.concat(await Array.fromAsync(input.bytes.stream(inner.length - 5000)));
-  expect(sha256(end)).toBe(sha256(inner.subarray(-5000)));
+  for (const start of [5000, inner.length - 5000]) {
+    const rest = Buffer.concat(await Array.fromAsync(input.bytes.stream(start)));
+    expect(sha256(rest)).toBe(sha256(inner.subarray(start)));
+  }
   expect((await opened(input)).files).toBe(ENTRIES.length + 1);
 });
 
@@ -74,7 +76,7 @@ test('progress has a total for a folder, and a fraction for an archive', async (
   const context = new RunContext({ onProgress: (progress) => seen.push(progress) });
   const entries: MemoryEntry[] = ['a', 'b', 'c', 'd'].map((path) => ({ path, content: path }));
   await new FolderTree(memoryFolder('folder', entries)).hashFiles(['a', 'b', 'c', 'd'], context);
-  expect(seen.splice(0)[0]).toMatchObject({ name: 'folder', files: 1, totalFiles: 4, fraction: 0.25 });
+  expect(seen.splice(0)[0]).toMatchObject({ name: 'folder', files: 1, totalFiles: 4, totalBytes: 4, fraction: 0.25 });
 
   const file = memoryFile('a.tar', tarOf(entries));
   async function* stream(start = 0) {

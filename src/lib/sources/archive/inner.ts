@@ -27,20 +27,19 @@ async function* streamMember(outer: Bytes, stored: Stored, start: number): Async
   throw new Error('The archive changed while it was being read.');
 }
 
-/** A small member is unpacked once and kept. A large one is unpacked again for each reading, so memory stays flat. */
+/**
+ * The member's end is unpacked once and kept, since a zip is read from there several times. Whatever lies before that is
+ * unpacked again for each reading, so memory stays flat.
+ */
 function memberBytes(outer: Bytes, stored: Stored): Bytes {
   const { size } = stored;
-  const unpack = () => collect(streamMember(outer, stored, 0));
-  if (size > BUFFER_BYTES)
-    return { size, isSequential: true, read: unpack, stream: (start = 0) => streamMember(outer, stored, start) };
-  const read = async () => (stored.kept ??= await unpack());
-  return {
-    size,
-    read,
-    async *stream(start = 0) {
-      yield (await read()).subarray(start);
-    },
-  };
+  const endStart = Math.max(0, size - BUFFER_BYTES);
+  let end: ByteArray | undefined;
+  async function* stream(start = 0) {
+    if (start < endStart) yield* streamMember(outer, stored, start);
+    else yield (end ??= await collect(streamMember(outer, stored, endStart))).subarray(start - endStart);
+  }
+  return { size, stream, read: () => collect(stream()), isSequential: true, inflater: outer.inflater };
 }
 
 export function onlyArchiveIn(outer: FileInput, catalogue: Catalogue): InnerArchive | undefined {
@@ -52,6 +51,6 @@ export function onlyArchiveIn(outer: FileInput, catalogue: Catalogue): InnerArch
   }
   const stored = catalogue.get(path ?? '');
   if (!path || !isArchiveName(path) || stored?.kind !== 'file') return undefined;
-  const bytes = { ...memberBytes(outer.bytes, stored), inflater: outer.bytes.inflater };
+  const bytes = memberBytes(outer.bytes, stored);
   return { path, input: { type: 'file', name: joinPath(outer.name, path), bytes } };
 }

@@ -4,7 +4,7 @@ import type { ByteArray, Chunks } from '../../encoding/bytes.ts';
 import { BUFFER_BYTES } from '../../limits.ts';
 import type { RunContext } from '../../run-context.ts';
 import { quote } from '../../wording.ts';
-import { isUnreadable, type Bytes, type FileHash, type PackedFile } from '../input.ts';
+import { isUnreadable, type Bytes, type FileHash, type PackedFile, type PlatformInflater } from '../input.ts';
 import { hashContent, streamedContent } from '../tree.ts';
 import { Inflater } from './inflate.ts';
 import { damage } from './member.ts';
@@ -14,9 +14,6 @@ import type { ZipEntry } from './zip-directory.ts';
 
 export const brokenMember = (entry: ZipEntry, fault: string) =>
   damage(`The zip’s member ${quote(entry.name)} ${fault}.`);
-
-/** Starting a stream of the platform's costs about as much as inflating this much without it. */
-const WORTH_A_STREAM = 2 ** 20;
 
 /** The checksum of a member's chunks so far, given the last result. */
 type Crc32 = (chunk: ByteArray, before: number | undefined) => number;
@@ -33,6 +30,7 @@ async function portableCrc32(): Promise<Crc32> {
 }
 
 const isStored = (entry: ZipEntry) => entry.method === 0 || entry.packedSize === 0;
+const isSmall = (entry: ZipEntry) => Math.max(entry.size, entry.packedSize) <= BUFFER_BYTES;
 
 interface Deferred extends PackedFile {
   entry: ZipEntry;
@@ -56,11 +54,22 @@ export class ZipContent {
   /** The content of the member whose data `reader` is at. */
   stream(entry: ZipEntry, reader: Reader): AsyncGenerator<ByteArray> {
     const { inflater, isSequential } = this.#bytes;
-    if (isStored(entry) || !inflater || isSequential || entry.size < WORTH_A_STREAM)
-      return this.#portable(entry, reader.pieces(entry.packedSize));
+    if (inflater && !isStored(entry) && isSmall(entry)) return this.#whole(entry, reader, inflater);
+    if (isStored(entry) || !inflater || isSequential) return this.#portable(entry, reader.pieces(entry.packedSize));
     const start = reader.position;
     const open = () => streamRange(withProgress(this.#bytes, this.#context), start, entry.packedSize);
     return this.#checked(entry, inflate('deflate', open, inflater, this.#context));
+  }
+
+  async *#whole(entry: ZipEntry, reader: Reader, inflater: PlatformInflater): AsyncGenerator<ByteArray> {
+    const packed = await reader.take(entry.packedSize);
+    let content: Chunks;
+    try {
+      content = [inflater.inflateWhole(packed, entry)];
+    } catch {
+      content = this.#portable(entry, [packed]);
+    }
+    yield* content;
   }
 
   #portable(entry: ZipEntry, packed: Chunks) {
@@ -82,8 +91,7 @@ export class ZipContent {
 
   /** Whether the platform can check and hash this member together with many others, on all its cores. */
   canDefer(entry: ZipEntry): boolean {
-    const isSmall = Math.max(entry.size, entry.packedSize) <= BUFFER_BYTES;
-    return isSmall && !isStored(entry) && this.#bytes.hashPacked !== undefined;
+    return isSmall(entry) && !isStored(entry) && this.#bytes.hashPacked !== undefined;
   }
 
   defer(entry: ZipEntry, start: number, use?: Deferred['use']) {
