@@ -19,7 +19,17 @@ const outfile = join(scratch, 'cases.mjs');
 
 beforeAll(async () => {
   const entryPoints = [join(import.meta.dirname, 'limit-cases.ts')];
-  await build({ entryPoints, outfile, bundle: true, format: 'esm', platform: 'node', mainFields: ['module', 'main'] });
+  // Some packages are CommonJS.
+  const banner = { js: `import { createRequire } from 'node:module'; const require = createRequire(import.meta.url);` };
+  await build({
+    entryPoints,
+    banner,
+    outfile,
+    bundle: true,
+    format: 'esm',
+    platform: 'node',
+    mainFields: ['module', 'main'],
+  });
 });
 afterAll(() => rmSync(scratch, { recursive: true }));
 
