@@ -34,6 +34,8 @@ export const scenarioSchema = z.object({
   intent: z.string().optional(),
   expect: z.string().optional(),
   changed: z.array(z.string()).optional(),
+  /** The text of an allowed-signers file that the user supplied. */
+  signers: z.string().optional(),
 });
 
 export type Scenario = z.infer<typeof scenarioSchema>;
@@ -67,7 +69,7 @@ export function inputOf(input: ScenarioInput): Input {
   };
 }
 
-export function requestOf({ subject, intent, expect, changed, ...scenario }: Scenario): VerifyRequest {
+export function requestOf({ subject, intent, expect, changed, signers, ...scenario }: Scenario): VerifyRequest {
   const inputs = scenario.inputs.map(inputOf);
   return {
     inputs,
@@ -75,5 +77,6 @@ export function requestOf({ subject, intent, expect, changed, ...scenario }: Sce
     intent: inputs.filter((input) => input.type === 'file').find((input) => input.name === intent),
     expect,
     changed,
+    signers,
   };
 }

@@ -1,13 +1,18 @@
 // What a run of the verifier returns.
-import type { CitedFile } from './checks/evidence.ts';
-import type { Check } from './rules/check.ts';
+import type { Outcome } from './checks/outcome.ts';
+import type { LedgerResult } from './checks/ledger.ts';
+import type { SignatureResult } from './checks/signatures.ts';
+import type { IntentCriterion } from './contracts/intent.ts';
 import type { Manifest } from './contracts/manifest-schema.ts';
+import type { Receipt } from './contracts/receipt-schema.ts';
 import type { Verdict } from './contracts/verdict-schema.ts';
-import type { ByteArray } from './encoding/bytes.ts';
 import type { LooseRole } from './discover/loose-roles.ts';
+import type { ByteArray } from './encoding/bytes.ts';
+import type { SuppliedFile } from './inputs/load-files.ts';
+import type { Check } from './rules/check.ts';
 import type { Input } from './sources/input.ts';
 
-export type Outcome = 'inconsistent' | 'unchecked' | 'incomplete' | 'consistent';
+export type { Outcome };
 
 /**
  * One part of a chain. `partial`: what could be checked holds, and something could not be. `other`: the subject has
@@ -30,6 +35,23 @@ export interface ManifestRecord {
   matchesSubject: boolean;
 }
 
+/** A reference whose file was supplied and has the cited digest. */
+export interface CitedFile {
+  reference: string;
+  file: string;
+  receipt?: Receipt;
+}
+
+export interface IntentRecord {
+  file: string;
+  size: number;
+  /** These four are absent for an intent over 16 MiB. */
+  bytes?: ByteArray;
+  text?: string;
+  title?: string;
+  criteria?: readonly IntentCriterion[];
+}
+
 export interface VerdictRecord {
   /** The digest or, where that does not hold, another string that is unique in the run. */
   id: string;
@@ -41,13 +63,15 @@ export interface VerdictRecord {
   verdict?: Verdict;
   /** It passes every `json.*` and `verdict.*` rule. */
   intact: boolean;
-  /** It is part of the question. The others are history. */
-  asked: boolean;
+  /** The outcome is about it. The others are history. */
+  selected: boolean;
   links: Record<'verdict' | 'intent' | 'manifest' | 'subject', Link>;
-  /** The matched intent. One over 1 MiB has no `bytes` or `text`. */
-  intent?: { file: string; size: number; bytes?: ByteArray; text?: string };
+  intent?: IntentRecord;
   manifest?: ManifestRecord;
   cited: CitedFile[];
+  /** References with a digest whose file was not supplied. */
+  notSupplied: string[];
+  signatures: readonly SignatureResult[];
   /** The digests of supplied verdicts that this one's intent quotes. */
   follows: string[];
 }
@@ -70,24 +94,31 @@ export interface InputRecord {
   input: Input;
   role: Role;
   isTree: boolean;
-  /** A loose file's SHA-256, which is also its digest as an intent. */
+  /** A loose file's SHA-256. */
   sha256?: string;
+  /** Why the result does not rest on it, as words that follow its name. Absent for an input that was used. */
+  unused?: string;
 }
 
 export interface Verification {
   outcome: Outcome;
   checks: Check[];
-  /** What is wrong with files outside the question. It has no effect on the outcome. */
+  /** What is wrong with history and other files. It has no effect on the outcome. */
   asides: Check[];
   inputs: InputRecord[];
   /** Oldest first, history included. */
   verdicts: VerdictRecord[];
-  /** The manifests in question. */
+  /** Those of the selected verdicts or, with no verdict, the loose ones. */
   manifests: ManifestRecord[];
   /** Loose manifests that nothing names. */
   otherManifests: ManifestRecord[];
+  ledgers: readonly LedgerResult[];
   /** The tree that was compared; `top` is the folder that wraps an archive's content. */
   subject?: { name: string; top: string };
   /** Where there is none because several trees could be meant: their names. */
-  rivals: string[];
+  subjectCandidates: string[];
+  /** The digest that was pinned. */
+  expected?: string;
+  /** The files behind the checks and records, which a review link packs. Not part of the public interface. */
+  files: readonly SuppliedFile[];
 }

@@ -1,77 +1,92 @@
+import { checkEvidence } from './checks/evidence.ts';
 import { checkInputs } from './checks/inputs.ts';
-import { spareIntents } from './checks/intent.ts';
-import { linkChains } from './checks/link.ts';
-import { checkQuestion } from './checks/verdict-selection.ts';
+import { checkLedgers } from './checks/ledger.ts';
+import { outcomeOf } from './checks/outcome.ts';
+import { searchProblems } from './checks/search-problems.ts';
 import { checkChangedPaths } from './checks/subjects.ts';
-import { isFailed, isOk, withHint, type Check } from './rules/check.ts';
+import { checkExpected, checkPresence, checkReports } from './checks/verdict-selection.ts';
 import { uniqueBy } from './collections.ts';
+import type { LooseRole } from './discover/loose-roles.ts';
+import { discover, type Discovery } from './discover/resolve.ts';
+import { InputCache } from './inputs/input-cache.ts';
+import { allStores, readInputs } from './inputs/read-inputs.ts';
 import { addressIn } from './paths.ts';
-import type { VerifyRequest } from './request.ts';
-import { castRoles, type Cast } from './discover/resolve.ts';
 import { describeInputs } from './report/input-records.ts';
-import { readSupply } from './inputs/read-inputs.ts';
-import { Trees } from './inputs/open-trees.ts';
-import type { Outcome, Verification } from './verification.ts';
+import { describeEvidence, describeManifest, filesOf } from './report/records.ts';
+import { checkRequest, type VerifyRequest } from './request.ts';
+import { withHint } from './rules/check.ts';
 import { Refusal, RunContext, type RunOptions } from './run-context.ts';
+import { parseAllowedSigners } from './signatures/index.ts';
+import type { Verification } from './verification.ts';
 
-function outcomeOf(checks: readonly Check[], { verdicts, roles }: Cast): Outcome {
-  if (checks.some(isFailed)) return 'inconsistent';
-  const readEvidence = [...roles].some(
-    ([file, role]) => role === 'manifest' || role === 'report' || addressIn(file.name, 'intent'),
-  );
-  if (verdicts.length === 0 && !readEvidence) return 'unchecked';
-  return checks.every(isOk) ? 'consistent' : 'incomplete';
-}
+const withRole = ({ roles }: Discovery, ...wanted: LooseRole[]) =>
+  [...roles].flatMap(([file, role]) => (wanted.includes(role) ? [file] : []));
 
-/** A file that the search for partners could not read matters only while a partner is lacking. */
-function searchProblems(cast: Cast, checks: readonly Check[]): Check[] {
-  const isLacking = checks.some((check) => /^chain\.(intent|manifest|base)$/.test(check.rule) && !isOk(check));
-  const citedNames = new Set(
-    cast.citations.filter(({ digest }) => !cast.partners.files.has(digest)).map(({ name }) => name),
-  );
-  return [...cast.partners.problems.values()].filter(
-    (problem) => isLacking || citedNames.has(problem.file?.split('/').at(-1) ?? ''),
-  );
-}
+const hasEvidence = (discovery: Discovery) =>
+  discovery.evidence.verdicts.length + withRole(discovery, 'manifest', 'report', 'ledger').length > 0 ||
+  [...discovery.roles.keys()].some((file) => addressIn(file.name, 'intent'));
 
-async function run(request: VerifyRequest, trees: Trees, context: RunContext): Promise<Verification> {
-  const cast = await castRoles(await readSupply(request, trees, context), context);
-  const inputs = await checkInputs(cast, context);
-  const { checks: links, ...records } = await linkChains(cast, context);
+async function run(request: VerifyRequest, cache: InputCache, context: RunContext): Promise<Verification> {
+  const { expect, changed } = request;
+  const signers = request.signers === undefined ? undefined : parseAllowedSigners(request.signers);
+  const inputs = await readInputs(request, cache, context);
+  const discovery = await discover(inputs, request, cache, context);
+  const { evidence } = discovery;
+
+  const ofInputs = await checkInputs(inputs, discovery, expect, context);
+  const results = await checkEvidence(evidence, { changed, signers }, context);
+  const ledgers = await checkLedgers(withRole(discovery, 'ledger'), context);
   const found = [
-    ...inputs.checks,
-    ...checkQuestion(cast),
-    ...links,
-    ...(await checkChangedPaths(cast, records.manifests)),
-    ...searchProblems(cast, links),
+    ...ofInputs.checks,
+    ...ledgers.checks,
+    checkPresence(evidence.verdicts, inputs.stores.length > 0),
+    ...checkExpected(evidence.verdicts, expect),
+    ...checkReports(evidence.verdicts, withRole(discovery, 'report')),
+    ...results.checks,
+    ...(changed ? await checkChangedPaths(evidence.subject, results.subjects, changed, context) : []),
+    ...searchProblems(discovery, results.checks),
   ];
+  // The search and the comparison may both have failed to read one file.
   const checks = uniqueBy(found, (check) => (check.rule === 'input.unreadable' ? check.file : check));
-  const { place } = cast.subject;
+
+  const inStores = allStores(inputs).flatMap((store) => [...store.invalidVerdicts, ...store.snapshots]);
   return {
-    outcome: outcomeOf(checks, cast),
+    outcome: outcomeOf(checks, hasEvidence(discovery)),
     checks: checks.map(withHint),
-    asides: [...(await spareIntents(cast, links, context)), ...inputs.asides].map(withHint),
-    inputs: describeInputs(cast),
-    ...records,
-    subject: place && { name: place.tree.input.name, top: place.top },
-    rivals: cast.subject.rivals.map((tree) => tree.input.name),
+    asides: ofInputs.asides.map(withHint),
+    inputs: describeInputs(inputs, discovery),
+    ...describeEvidence(evidence, results),
+    otherManifests: discovery.otherManifests.map((each) => describeManifest(each, results)),
+    ledgers: ledgers.results,
+    expected: expect,
+    files: [...discovery.roles.keys(), ...filesOf(evidence), ...inStores],
   };
 }
 
 /**
  * Remembers what it has read of each input object, so a further request costs only the new inputs. To have a file read
  * again, make a new input for it. Let one request settle before making the next.
+ *
+ * @example
+ * ```ts
+ * import { memoryFile, Verifier } from 'agentops-evidence';
+ *
+ * const verifier = new Verifier();
+ * const intent = memoryFile('intent.md', '# Greet\n');
+ * await verifier.verify({ inputs: [intent] });
+ * ```
  */
 export class Verifier {
-  readonly #trees = new Trees();
+  readonly #cache = new InputCache();
 
-  /** Rejects only when cancelled. Whatever is wrong with the input is in the result. */
+  /** Whatever is wrong with the evidence is in the result. It rejects only a wrong request, or when cancelled. */
   async verify(request: VerifyRequest, options?: RunOptions): Promise<Verification> {
+    checkRequest(request, options);
     const context = new RunContext(options);
     // A folder proves to be past a limit only as it is read. It is then left out, and the run starts over.
     for (let foldersLeft = request.inputs.length + 1; ; foldersLeft--) {
       try {
-        return await run(request, this.#trees, context);
+        return await run({ ...request, expect: request.expect?.toLowerCase() }, this.#cache, context);
       } catch (error) {
         if (!(error instanceof Refusal) || foldersLeft === 0) throw error;
       }
@@ -79,6 +94,18 @@ export class Verifier {
   }
 }
 
+/**
+ * Checks that verdicts, intents, manifests and files agree. Gate on `exitCodeOf`, since an intact FAIL is `consistent`.
+ *
+ * @example
+ * ```ts
+ * import { exitCodeOf, verify } from 'agentops-evidence';
+ * import { diskInput } from 'agentops-evidence/node';
+ *
+ * const verification = await verify({ inputs: [diskInput('evidence.tar.gz')], subject: diskInput('.') });
+ * process.exitCode = exitCodeOf(verification);
+ * ```
+ */
 export function verify(request: VerifyRequest, options?: RunOptions): Promise<Verification> {
   return new Verifier().verify(request, options);
 }

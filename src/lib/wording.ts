@@ -52,3 +52,9 @@ export function visibleLine(text: string): string {
 export function errorMessage(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** A program and its arguments on one line, for reading. Any that is not a plain word is in quotes. */
+export const commandLine = (command: readonly string[]) =>
+  command
+    .map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`))
+    .join(' ');

@@ -3,15 +3,20 @@ import { visibleText } from '../lib/wording.ts';
 import { engine } from './engine.ts';
 import { forgetFragment, useFragment } from './intake/fragment.ts';
 import { usePageIntake } from './intake/listeners.ts';
-import type { Detail, Overview } from './protocol.ts';
-import { currentInputs, INITIAL, reduce } from './state/inputs.ts';
+import { renewed } from './intake/items.ts';
+import type { Detail, Overview, Signers as SignersFile } from './protocol.ts';
+import { currentInputs, initialState, isFromAddress, reduce } from './state/inputs.ts';
+import { useLostFilesNotice } from './state/lost-files.ts';
 import { useRun } from './state/run.ts';
 import { ChangedPaths } from './views/ChangedPaths.tsx';
 import { Files } from './views/Files.tsx';
 import { Intake, type ExampleCard } from './views/Intake.tsx';
 import { Notices } from './views/Notices.tsx';
 import { Documents, Findings } from './views/Result.tsx';
+import { Share } from './views/Share.tsx';
+import { Signers } from './views/Signers.tsx';
 import { announcement, Status } from './views/Status.tsx';
+import { Summary } from './views/Summary.tsx';
 
 function useDetail(overview?: Overview) {
   const [chosen, setChosen] = useState<{ overview?: Overview; detail?: Detail }>();
@@ -37,17 +42,20 @@ function useSteadyHeight(isWaiting: boolean) {
   return area;
 }
 
-export function Verifier({ examples }: { examples: ExampleCard[] }) {
-  const [state, dispatch] = useReducer(reduce, INITIAL);
+export function Verifier({ examples, signers }: { examples: ExampleCard[]; signers?: SignersFile }) {
+  const [state, dispatch] = useReducer(reduce, initialState(signers));
   const [canHash, setCanHash] = useState<boolean>();
   const inputs = currentInputs(state);
   const { run, cancel } = useRun(inputs, canHash === true);
   const overview = run.status === 'done' ? run.overview : undefined;
   const { detail, select } = useDetail(overview);
   const isDragging = usePageIntake(dispatch);
+  const headline = useSteadyHeight(run.status === 'running');
   const findings = useSteadyHeight(run.status === 'running');
   const documents = useSteadyHeight(run.status === 'running');
   useFragment(dispatch);
+  useLostFilesNotice(state.own.items.filter((item) => !isFromAddress(item)).length, dispatch);
+  const readAgain = () => dispatch({ type: 'renew', items: renewed(inputs.items) });
 
   useEffect(() => setCanHash((crypto as Partial<Crypto>).subtle !== undefined), []);
   // This also starts the worker, ahead of the first drop.
@@ -60,11 +68,15 @@ export function Verifier({ examples }: { examples: ExampleCard[] }) {
   useEffect(() => {
     if (!overview || newestId <= answeredId.current) return;
     answeredId.current = newestId;
-    if (newestId !== state.typedId) findings.current?.querySelector('.answer')?.scrollIntoView({ block: 'nearest' });
+    if (newestId !== state.typedId) scrollTo({ top: 0 });
   }, [overview]);
 
   return (
-    <div class="verifier not-content" data-ready={canHash === undefined ? undefined : ''}>
+    <div
+      class="verifier not-content"
+      data-tone={overview?.summary.tone}
+      data-ready={canHash === undefined ? undefined : ''}
+    >
       {canHash === false && (
         <p class="notice bad" role="alert">
           <strong>This page cannot verify anything at this address.</strong> Browsers offer WebCrypto only over HTTPS or
@@ -72,13 +84,17 @@ export function Verifier({ examples }: { examples: ExampleCard[] }) {
           line.
         </p>
       )}
-      <Intake state={state} examples={examples} dispatch={dispatch} />
       <Notices state={state} dispatch={dispatch} />
       <p class="sr-only" role="status">
         {visibleText(announcement(run))}
       </p>
+      <div ref={headline} class="flow">
+        <Status run={run} onCancel={cancel} onRestart={readAgain} />
+        {overview && <Summary overview={overview} />}
+        {overview && <Share overview={overview} />}
+      </div>
+      <Intake state={state} examples={examples} dispatch={dispatch} />
       <div ref={findings} class="flow">
-        <Status run={run} onCancel={cancel} onRestart={() => dispatch({ type: 'set', changes: {} })} />
         {overview && (
           <Findings
             overview={overview}
@@ -88,8 +104,11 @@ export function Verifier({ examples }: { examples: ExampleCard[] }) {
           />
         )}
       </div>
+      {inputs.items.length > 0 && (
+        <Files inputs={inputs} overview={overview} dispatch={dispatch} onReadAgain={readAgain} />
+      )}
       {inputs.items.length > 0 && <ChangedPaths text={inputs.changedText} overview={overview} dispatch={dispatch} />}
-      {inputs.items.length > 0 && <Files inputs={inputs} roles={overview?.roles} dispatch={dispatch} />}
+      <Signers signers={inputs.signers} dispatch={dispatch} />
       <div ref={documents} class="flow">
         {overview && <Documents overview={overview} detail={detail} />}
       </div>

@@ -77,7 +77,7 @@ export class Engine {
     while (fresh.length > 0 && run === this.#run) {
       const batch = fresh.splice(0, ITEMS_PER_MESSAGE);
       for (const item of batch) this.#sent.set(item.id, item);
-      await session.add(batch.map(({ id, name, source }) => ({ id, name, source })));
+      await session.add(batch.map(({ folder, ...item }) => item));
     }
     if (run !== this.#run) return undefined;
     const overview = await Promise.race([

@@ -3,10 +3,12 @@ import type { Check } from '../lib/rules/check.ts';
 import type { Result } from '../lib/contracts/fields.ts';
 import type { Receipt } from '../lib/contracts/receipt-schema.ts';
 import type { Verdict } from '../lib/contracts/verdict-schema.ts';
-import type { Answers } from '../lib/report/answers.ts';
+import type { HistoryEntry } from '../lib/report/history.ts';
+import type { Summary } from '../lib/report/summary.ts';
+import type { SummaryLine } from '../lib/report/verdict-lines.ts';
 import type { ScenarioInput } from '../lib/scenario.ts';
 import type { MissingMetadata, Child } from '../lib/sources/input.ts';
-import type { Link, Outcome, Role } from '../lib/verification.ts';
+import type { Link, Role } from '../lib/verification.ts';
 import type { Progress } from '../lib/run-context.ts';
 
 export type Source =
@@ -20,6 +22,14 @@ export interface Item {
   id: number;
   name: string;
   source: Source;
+  /** Text that was pasted or typed. */
+  isText?: boolean;
+}
+
+/** An OpenSSH allowed-signers file. */
+export interface Signers {
+  name: string;
+  text: string;
 }
 
 export interface Job {
@@ -29,6 +39,7 @@ export interface Job {
   intentId?: number;
   expect?: string;
   changedText: string;
+  signers?: Signers;
   /** The site's own address, for the links in a review. */
   site: string;
 }
@@ -130,61 +141,67 @@ export interface ChainPart {
   statedLocations: string[];
 }
 
-/** One verdict with its partners or, with no verdict, one manifest. */
+/** One verdict with the files that it names or, with no verdict, one manifest. */
 export interface Detail {
   verdictId?: string;
   intact: boolean;
-  asked: boolean;
+  selected: boolean;
+  /** The summary is of this verdict, so its lines are on the page already. */
+  isSummarised: boolean;
+  lines: Listing<SummaryLine>;
   chain: Record<'intent' | 'verdict' | 'manifest' | 'subject', ChainPart>;
   verdict?: VerdictView;
   intent?: { file: string; size: number; text?: string; isCut: boolean };
   manifest?: ManifestView;
 }
 
-export interface StepRow {
-  id: string;
-  story: number;
-  /** The story's name: the first line of its first intent. */
-  heading: string;
-  file: string;
-  digest?: string;
-  result?: Result;
-  time?: string;
-  intact: boolean;
-  asked: boolean;
-  coversSubject: boolean;
-  /** The first line of its intent, where that is not the intent of the step before. */
-  newIntent?: string;
-  follows: string[];
+export interface HistoryRow extends HistoryEntry {
+  /** Its group of related verdicts, and that group's title. */
+  group: number;
+  title: string;
 }
+
+export interface LedgerView {
+  index: number;
+  name: string;
+  records: number;
+  tip: string;
+  /** Latest first. */
+  recentNodes: string[];
+}
+
+export type ReviewLink =
+  { address: string; files: number; mismatching: string[] } | { error: string; hasBundle: boolean };
 
 export interface ItemRole {
   role: Role;
   isTree: boolean;
   size?: number;
   sha256?: string;
+  unused?: string;
 }
 
 export interface Overview {
-  outcome: Outcome;
-  answers: Answers;
+  summary: Omit<Summary, 'lines' | 'problems' | 'differences' | 'notChecked' | 'otherFiles' | 'histories'>;
+  lines: Listing<SummaryLine>;
   markdown: string;
+  /** A link that names the verdict and holds nothing. */
+  pinLink?: string;
   roles: Map<number, ItemRole>;
   problems: Listing<CheckRow>;
   differences: Listing<CheckRow>;
-  unjudged: Listing<CheckRow>;
-  /** The summary of the changed paths, where all are in scope or could not be checked. */
-  coverage?: Check;
-  /** Input that could not be used. */
-  refusals: Listing<CheckRow>;
-  open: Listing<CheckRow>;
+  /** The first check on the changed paths. */
+  coverage?: CheckRow;
+  notChecked: Listing<CheckRow>;
+  /** Something that was not checked needs more than adding the part that the summary asks for. */
+  hasAdvice: boolean;
   /** A tree was supplied that is neither a store nor the subject. */
   subjectIsUnclear: boolean;
-  asides: Listing<CheckRow>;
+  otherFiles: Listing<CheckRow>;
   checks: Listing<CheckRow>;
-  /** How many verdicts the question has. */
-  askedCount: number;
-  steps: Listing<StepRow>;
+  selectedCount: number;
+  history: Listing<HistoryRow>;
+  ledgers: LedgerView[];
   detail?: Detail;
   otherManifests: ManifestView[];
 }

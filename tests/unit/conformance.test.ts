@@ -22,7 +22,11 @@ describe('the engine conforms', () => {
 
 describe('the published suite', () => {
   test('names its format, version and rules', () => {
-    expect(header).toEqual({ format: 'ao-evidence-conformance', version: 1, rules: RULE_IDS });
+    expect(header).toEqual({
+      format: 'ao-evidence-conformance',
+      version: 1,
+      rules: RULE_IDS.filter((id) => !id.startsWith('gate.')),
+    });
   });
 
   test('serves each vector alone as it is in the download', async () => {

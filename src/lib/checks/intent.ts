@@ -1,49 +1,59 @@
-import { CAUSES } from '../rules/causes.ts';
-import { failed, isOk, ok, unchecked, type Check } from '../rules/check.ts';
+import { criteriaLeftOut } from '../contracts/intent.ts';
 import type { Verdict } from '../contracts/verdict-schema.ts';
-import { standIns, type Cast } from '../discover/resolve.ts';
-import { explainBytes } from '../discover/loose-roles.ts';
-import { sealedVerdict, type SuppliedVerdict } from '../discover/select-verdicts.ts';
-import type { SuppliedFile } from '../inputs/load-files.ts';
+import { explainBytes } from '../discover/byte-change.ts';
+import type { IntentFile, Part } from '../discover/evidence.ts';
+import { inFile, type SuppliedFile } from '../inputs/load-files.ts';
+import { addressIn } from '../paths.ts';
+import { CAUSES } from '../rules/causes.ts';
+import { failed, ok, unchecked, type Check } from '../rules/check.ts';
 import type { RunContext } from '../run-context.ts';
+import { count, quote, someOf } from '../wording.ts';
 
-async function mismatch(file: SuppliedFile, expected: string, context: RunContext): Promise<Check> {
+export async function checkIntentAddress(file: SuppliedFile, context: RunContext): Promise<Check[]> {
+  const expected = addressIn(file.name, 'intent');
+  if (!expected) return [];
+  if (expected === file.digest) return inFile(file, [ok('intent.address', 'The intent is named by its digest.')]);
   const cause = await explainBytes(file, new Set([expected]), context);
+  const message = `The intent’s bytes do not have the digest in its name.${cause ? ` ${CAUSES[cause].proof}` : ''}`;
+  return inFile(file, [failed('intent.address', message, { expected, found: file.digest, ...(cause && { cause }) })]);
+}
+
+/** `wanted` are the digests that the file could have been meant to have. */
+export async function wrongIntent(file: SuppliedFile, wanted: ReadonlySet<string>, context: RunContext) {
+  const cause = await explainBytes(file, wanted, context);
   const message = cause
     ? `These are not the exact bytes that were judged. ${CAUSES[cause].proof}`
     : 'This is not the intent that was judged.';
+  const [expected] = wanted.size === 1 ? wanted : [];
   return failed('chain.intent', message, { file: file.label, expected, found: file.digest, ...(cause && { cause }) });
 }
 
-export async function linkIntent(cast: Cast, supplied: SuppliedVerdict, verdict: Verdict, context: RunContext) {
-  const expected = verdict.acceptance_digest;
-  const named = supplied.asked ? cast.request.intent : undefined;
-  const isNamed = (file: SuppliedFile) => file.source === named;
-  const file = named
-    ? cast.loose.find((each) => isNamed(each) && each.digest === expected)
-    : cast.partners.files.get(expected);
-  if (file)
-    return {
-      file,
-      checks: [ok('chain.intent', 'The intent’s bytes have the digest in the verdict.', { file: file.label })],
-    };
-
-  const checks: Check[] = [];
-  const tried = named
-    ? cast.loose.filter((each) => isNamed(each) && cast.askedCount === 1)
-    : standIns(cast, supplied, 'intent');
-  for (const standIn of tried) checks.push(await mismatch(standIn, expected, context));
-  if (checks.length > 0) return { checks };
-  const message = named ? 'The named intent could not be matched with this verdict.' : 'The intent was not supplied.';
-  return { checks: [unchecked('chain.intent', message, { expected })] };
+export async function checkIntent({ found, offered }: Part<IntentFile>, expected: string, context: RunContext) {
+  if (found) return inFile(found, [ok('chain.intent', 'The intent’s bytes have the digest in the verdict.')]);
+  if (offered.length === 0) return [unchecked('chain.intent', 'The intent was not supplied.', { expected })];
+  return Promise.all(offered.map((file) => wrongIntent(file, new Set([expected]), context)));
 }
 
-/** Loose files that look like the intent and are not, where the right one was found elsewhere. Silence would pass for a match. */
-export async function spareIntents(cast: Cast, links: readonly Check[], context: RunContext): Promise<Check[]> {
-  const supplied = cast.verdicts.find((each) => each.asked);
-  const expected = supplied && sealedVerdict(supplied)?.acceptance_digest;
-  if (!expected || !links.some((check) => check.rule === 'chain.intent' && isOk(check))) return [];
-  const hint = 'Another file is the intent. To require this one, name it with `--intent` or “Use as intent”.';
-  const spare = standIns(cast, supplied, 'intent').filter((file) => !cast.acceptanceDigests.has(file.digest));
-  return Promise.all(spare.map(async (file) => ({ ...(await mismatch(file, expected, context)), hint })));
+const isUtf16 = ([first, second]: Uint8Array) =>
+  (first === 0xff && second === 0xfe) || (first === 0xfe && second === 0xff);
+
+export function checkCriteria(intent: IntentFile | undefined, verdict: Verdict): Check[] {
+  if (!intent || verdict.verdict !== 'PASS') return [];
+  const { content } = intent;
+  if (!content || isUtf16(content.bytes)) {
+    const message = `The intent is ${content ? 'UTF-16' : 'too large to read'}, so its criteria are not known.`;
+    const hint = 'Compare the verdict’s criteria with the intent yourself, or have a UTF-8 page of Markdown judged.';
+    return inFile(intent, [unchecked('chain.criteria', message, { hint })]);
+  }
+  const { length } = content.parsed.criteria;
+  if (length === 0) return [];
+  const leftOut = criteriaLeftOut(content.parsed, verdict.criteria);
+  const check =
+    leftOut.length > 0
+      ? unchecked(
+          'chain.criteria',
+          `The PASS does not judge ${someOf(leftOut.map(quote), 10)}, which the intent lists.`,
+        )
+      : ok('chain.criteria', `The PASS judges the intent’s ${count(length, 'criterion', 'criteria')}.`);
+  return inFile(intent, [check]);
 }

@@ -1,42 +1,29 @@
-import { failed, ok, problemsOrOk, unchecked, type Check } from '../rules/check.ts';
-import type { Manifest } from '../contracts/manifest-schema.ts';
-import type { Verdict } from '../contracts/verdict-schema.ts';
-import { standIns, type Cast } from '../discover/resolve.ts';
-import type { ManifestFile } from '../discover/evidence-index.ts';
-import type { SuppliedVerdict } from '../discover/select-verdicts.ts';
-import { inFile, isOfKind } from '../inputs/load-files.ts';
 import { deletionsFrom } from '../contracts/changes.ts';
+import type { Manifest } from '../contracts/manifest-schema.ts';
+import type { ManifestEvidence, ManifestPart } from '../discover/evidence.ts';
+import { inFile } from '../inputs/load-files.ts';
+import { failed, ok, problemsOrOk, unchecked, type Check } from '../rules/check.ts';
 import { count, quote } from '../wording.ts';
 
 const NAMES = { 'chain.manifest': 'manifest that was judged', 'chain.base': 'base that the manifest names' };
 
-function notFound(rule: keyof typeof NAMES, expected: string, cast: Cast, others: ManifestFile[]): Check[] {
-  const checks = others.map(({ label: file, reading: { digest: found } }) =>
-    found
-      ? failed(rule, `This is not the ${NAMES[rule]}.`, { file, expected, found })
-      : failed(rule, `This manifest’s own digest does not hold, so it cannot be the ${NAMES[rule]}.`, {
-          file,
-          expected,
-        }),
-  );
-  if (checks.length > 0) return checks;
-  const pretender = cast.partners.pretenders.get(expected);
-  if (!pretender) return [unchecked(rule, `The ${NAMES[rule]} was not supplied.`, { expected })];
-  const message = `The ${NAMES[rule]} was not found. This file states its digest, but its content does not have it.`;
-  return [unchecked(rule, message, { file: pretender.label, expected })];
+function notFound(rule: keyof typeof NAMES, expected: string, { offered, digestMismatch }: ManifestPart<unknown>) {
+  const name = NAMES[rule];
+  if (offered.length > 0) {
+    return offered.map(({ label: file, reading: { digest: found } }) =>
+      found
+        ? failed(rule, `This is not the ${name}.`, { file, expected, found })
+        : failed(rule, `This manifest’s own digest does not hold, so it cannot be the ${name}.`, { file, expected }),
+    );
+  }
+  if (!digestMismatch) return [unchecked(rule, `The ${name} was not supplied.`, { expected })];
+  const message = `The ${name} was not found. This file states its digest, but its content does not have it.`;
+  return [unchecked(rule, message, { file: digestMismatch.label, expected })];
 }
 
-const otherManifests = (cast: Cast, supplied?: SuppliedVerdict) =>
-  standIns(cast, supplied, 'manifest').filter(isOfKind('manifest'));
-
-export function linkManifest(
-  cast: Cast,
-  supplied: SuppliedVerdict,
-  verdict: Verdict,
-): { file?: ManifestFile; checks: Check[] } {
-  const expected = verdict.subject_manifest_digest;
-  const file = cast.partners.manifests.get(expected);
-  if (!file) return { checks: notFound('chain.manifest', expected, cast, otherManifests(cast, supplied)) };
+export function checkManifest(part: ManifestPart<ManifestEvidence>, expected: string): Check[] {
+  if (!part.found) return notFound('chain.manifest', expected, part);
+  const { file } = part.found;
   const checks = [ok('chain.manifest', 'The manifest has the digest in the verdict.')];
   const entries = file.reading.manifest?.entries.length;
   if (entries) checks.push(ok('chain.nonempty', `The manifest has ${count(entries, 'entry', 'entries')}.`));
@@ -44,7 +31,7 @@ export function linkManifest(
     checks.push(
       failed('chain.nonempty', 'The manifest lists nothing, so nothing was judged.', { pointer: '/entries' }),
     );
-  return { file, checks: inFile(file, checks) };
+  return inFile(file, checks);
 }
 
 function deletionProblems(manifest: Manifest, base: Manifest): Check[] {
@@ -75,28 +62,14 @@ function deletionProblems(manifest: Manifest, base: Manifest): Check[] {
   return [...problems, ...unrecorded];
 }
 
-/** `supplied` is the verdict that names the manifest, if there is one. */
-export function linkBase(
-  cast: Cast,
-  of: ManifestFile,
-  supplied?: SuppliedVerdict,
-): { file?: ManifestFile; checks: Check[] } {
-  const { manifest, digest } = of.reading;
+export function checkBase({ file, base }: ManifestEvidence): Check[] {
+  const { manifest } = file.reading;
   const expected = manifest?.base_manifest_digest;
-  if (!manifest || !expected) return { checks: [] };
-  const file = cast.partners.manifests.get(expected);
-  if (!file) {
-    const others = otherManifests(cast, supplied).filter((other) => other.reading.digest !== digest);
-    return { checks: notFound('chain.base', expected, cast, others) };
-  }
-  const base = file.reading.manifest;
-  if (!base)
-    return {
-      file,
-      checks: [
-        unchecked('chain.base', 'The base is malformed, so the deletions cannot be derived.', { file: file.label }),
-      ],
-    };
+  if (!manifest || !expected) return [];
+  if (!base.found) return notFound('chain.base', expected, base);
+  const before = base.found.reading.manifest;
+  if (!before)
+    return inFile(base.found, [unchecked('chain.base', 'The base is malformed, so the deletions cannot be derived.')]);
   const holds = 'This is the manifest’s base, and the deletions follow from it.';
-  return { file, checks: inFile(of, problemsOrOk('chain.base', deletionProblems(manifest, base), holds)) };
+  return inFile(file, problemsOrOk('chain.base', deletionProblems(manifest, before), holds));
 }

@@ -1,23 +1,29 @@
-import { unchecked, type Check } from '../rules/check.ts';
+// Compares the subject with each manifest, and with the list of changed paths.
 import type { Manifest } from '../contracts/manifest-schema.ts';
-import type { Cast } from '../discover/resolve.ts';
-import type { ManifestFile } from '../discover/evidence-index.ts';
+import { isBundlePath } from '../contracts/store-layout.ts';
+import type { SubjectChoice } from '../discover/evidence.ts';
+import { listScope } from '../inputs/list-scope.ts';
+import type { ManifestFile } from '../inputs/load-files.ts';
+import { manifestsAmong } from '../inputs/read-inputs.ts';
+import { unchecked, type Check } from '../rules/check.ts';
+import type { RunContext } from '../run-context.ts';
+import type { Place } from '../sources/tree.ts';
+import { quote, someOf } from '../wording.ts';
 import { checkCoverage } from './subject/changed-paths.ts';
 import { subjectChecks } from './subject/checks.ts';
-import { compareSubject, differs, matches, type Comparison } from './subject/compare.ts';
+import { bundlesAmong, compareSubject, differs, matches, type Comparison } from './subject/compare.ts';
 import { explain } from './subject/explain.ts';
 import { givenInPlaceOfParent } from './subject/hints.ts';
-import type { ManifestRecord } from '../verification.ts';
-import { quote, someOf } from '../wording.ts';
-import type { RunContext } from '../run-context.ts';
 
-export interface SubjectLink {
-  checks: Check[];
+export interface SubjectResult {
+  readonly checks: readonly Check[];
   /** Undefined where no tree was compared. */
-  matches?: boolean;
+  readonly matches?: boolean;
+  /** The files have changed since this manifest, which is not the latest. */
+  readonly isOutdated?: boolean;
 }
 
-const cannotCompare = (message: string, hint: string): SubjectLink => ({
+const cannotCompare = (message: string, hint: string): SubjectResult => ({
   checks: [unchecked('subject.content', message, { hint })],
 });
 
@@ -26,42 +32,46 @@ export const WITHOUT_MANIFEST = cannotCompare(
   'Add the manifest, and the folder or archive that it describes.',
 );
 
-function askForSubject({ subject, trees, storeTrees, request }: Cast, manifest: Manifest): SubjectLink {
-  if (request.subject)
+const CHOOSE = '“Use as subject” on the page, or `--root`';
+
+function askForSubject({ candidates, unrelated, isChoiceUnusable }: SubjectChoice, manifest: Manifest): SubjectResult {
+  if (isChoiceUnusable)
     return cannotCompare('The chosen subject cannot be used.', 'Supply it again, whole, or choose another.');
-  if (subject.rivals.length > 0) {
-    const names = someOf(subject.rivals.map((tree) => quote(tree.input.name)));
+  if (candidates.length > 0) {
+    const names = someOf(candidates.map((tree) => quote(tree.input.name)));
     return cannotCompare(
       `More than one tree has the listed paths: ${names}. Which is meant?`,
-      'Choose one: “Use as subject” on the page, or `--root`.',
+      `Choose one: ${CHOOSE}.`,
     );
   }
   const paths = someOf(manifest.entries.slice(0, 2).map((entry) => quote(entry.path)));
-  const hint = 'Add the folder that holds the listed paths, or a tar or zip of it.';
-  if (trees.every((tree) => storeTrees.has(tree)))
-    return cannotCompare(`The judged files were not supplied${paths && `, such as ${paths}`}.`, hint);
-  const child = givenInPlaceOfParent(trees, manifest);
+  const suchAs = paths && `, such as ${paths}`;
+  if (unrelated.length === 0) {
+    const hint = 'Add the folder that holds the listed paths, or a tar or zip of it.';
+    return cannotCompare(`The judged files were not supplied${suchAs}.`, hint);
+  }
+  const child = givenInPlaceOfParent(unrelated, manifest);
   const guess = child ? ` ${quote(child.input.name)} may have been given in place of the folder above it.` : '';
-  return cannotCompare(`No tree has any of the listed paths${paths && `, such as ${paths}`}.${guess}`, hint);
+  return cannotCompare(
+    `No tree has any of the listed paths${suchAs}.${guess}`,
+    `If this is the project and they were removed, compare it anyway: ${CHOOSE}. Otherwise add the folder that holds them.`,
+  );
 }
 
 /** Undefined where the listing alone shows that an older manifest differs, which is all that is asked of it. */
-async function compare(
-  cast: Cast,
-  manifest: Manifest,
-  isDecisive: boolean,
-  context: RunContext,
-): Promise<Comparison | undefined> {
-  const { place, listing } = cast.subject;
-  if (!place || !listing) return undefined;
-  const listed = await listing(manifest);
-  const hasExtras =
-    listed.found.size > manifest.entries.length && !manifest.entries.some((entry) => entry.kind === 'symlink');
-  return hasExtras && !isDecisive ? undefined : compareSubject(place, manifest, listed, context);
+async function compare(place: Place, manifest: Manifest, isDecisive: boolean, context: RunContext) {
+  const listed = await listScope(place, manifest, context);
+  const { entries } = manifest;
+  const hasExtras = () =>
+    listed.found.size > entries.length &&
+    !entries.some((entry) => entry.kind === 'symlink') &&
+    ![...listed.found.keys()].some(isBundlePath);
+  return !isDecisive && hasExtras() ? undefined : compareSubject(place, manifest, listed, context);
 }
 
-const judgedOther = (file: ManifestFile): SubjectLink => ({
+const outdated = (file: ManifestFile): SubjectResult => ({
   matches: false,
+  isOutdated: true,
   checks: [
     unchecked('subject.content', 'This manifest describes other content than the subject has now.', {
       file: file.label,
@@ -70,52 +80,54 @@ const judgedOther = (file: ManifestFile): SubjectLink => ({
   ],
 });
 
-/** Compares the subject with each manifest. Differences are failures only for the decisive ones. */
-export async function linkSubjects(
-  cast: Cast,
+/** Differences are failures only for the decisive manifests. */
+export async function checkSubjects(
+  subject: SubjectChoice,
   files: readonly ManifestFile[],
+  changed: readonly string[] | undefined,
   context: RunContext,
-): Promise<Map<ManifestFile, SubjectLink>> {
-  const decisive = new Set(cast.decisive);
+): Promise<ReadonlyMap<ManifestFile, SubjectResult>> {
+  const { place, decisive } = subject;
   const comparisons = new Map<ManifestFile, Comparison | undefined>();
   for (const file of files) {
     const { manifest } = file.reading;
-    if (manifest) comparisons.set(file, await compare(cast, manifest, decisive.has(file), context));
+    if (manifest && place) comparisons.set(file, await compare(place, manifest, decisive.has(file), context));
   }
-  // Of verdicts from the same instant, one that the subject matches counts as the newest.
-  const isSettled = cast.decisive.some((file) => {
+  // Of verdicts from the same instant, one that the subject matches counts as the latest.
+  const isSettled = [...decisive].some((file) => {
     const comparison = comparisons.get(file);
     return comparison && !differs(comparison);
   });
 
-  async function linkOf(file: ManifestFile): Promise<SubjectLink> {
+  async function resultOf(file: ManifestFile): Promise<SubjectResult> {
     const { manifest } = file.reading;
     const comparison = comparisons.get(file);
     if (!manifest) return WITHOUT_MANIFEST;
-    if (!cast.subject.place) return askForSubject(cast, manifest);
-    if (!comparison || (differs(comparison) && (isSettled || !decisive.has(file)))) return judgedOther(file);
-    return { matches: matches(comparison), checks: subjectChecks(comparison, await explain(comparison, context)) };
+    if (!place) return askForSubject(subject, manifest);
+    if (!comparison || (differs(comparison) && (isSettled || !decisive.has(file)))) return outdated(file);
+    const checks = subjectChecks(comparison, await explain(comparison, context), changed);
+    return { matches: matches(comparison), checks };
   }
 
-  const links = new Map<ManifestFile, SubjectLink>();
-  for (const file of files) links.set(file, await linkOf(file));
-  return links;
+  const results = new Map<ManifestFile, SubjectResult>();
+  for (const file of files) results.set(file, await resultOf(file));
+  return results;
 }
 
 export async function checkChangedPaths(
-  { request: { changed }, decisive, subject }: Cast,
-  records: readonly ManifestRecord[],
+  { place, decisive }: SubjectChoice,
+  results: ReadonlyMap<ManifestFile, SubjectResult>,
+  changed: readonly string[],
+  context: RunContext,
 ): Promise<Check[]> {
-  if (!changed) return [];
-  const newest = decisive.flatMap((file) => file.reading.manifest ?? []);
-  const matched = new Set(records.filter((record) => record.matchesSubject).map((record) => record.manifest));
-  const matching = newest.filter((manifest) => matched.has(manifest));
-  const manifests = matching.length > 0 ? matching : newest;
-  const found = await Promise.all(manifests.map((manifest) => checkCoverage(manifest, changed, subject.place)));
-  if (manifests.length > 0) return found.flat();
-  return [
-    unchecked('subject.coverage', 'The changed paths cannot be checked without the manifest.', {
-      hint: 'Add the manifest that was judged.',
-    }),
-  ];
+  const matching = [...decisive].filter((file) => results.get(file)?.matches);
+  const manifests = manifestsAmong(matching.length > 0 ? matching : [...decisive]);
+  if (manifests.length === 0) {
+    const hint = 'Add the manifest that was judged.';
+    return [unchecked('subject.coverage', 'The changed paths cannot be checked without the manifest.', { hint })];
+  }
+  // A pull request adds its own bundle, which no manifest can list.
+  const bundles = place && (await bundlesAmong(changed, place, context));
+  const paths = changed.filter((path) => !bundles?.has(path));
+  return (await Promise.all(manifests.map((manifest) => checkCoverage(manifest, paths, place)))).flat();
 }

@@ -1,44 +1,35 @@
-// The checks on the question as a whole: is there a verdict, is it the expected one, and do reports agree with it.
-import { failed, ok, unchecked, type Check } from '../rules/check.ts';
+// The checks on the verdicts as a whole: is there one, is it the expected one, and do reports agree with it.
 import { uniqueBy } from '../collections.ts';
 import type { RpiReport } from '../contracts/rpi-report-schema.ts';
+import { BUNDLE_FOLDER, PROJECT_STORE, STORE_FOLDERS } from '../contracts/store-layout.ts';
 import type { Verdict } from '../contracts/verdict-schema.ts';
-import type { Cast } from '../discover/resolve.ts';
-import { sealedVerdict } from '../discover/select-verdicts.ts';
-import { inFile } from '../inputs/load-files.ts';
-import { looseArtefacts } from '../inputs/read-inputs.ts';
+import { sealedVerdict, type SuppliedVerdict } from '../discover/evidence.ts';
+import { inFile, isOfKind, type Document } from '../inputs/load-files.ts';
+import { failed, ok, unchecked, type Check } from '../rules/check.ts';
 import { count, shorten } from '../wording.ts';
-import { isIntact } from './inputs.ts';
+import { isIntact } from './verdict-files.ts';
 
-function checkPresence({ verdicts, trees }: Cast): Check {
+export function checkPresence(verdicts: readonly SuppliedVerdict[], hasTrees: boolean): Check {
   if (verdicts.length > 0) return ok('chain.verdict', `${count(verdicts.length, 'verdict')} supplied.`);
-  const where =
-    trees.length > 0
-      ? ' In a folder or archive, one counts at the top, or under verdicts/ or .agents/ao/verdicts/.'
-      : '';
-  return unchecked('chain.verdict', `No verdict was supplied.${where}`);
+  const folders = `${STORE_FOLDERS.verdict}/ or ${PROJECT_STORE}/${STORE_FOLDERS.verdict}/`;
+  const where = ` In a folder or archive, one counts at the top, under ${folders}, or in a bundle in ${BUNDLE_FOLDER}/.`;
+  return unchecked('chain.verdict', `No verdict was supplied.${hasTrees ? where : ''}`);
 }
 
-function checkExpected({ request, verdicts }: Cast): Check[] {
-  if (request.expect === undefined) return [];
-  const pin = request.expect.toLowerCase();
+export function checkExpected(verdicts: readonly SuppliedVerdict[], pin: string | undefined): Check[] {
+  if (pin === undefined) return [];
   const expected = shorten(pin, 100);
   if (verdicts.length === 0)
     return [unchecked('chain.expected', 'The expected verdict has not been supplied.', { expected })];
-  const pinned = verdicts.find((each) => each.asked);
+  const pinned = verdicts.find((each) => each.selected);
   const file = (pinned ?? (verdicts.length === 1 ? verdicts[0] : undefined))?.files[0];
   if (pinned?.reading.digest === pin && isIntact(pinned))
     return [ok('chain.expected', 'This is the expected verdict.', { file: file?.label })];
   const message = pinned
     ? 'The file that claims to be the expected verdict is not intact.'
     : `${file ? 'This is not' : 'None of the verdicts is'} the expected verdict.`;
-  return [
-    failed('chain.expected', message, {
-      file: file?.label,
-      expected,
-      found: pinned ? undefined : file?.reading.stated,
-    }),
-  ];
+  const found = pinned ? undefined : file?.reading.stated;
+  return [failed('chain.expected', message, { file: file?.label, expected, found })];
 }
 
 function compareReport(report: RpiReport, verdict: Verdict): Check[] {
@@ -62,8 +53,8 @@ function compareReport(report: RpiReport, verdict: Verdict): Check[] {
   return problems.length > 0 ? problems : [ok('chain.report', 'The report agrees with the verdict that it names.')];
 }
 
-function checkReports(cast: Cast): Check[] {
-  return uniqueBy(looseArtefacts(cast, 'report'), (file) => file.digest).flatMap((file) => {
+export function checkReports(verdicts: readonly SuppliedVerdict[], reports: readonly Document[]): Check[] {
+  return uniqueBy(reports.filter(isOfKind('report')), (file) => file.digest).flatMap((file) => {
     const { report } = file.reading;
     if (!report) return [];
     const expected = report.verdict_digest;
@@ -73,15 +64,11 @@ function checkReports(cast: Cast): Check[] {
         unchecked('chain.report', `The report says ${report.status} and names no verdict.`, { hint }),
       ]);
     }
-    const named = cast.verdicts.find((each) => each.reading.digest === expected);
+    const named = verdicts.find((each) => each.reading.digest === expected);
     const verdict = named && sealedVerdict(named);
     if (verdict) return inFile(file, compareReport(report, verdict));
     return inFile(file, [
       unchecked('chain.report', 'The verdict that the report names is not here, or is not intact.', { expected }),
     ]);
   });
-}
-
-export function checkQuestion(cast: Cast): Check[] {
-  return [checkPresence(cast), ...checkExpected(cast), ...checkReports(cast)];
 }

@@ -16,7 +16,8 @@ export type ArtefactReading =
   | { kind: 'receipt'; receipt?: Receipt; checks: Check[] };
 
 /** What a file's content is, with the checks that need nothing but that content. */
-export type Reading = ArtefactReading | { kind: 'unsupported' | 'broken' | 'other'; checks: Check[] };
+export type Reading =
+  ArtefactReading | { kind: 'signature' | 'ledger' | 'unsupported' | 'broken' | 'other'; checks: Check[] };
 
 export const NOT_EVIDENCE: Reading = { kind: 'other', checks: [] };
 
@@ -28,7 +29,7 @@ const KINDS = new Map<unknown, ArtefactReading['kind']>([
 ]);
 
 export function isArtefact(reading: Reading): reading is ArtefactReading {
-  return reading.kind !== 'unsupported' && reading.kind !== 'broken' && reading.kind !== 'other';
+  return reading.kind in READERS;
 }
 
 const STRICT_JSON = [

@@ -26,6 +26,4 @@ export const receiptSchema = z
 
 export type Receipt = z.infer<typeof receiptSchema>;
 
-/** Whether the check exited 0 in time. */
-export const hasPassed = ({ exit_code, signal, timed_out }: Pick<Receipt, 'exit_code' | 'signal' | 'timed_out'>) =>
-  exit_code === 0 && signal === null && !timed_out;
+export { describeEnding, hasPassed } from './receipt-ending.ts';

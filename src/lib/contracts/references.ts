@@ -47,3 +47,5 @@ export function earlierVerdictsOf(verdict: Verdict): string[] {
     (reference) => /^earlier-verdict:.*([0-9a-f]{64})\.json$/.exec(reference)?.[1] ?? [],
   );
 }
+
+export const isCheckReceipt = (reference: string) => reference.startsWith('check-receipt:');

@@ -1,6 +1,7 @@
 // Confirms that a folder, and a base, are still what a manifest describes.
 import { subjectChecks } from '../checks/subject/checks.ts';
-import { compareSubject, matches, scopeWalker } from '../checks/subject/compare.ts';
+import { compareSubject, matches } from '../checks/subject/compare.ts';
+import { listScope } from '../inputs/list-scope.ts';
 import { explain } from '../checks/subject/explain.ts';
 import { deletionsFrom } from '../contracts/changes.ts';
 import { isLive, type Manifest } from '../contracts/manifest-schema.ts';
@@ -40,7 +41,7 @@ export async function confirmSubject(
   const label = namesOf(options).root;
   const context = new RunContext(options);
   const place = { tree: new FolderTree(requireFolder(root, label)), top: '' };
-  const comparison = await compareSubject(place, manifest, await scopeWalker(place, context)(manifest), context);
+  const comparison = await compareSubject(place, manifest, await listScope(place, manifest, context), context);
   if (matches(comparison)) {
     for (const each of manifest.declared_roots) await kindOfRoot(place.tree, each);
     return;

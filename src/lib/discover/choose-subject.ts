@@ -1,35 +1,32 @@
 import type { Manifest } from '../contracts/manifest-schema.ts';
+import { listScope } from '../inputs/list-scope.ts';
+import type { ManifestFile } from '../inputs/load-files.ts';
+import { manifestsAmong } from '../inputs/read-inputs.ts';
 import { joinPath, parentOf } from '../paths.ts';
-import { walk, type Place, type Tree } from '../sources/tree.ts';
-import { scopeOf } from '../contracts/scope.ts';
 import type { RunContext } from '../run-context.ts';
+import { walk, type Place, type Tree } from '../sources/tree.ts';
+import type { SubjectChoice } from './evidence.ts';
 
-export interface SubjectChoice {
-  place?: Place;
-  /** Where there is no place: the trees that could each be meant. */
-  rivals: Tree[];
-}
-
-/** Whether any path that the manifests list is there, or may be. It lists only the folders above those paths. */
-export async function holdsListedPath(
-  place: Place,
-  manifests: readonly Manifest[],
-  context: RunContext,
-): Promise<boolean> {
+/** How many of the listed paths are there, or may be, counted up to `enough`. It lists only the folders above them. */
+async function countListedPaths(place: Place, manifests: readonly Manifest[], enough: number, context: RunContext) {
   const listed = new Set(manifests.flatMap((manifest) => manifest.entries.map((entry) => entry.path)));
   const above = new Set<string>();
   for (const path of listed) {
     for (let folder = parentOf(path); folder && !above.has(folder); folder = parentOf(folder)) above.add(folder);
   }
-  let seen = false;
-  const covers = (path: string) => !seen && (seen = listed.has(path));
-  const { found, unreadable } = await walk(place, { enters: (folder) => !seen && above.has(folder), covers }, context);
-  return found.size + unreadable.size > 0;
+  let seen = 0;
+  const covers = (path: string) => seen < enough && listed.has(path) && ++seen > 0;
+  const { unreadable } = await walk(place, { enters: (folder) => seen < enough && above.has(folder), covers }, context);
+  return seen + unreadable.size;
 }
 
+/** Of a wrapped archive's two levels, the one at which more of the listed paths exist; on a tie, the outer. */
 async function placeIn(tree: Tree, manifests: readonly Manifest[], context: RunContext): Promise<Place | undefined> {
-  for (const top of tree.tops) if (await holdsListedPath({ tree, top }, manifests, context)) return { tree, top };
-  return undefined;
+  const [outer = '', wrapper] = tree.tops;
+  const atOuter = await countListedPaths({ tree, top: outer }, manifests, wrapper ? Infinity : 1, context);
+  const inside = wrapper ? await countListedPaths({ tree, top: wrapper }, manifests, atOuter + 1, context) : 0;
+  if (wrapper && inside > atOuter) return { tree, top: wrapper };
+  return atOuter > 0 ? { tree, top: outer } : undefined;
 }
 
 /** A chosen archive with no listed path in it starts inside its wrapper, unless a root names that folder. */
@@ -39,14 +36,8 @@ function likeliestPlace(tree: Tree, manifests: readonly Manifest[]): Place {
   return { tree, top: isNamed ? '' : wrapper };
 }
 
-async function contentInScope(place: Place, manifests: readonly Manifest[], context: RunContext): Promise<string> {
-  const scopes = manifests.map(scopeOf);
-  const enters = (folder: string) => scopes.some((scope) => scope.enters(folder));
-  const { found, unreadable } = await walk(
-    place,
-    { enters, covers: (path) => scopes.some((scope) => scope.covers(path)) },
-    context,
-  );
+async function contentInScope(place: Place, manifest: Manifest, context: RunContext) {
+  const { found, unreadable } = await listScope(place, manifest, context);
   const paths = [...found].filter(([, kind]) => kind !== 'other').map(([path]) => joinPath(place.top, path));
   const hashes = await place.tree.hashFiles(paths, context);
   return JSON.stringify([
@@ -57,14 +48,45 @@ async function contentInScope(place: Place, manifests: readonly Manifest[], cont
   ]);
 }
 
-/** A folder dropped twice counts once: it has one name, and the same content in scope. */
+/** A folder supplied twice counts once: it has one name, and the same content in scope. */
 async function areOneFolder(places: Place[], manifests: readonly Manifest[], context: RunContext): Promise<boolean> {
-  const [first] = places;
-  if (!places.every(({ tree }) => tree.input.type === 'folder' && tree.input.name === first?.tree.input.name))
-    return false;
-  const contents = new Set<string>();
-  for (const place of places) contents.add(await contentInScope(place, manifests, context));
-  return contents.size === 1;
+  const name = places[0]?.tree.input.name;
+  if (!places.every(({ tree }) => tree.input.type === 'folder' && tree.input.name === name)) return false;
+  for (const manifest of manifests) {
+    const contents = new Set<string>();
+    for (const place of places) contents.add(await contentInScope(place, manifest, context));
+    if (contents.size > 1) return false;
+  }
+  return true;
+}
+
+interface Trees {
+  trees: readonly Tree[];
+  stores: ReadonlySet<Tree>;
+  /** Null where the user chose one that cannot be used. No other may then take its place. */
+  chosen?: Tree | null;
+}
+
+async function chooseFor(
+  { trees, stores, chosen }: Trees,
+  files: readonly ManifestFile[],
+  context: RunContext,
+): Promise<Omit<SubjectChoice, 'decisive'>> {
+  const manifests = manifestsAmong(files);
+  const none = { candidates: [], unrelated: [] };
+  if (chosen === null) return { ...none, isChoiceUnusable: true };
+  if (chosen)
+    return { ...none, place: (await placeIn(chosen, manifests, context)) ?? likeliestPlace(chosen, manifests) };
+  const places: Place[] = [];
+  for (const tree of trees) {
+    const place = await placeIn(tree, manifests, context);
+    if (place) places.push(place);
+  }
+  if (places.length === 0) return { ...none, unrelated: trees.filter((tree) => !stores.has(tree)) };
+  const plain = places.filter(({ tree }) => !stores.has(tree));
+  const likely = plain.length > 0 ? plain : places;
+  if (likely.length === 1 || (await areOneFolder(likely, manifests, context))) return { ...none, place: likely[0] };
+  return { ...none, candidates: places.map(({ tree }) => tree) };
 }
 
 /**
@@ -72,19 +94,14 @@ async function areOneFolder(places: Place[], manifests: readonly Manifest[], con
  * It never looks deeper than a tree's top for a better match.
  */
 export async function chooseSubject(
-  { trees, stores, chosen }: { trees: readonly Tree[]; stores: ReadonlySet<Tree>; chosen?: Tree },
-  manifests: readonly Manifest[],
+  trees: Trees,
+  manifests: { all: readonly ManifestFile[]; latest: readonly ManifestFile[] },
   context: RunContext,
 ): Promise<SubjectChoice> {
-  if (chosen)
-    return { place: (await placeIn(chosen, manifests, context)) ?? likeliestPlace(chosen, manifests), rivals: [] };
-  const places: Place[] = [];
-  for (const tree of trees) {
-    const place = await placeIn(tree, manifests, context);
-    if (place) places.push(place);
-  }
-  const plain = places.filter(({ tree }) => !stores.has(tree));
-  const likely = plain.length > 0 ? plain : places;
-  if (likely.length <= 1 || (await areOneFolder(likely, manifests, context))) return { place: likely[0], rivals: [] };
-  return { rivals: places.map(({ tree }) => tree) };
+  const { all, latest } = manifests;
+  const choice = await chooseFor(trees, latest.length > 0 ? latest : all, context);
+  if (choice.place || choice.candidates.length > 0 || choice.isChoiceUnusable || latest.length === all.length)
+    return { ...choice, decisive: new Set(latest) };
+  // A tree with nothing of the latest manifest in it is no subject for that one, but may be for an older one.
+  return { ...(await chooseFor(trees, all, context)), decisive: new Set() };
 }

@@ -1,135 +1,126 @@
-// Decides which input is what: partners, subject and the roles of loose files. It makes no check.
+// The second step: decides which input is what. It makes no check.
 import { uniqueBy } from '../collections.ts';
-import { isLive, type Manifest } from '../contracts/manifest-schema.ts';
-import { compareInstants } from '../contracts/timestamp.ts';
-import { joinPath } from '../paths.ts';
-import type { Place, Walk } from '../sources/tree.ts';
-import { scopeWalker } from '../checks/subject/compare.ts';
+import type { Manifest } from '../contracts/manifest-schema.ts';
+import { citationsOf } from '../contracts/references.ts';
+import type { InputCache } from '../inputs/input-cache.ts';
+import {
+  isInTree,
+  isOfKind,
+  loadLoose,
+  type Document,
+  type LooseFile,
+  type SuppliedFile,
+} from '../inputs/load-files.ts';
+import { allStores, manifestsAmong, type Inputs } from '../inputs/read-inputs.ts';
+import { BUFFER_BYTES } from '../limits.ts';
+import { fileName, joinPath } from '../paths.ts';
+import type { VerifyRequest } from '../request.ts';
+import type { Check } from '../rules/check.ts';
 import type { RunContext } from '../run-context.ts';
+import type { Place } from '../sources/tree.ts';
+import { assemble } from './assemble.ts';
+import type { Evidence, ManifestEvidence, SuppliedVerdict } from './evidence.ts';
+import { findParts, sealedAmong } from './find-parts.ts';
 import { assignRoles, type LooseRole } from './loose-roles.ts';
-import { Partners, type ManifestFile, type Shelf } from './evidence-index.ts';
-import { sealedVerdict, type SuppliedVerdict } from './select-verdicts.ts';
-import { chooseSubject, type SubjectChoice } from './choose-subject.ts';
-import type { LooseFile } from '../inputs/load-files.ts';
-import { looseArtefacts, type Supply } from '../inputs/read-inputs.ts';
+import { pairSignatures } from './pair-signatures.ts';
+import { readIntents } from './read-parts.ts';
+import { selectVerdicts, type Selection } from './select-verdicts.ts';
 
-export interface Cast extends Supply {
-  askedCount: number;
-  partners: Partners;
-  /** The manifests of the verdicts in question or, with no verdict at all, the loose ones that are no base. */
-  manifests: ManifestFile[];
-  /** Those of them whose differences from the subject are failures: the newest verdict's. */
-  decisive: ManifestFile[];
-  subject: SubjectChoice & { listing?: (manifest: Manifest) => Promise<Walk> };
-  roles: Map<LooseFile, LooseRole>;
+export interface Discovery {
+  readonly evidence: Evidence;
+  readonly selection: Selection;
+  /** Every loose file, and each archive that is also an intent or a cited file. */
+  readonly roles: ReadonlyMap<LooseFile, LooseRole>;
+  /** Loose intents that belong to no supplied verdict. */
+  readonly strayIntents: readonly LooseFile[];
+  /** Loose manifests that nothing names. */
+  readonly otherManifests: readonly ManifestEvidence[];
+  /** What the search could not read. */
+  readonly problems: readonly Check[];
 }
 
-const sealed = (verdicts: readonly SuppliedVerdict[]) => verdicts.flatMap((each) => sealedVerdict(each) ?? []);
-const usable = (files: readonly ManifestFile[]) => files.flatMap((file) => file.reading.manifest ?? []);
+const acceptanceOf = (files: readonly Document[]) =>
+  files.filter(isOfKind('verdict')).flatMap((file) => file.reading.verdict?.acceptance_digest ?? []);
 
-function manifestsOf(verdicts: readonly SuppliedVerdict[], partners: Partners): ManifestFile[] {
-  return [
-    ...new Set(sealed(verdicts).flatMap((verdict) => partners.manifests.get(verdict.subject_manifest_digest) ?? [])),
-  ];
+/** An intent or a cited file may have any name, an archive's too. */
+async function archivesAsFiles(inputs: Inputs, selected: SuppliedVerdict[], cache: InputCache, context: RunContext) {
+  const verdicts = sealedAmong(selected);
+  const citedNames = new Set(verdicts.flatMap(citationsOf).map(({ name }) => name));
+  const lacking = new Set(verdicts.map((verdict) => verdict.acceptance_digest));
+  for (const file of [...inputs.loose, ...allStores(inputs).flatMap((store) => store.snapshots)])
+    lacking.delete(file.digest);
+  const archives = inputs.trees
+    .flatMap(({ input }) => (input.type === 'file' ? [input] : []))
+    .filter(({ name, bytes }) => citedNames.has(fileName(name)) || (lacking.size > 0 && bytes.size <= BUFFER_BYTES));
+  const { files } = await loadLoose(archives, cache, context);
+  return files.filter((file) => citedNames.has(file.name) || lacking.has(file.digest));
 }
 
-function manifestsWithoutVerdict(supply: Supply): ManifestFile[] {
-  const files = uniqueBy(
-    looseArtefacts(supply, 'manifest').filter((file) => file.reading.digest),
-    (file) => file.reading.digest,
+/** A manifest's entry that shares a cited file's name is a file of the project, not a wrong copy of the cited one. */
+function isEntry({ source }: SuppliedFile, manifests: readonly Manifest[], subject?: Place): boolean {
+  if (!('tree' in source)) return false;
+  const tops = source.tree === subject?.tree ? [subject.top] : source.tree.tops;
+  return manifests.some(({ entries }) =>
+    entries.some(({ path }) => tops.some((top) => joinPath(top, path) === source.path)),
   );
-  const bases = new Set(usable(files).map((manifest) => manifest.base_manifest_digest));
-  return files.filter((file) => !bases.has(file.reading.digest));
 }
 
-async function findSubject(supply: Supply, all: ManifestFile[], decisive: ManifestFile[], context: RunContext) {
-  const chosen = supply.trees.find((tree) => tree.input === supply.request.subject);
-  // Another tree must not stand in for a chosen one that turned out to be damaged.
-  if (supply.request.subject && !chosen) return { rivals: [], decisive };
-  const among = { trees: supply.trees, stores: supply.storeTrees, chosen };
-  const choice = await chooseSubject(among, usable(decisive.length > 0 ? decisive : all), context);
-  if (choice.place || choice.rivals.length > 0 || decisive.length === all.length) return { ...choice, decisive };
-  // A tree with nothing of the newest manifest in it is no subject for that one, but may be for an older one.
-  return { ...(await chooseSubject(among, usable(all), context)), decisive: [] };
-}
+export async function discover(
+  inputs: Inputs,
+  request: VerifyRequest,
+  cache: InputCache,
+  context: RunContext,
+): Promise<Discovery> {
+  const stores = allStores(inputs);
+  // What a tree holds must not turn a loose verdict into an intent, which would leave it unchecked.
+  const looseAcceptance = new Set(acceptanceOf(inputs.loose));
+  const looseVerdicts = inputs.loose
+    .filter(isOfKind('verdict'))
+    .filter((file) => file.source !== request.intent && !looseAcceptance.has(file.digest));
+  const acceptanceDigests = new Set([...looseAcceptance, ...stores.flatMap((store) => acceptanceOf(store.verdicts))]);
+  for (const file of looseVerdicts) acceptanceDigests.delete(file.digest);
 
-function entriesOf(place: Place, listing: (manifest: Manifest) => Promise<Walk>, manifests: Manifest[]): Shelf {
-  return async () => {
-    const paths = new Set<string>();
-    for (const manifest of manifests) {
-      const { found } = await listing(manifest);
-      for (const { path } of manifest.entries.filter(isLive))
-        if (found.get(path) === 'file') paths.add(joinPath(place.top, path));
-    }
-    return { tree: place.tree, paths: [...paths] };
-  };
-}
+  const selection = selectVerdicts(inputs, looseVerdicts, request);
+  const { verdicts } = selection;
+  const selected = verdicts.filter((each) => each.selected);
+  const loose = [...inputs.loose, ...(await archivesAsFiles(inputs, selected, cache, context))];
+  const looseManifests = loose.filter(isOfKind('manifest')).filter((file) => !acceptanceDigests.has(file.digest));
+  const { index, manifests, subject } = await findParts({ inputs, verdicts, loose, looseManifests }, request, context);
 
-export async function castRoles(supply: Supply, context: RunContext): Promise<Cast> {
-  const { request, trees, storeTrees, verdicts, citations } = supply;
-  const asked = verdicts.filter((each) => each.asked);
-  const partners = new Partners(new Set(citations.map((citation) => citation.name)), context);
-  partners.addFiles([...supply.loose, ...supply.holdings.flatMap((store) => store.snapshots)]);
-  partners.addManifests(supply.loose);
-  const stores = [...storeTrees];
-  const named = partners.namedIn([...stores, ...trees.filter((tree) => !storeTrees.has(tree))]);
-  const storesBut = (subject: unknown) => partners.anywhereIn(stores.filter((tree) => tree.input !== subject));
+  const citations = sealedAmong(selected).flatMap(citationsOf);
+  const wantedIntents = new Set(sealedAmong(selected).map((verdict) => verdict.acceptance_digest));
+  const intentFiles = [...wantedIntents].flatMap((digest) => index.files.get(digest) ?? []);
+  const foundIntents = intentFiles.map(await readIntents(intentFiles, context));
+  const knownManifests = manifestsAmong([...manifests, ...looseManifests]);
+  const known = { acceptanceDigests, wantedIntents, foundIntents, citations, manifests: knownManifests };
+  const roles = await assignRoles(loose, { ...known, namedIntent: request.intent }, context);
 
-  const wantedManifests = sealed(asked).map((verdict) => verdict.subject_manifest_digest);
-  await partners.findManifests(wantedManifests, [...named, ...partners.jsonOn(storesBut(request.subject))]);
-  const manifests = verdicts.length > 0 ? manifestsOf(asked, partners) : manifestsWithoutVerdict(supply);
-  const newest = asked.filter((each) => compareInstants(each.time, asked.at(-1)?.time) === 0);
-  const { decisive, ...choice } = await findSubject(
-    supply,
-    manifests,
-    verdicts.length > 0 ? manifestsOf(newest, partners) : manifests,
-    context,
+  const withRole = (role: LooseRole) => loose.filter((file) => roles.get(file) === role);
+  const namedIntent = request.intent && (loose.find((file) => file.source === request.intent) ?? null);
+  const intents = request.intent ? loose.filter((file) => file === namedIntent) : withRole('intent');
+  const citedNames = new Set(citations.map(({ name }) => name));
+  const placed = new Set(
+    [...citations, ...manifests, ...selected.flatMap((each) => each.files)].map(({ digest }) => digest),
   );
+  const unplaced = index.seen
+    .filter(({ name, digest }) => citedNames.has(name) && !placed.has(digest) && !acceptanceDigests.has(digest))
+    .filter((file) =>
+      isInTree(file) ? !isEntry(file, knownManifests, subject.place) : !withRole('entry').includes(file as LooseFile),
+    );
+  const signaturesOf = await pairSignatures(verdicts, withRole('signature'), stores, context);
+  const offers = { intents, manifests: looseManifests, unplaced, namedIntent };
+  const linked = await assemble(verdicts, { index, signaturesOf }, offers, context);
 
-  const { place } = choice;
-  const listing = place && scopeWalker(place, context);
-  const unnamed = [
-    ...(place && listing ? [entriesOf(place, listing, usable(manifests))] : []),
-    ...storesBut(place?.tree.input),
-  ];
-  const wantedBases = usable(manifests).flatMap((manifest) => manifest.base_manifest_digest ?? []);
-  await partners.findManifests(wantedBases, [...named, ...partners.jsonOn(unnamed)]);
-  const wantedIntents = sealed(asked).map((verdict) => verdict.acceptance_digest);
-  const wantedFiles = [...(request.intent ? [] : wantedIntents), ...citations.map((citation) => citation.digest)];
-  await partners.findFiles(wantedFiles, [...named, ...unnamed]);
-
-  // History is only shown, so it is worth no more than a look at the likely names in the stores.
-  const history = sealed(verdicts.filter((each) => !each.asked));
-  await partners.findManifests(
-    history.map((verdict) => verdict.subject_manifest_digest),
-    partners.namedIn(stores),
-  );
-  await partners.findFiles(
-    history.map((verdict) => verdict.acceptance_digest),
-    partners.namedIn(stores),
-  );
-
-  const clues = {
-    acceptanceDigests: supply.acceptanceDigests,
-    wantedIntents: new Set(wantedIntents),
-    citations,
-    manifests: usable([...manifests, ...looseArtefacts(supply, 'manifest')]),
-    namedIntent: request.intent,
-  };
+  const evidence = { verdicts: linked.verdicts, manifests: manifests.map(linked.withBase), subject };
+  const named = [...evidence.manifests, ...linked.verdicts.flatMap((each) => each.manifest.found ?? [])];
+  const namedDigests = new Set(named.flatMap(({ file, base }) => [file.reading.digest, base.found?.reading.digest]));
+  const others = looseManifests.filter(({ reading }) => !reading.digest || !namedDigests.has(reading.digest));
   return {
-    ...supply,
-    askedCount: asked.length,
-    partners,
-    manifests,
-    decisive,
-    subject: { ...choice, listing },
-    roles: await assignRoles(supply.loose, clues, context),
+    evidence,
+    selection,
+    roles,
+    strayIntents: uniqueBy(intents, (file) => file.digest).filter((file) => !acceptanceDigests.has(file.digest)),
+    otherManifests: uniqueBy(others, (file) => file.reading.digest ?? file.digest).map(linked.withBase),
+    problems: index.problems,
   };
-}
-
-/** A loose file can stand in for a missing partner, and so fail its link, only where the question is one verdict. */
-export function standIns(cast: Cast, verdict: SuppliedVerdict | undefined, ...roles: LooseRole[]): LooseFile[] {
-  if (!verdict?.asked || cast.askedCount > 1) return [];
-  const fitting = cast.loose.filter((file) => roles.some((role) => role === cast.roles.get(file)));
-  return uniqueBy(fitting, (file) => file.digest);
 }

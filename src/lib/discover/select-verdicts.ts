@@ -1,26 +1,37 @@
 import { groupBy, uniqueBy } from '../collections.ts';
-import { compareInstants, parseTimestamp, type Instant } from '../contracts/timestamp.ts';
-import type { VerdictReading } from '../contracts/verdict.ts';
+import { earlierVerdictsOf } from '../contracts/references.ts';
+import { compareInstants, parseTimestamp } from '../contracts/timestamp.ts';
 import { compareCodePoints } from '../encoding/canonical.ts';
+import type { VerdictFile } from '../inputs/load-files.ts';
+import { allStores, type Inputs } from '../inputs/read-inputs.ts';
+import type { Store } from '../inputs/stores.ts';
 import { addressIn } from '../paths.ts';
-import type { Document } from '../inputs/load-files.ts';
+import type { VerifyRequest } from '../request.ts';
+import { isOk } from '../rules/check.ts';
+import type { SuppliedVerdict } from './evidence.ts';
 
-type VerdictFile = Document<VerdictReading>;
-
-/** One verdict, however many files hold it. */
-export interface SuppliedVerdict {
-  /** Its digest or, where that does not hold, one that tells it from every other. */
-  id: string;
-  files: VerdictFile[];
-  reading: VerdictReading;
-  time?: Instant;
-  /** Whether it is part of the question. The others are history and add no checks. */
-  asked: boolean;
+export interface Selection {
+  /** What decided it: the first of these that was supplied. */
+  readonly by: 'pin' | 'loose' | 'stores' | 'project';
+  /** The stores whose verdicts are selected as a whole. */
+  readonly stores: ReadonlySet<Store>;
+  /** Oldest first, history included. */
+  readonly verdicts: readonly SuppliedVerdict[];
 }
 
-export type Asked = 'pin' | 'loose' | 'stores';
-
 const idOf = (file: VerdictFile) => file.reading.digest ?? `file:${file.digest}`;
+
+/** Oldest first. */
+export function groupVerdicts(files: readonly VerdictFile[], selected: ReadonlySet<VerdictFile>): SuppliedVerdict[] {
+  const verdicts = Array.from(groupBy(files, idOf), ([id, copies]): SuppliedVerdict => {
+    const selectedCopies = copies.filter((file) => selected.has(file));
+    const distinct = uniqueBy(selectedCopies.length ? selectedCopies : copies, (file) => addressIn(file.name, 'json'));
+    const { reading } = distinct[0] as VerdictFile;
+    const time = reading.verdict && parseTimestamp(reading.verdict.validated_at);
+    return { id, files: distinct, reading, time, selected: selectedCopies.length > 0 };
+  });
+  return verdicts.sort((a, b) => compareInstants(a.time, b.time) || compareCodePoints(a.id, b.id));
+}
 
 function pinnedFiles(files: VerdictFile[], pin: string): VerdictFile[] {
   const holding = files.filter((file) => file.reading.digest === pin);
@@ -30,20 +41,36 @@ function pinnedFiles(files: VerdictFile[], pin: string): VerdictFile[] {
     : files.filter((file) => file.reading.stated === pin || addressIn(file.name, 'json') === pin);
 }
 
-/** A pin outranks loose verdicts, which outrank stored ones. Oldest first. */
-export function frameQuestion(loose: VerdictFile[], stored: VerdictFile[], pin?: string) {
-  const all = [...loose, ...stored];
-  const by: Asked = pin !== undefined ? 'pin' : loose.length > 0 ? 'loose' : 'stores';
-  const asked = new Set(pin !== undefined ? pinnedFiles(all, pin) : by === 'loose' ? loose : stored);
-  const verdicts = Array.from(groupBy(all, idOf), ([id, copies]): SuppliedVerdict => {
-    const askedCopies = copies.filter((file) => asked.has(file));
-    const files = uniqueBy(askedCopies.length ? askedCopies : copies, (file) => addressIn(file.name, 'json'));
-    const { reading } = files[0] as VerdictFile;
-    const time = reading.verdict && parseTimestamp(reading.verdict.validated_at);
-    return { id, files, reading, time, asked: askedCopies.length > 0 };
-  });
-  return { by, verdicts: verdicts.sort((a, b) => compareInstants(a.time, b.time) || compareCodePoints(a.id, b.id)) };
+/** A bundle is about one verdict. The earlier rounds that this one cites travel with it as history. */
+export function withoutEarlierRounds(files: readonly VerdictFile[]): VerdictFile[] {
+  const intact = files.flatMap(({ reading }) => (reading.checks.every(isOk) && reading.verdict) || []);
+  const earlier = new Set(
+    intact.flatMap((verdict) => earlierVerdictsOf(verdict).map((digest) => digest + verdict.acceptance_digest)),
+  );
+  return files.filter(
+    ({ reading }) => !earlier.has(`${reading.digest ?? ''}${reading.verdict?.acceptance_digest ?? ''}`),
+  );
 }
 
-/** The verdict, where its digest holds. Only then may the digests in it be used to find anything. */
-export const sealedVerdict = ({ reading }: SuppliedVerdict) => (reading.digest ? reading.verdict : undefined);
+/** `loose` are the loose files that count as verdicts. */
+export function selectVerdicts(inputs: Inputs, loose: VerdictFile[], { subject, expect }: VerifyRequest): Selection {
+  const stores = allStores(inputs);
+  const all = [...loose, ...stores.flatMap((store) => store.verdicts)];
+  const select = (by: Selection['by'], files: VerdictFile[], whole: Store[] = []): Selection => ({
+    by,
+    stores: new Set(whole),
+    verdicts: groupVerdicts(all, new Set(files)),
+  });
+  if (expect !== undefined) return select('pin', pinnedFiles(all, expect));
+  if (loose.length > 0) return select('loose', loose);
+
+  const isBundle = (store: Store) => store.tree.input.type === 'file' || !inputs.stores.includes(store);
+  const latestIn = (store: Store) => (isBundle(store) ? withoutEarlierRounds(store.verdicts) : store.verdicts);
+  const subjectTree = inputs.trees.find(({ input }) => input === subject)?.tree;
+  const isOnItsOwn = ({ tree, verdicts, invalidVerdicts, keptInProject }: Store) =>
+    tree !== subjectTree && (verdicts.length > keptInProject.size || (!verdicts.length && invalidVerdicts.length > 0));
+  const onTheirOwn = stores.filter(isOnItsOwn);
+  if (onTheirOwn.every((store) => store.verdicts.length === 0))
+    return select('project', stores.flatMap(latestIn), stores);
+  return select('stores', onTheirOwn.flatMap(latestIn), onTheirOwn);
+}

@@ -71,3 +71,17 @@ export async function readBundle(bytes: Uint8Array, context = new RunContext()) 
 }
 
 export const isBundle = async (bytes: Uint8Array) => (await readBundle(bytes)) !== undefined;
+
+/** The digests that a bundle's verdicts are named by. It checks nothing, so that a thousand bundles cost little. */
+export async function verdictsInBundle(bytes: Uint8Array): Promise<string[]> {
+  const digests: string[] = [];
+  try {
+    for await (const { name } of await membersOf(memoryFile('', bytes).bytes, new RunContext(), false)) {
+      const [path, digest = ''] = MEMBER.exec(name.replace(/^\.\//, '')) ?? [];
+      if (path === storePath('verdict', digest)) digests.push(digest);
+    }
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+  }
+  return digests;
+}

@@ -2,13 +2,20 @@ import { unchecked, type Check } from '../rules/check.ts';
 import { mapConcurrently, remember, rememberAsync } from '../collections.ts';
 import { mayOpenJson, NOT_EVIDENCE, readEvidence, type Reading } from '../contracts/reading.ts';
 import { jsonTooLarge } from '../encoding/json.ts';
-import type { Chunks } from '../encoding/bytes.ts';
+import type { ByteArray, Chunks } from '../encoding/bytes.ts';
 import { BUFFER_BYTES, LIMITS } from '../limits.ts';
 import { fileName } from '../paths.ts';
 import { isUnreadable, type FileInput, type Unreadable } from '../sources/input.ts';
 import { labelOf, hashContent, streamedContent, type Content, type Tree } from '../sources/tree.ts';
-import { errorMessage } from '../wording.ts';
+import { byteSize, errorMessage } from '../wording.ts';
 import type { RunContext } from '../run-context.ts';
+import type { ManifestReading } from '../contracts/manifest.ts';
+import type { VerdictReading } from '../contracts/verdict.ts';
+import { compareCodePoints } from '../encoding/canonical.ts';
+import { looksLikeLedger } from '../runtime/ledger/verify.ts';
+import { looksLikeSignature } from '../signatures/index.ts';
+import { readRange } from '../sources/archive/reader.ts';
+import type { InputCache } from './input-cache.ts';
 import { isJsonName, isVerdictName } from './names.ts';
 
 /** A file among the input, loose or in a tree, with the SHA-256 of its bytes. */
@@ -27,6 +34,10 @@ export interface Document<Kind extends Reading = Reading> extends SuppliedFile {
 }
 
 export type LooseFile = Document & { source: FileInput };
+export type VerdictFile = Document<VerdictReading>;
+export type ManifestFile = Document<ManifestReading>;
+
+export const isInTree = (file: SuppliedFile) => 'tree' in file.source;
 
 export function isOfKind<Kind extends Reading['kind']>(kind: Kind) {
   return <Found extends Document>(file: Found): file is Found & Document<Extract<Reading, { kind: Kind }>> =>
@@ -42,47 +53,54 @@ export function unreadableCheck(label: string, { unreadable }: Unreadable, path?
 }
 
 /** Digests and readings, kept for as long as their input is. */
-const looseFiles = new WeakMap<object, WeakMap<FileInput, LooseFile>>();
+const looseFiles = new WeakMap<InputCache, WeakMap<FileInput, LooseFile>>();
 const treeDocuments = new WeakMap<Tree, Map<string, Document | null>>();
 
-async function readLoose(input: FileInput, context: RunContext): Promise<LooseFile> {
-  context.startInput(input.name);
+/** Enough to tell a signature or a ledger by. */
+const OPENING_BYTES = 4096;
+
+async function readingOf(input: FileInput, small: ByteArray | undefined, context: RunContext): Promise<Reading> {
+  const { size } = input.bytes;
   const name = fileName(input.name);
-  const small = input.bytes.size <= BUFFER_BYTES ? await input.bytes.read() : undefined;
-  const { digest, size, firstByte } = await hashContent(
-    small ? streamedContent(small.length, () => [small]) : input.bytes,
-    context,
-  );
-  let reading = NOT_EVIDENCE;
-  if (isJsonName(name) || isVerdictName(name) || mayOpenJson(firstByte)) {
-    reading =
-      size > LIMITS.jsonBytes
-        ? { kind: 'broken', checks: [jsonTooLarge(size)] }
-        : await readEvidence(small ?? (await input.bytes.read()), context.hasher);
-  }
-  return { label: input.name, name, digest, size, source: input, reading };
+  const opening = small?.subarray(0, OPENING_BYTES) ?? (await readRange(input.bytes, 0, OPENING_BYTES));
+  if (looksLikeSignature(opening)) return { kind: 'signature', checks: [] };
+  if (looksLikeLedger(opening)) return { kind: 'ledger', checks: [] };
+  if (!isJsonName(name) && !isVerdictName(name) && !mayOpenJson(opening[0])) return NOT_EVIDENCE;
+  if (size > LIMITS.jsonBytes) return { kind: 'broken', checks: [jsonTooLarge(size)] };
+  return readEvidence(small ?? (await input.bytes.read()), context.hasher);
 }
 
-/** `owner` is whoever decides how long the results may be reused. */
-export async function loadLoose(inputs: readonly FileInput[], owner: object, context: RunContext) {
-  const known = remember(looseFiles, owner, () => new WeakMap<FileInput, LooseFile>());
+export async function readLoose(input: FileInput, context: RunContext): Promise<LooseFile> {
+  context.startInput(input.name);
+  const small = input.bytes.size <= BUFFER_BYTES ? await input.bytes.read() : undefined;
+  const content = small ? streamedContent(small.length, () => [small]) : input.bytes;
+  const { digest, size } = await hashContent(content, context);
+  const reading = await readingOf(input, small, context);
+  return { label: input.name, name: fileName(input.name), digest, size, source: input, reading };
+}
+
+export async function loadLoose(inputs: readonly FileInput[], cache: InputCache, context: RunContext) {
+  const known = remember(looseFiles, cache, () => new WeakMap<FileInput, LooseFile>());
   const files: LooseFile[] = [];
-  const unreadable = new Map<FileInput, Unreadable>();
+  const refused = new Map<FileInput, Check>();
   const load = async (input: FileInput) => {
+    const file = input.name;
+    if (input.bytes.size > LIMITS.treeBytes) {
+      const message = `The file is larger than the limit of ${byteSize(LIMITS.treeBytes)}.`;
+      return void refused.set(input, unchecked('input.limit', message, { file }));
+    }
     try {
       files.push(await rememberAsync(known, input, () => readLoose(input, context)));
     } catch (error) {
       context.rethrowUnlessReadFailure(error);
-      unreadable.set(input, { unreadable: errorMessage(error) });
+      refused.set(input, unreadableCheck(file, { unreadable: errorMessage(error) }));
     }
   };
-  await mapConcurrently(
-    inputs.filter((input) => input.bytes.size <= BUFFER_BYTES),
-    8,
-    load,
-  );
-  for (const input of inputs) if (input.bytes.size > BUFFER_BYTES) await load(input);
-  return { files, unreadable };
+  const isSmall = (input: FileInput) => input.bytes.size <= BUFFER_BYTES;
+  await mapConcurrently(inputs.filter(isSmall), 8, load);
+  for (const input of inputs) if (!isSmall(input)) await load(input);
+  files.sort((a, b) => compareCodePoints(a.label, b.label) || compareCodePoints(a.digest, b.digest));
+  return { files, refused };
 }
 
 const lenient = new TextDecoder();
@@ -169,4 +187,19 @@ export async function readAgain(
       if (file) await use(file, content);
     });
   }
+}
+
+const contents = new WeakMap<object, Map<string, ByteArray>>();
+
+/** The bytes of each file of at most `BUFFER_BYTES`. They are hashed again, so that what is used is what matched. */
+export async function readContents(files: readonly SuppliedFile[], context: RunContext) {
+  const knownBeside = ({ source }: SuppliedFile) =>
+    remember(contents, 'tree' in source ? source.tree : source, () => new Map<string, ByteArray>());
+  const bytesOf = (file: SuppliedFile) => knownBeside(file).get(file.digest);
+  const unread = [...new Set(files)].filter((file) => file.size <= BUFFER_BYTES && !bytesOf(file));
+  await readAgain(unread, context, async (file, content) => {
+    const bytes = (await content.read()).slice();
+    if ((await context.hasher.digest(bytes)) === file.digest) knownBeside(file).set(file.digest, bytes);
+  });
+  return bytesOf;
 }

@@ -1,43 +1,53 @@
-import type { Check } from '../rules/check.ts';
-import type { VerdictReading } from '../contracts/verdict.ts';
-import { addressIn, fileName, isAtOrUnder, joinPath } from '../paths.ts';
-import { labelOf, walk, type Place, type Tree } from '../sources/tree.ts';
+// Reads what a tree holds as a store: verdicts, with the signatures and intent snapshots beside them.
+import { BUNDLE_FOLDER, isBundlePath, PROJECT_STORE, STORE_FOLDERS } from '../contracts/store-layout.ts';
+import { LIMITS } from '../limits.ts';
+import { addressIn, fileName, isAtOrUnder, joinPath, parentOf } from '../paths.ts';
+import { unchecked, type Check } from '../rules/check.ts';
 import type { RunContext } from '../run-context.ts';
-import { isJsonName, isVerdictName } from './names.ts';
+import { FolderTree } from '../sources/folder.ts';
+import type { Child } from '../sources/input.ts';
+import { memoryFolder } from '../sources/memory.ts';
+import { labelOf, walk, type Place, type Tree } from '../sources/tree.ts';
+import { readBundle } from './bundle.ts';
 import {
+  hashTreeFiles,
   isOfKind,
   loadDocuments,
-  hashTreeFiles,
   unreadableCheck,
   type Document,
   type SuppliedFile,
+  type VerdictFile,
 } from './load-files.ts';
+import { isJsonName, isVerdictName, leadingDigest, signedName } from './names.ts';
 
 export interface Store {
-  tree: Tree;
-  verdicts: Document<VerdictReading>[];
+  readonly tree: Tree;
+  readonly verdicts: readonly VerdictFile[];
+  /** Those of the verdicts that a project keeps inside itself, in `.agents/ao` or `.evidence`. */
+  readonly keptInProject: ReadonlySet<VerdictFile>;
   /** Files at a verdict's address that are no verdict. */
-  impostors: Document[];
+  readonly invalidVerdicts: readonly Document[];
+  readonly signatures: readonly SuppliedFile[];
   /** Files named `<digest>.intent`. */
-  snapshots: SuppliedFile[];
+  readonly snapshots: readonly SuppliedFile[];
   /** What could not be read. */
-  problems: Check[];
+  readonly problems: readonly Check[];
 }
 
-const LAYOUTS = ['', '.agents/ao'];
-const ABOVE = new Set(['.agents', '.agents/ao']);
-const foldersNamed = (name: string) => new Set(LAYOUTS.map((layout) => joinPath(layout, name)));
-const VERDICTS = foldersNamed('verdicts');
-const INTENTS = foldersNamed('intents');
+const foldersNamed = (name: string) => new Set([name, joinPath(PROJECT_STORE, name)]);
+const VERDICTS = foldersNamed(STORE_FOLDERS.verdict);
+const INTENTS = foldersNamed(STORE_FOLDERS.intent);
+const STORE_PARENTS = new Set([parentOf(PROJECT_STORE), PROJECT_STORE]);
+
+/** Under a pin, the other verdicts are only history. In a store of more than this many they are not read. */
+const MOST_READ_AS_HISTORY = 100;
 
 /** The regular files in `folders`, and at the top, that `covers` accepts. */
 async function filesIn(place: Place, folders: Set<string>, covers: (path: string) => boolean, context: RunContext) {
-  const enters = (folder: string) => ABOVE.has(folder) || isAtOrUnder(folder, folders);
+  const enters = (folder: string) => STORE_PARENTS.has(folder) || isAtOrUnder(folder, folders);
   const { found, unreadable } = await walk(place, { enters, covers }, context);
-  for (const [path, kind] of found) {
-    if (kind !== 'file' && /^[0-9a-f]{64}\./i.test(fileName(path)))
-      unreadable.set(path, { unreadable: 'It is not a regular file.' });
-  }
+  const irregular = [...found].filter(([path, kind]) => kind !== 'file' && leadingDigest(fileName(path)));
+  for (const [path] of irregular) unreadable.set(path, { unreadable: 'It is not a regular file.' });
   return {
     paths: [...found].filter(([, kind]) => kind === 'file').map(([path]) => joinPath(place.top, path)),
     problems: Array.from(unreadable, ([path, failure]) =>
@@ -46,42 +56,122 @@ async function filesIn(place: Place, folders: Set<string>, covers: (path: string
   };
 }
 
-async function readStoreAt(place: Place, context: RunContext): Promise<Store> {
+function mayBeVerdictOrSignature(path: string): boolean {
+  const name = signedName(fileName(path)) ?? fileName(path);
+  return (!path.includes('/') || isAtOrUnder(path, VERDICTS)) && (isJsonName(name) || isVerdictName(name));
+}
+
+export const isStore = (store: Store) => store.verdicts.length + store.invalidVerdicts.length > 0;
+
+async function readStoreAt(place: Place, pin: string | undefined, context: RunContext): Promise<Store> {
   const { tree, top } = place;
-  const mayBeVerdict = (path: string) =>
-    (!path.includes('/') || isAtOrUnder(path, VERDICTS)) && (isJsonName(path) || isVerdictName(fileName(path)));
-  const listed = await filesIn(place, VERDICTS, mayBeVerdict, context);
-  const { documents, problems } = await loadDocuments(tree, listed.paths, context);
-  const atTop = (label: string) => !label.slice(labelOf(tree, top).length + 1).includes('/');
+  const listed = await filesIn(place, VERDICTS, mayBeVerdictOrSignature, context);
+  const isLarge = pin !== undefined && listed.paths.length > MOST_READ_AS_HISTORY;
+  const pinned = isLarge ? listed.paths.filter((path) => leadingDigest(fileName(path)) === pin) : [];
+  const paths = pinned.length > 0 ? pinned : listed.paths;
+  const verdictPaths = paths.filter((path) => signedName(path) === undefined);
+  const { documents, problems } = await loadDocuments(tree, verdictPaths, context);
+
+  const pathOf = ({ label }: SuppliedFile) => label.slice(labelOf(tree, top).length + 1);
+  const isAtTop = (file: SuppliedFile) => !pathOf(file).includes('/');
   const verdicts = documents.filter(isOfKind('verdict'));
-  const hasVerdictAtTop = verdicts.some((file) => atTop(file.label));
+  const hasVerdictAtTop = verdicts.some(isAtTop);
   // At the top a digest may name other things, but a broken file among verdicts is most likely one of them.
-  const isImpostor = ({ label, reading: { kind } }: Document) =>
-    atTop(label) ? hasVerdictAtTop && kind === 'broken' : kind !== 'verdict';
+  const isInvalid = (file: Document) =>
+    isAtTop(file)
+      ? hasVerdictAtTop && ['broken', 'unsupported'].includes(file.reading.kind)
+      : file.reading.kind !== 'verdict';
   const store: Store = {
     tree,
     verdicts,
-    impostors: documents.filter((file) => addressIn(file.name, 'json') && isImpostor(file)),
+    keptInProject: new Set(verdicts.filter((file) => pathOf(file).startsWith(`${PROJECT_STORE}/`))),
+    invalidVerdicts: documents.filter((file) => addressIn(file.name, 'json') && isInvalid(file)),
+    signatures: [],
     snapshots: [],
     problems: [...listed.problems, ...problems],
   };
   if (!isStore(store)) return store;
 
-  const isSnapshot = (path: string) => isAtOrUnder(path, INTENTS) && addressIn(fileName(path), 'intent') !== undefined;
-  const snapshots = await filesIn(place, INTENTS, isSnapshot, context);
-  const hashed = await hashTreeFiles(tree, snapshots.paths, context);
+  const wanted = new Set(verdicts.map((file) => file.reading.verdict?.acceptance_digest));
+  const isSnapshot = (path: string) => {
+    const address = isAtOrUnder(path, INTENTS) ? addressIn(fileName(path), 'intent') : undefined;
+    return address !== undefined && (pinned.length === 0 || wanted.has(address));
+  };
+  const snapshotFiles = await filesIn(place, INTENTS, isSnapshot, context);
+  const snapshots = await hashTreeFiles(tree, snapshotFiles.paths, context);
+  const signaturePaths = paths.filter((path) => signedName(path) !== undefined);
+  const signatures = await hashTreeFiles(tree, signaturePaths, context);
   return {
     ...store,
-    snapshots: hashed.files,
-    problems: [...store.problems, ...snapshots.problems, ...hashed.problems],
+    snapshots: snapshots.files,
+    signatures: signatures.files,
+    problems: [...store.problems, ...snapshotFiles.problems, ...snapshots.problems, ...signatures.problems],
   };
 }
 
-export const isStore = (store: Store) => store.verdicts.length + store.impostors.length > 0;
-
 /** What the tree holds as a store: at its top or, failing that, inside the folder that wraps it. */
-export async function readStore(tree: Tree, context: RunContext): Promise<Store> {
+export async function readStore(tree: Tree, pin: string | undefined, context: RunContext): Promise<Store> {
   const [top = '', wrapper] = tree.tops;
-  const atTop = await readStoreAt({ tree, top }, context);
-  return isStore(atTop) || wrapper === undefined ? atTop : readStoreAt({ tree, top: wrapper }, context);
+  const atTop = await readStoreAt({ tree, top }, pin, context);
+  return isStore(atTop) || wrapper === undefined ? atTop : readStoreAt({ tree, top: wrapper }, pin, context);
+}
+
+/** Files by their path in a store, as a tree. */
+export function treeOfFiles(name: string, files: Iterable<[path: string, content: Uint8Array]>): Tree {
+  return new FolderTree(
+    memoryFolder(
+      name,
+      Array.from(files, ([path, content]) => ({ path, content })),
+    ),
+  );
+}
+
+/** The content of each of the files that is a bundle, by path. */
+export async function readBundlesAt(tree: Tree, paths: readonly string[], context: RunContext) {
+  const bundles = new Map<string, Map<string, Uint8Array>>();
+  await tree.read(paths, context, async (path, content) => {
+    const files = content.size <= LIMITS.jsonBytes && (await readBundle((await content.read()).slice(), context));
+    if (files) bundles.set(path, files);
+  });
+  return bundles;
+}
+
+async function bundlePathsIn(tree: Tree, context: RunContext): Promise<string[]> {
+  const list = (folder: string) =>
+    tree.list(folder).catch((error: unknown): Child[] => (context.rethrowUnlessReadFailure(error), []));
+  const folders = fileName(tree.input.name) === BUNDLE_FOLDER ? [''] : [];
+  for (const top of tree.tops) {
+    const isThere = (await list(top)).some(({ name, kind }) => name === BUNDLE_FOLDER && kind === 'folder');
+    if (isThere) folders.push(joinPath(top, BUNDLE_FOLDER));
+  }
+  const [folder] = folders;
+  if (folder === undefined) return [];
+  return (await list(folder))
+    .filter(({ name, kind }) => kind === 'file' && isBundlePath(joinPath(BUNDLE_FOLDER, name)))
+    .map(({ name }) => joinPath(folder, name));
+}
+
+export interface ProjectBundles {
+  /** The tree whose `.evidence/` holds them. */
+  readonly project: Tree;
+  readonly stores: readonly Store[];
+  readonly problems: readonly Check[];
+}
+
+export async function readProjectBundles(project: Tree, context: RunContext): Promise<ProjectBundles> {
+  const paths = await bundlePathsIn(project, context);
+  const bundles = await readBundlesAt(project, paths, context);
+  const stores: Store[] = [];
+  const problems: Check[] = [];
+  for (const path of paths) {
+    const [file, files] = [labelOf(project, path), bundles.get(path)];
+    if (files) {
+      const store = await readStore(treeOfFiles(file, files), undefined, context);
+      stores.push({ ...store, keptInProject: new Set(store.verdicts) });
+    } else {
+      const hint = 'Verify this file on its own to see what is wrong with it.';
+      problems.push(unchecked('input.format', 'This is damaged, or holds more than evidence.', { file, hint }));
+    }
+  }
+  return { project, stores, problems };
 }

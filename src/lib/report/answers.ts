@@ -1,118 +1,24 @@
-// The three answers in plain words, the same on the page, in a terminal and in a review. They are never merged.
-import { isFailed, isOk, type Check } from '../rules/check.ts';
-import { groupBy } from '../collections.ts';
+// The three answers: do the files agree, what does the verdict record, and what was not verified.
 import { RESULTS, type Result } from '../contracts/fields.ts';
 import { isLive, type Manifest } from '../contracts/manifest-schema.ts';
-import type { RuleId } from '../rules/table.ts';
+import { LEDGER_LIMITS } from '../runtime/ledger/vocabulary.ts';
 import type { VerdictRecord, Verification } from '../verification.ts';
-import { allOf, amount, count, quote, someOf } from '../wording.ts';
-
-export interface Answer {
-  headline: string;
-  /** Whole sentences. They may quote text from files. */
-  detail: string;
-}
+import { amount, count, quote, someOf } from '../wording.ts';
+import { agreementOf, type Answer } from './agreement.ts';
 
 export interface Answers {
   /** Do the files agree? */
   agreement: Answer;
-  /** What does the verdict record? `result` is set where every verdict in question is intact and records the same. */
+  /** What does the verdict record? `result` is set where every selected verdict is intact and records the same. */
   record: Answer & { result?: Result };
-  /** What can no check show? */
+  /** What was not verified? */
   limits: Answer & { coverage: string };
 }
 
-export const LIMITS_OF_PROOF = [
-  'Nothing is signed: anyone can make a PASS that passes every check.',
-  'Identities, freshness, Git metadata and evidence references are the files’ own claims.',
-  'The judgment covers nothing beyond the manifest’s roots.',
-] as const;
-
-const LACKING: Partial<Record<RuleId, string>> = {
-  'chain.verdict': 'the verdict',
-  'chain.intent': 'the intent',
-  'chain.manifest': 'the manifest',
-  'chain.base': 'the base manifest',
-};
-
-const DIFFERENCES: Partial<Record<RuleId, string>> = {
-  'subject.content': 'changed',
-  'subject.missing': 'missing',
-  'subject.extra': 'extra',
-  'subject.deletion': 'back after deletion',
-  'subject.kind': 'of another kind',
-  'subject.executable': 'with another execute bit',
-};
-
-function inFull({ path, file, message }: Check): string {
-  const place = path ?? file;
-  return place === undefined ? message : `${quote(place)}: ${message}`;
-}
-
-/** The first fault in the evidence in its own words, then the subject's differences by kind. */
-function whatFailed(failures: Check[]): Answer {
-  const byRule = groupBy(failures, (check) => check.rule);
-  const differences = Object.entries(DIFFERENCES).flatMap(([rule, word]) => {
-    const times = byRule.get(rule as RuleId)?.length;
-    return times && failures.length > 1 ? [`${amount(times)} ${word}`] : [];
-  });
-  const [first, ...others] = differences.length > 0 ? failures.filter(({ rule }) => !DIFFERENCES[rule]) : failures;
-  const sentences = [
-    first && inFull(first),
-    others.length > 0 && `${count(others.length, 'more check')} failed.`,
-    differences.length > 0 && `Files differ from the manifest: ${allOf(differences)}.`,
-  ];
-  return { headline: 'No, they do not agree', detail: sentences.filter(Boolean).join(' ') };
-}
-
-function whatIsOpen({ checks, verdicts, subject, rivals, manifests }: Verification): Answer {
-  const open = checks.filter((check) => !isOk(check));
-  const rules = new Set(open.map((check) => check.rule));
-  const asked = verdicts.filter((record) => record.asked);
-  const lacking = Object.entries(LACKING).flatMap(([rule, name]) => (rules.has(rule as RuleId) ? [name] : []));
-  const mustChoose = rivals.length > 0;
-  if (!subject && !mustChoose && rules.has('subject.content')) lacking.push('the files');
-  const filesMatch = manifests.some((record) => record.matchesSubject);
-  const unseen = [rules.has('subject.executable') && 'execute bits', rules.has('subject.kind') && 'links'].filter(
-    (name) => name !== false,
-  );
-  const hasIntent = asked.length === 1 && asked[0]?.links.intent === 'holds';
-  const hasManifest = asked.length === 1 && asked[0]?.manifest !== undefined;
-  const bound = [hasIntent && 'this intent', hasManifest && 'this manifest'].filter((name) => name !== false);
-  const refused = open.filter((check) => check.rule.startsWith('input.')).length;
-  const sentences = [
-    bound.length > 0 && `The verdict belongs to ${allOf(bound)}.`,
-    filesMatch &&
-      (asked.length > 1 ? 'The files match one of the verdicts byte for byte.' : 'Every file matches byte for byte.'),
-    unseen.length > 0 && `This source cannot show ${allOf(unseen)}; a tar can.`,
-    asked.some((record) => record.links.subject === 'other') && 'Not every verdict judged the files as they are now.',
-    mustChoose && 'Choose which tree is the subject.',
-    lacking.length > 0 && `Add ${allOf(lacking)} to check the rest.`,
-    refused > 0 && `${count(refused, 'input')} could not be used.`,
-  ].filter((sentence) => sentence !== false);
-  const intact =
-    asked.length === 1 ? 'the verdict is intact' : asked.length > 1 ? 'the verdicts are intact' : 'nothing is wrong';
-  return {
-    headline: `So far, yes: ${intact}`,
-    detail: sentences.join(' ') || `${count(open.length, 'check')} could not be made.`,
-  };
-}
-
-function agreement(verification: Verification): Answer {
-  const { outcome, checks, subject } = verification;
-  if (outcome === 'inconsistent') return whatFailed(checks.filter(isFailed));
-  if (outcome === 'incomplete') return whatIsOpen(verification);
-  if (outcome === 'consistent') {
-    return {
-      headline: 'Yes, everything agrees',
-      detail: `Every link holds, from the verdict to its intent, its manifest and the files in ${quote(subject?.name ?? '')}.`,
-    };
-  }
-  const refusal = checks.find((check) => check.rule.startsWith('input.'));
-  return {
-    headline: 'Nothing could be checked',
-    detail: refusal?.message ?? 'No verdict, manifest, report or intent snapshot is among the input.',
-  };
+/** The verdict that a summary shows: the latest selected one that is intact, if any is. */
+export function shownVerdict({ verdicts }: Verification): VerdictRecord | undefined {
+  const selected = verdicts.filter((each) => each.selected);
+  return selected.findLast((each) => each.intact) ?? selected.at(-1);
 }
 
 function tally(results: Result[]): string {
@@ -120,42 +26,36 @@ function tally(results: Result[]): string {
   return amounts.flatMap(([times, result]) => (times ? [`${amount(times)} ${result}`] : [])).join(', ');
 }
 
-const MEANING: Record<Result, string> = {
+export const MEANING: Record<Result, string> = {
   PASS: 'The validator found every criterion met.',
-  FAIL: 'The validator found that the change does not meet its intent.',
-  NOT_PROVEN: 'The validator could not establish that the change meets its intent.',
+  FAIL: 'The change was found not to meet its intent.',
+  NOT_PROVEN: 'It could not be established that the change meets its intent.',
 };
 
-function record(all: VerdictRecord[]): Answers['record'] {
-  const asked = all.filter((each) => each.asked);
-  const intact = asked.flatMap((each) => (each.intact && each.verdict) || []);
-  const newest = intact.at(-1);
-  if (asked.length === 0) {
-    return {
-      headline: 'No verdict',
-      detail: all.length ? 'The expected verdict is not among the input.' : 'Only a verdict records a result.',
-    };
+function recordOf(all: VerdictRecord[]): Answers['record'] {
+  const selected = all.filter((each) => each.selected);
+  const intact = selected.flatMap((each) => (each.intact && each.verdict) || []);
+  const latest = intact.at(-1);
+  if (selected.length === 0) {
+    const detail = all.length ? 'The expected verdict is not among the input.' : 'Only a verdict records a result.';
+    return { headline: 'No verdict', detail };
   }
-  if (!newest)
-    return {
-      headline: 'Nothing to go by',
-      detail: 'The verdict fails its own checks, so the result written in it does not count.',
-    };
-  if (asked.length === 1) {
-    const { verdict: result, criteria, findings } = newest;
+  if (!latest) {
+    const detail = 'The verdict fails its own checks, so the result written in it does not count.';
+    return { headline: 'No valid result', detail };
+  }
+  if (selected.length === 1) {
+    const { verdict: result, criteria, findings } = latest;
     const found = findings.length > 0 ? ` ${count(findings.length, 'finding')}.` : '';
-    return {
-      result,
-      headline: result,
-      detail: `${MEANING[result]} Criteria: ${tally(criteria.map((each) => each.result))}.${found}`,
-    };
+    const detail = `${MEANING[result]} Criteria: ${tally(criteria.map((each) => each.result))}.${found}`;
+    return { result, headline: result, detail };
   }
-  const broken = asked.length - intact.length;
-  const isUniform = broken === 0 && intact.every((each) => each.verdict === newest.verdict);
+  const broken = selected.length - intact.length;
+  const isUniform = broken === 0 && intact.every((each) => each.verdict === latest.verdict);
   return {
-    result: isUniform ? newest.verdict : undefined,
+    result: isUniform ? latest.verdict : undefined,
     headline: tally(intact.map((each) => each.verdict)),
-    detail: `The newest intact verdict is ${newest.verdict}.${broken ? ` ${count(broken, 'other')} cannot be counted.` : ''}`,
+    detail: `The latest intact verdict is ${latest.verdict}.${broken ? ` ${count(broken, 'other')} cannot be counted.` : ''}`,
   };
 }
 
@@ -167,21 +67,59 @@ export function describeCoverage({ declared_roots: roots, exclusions, entries }:
   return `The manifest covers ${count(live, 'file')}${deletions}: ${where}${except}.`;
 }
 
-function coverage({ manifests, verdicts }: Verification): string {
-  const newest = verdicts.findLast((each) => each.asked);
-  const manifest = (newest ? newest.manifest : manifests[0])?.manifest;
+function coverageOf(verification: Verification): string {
+  const { manifests } = verification;
+  const shown = shownVerdict(verification);
+  const manifest = (shown ? shown.manifest : manifests[0])?.manifest;
   if (!manifest) return 'Without the manifest, it is not known which files were judged.';
-  return `${manifests.length > 1 && newest ? 'For the newest verdict: ' : ''}${describeCoverage(manifest)} Nothing else was judged.`;
+  return `${manifests.length > 1 && shown ? 'For the latest verdict: ' : ''}${describeCoverage(manifest)} Nothing else was judged.`;
 }
 
+function authorship(record: VerdictRecord | undefined): string {
+  const valid = record?.signatures.filter(({ status }) => status === 'valid') ?? [];
+  if (valid.some(({ principals }) => principals.length > 0))
+    return 'A signature shows which key vouches for the verdict, not that the judgment is right.';
+  if (valid.length > 0) return 'No list of allowed signers names the key, and anyone can make a key.';
+  return `${record?.signatures.length ? 'No signature was shown to hold' : 'Nothing is signed'}, and anyone can write a well-formed PASS.`;
+}
+
+const CLAIMS = 'Identities, freshness, Git metadata and evidence references are the files’ own claims.';
+
+/** Everything that a result leaves open however it turns out, a sentence each. */
+export function notVerified(verification: Verification): string[] {
+  const { verdicts, manifests, ledgers } = verification;
+  const shown = shownVerdict(verification);
+  const absent = shown?.notSupplied ?? [];
+  const ofEvidence = [
+    authorship(shown),
+    CLAIMS,
+    coverageOf(verification),
+    ...(absent.length > 0 ? [`Cited and not supplied: ${someOf(absent.map(quote))}.`] : []),
+  ];
+  return [
+    ...(verdicts.length + manifests.length > 0 ? ofEvidence : []),
+    ...(ledgers.length > 0 ? [LEDGER_LIMITS] : []),
+  ];
+}
+
+/**
+ * The three answers, kept apart. To show a result to a person, prefer `summarise`, which leads with the worst.
+ *
+ * @example
+ * ```ts
+ * import { answersOf, verify } from 'agentops-evidence';
+ *
+ * const { agreement, record, limits } = answersOf(await verify({ inputs: [] }));
+ * ```
+ */
 export function answersOf(verification: Verification): Answers {
   return {
-    agreement: agreement(verification),
-    record: record(verification.verdicts),
+    agreement: agreementOf(verification),
+    record: recordOf(verification.verdicts),
     limits: {
-      headline: 'Who wrote it, or whether it is true',
-      detail: LIMITS_OF_PROOF.slice(0, 2).join(' '),
-      coverage: coverage(verification),
+      headline: 'Whether the judgment is right',
+      detail: `${authorship(shownVerdict(verification))} ${CLAIMS}`,
+      coverage: coverageOf(verification),
     },
   };
 }

@@ -1,42 +1,105 @@
 import { groupBy } from '../collections.ts';
+import type { Result } from '../contracts/fields.ts';
+import { compareInstants, parseTimestamp } from '../contracts/timestamp.ts';
 import type { VerdictRecord } from '../verification.ts';
+import { shortDigest, shorten } from '../wording.ts';
 
-export interface Step {
-  record: VerdictRecord;
-  /** Its intent is not that of the step before it. */
-  acceptanceChanged: boolean;
+export interface HistoryEntry {
+  /** The `id` of the verdict's record. */
+  id: string;
+  digest?: string;
+  file: string;
+  /** Absent where the verdict is not intact. */
+  result?: Result;
+  /** In UTC. */
+  time?: string;
+  /** Our own words, such as "latest". */
+  labels: string[];
+  /** The title of its intent, where that is not the intent of the verdict before it. */
+  newIntent?: string;
+  follows: string[];
 }
 
-/**
- * Verdicts that share an intent, or whose intent quotes an earlier verdict's digest, read as one story. Each is in time
- * order, and the story with the latest verdict comes first. `verdicts` must be oldest first.
- */
-export function storiesOf(verdicts: readonly VerdictRecord[]): Step[][] {
-  // A verdict whose digest does not hold says nothing reliable of its intent, so it stands alone.
-  const intentOf = (record: VerdictRecord) =>
-    (record.digest ? record.verdict?.acceptance_digest : undefined) ?? record.id;
+export interface History {
+  title: string;
+  /** Oldest first. */
+  entries: HistoryEntry[];
+}
+
+/** A verdict whose digest does not hold says nothing reliable of its intent, so it stands alone. */
+const intentOf = (record: VerdictRecord) =>
+  (record.digest ? record.verdict?.acceptance_digest : undefined) ?? record.id;
+
+/** Groups verdicts that share an intent, or whose intent quotes an earlier verdict's digest. The latest group is first. */
+function groupRelated(verdicts: readonly VerdictRecord[]): VerdictRecord[][] {
   const intents = new Map(verdicts.map((record) => [record.id, intentOf(record)]));
   const mergedInto = new Map<string, string>();
-  function storyOf(intent: string): string {
+  function groupOf(intent: string): string {
     const passed: string[] = [];
-    let story = intent;
-    for (let next = mergedInto.get(story); next !== undefined; next = mergedInto.get(story)) {
-      passed.push(story);
-      story = next;
+    let group = intent;
+    for (let next = mergedInto.get(group); next !== undefined; next = mergedInto.get(group)) {
+      passed.push(group);
+      group = next;
     }
-    for (const each of passed) mergedInto.set(each, story);
-    return story;
+    for (const each of passed) mergedInto.set(each, group);
+    return group;
   }
   for (const record of verdicts) {
     for (const earlier of record.follows) {
-      const [own, other] = [storyOf(intentOf(record)), storyOf(intents.get(earlier) ?? earlier)];
+      const [own, other] = [groupOf(intentOf(record)), groupOf(intents.get(earlier) ?? earlier)];
       if (own !== other) mergedInto.set(own, other);
     }
   }
-  return Array.from(groupBy(verdicts.toReversed(), (record) => storyOf(intentOf(record))).values(), (newestFirst) =>
-    newestFirst.toReversed().map((record, index, story) => ({
-      record,
-      acceptanceChanged: intentOf(story[index - 1] ?? record) !== intentOf(record),
-    })),
-  );
+  const groups = groupBy(verdicts.toReversed(), (record) => groupOf(intentOf(record)));
+  return Array.from(groups.values(), (latestFirst) => latestFirst.toReversed());
+}
+
+export function titleOf({ intent, digest, verdict }: VerdictRecord): string {
+  if (intent?.title) return shorten(intent.title, 120);
+  return digest && verdict ? `Intent ${shortDigest(verdict.acceptance_digest)}` : 'Not intact';
+}
+
+const instantOf = (record?: VerdictRecord) => record?.verdict && parseTimestamp(record.verdict.validated_at);
+
+export function isSameTime(record: VerdictRecord, other: VerdictRecord | undefined): boolean {
+  const instant = instantOf(record);
+  return instant !== undefined && compareInstants(instant, instantOf(other)) === 0;
+}
+
+export function timeInUtc(record: VerdictRecord): string | undefined {
+  const instant = instantOf(record);
+  return instant && `${new Date(instant.milliseconds).toISOString().replace('T', ' ').slice(0, -5)} UTC`;
+}
+
+/** `verdicts` must be oldest first. */
+export function historiesOf(verdicts: readonly VerdictRecord[]): History[] {
+  const intact = verdicts.filter((record) => record.intact);
+  const isTied = (record: VerdictRecord, neighbours: (VerdictRecord | undefined)[]) =>
+    record.intact && neighbours.some((other) => other?.intact && isSameTime(record, other));
+  const last = intact.at(-1);
+  const latest = last && !isTied(last, [intact.at(-2)]) ? last : undefined;
+  return groupRelated(verdicts).map((group) => ({
+    title: group[0] ? titleOf(group[0]) : '',
+    entries: group.map((record, index): HistoryEntry => {
+      const { id, digest, file, follows } = record;
+      const labels = [
+        record === latest && 'latest',
+        isTied(record, [group[index - 1], group[index + 1], record === last ? intact.at(-2) : last]) &&
+          'same time as another, order unknown',
+        record.manifest?.matchesSubject && 'matches the files',
+        record.links.subject === 'broken' && 'the differences are from this one',
+        !record.selected && 'not counted',
+      ];
+      return {
+        id,
+        digest,
+        file,
+        result: record.intact ? record.verdict?.verdict : undefined,
+        time: record.intact ? timeInUtc(record) : undefined,
+        labels: labels.flatMap((label) => label || []),
+        newIntent: intentOf(group[index - 1] ?? record) === intentOf(record) ? undefined : titleOf(record),
+        follows,
+      };
+    }),
+  }));
 }

@@ -1,26 +1,111 @@
+// What each input was taken for and, where the result does not rest on it, why not.
+import { isLive } from '../contracts/manifest-schema.ts';
+import { describeEnding } from '../contracts/receipt-schema.ts';
+import type { Evidence } from '../discover/evidence.ts';
+import type { LooseRole } from '../discover/loose-roles.ts';
+import type { Discovery } from '../discover/resolve.ts';
+import { isOfKind, type LooseFile, type SuppliedFile } from '../inputs/load-files.ts';
+import type { OpenedTree } from '../inputs/open-trees.ts';
+import type { Inputs } from '../inputs/read-inputs.ts';
+import { isStore } from '../inputs/stores.ts';
+import { fileName } from '../paths.ts';
 import type { Input } from '../sources/input.ts';
-import type { InputRecord, Role } from '../verification.ts';
-import type { Cast } from '../discover/resolve.ts';
-import { isOfKind } from '../inputs/load-files.ts';
+import type { InputRecord } from '../verification.ts';
+import { commandLine, quote } from '../wording.ts';
 
-function treeRole(cast: Cast, input: Input): Role {
-  if (cast.copies.has(input)) return 'copy';
-  const tree = cast.trees.find((each) => each.input === input);
-  if (!tree) return 'unusable';
-  const isSubject = cast.subject.place?.tree === tree;
-  if (cast.storeTrees.has(tree)) return isSubject ? 'workspace' : 'store';
-  return isSubject ? 'subject' : 'tree';
+type Description = Pick<InputRecord, 'role' | 'unused'>;
+
+/** A verdict or manifest is the same one however it is spelled. */
+const identityOf = (file: SuppliedFile | LooseFile) =>
+  ('reading' in file && 'digest' in file.reading && file.reading.digest) || file.digest;
+
+/** The files that the selected verdicts and manifests were checked against, the wrong ones included. */
+function usedFiles({ verdicts, manifests }: Evidence): SuppliedFile[] {
+  const ofVerdicts = verdicts
+    .filter((each) => each.selected)
+    .flatMap(({ files, intent, manifest, cited, signatures }) => [
+      ...files,
+      ...signatures,
+      ...manifest.offered,
+      ...[intent, ...cited].flatMap(({ found, offered }) => found ?? offered),
+    ]);
+  return [
+    ...ofVerdicts,
+    ...manifests.flatMap(({ file, base }) => [file, ...(base.found ? [base.found] : base.offered)]),
+  ];
 }
 
-export function describeInputs(cast: Cast): InputRecord[] {
-  const loose = new Map(cast.loose.map((file) => [file.source as Input, file]));
-  const bases = new Set(cast.manifests.flatMap((file) => file.reading.manifest?.base_manifest_digest ?? []));
-  return cast.inputs.map((input): InputRecord => {
-    const file = loose.get(input);
-    const isTree = input.type === 'folder' || cast.treeChecks.has(input) || cast.copies.has(input);
-    if (!file || isTree) return { input, isTree, role: treeRole(cast, input), sha256: file?.digest };
-    const role = cast.roles.get(file) ?? 'ignored';
-    const isBase = role === 'manifest' && isOfKind('manifest')(file) && bases.has(file.reading.digest ?? '');
-    return { input, isTree, role: isBase ? 'base' : role, sha256: file.digest };
+/** Says whether these exact bytes were judged, which is what someone who drops one file of a project wants to know. */
+function entryNote({ name, digest }: LooseFile, { manifests }: Evidence): string | undefined {
+  const entries = manifests.flatMap(({ file }) => file.reading.manifest?.entries.filter(isLive) ?? []);
+  const sameName = entries.filter(({ path }) => fileName(path) === name);
+  const same = [...sameName, ...entries].find((entry) => entry.digest === digest);
+  if (same) return `has the exact bytes that the manifest lists as ${quote(same.path)}`;
+  return sameName[0] && `does not have the bytes that the manifest lists as ${quote(sameName[0].path)}`;
+}
+
+function uncitedReceipt(file: LooseFile): string {
+  const receipt = isOfKind('receipt')(file) ? file.reading.receipt : undefined;
+  const facts = receipt ? ` (${quote(commandLine(receipt.command))}: ${describeEnding(receipt)})` : '';
+  return `is a check receipt that the verdict does not cite${facts}`;
+}
+
+const NOT_USED: Partial<Record<LooseRole, string>> = {
+  verdict: 'is not the expected verdict, and is shown only as history',
+  intent: 'is not the intent of the verdict that was checked',
+  manifest: 'is a manifest that the verdict does not name',
+  signature: 'is a signature for no verdict that was checked',
+  cited: 'only has the name of a cited file',
+  entry: 'is listed in a manifest that was not checked',
+  unsupported: 'is in a format that this verifier does not read',
+  broken: 'could not be read as JSON',
+  'would-be-verdict': 'is named like a verdict, but is not one',
+  ignored: 'matches nothing in the evidence',
+};
+
+export function describeInputs(inputs: Inputs, { evidence, roles, strayIntents }: Discovery): InputRecord[] {
+  const used = usedFiles(evidence);
+  const hasVerdict = evidence.verdicts.some((each) => each.selected && each.reading.digest);
+  const usedIdentities = new Set([...used, ...strayIntents].map(identityOf));
+  const bases = new Set(evidence.manifests.map(({ base }) => base.found?.reading.digest));
+
+  function describeLoose(file: LooseFile, role: LooseRole): Description {
+    if (role === 'manifest' && bases.has(identityOf(file))) return { role: 'base' };
+    if (usedIdentities.has(identityOf(file)) || usedIdentities.has(file.digest)) return { role };
+    // Without a verdict to go by, these are waiting for one.
+    if (!hasVerdict && ['intent', 'manifest', 'receipt', 'signature'].includes(role)) return { role };
+    if (role === 'receipt') return { role, unused: uncitedReceipt(file) };
+    const note = role === 'entry' || role === 'ignored' ? entryNote(file, evidence) : undefined;
+    return { role, unused: note ?? NOT_USED[role] };
+  }
+
+  const usedTrees = new Set(used.flatMap(({ source }) => ('tree' in source ? [source.tree] : [])));
+  function describeTree({ tree, isCopy }: OpenedTree): Description {
+    if (isCopy) return { role: 'copy' };
+    if (!tree) return { role: 'unusable', unused: 'could not be used' };
+    const bundles = inputs.projectBundles.find(({ project }) => project === tree)?.stores ?? [];
+    const stores = [...inputs.stores.filter((store) => store.tree === tree), ...bundles];
+    const holdsVerdicts = stores.some(isStore);
+    const { place, candidates } = evidence.subject;
+    if (place?.tree === tree) return { role: holdsVerdicts ? 'workspace' : 'subject' };
+    const role = holdsVerdicts ? 'store' : 'tree';
+    if (stores.some((store) => usedTrees.has(store.tree)) || candidates.includes(tree)) return { role };
+    if (holdsVerdicts) return { role, unused: 'holds only other verdicts, which are shown as history' };
+    if (evidence.manifests.length === 0) return { role, unused: 'was not compared, as there is no manifest' };
+    return {
+      role,
+      unused: place ? 'was not compared, as it is not the subject' : 'has none of the paths that the manifest lists',
+    };
+  }
+
+  const loose = new Map<Input, [LooseFile, LooseRole]>(Array.from(roles, (pair) => [pair[0].source, pair]));
+  const trees = new Map(inputs.trees.map((opened) => [opened.input, opened]));
+  return inputs.all.map((input): InputRecord => {
+    const [[file, role] = [], opened] = [loose.get(input), trees.get(input)];
+    const isFile =
+      file && role && (!opened || role === 'intent' || (opened.tree && opened.tree !== evidence.subject.place?.tree));
+    if (isFile) return { input, isTree: false, sha256: file.digest, ...describeLoose(file, role) };
+    if (opened) return { input, isTree: true, sha256: file?.digest, ...describeTree(opened) };
+    return { input, isTree: false, role: 'unusable', unused: 'could not be read' };
   });
 }

@@ -1,85 +1,84 @@
 import { CAUSES } from '../rules/causes.ts';
-import { isFailed, type Check } from '../rules/check.ts';
-import { uniqueBy } from '../collections.ts';
+import type { Check } from '../rules/check.ts';
 import { ruleAddress } from '../rules/table.ts';
-import type { VerdictRecord, Verification } from '../verification.ts';
-import { count, shorten, visibleLine } from '../wording.ts';
-import { answersOf } from './answers.ts';
+import type { Verification } from '../verification.ts';
+import { count, shortDigest } from '../wording.ts';
+import type { HistoryEntry } from './history.ts';
+import { advice, code, prose, sentence } from './markdown-text.ts';
+import { summarise } from './summary.ts';
+import { MARK_SYMBOLS, type SummaryLine } from './verdict-lines.ts';
 
 const MOST_LISTED = 10;
+const MOST_LINES = 30;
+
+function list<Item>(items: readonly Item[], show: (item: Item, next?: Item) => string, most = MOST_LISTED): string[] {
+  const shown = items.slice(0, most);
+  const rest = items.length > most ? [`And ${count(items.length - most, 'other')}.`] : [];
+  const lines = [...shown.map((item, index) => show(item, shown[index + 1])), ...rest];
+  return lines.length > 0 ? [lines.map((line) => `- ${line}`).join('\n')] : [];
+}
+
+const titled = (title: string, blocks: string[]) => (blocks.length > 0 ? [`**${title}**`, ...blocks] : []);
+
+function showLine({ mark, label, text, note }: SummaryLine): string {
+  return [MARK_SYMBOLS[mark], code(label), text && prose(text), note && `(${prose(note)})`].filter(Boolean).join(' ');
+}
+
+function showEntry({ result, digest, file, time, labels }: HistoryEntry): string {
+  return [`${result ?? 'Not intact'} ${code(digest ? shortDigest(digest) : file)}`, time, ...labels]
+    .filter(Boolean)
+    .join(', ');
+}
+
+/** A parenthesis or a space would end the link early. */
+const linkTarget = (address: string) =>
+  address.replace(/[()\s<>]/g, (character) => `%${character.charCodeAt(0).toString(16).padStart(2, '0')}`);
 
 /**
- * A code span is the one place where a forge makes nothing of text: escapes do not stop mentions, issue numbers or bare
- * addresses. The fence is longer than any run of backticks inside, and the summary has no table for a `|` to break.
+ * A short summary for a review comment. It has no link unless `site`, the address of a copy of this site, is given.
+ * `reviewLink` is shown under the headline.
+ *
+ * @example
+ * ```ts
+ * import { toMarkdown, verify } from 'agentops-evidence';
+ *
+ * console.log(toMarkdown(await verify({ inputs: [] }), 'https://example.org/evidence/'));
+ * ```
  */
-function code(text: string): string {
-  const line = visibleLine(shorten(text, 400));
-  const fence = '`'.repeat(Math.max(0, ...Array.from(line.matchAll(/`+/g), ([run]) => run.length)) + 1);
-  return /^[` ]|[` ]$|^$/.test(line) ? `${fence} ${line} ${fence}` : `${fence}${line}${fence}`;
-}
-
-const PLAIN_WORDS = /^[A-Za-z0-9 ,.;:()'’“”?-]*$/;
-const LINKS_ITSELF = /www\.|[0-9a-f]{7}|GH-\d|:[\w-]+:/i;
-
-/** Our own words stay prose. What a message quotes becomes code, and so does anything else that is not plain words. */
-function sentence(text: string): string {
-  const parts = text.split(/("(?:[^"\\]|\\.)*")/).map((part, index) => {
-    if (index % 2 === 1) return code(part.slice(1, -1));
-    return PLAIN_WORDS.test(part.replace(/(?<=[a-z])_(?=[a-z])/gi, '')) && !LINKS_ITSELF.test(part)
-      ? part
-      : ` ${code(part.trim())} `;
-  });
-  // Two spans side by side would fuse their fences.
-  return parts.reduce((line, part) => line + (line.endsWith('`') && part.startsWith('`') ? ' ' : '') + part).trim();
-}
-
-function section(title: string, items: string[], total = items.length): string[] {
-  const rest = total > MOST_LISTED ? [`And ${count(total - MOST_LISTED, 'other')}.`] : [];
-  return total > 0
-    ? ['', `**${title}**`, '', ...[...items.slice(0, MOST_LISTED), ...rest].map((item) => `- ${item}`)]
-    : [];
-}
-
-function checkList(title: string, checks: Check[], site?: string): string[] {
-  const describe = ({ rule, file, path, cause, message }: Check) => {
-    const name = site ? `[${code(rule)}](${site.replace(/\/$/, '')}${ruleAddress(rule)})` : code(rule);
+export function toMarkdown(verification: Verification, site?: string, reviewLink?: string): string {
+  const summary = summarise(verification);
+  const showCheck = ({ rule, file, path, cause, message, hint }: Check, next?: Check) => {
+    const name = site ? `[${code(rule)}](${linkTarget(site.replace(/\/$/, '') + ruleAddress(rule))})` : code(rule);
     const place = path ?? file;
-    return `${name}${place === undefined ? '' : ` ${code(place)}`}: ${sentence(message)}${cause ? ` Cause: ${CAUSES[cause].title}.` : ''}`;
+    const parts = [
+      sentence(message),
+      cause && `Cause: ${CAUSES[cause].title}.`,
+      hint && hint !== next?.hint && advice(hint),
+    ];
+    return `${name}${place === undefined ? '' : ` ${code(place)}`}: ${parts.filter(Boolean).join(' ')}`;
   };
-  return section(title, checks.slice(0, MOST_LISTED).map(describe), checks.length);
-}
-
-function digests({ verdict, intact }: VerdictRecord): string[] {
-  if (!verdict) return [];
-  const lines = [
-    `Verdict ${code(verdict.artifact_digest)} (${intact ? verdict.verdict : 'as stated; not intact'})`,
-    `Intent ${code(verdict.acceptance_digest)}`,
-    `Manifest ${code(verdict.subject_manifest_digest)}`,
-  ];
-  return [lines.join('\n  - ')];
-}
-
-/** A short summary for a review comment. `site` is the address of a copy of this site, which the rules then link to. */
-export function toMarkdown(verification: Verification, site?: string): string {
-  const { agreement, record, limits } = answersOf(verification);
-  const asked = verification.verdicts.filter((each) => each.asked).reverse();
-  const open = uniqueBy(
-    verification.checks.filter((check) => check.status === 'unchecked'),
-    (check) => [check.rule, check.file, check.path, check.message].join(),
-  );
-  const lines = [
-    `### AgentOps evidence: ${verification.outcome}`,
-    '',
-    `1. **Do the files agree?** ${agreement.headline}. ${sentence(agreement.detail)}`,
-    `2. **What does the verdict record?** ${record.headline}. ${sentence(record.detail)}`,
-    `3. **What can no check show?** ${limits.headline}. ${limits.detail} ${sentence(limits.coverage)}`,
-    ...section('Digests', asked.flatMap(digests)),
-    ...checkList('Failed', verification.checks.filter(isFailed), site),
-    ...checkList('Not checked', open, site),
-    ...section(
-      'Left unchecked by the validator',
-      (asked[0]?.intact ? (asked[0].verdict?.not_checked ?? []) : []).map(code),
+  const blocks = [
+    `### ${summary.status}${summary.title ? `: ${prose(summary.title)}` : ''}`,
+    sentence(summary.lead),
+    ...summary.notes.map((note) => `Note: ${sentence(note)}`),
+    ...list(summary.lines, showLine, MOST_LINES),
+    summary.facts.map(sentence).join(' · '),
+    reviewLink && `[Open the evidence](${linkTarget(reviewLink)})`,
+    ...titled('Failed', list([...summary.problems, ...summary.differences], showCheck)),
+    ...titled('Not checked', list(summary.notChecked, showCheck)),
+    ...titled(
+      'History, latest first',
+      list(
+        summary.histories.flatMap(({ entries }) => entries.toReversed()),
+        showEntry,
+      ),
+    ),
+    ...titled('Other files', list(summary.otherFiles, showCheck)),
+    ...titled('Not verified', list(summary.notVerified, sentence)),
+    ...titled(
+      'Digests',
+      list(summary.digests, ([name, digest]) => `${name} ${code(digest)}`),
     ),
   ];
-  return `${lines.join('\n')}\n`;
+  return `${blocks.filter(Boolean).join('\n\n')}\n`;
 }

@@ -1,7 +1,8 @@
-import type { Check } from '../rules/check.ts';
+import type { SignatureResult } from '../checks/signatures.ts';
 import type { Result } from '../contracts/fields.ts';
+import type { Check } from '../rules/check.ts';
 import type { Outcome, Role, VerdictRecord, Verification } from '../verification.ts';
-import { LIMITS_OF_PROOF } from './answers.ts';
+import { notVerified } from './answers.ts';
 
 export interface ReportedVerdict {
   digest: string;
@@ -14,25 +15,36 @@ export interface ReportedVerdict {
   matches_subject: boolean;
   /** Supplied verdicts whose digest this one's intent quotes. */
   follows: string[];
+  signatures: Pick<SignatureResult, 'file' | 'status' | 'fingerprint' | 'principals'>[];
+  /** References with a digest whose file was not supplied. */
+  not_supplied: string[];
 }
 
 /** `verification-report.v1`. Later releases may add fields. */
 export interface Report {
   schema_version: 'verification-report.v1';
   outcome: Outcome;
-  /** The intact verdicts of the question, oldest first. */
+  /** The selected verdicts that are intact, oldest first. */
   verdicts: ReportedVerdict[];
   /** Other intact verdicts that were supplied. */
   history: ReportedVerdict[];
   subject: { name: string; top: string } | null;
   coverage: { manifest_digest: string; declared_roots: string[]; exclusions: string[]; entries: number }[];
-  inputs: { name: string; role: Role; sha256?: string }[];
+  inputs: { name: string; role: Role; sha256?: string; unused?: string }[];
   checks: Check[];
   asides: Check[];
   cannot_show: readonly string[];
 }
 
-function reported({ intact, verdict, file, manifest, follows }: VerdictRecord): ReportedVerdict[] {
+function reported({
+  intact,
+  verdict,
+  file,
+  manifest,
+  follows,
+  signatures,
+  notSupplied,
+}: VerdictRecord): ReportedVerdict[] {
   if (!intact || !verdict) return [];
   const {
     artifact_digest: digest,
@@ -41,31 +53,48 @@ function reported({ intact, verdict, file, manifest, follows }: VerdictRecord): 
     acceptance_digest,
     subject_manifest_digest,
   } = verdict;
-  const matches_subject = manifest?.matchesSubject ?? false;
-  return [{ digest, result, file, validated_at, acceptance_digest, subject_manifest_digest, matches_subject, follows }];
+  return [
+    {
+      ...{ digest, result, file, validated_at, acceptance_digest, subject_manifest_digest },
+      matches_subject: manifest?.matchesSubject ?? false,
+      follows,
+      signatures: signatures.map(({ file, status, fingerprint, principals }) => ({
+        file,
+        status,
+        fingerprint,
+        principals,
+      })),
+      not_supplied: notSupplied,
+    },
+  ];
 }
 
-export function toReport({ outcome, verdicts, subject, manifests, inputs, checks, asides }: Verification): Report {
+/**
+ * The verification as `verification-report.v1`, which `ao-evidence verify --json` prints.
+ *
+ * @example
+ * ```ts
+ * import { toReport, verify } from 'agentops-evidence';
+ *
+ * console.log(JSON.stringify(toReport(await verify({ inputs: [] }))));
+ * ```
+ */
+export function toReport(verification: Verification): Report {
+  const { outcome, verdicts, subject, manifests, inputs, checks, asides } = verification;
   return {
     schema_version: 'verification-report.v1',
     outcome,
-    verdicts: verdicts.filter((record) => record.asked).flatMap(reported),
-    history: verdicts.filter((record) => !record.asked).flatMap(reported),
+    verdicts: verdicts.filter((record) => record.selected).flatMap(reported),
+    history: verdicts.filter((record) => !record.selected).flatMap(reported),
     subject: subject ?? null,
     coverage: manifests.flatMap(({ manifest }) => {
       if (!manifest) return [];
       const { canonical_manifest_digest: manifest_digest, declared_roots, exclusions, entries } = manifest;
       return [{ manifest_digest, declared_roots, exclusions, entries: entries.length }];
     }),
-    inputs: inputs.map(({ input, role, sha256 }) => ({ name: input.name, role, sha256 })),
+    inputs: inputs.map(({ input, role, sha256, unused }) => ({ name: input.name, role, sha256, unused })),
     checks,
     asides,
-    cannot_show: LIMITS_OF_PROOF,
+    cannot_show: notVerified(verification),
   };
-}
-
-/** What `ao-evidence verify` exits with. */
-export function exitCodeOf({ outcome, verdicts }: Verification): 0 | 1 | 2 | 3 | 4 {
-  if (outcome !== 'consistent') return ({ inconsistent: 1, unchecked: 2, incomplete: 3 } as const)[outcome];
-  return verdicts.every((record) => !record.asked || record.verdict?.verdict === 'PASS') ? 0 : 4;
 }

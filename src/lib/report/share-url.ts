@@ -1,89 +1,105 @@
-// Evidence carried in an address: `1.` and then base64url of the gzip of a JSON array of files.
+// Evidence carried in an address: `#verdict=DIGEST&files=1.` and then base64url of the gzip of a JSON array of files.
+// A name with a `/` is a path in a store, and any other is that of a loose file.
 import { base64urlnopad } from '@scure/base';
 import { gzip } from 'pako';
 import * as z from 'zod';
 import { concatBytes, utf8, type ByteArray } from '../encoding/bytes.ts';
-import { canonicalJson } from '../encoding/canonical.ts';
 import { parseJson } from '../encoding/json.ts';
-import { bytesOf, contentOf, scenarioFileSchema, type ScenarioFile } from '../scenario.ts';
-import { Inflater } from '../sources/archive/inflate.ts';
-import type { VerdictRecord } from '../verification.ts';
-import { amount, byteSize } from '../wording.ts';
+import { EvidenceError } from '../errors.ts';
 import { RunContext } from '../run-context.ts';
+import { bytesOf, inputOf, scenarioFileSchema, type ScenarioFile, type ScenarioInput } from '../scenario.ts';
+import { Inflater } from '../sources/archive/inflate.ts';
+import { amount, byteSize } from '../wording.ts';
 
 /** A GitHub comment holds 65,536 characters, and the link should fit in one with a summary. */
 export const LINK_CHARACTERS = 60_000;
 export const LINK_UNPACKED_BYTES = 4 * 2 ** 20;
 const VERSION = '1.';
 
-const filesSchema = z.array(scenarioFileSchema).min(1).max(16);
+const filesSchema = z.array(scenarioFileSchema).min(1).max(1000);
 
-/** Its message is for the user. */
-export class LinkError extends Error {}
+export interface LinkParts {
+  /** As written, so it may be no digest at all. */
+  pin?: string;
+  packed?: string;
+}
 
-const SEND_FILES = 'Share the files themselves, with the link that only pins the verdict.';
-
-/** The verdict, with its intent and its manifest where they were matched. Throws a `LinkError` if they do not fit. */
-export function packLink({ verdict, intent, manifest }: VerdictRecord): string {
-  if (!verdict) throw new LinkError('The verdict is malformed.');
-  if (intent && !intent.bytes) throw new LinkError(`The intent is too large for a link. ${SEND_FILES}`);
-  const files: ScenarioFile[] = [{ name: `${verdict.artifact_digest}.json`, text: `${canonicalJson(verdict)}\n` }];
-  if (intent?.bytes) files.push({ name: `${verdict.acceptance_digest}.intent`, ...contentOf(intent.bytes) });
-  if (manifest?.manifest) files.push({ name: 'manifest.json', text: `${canonicalJson(manifest.manifest)}\n` });
+/** Undefined if the files do not fit. */
+export function packFiles(files: readonly ScenarioFile[]): string | undefined {
   const json = utf8(JSON.stringify(files));
-  const packed = json.length <= LINK_UNPACKED_BYTES && VERSION + base64urlnopad.encode(gzip(json, { level: 9 }));
-  if (packed && packed.length <= LINK_CHARACTERS) return packed;
-  throw new LinkError(
-    `These files do not fit in a link, which holds ${amount(LINK_CHARACTERS)} characters. ${SEND_FILES}`,
-  );
+  if (json.length > LINK_UNPACKED_BYTES || !z.validate(filesSchema, files)) return undefined;
+  const packed = VERSION + base64urlnopad.encode(gzip(json, { level: 9 }));
+  return packed.length <= LINK_CHARACTERS ? packed : undefined;
+}
+
+export function linkTo(site: string, { pin, packed }: LinkParts): string {
+  const parts = [pin !== undefined && `verdict=${encodeURIComponent(pin)}`, packed && `files=${packed}`];
+  return `${site.replace(/\/?$/, '/')}verify/#${parts.filter(Boolean).join('&')}`;
+}
+
+const FRAGMENT = /#(?:verdict=(\w*)(?:&(?:amp;)?files=(\d*\.?[\w-]*))?|files=(\d*\.?[\w-]*))/g;
+
+/** The review links in any text, such as a pull request's description. */
+export function linksIn(text: string): LinkParts[] {
+  return Array.from(text.matchAll(FRAGMENT), ([, pin, packed, alone]) => ({
+    pin: pin?.toLowerCase(),
+    packed: packed ?? alone,
+  }));
+}
+
+const ASK_FOR_FILES = 'Ask for the link again, or for the bundle.';
+const unreadable = (message: string, hint = ASK_FOR_FILES) => new EvidenceError('link.damaged', message, { hint });
+
+/** A pin that was cut short must not be dropped, which would let any verdict pass for the one that was meant. */
+export function checkPin({ pin }: LinkParts) {
+  if (pin !== undefined && !/^[0-9a-f]{64}$/.test(pin))
+    throw unreadable('The link is damaged: it should name a verdict by 64 hex digits.');
 }
 
 async function inflateWithinLimit(packed: string): Promise<ByteArray> {
   const chunks: ByteArray[] = [];
   let size = 0;
-  for await (const chunk of new Inflater('gzip', new RunContext()).inflate([
-    new Uint8Array(base64urlnopad.decode(packed)),
-  ])) {
-    if ((size += chunk.length) > LINK_UNPACKED_BYTES) {
-      throw new LinkError(
-        `The link unpacks to more than the limit of ${byteSize(LINK_UNPACKED_BYTES)}. Ask for the files themselves.`,
-      );
-    }
+  const compressed = new Uint8Array(base64urlnopad.decode(packed));
+  for await (const chunk of new Inflater('gzip', new RunContext()).inflate([compressed])) {
+    if ((size += chunk.length) > LINK_UNPACKED_BYTES)
+      throw unreadable(`The link unpacks to more than the limit of ${byteSize(LINK_UNPACKED_BYTES)}.`);
     chunks.push(chunk);
   }
   return concatBytes(chunks);
 }
 
-/** The schema lets through base64 with stray bits at its end, which the decoder refuses. */
-function canDecode(file: ScenarioFile): boolean {
+/** The files as inputs: the store, if the link has one, and the loose files. */
+export function linkInputs(files: readonly ScenarioFile[]): ScenarioInput[] {
+  const entries = files
+    .filter(({ name }) => name.includes('/'))
+    .map(({ name, ...content }) => ({ path: name, ...content }));
+  const loose = files.filter(({ name }) => !name.includes('/'));
+  return entries.length > 0 ? [{ name: 'link', entries }, ...loose] : loose;
+}
+
+/** The schema lets through base64 with stray bits at its end, and a path that is taken twice. */
+function canOpen(files: ScenarioFile[]): boolean {
   try {
-    bytesOf(file);
+    files.forEach(bytesOf);
+    linkInputs(files).forEach(inputOf);
     return true;
   } catch {
     return false;
   }
 }
 
-/** Rejects with a `LinkError` where the link cannot be read whole. */
-export async function unpackLink(packed: string): Promise<ScenarioFile[]> {
-  if (packed.length > LINK_CHARACTERS) {
-    throw new LinkError(
-      `The link is longer than the limit of ${amount(LINK_CHARACTERS)} characters. Ask for the files themselves.`,
-    );
-  }
-  if (/^\d+\./.test(packed) && !packed.startsWith(VERSION)) {
-    throw new LinkError(
-      'The link was made by a newer release of this verifier. Reload the page, or ask for the files themselves.',
-    );
-  }
-  const damaged = new LinkError(
-    'The link is damaged, most likely cut short when it was copied. Ask for it again, or for the files themselves.',
-  );
+/** Rejects with `link.damaged` where the link cannot be read whole. */
+export async function unpackFiles(packed: string): Promise<ScenarioFile[]> {
+  if (packed.length > LINK_CHARACTERS)
+    throw unreadable(`The link is longer than the limit of ${amount(LINK_CHARACTERS)} characters.`);
+  if (/^\d+\./.test(packed) && !packed.startsWith(VERSION))
+    throw unreadable('The link was made by a newer release.', 'Reload the page or upgrade, or ask for the bundle.');
+  const damaged = unreadable('The link is damaged, most likely cut short when it was copied.');
   if (!packed.startsWith(VERSION)) throw damaged;
   const json = await inflateWithinLimit(packed.slice(VERSION.length)).catch((error: unknown) => {
-    throw error instanceof LinkError ? error : damaged;
+    throw error instanceof EvidenceError ? error : damaged;
   });
   const { value, problems } = parseJson(json);
-  if (problems.length > 0 || !z.validate(filesSchema, value) || !value.every(canDecode)) throw damaged;
+  if (problems.length > 0 || !z.validate(filesSchema, value) || !canOpen(value)) throw damaged;
   return value;
 }

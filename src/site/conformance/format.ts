@@ -18,7 +18,7 @@ export interface Expectation {
   paths?: string[];
   pointer?: string;
   line?: number;
-  /** What the intact verdicts of the question record, in any order. */
+  /** What the selected verdicts that are intact record, in any order. */
   verdicts?: Result[];
 }
 

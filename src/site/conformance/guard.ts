@@ -1,15 +1,18 @@
 import { RULE_IDS, RULES, type RuleId } from '../../lib/rules/table.ts';
 import type { Expectation, Vector } from './format.ts';
 
+/** A vector is a set of files, and the gate's rules need a repository. */
+export const SUITE_RULES = RULE_IDS.filter((rule) => RULES[rule].category !== 'gate');
+
 /** An `input.*` rule reports nothing while it holds, and a rule that never fails is `unchecked` where it does not. */
 const statusesToShow = (rule: RuleId): Expectation['status'][] => [
-  rule.startsWith('input.') ? 'none' : 'ok',
+  RULES[rule].category === 'input' ? 'none' : 'ok',
   RULES[rule].neverFails ? 'unchecked' : 'failed',
 ];
 
 /** Throws, and so fails the site's build, unless ids are unique and each rule has a passing and a failing vector. */
 export function assertPublishable(vectors: readonly Vector[]) {
-  const gaps = RULE_IDS.flatMap((rule) =>
+  const gaps = SUITE_RULES.flatMap((rule) =>
     statusesToShow(rule)
       .filter((status) => !vectors.some((vector) => vector.rule === rule && vector.must.status === status))
       .map((status) => `The rule ${rule} has no vector with the status "${status}".`),

@@ -1,17 +1,21 @@
 import { RULE_IDS } from '../../lib/rules/table.ts';
 import type { Suite } from './format.ts';
-import { assertPublishable } from './guard.ts';
+import { assertPublishable, SUITE_RULES } from './guard.ts';
 import { archiveVectors } from './vectors/archives.ts';
+import { bundleVectors } from './vectors/bundles.ts';
 import { causeVectors } from './vectors/causes.ts';
 import { chainVectors } from './vectors/chain.ts';
 import { citedVectors } from './vectors/cited.ts';
+import { criteriaVectors } from './vectors/criteria.ts';
 import { inputVectors } from './vectors/inputs.ts';
 import { intentVectors } from './vectors/intent.ts';
 import { jsonVectors } from './vectors/json.ts';
+import { ledgerVectors } from './vectors/ledger.ts';
 import { manifestVectors } from './vectors/manifest.ts';
 import { patternVectors } from './vectors/patterns.ts';
 import { reportVectors } from './vectors/reports.ts';
 import { scopeVectors } from './vectors/scope.ts';
+import { signatureVectors } from './vectors/signatures.ts';
 import { storeVectors } from './vectors/stores.ts';
 import { subjectVectors } from './vectors/subject.ts';
 import { verdictDigestVectors } from './vectors/verdict-digest.ts';
@@ -35,10 +39,14 @@ const vectors = [
   patternVectors,
   storeVectors,
   archiveVectors,
+  bundleVectors,
+  criteriaVectors,
+  signatureVectors,
+  ledgerVectors,
 ]
   .flat()
   .sort((a, b) => RULE_IDS.indexOf(a.rule) - RULE_IDS.indexOf(b.rule));
 
 assertPublishable(vectors);
 
-export const SUITE: Suite = { format: 'ao-evidence-conformance', version: 1, rules: RULE_IDS, vectors };
+export const SUITE: Suite = { format: 'ao-evidence-conformance', version: 1, rules: SUITE_RULES, vectors };

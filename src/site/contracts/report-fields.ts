@@ -7,14 +7,17 @@ import { rows } from './field-rows.ts';
 const top = rows<Report>('', {
   schema_version: ['`verification-report.v1`', 'Names the format.'],
   outcome: ['`inconsistent`, `unchecked`, `incomplete` or `consistent`', 'Whether the files agree.'],
-  verdicts: ['array of objects', 'The intact verdicts of the question, oldest first. A broken one is not listed.'],
+  verdicts: ['array of objects', 'The selected verdicts that are intact, oldest first. A broken one is not listed.'],
   history: ['array of objects', 'The other intact verdicts that were supplied, in the same form. They add no checks.'],
   subject: ['object or null', 'The tree that was compared.'],
-  coverage: ['array of objects', 'What each manifest in question covers. Nothing else was judged.'],
+  coverage: ['array of objects', 'What the manifest of each selected verdict covers. Nothing else was judged.'],
   inputs: ['array of objects', 'Each file, folder and archive that was supplied, sorted by name.'],
   checks: ['array of objects', 'The result of every rule that applied. The outcome follows from these.'],
-  asides: ['array of objects', 'Problems outside the question, in the form of checks. They never change the outcome.'],
-  cannot_show: ['array of strings', 'The limits of any verification, as sentences to pass on to a reader.'],
+  asides: [
+    'array of objects',
+    'Problems with history and other files, in the form of checks. They never change the outcome.',
+  ],
+  cannot_show: ['array of strings', 'What was not verified, as sentences to pass on to a reader.'],
 });
 
 const nested = [
@@ -27,6 +30,11 @@ const nested = [
     subject_manifest_digest: ['digest', 'The manifest that it names.'],
     matches_subject: ['boolean', 'Whether the subject matches that manifest in all that its source can show.'],
     follows: ['array of digests', 'The supplied verdicts whose digests this one’s intent quotes, as a repair does.'],
+    signatures: [
+      'array of objects',
+      'Each signature’s `file` and `status` (`valid`, `invalid` or `unsupported`), a valid one’s `fingerprint`, and the `principals` that the allowed signers name for it.',
+    ],
+    not_supplied: ['array of strings', 'The references with a digest whose file was not supplied.'],
   }),
   ...rows<NonNullable<Report['subject']>>('subject.', {
     name: ['string', 'The name of the folder or archive.'],
@@ -42,6 +50,7 @@ const nested = [
     name: ['string', 'The name that it was supplied under.'],
     role: ['string', 'What it was taken to be.'],
     sha256: ['digest', 'The SHA-256 of a loose file’s bytes.', 'optional'],
+    unused: ['string', 'Why the result does not rest on it, as words that follow its name.', 'optional'],
   }),
 ];
 
@@ -73,6 +82,8 @@ export const ROLES: Record<Role, string> = {
   base: 'The manifest that another one names as its base.',
   report: 'An `rpi-report.v1`.',
   receipt: 'An `ao-evidence-check.v1`.',
+  signature: 'An SSH signature, valid or not.',
+  ledger: 'A provenance ledger, unbroken or not.',
   cited: 'A file with the name or the digest that a verdict cites.',
   entry: 'A loose file with the digest of a manifest’s entry.',
   unsupported: 'Evidence in a format that is not read.',

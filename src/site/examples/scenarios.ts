@@ -3,6 +3,8 @@ import { gzip } from 'pako';
 import type { Verdict } from '../../lib/contracts/verdict-schema.ts';
 import { utf8 } from '../../lib/encoding/bytes.ts';
 import { contentOf, type Scenario, type ScenarioFile } from '../../lib/scenario.ts';
+import { LEDGER } from '../conformance/kit/ledger.ts';
+import { testKey } from '../conformance/kit/sign.ts';
 import * as project from './project.ts';
 
 const { storedForm } = project;
@@ -44,6 +46,8 @@ const madeToPass = {
   criteria: failedVerdict.criteria.map((each) => ({ ...each, result: 'PASS' })),
 };
 
+const signingKey = testKey('example');
+
 /** By id. `/verify/#example=ID` opens one, and `/examples/ID/NAME` is each of its files. */
 export const EXAMPLES = {
   pass: { title: 'A PASS', summary: 'With its intent and manifest.', inputs: passed },
@@ -74,6 +78,17 @@ export const EXAMPLES = {
       subject,
     ],
   },
+  signed: {
+    title: 'A signed PASS',
+    summary: 'With its files, and a list that allows the key.',
+    inputs: [
+      ...passed,
+      { name: `${project.verdict.artifact_digest}.json.sig`, text: signingKey.sign(storedForm(project.verdict)) },
+      subject,
+    ],
+    signers: signingKey.line('ci@example.org'),
+  },
+  ledger: { title: 'A provenance ledger', inputs: [{ name: 'ledger.jsonl', text: LEDGER.join('') }] },
   history: { title: 'A repaired history', summary: 'A store with a FAIL, then a PASS.', inputs: [store, subject] },
   verdict: { title: 'A verdict alone', inputs: [atAddress(project.verdict)] },
   manifest: {

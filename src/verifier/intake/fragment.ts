@@ -1,4 +1,4 @@
-// What the address asks for: `#verdict=DIGEST`, optionally `&files=…`; `#example=ID`; or `#vector=ID`.
+// What the address asks for: `#verdict=DIGEST`, `#files=…` or both; `#example=ID`; or `#vector=ID`.
 import { useEffect } from 'preact/hooks';
 import type { Scenario } from '../../lib/scenario.ts';
 import { errorMessage } from '../../lib/wording.ts';
@@ -9,32 +9,34 @@ import { writtenItem } from './items.ts';
 
 const FOLDERS = { example: '/examples/', vector: '/conformance/vectors/' };
 
+const asError = (text: string): Action => ({ type: 'notice', notice: { text, isError: true } });
+
 export async function loadScenario(kind: keyof typeof FOLDERS, id: string): Promise<Action> {
   const response = /^\w[\w.-]*$/.test(id)
     ? await fetch(siteAddress(`${FOLDERS[kind]}${id}.json`)).catch(() => undefined)
     : undefined;
-  if (!response?.ok)
-    return { type: 'notice', notice: `That ${kind} could not be loaded. It may not exist, or you may be offline.` };
-  const { title, inputs: files, subject, intent, expect, changed = [] } = (await response.json()) as Scenario;
+  if (!response?.ok) return asError(`That ${kind} could not be loaded. It may not exist, or you may be offline.`);
+  const { title, inputs: files, subject, intent, expect, changed, signers } = (await response.json()) as Scenario;
   const items = files.map(writtenItem);
   const idOf = (name?: string) => items.find((item) => item.name === name)?.id;
-  const inputs = { items, subjectId: idOf(subject), intentId: idOf(intent), expect, changedText: changed.join('\n') };
+  const inputs = {
+    items,
+    subjectId: idOf(subject),
+    intentId: idOf(intent),
+    expect,
+    changedText: changed ? `${changed.join('\n')}\n` : '',
+    signers: signers === undefined ? undefined : { name: `the ${kind}’s own list`, text: signers },
+  };
   return { type: 'show', example: { kind, id, title }, inputs };
 }
 
-async function loadLink(pin: string, packed: string | null): Promise<Action> {
-  const expect = pin.toLowerCase();
-  // A pin that was cut short stays in force. Dropping it would let any verdict pass for the one that was meant.
-  if (!/^[0-9a-f]{64}$/.test(expect)) {
-    const notice =
-      'The link is damaged: it should name a verdict by 64 hex digits. No verdict can match it, so ask for the link again.';
-    return { type: 'link', expect, items: [], notice };
-  }
-  if (packed === null) return { type: 'link', expect, items: [] };
-  const files = await (await engine().session).unpackLink(packed);
-  return 'error' in files
-    ? { type: 'link', expect, items: [], notice: files.error }
-    : { type: 'link', expect, items: files.value.map(writtenItem) };
+/** A link that cannot be read keeps its pin, even a cut one, so that no other verdict passes for the one it meant. */
+async function loadLink(pin: string | null, packed: string | null): Promise<Action> {
+  const expect = pin?.toLowerCase();
+  const opened = await (await engine().session).openLink({ pin: expect, packed: packed ?? undefined });
+  return 'error' in opened
+    ? { type: 'link', expect: expect ?? '', items: [], error: opened.error }
+    : { type: 'link', expect, items: opened.value.map(writtenItem) };
 }
 
 function actionFor(fragment: string): Promise<Action> | undefined {
@@ -44,17 +46,14 @@ function actionFor(fragment: string): Promise<Action> | undefined {
     if (id !== null) return loadScenario(kind, id);
   }
   const [pin, packed] = [parameters.get('verdict'), parameters.get('files')];
-  return pin === null && packed === null ? undefined : loadLink(pin ?? '', packed);
+  return pin === null && packed === null ? undefined : loadLink(pin, packed);
 }
 
 export function useFragment(dispatch: Dispatch) {
   useEffect(() => {
     async function follow() {
       const fragment = location.hash;
-      const action = await actionFor(fragment)?.catch((error: unknown): Action => ({
-        type: 'notice',
-        notice: errorMessage(error),
-      }));
+      const action = await actionFor(fragment)?.catch((error: unknown) => asError(errorMessage(error)));
       if (action && location.hash === fragment) dispatch(action);
     }
     const listener = () => void follow();
@@ -63,6 +62,20 @@ export function useFragment(dispatch: Dispatch) {
     return () => removeEventListener('hashchange', listener);
   }, [dispatch]);
 }
+
+/** A review link on its own, bare or as Markdown writes one, to any copy of this site. */
+const PASTED_LINK = /^\s*(?:\[[^\]\n]*\]\(|<)?(?:https?:\/\/[^\s#]*)?(#(?:verdict|files)=[^\s)>]*)[)>]?\s*$/;
+
+/** Opens the text here if it is a review link, and says whether it was. */
+export function followPastedLink(text: string): boolean {
+  const fragment = PASTED_LINK.exec(text)?.[1];
+  if (!fragment) return false;
+  history.replaceState(null, '', fragment);
+  dispatchEvent(new HashChangeEvent('hashchange'));
+  return true;
+}
+
+export const LINK_FRAGMENT = /^#(verdict|files)=/;
 
 /** So that a reload does not bring back what was dismissed. */
 export function forgetFragment(kinds: RegExp) {

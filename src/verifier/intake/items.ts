@@ -42,7 +42,17 @@ export function pickedFolderItem(files: readonly File[]): LocalItem {
 /** Text that is meant as JSON evidence, even in a code fence or with its start cut off. All other text is an intent. */
 const isMeantAsJson = (text: string) => /^\s*(```\w*\s*)?\{/.test(text) || /"schema_version"\s*:[^]*\}\s*$/.test(text);
 
+let pastes = 0;
+
 export function textItem(text: string, how: 'pasted' | 'typed'): { item: LocalItem; isIntent: boolean } {
-  const isIntent = !isMeantAsJson(text);
-  return { item: blobItem(`${how}.${isIntent ? 'txt' : 'json'}`, new Blob([text])), isIntent };
+  const ending = isMeantAsJson(text) ? 'json' : /^\s*-----BEGIN SSH SIGNATURE/.test(text) ? 'sig' : 'txt';
+  const name = how === 'pasted' && ++pastes > 1 ? `${how}-${pastes}` : how;
+  return {
+    item: { ...blobItem(`${name}.${ending}`, new Blob([text])), isText: ending === 'txt' },
+    isIntent: ending === 'txt',
+  };
 }
+
+/** The same items under new ids, of which the worker has read nothing yet. */
+export const renewed = (items: readonly LocalItem[]) =>
+  new Map(items.map((item) => [item.id, { ...item, id: ++lastId }]));

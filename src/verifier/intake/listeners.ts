@@ -1,5 +1,6 @@
 import { useEffect, useState } from 'preact/hooks';
 import type { Dispatch } from '../state/inputs.ts';
+import { followPastedLink } from './fragment.ts';
 import { textItem, transferredItems } from './items.ts';
 
 export const PASTE_BOX_ID = 'paste-box';
@@ -42,7 +43,7 @@ export function usePageIntake(dispatch: Dispatch): boolean {
       // The event has the text as it was copied. A textarea would have turned its CRLF into LF.
       const text = event.clipboardData.getData('text/plain');
       if (items.length > 0) dispatch({ type: 'add', items });
-      else if (text) dispatch({ type: 'paste', ...textItem(text, 'pasted') });
+      else if (text && !followPastedLink(text)) dispatch({ type: 'paste', ...textItem(text, 'pasted') });
     };
     document.addEventListener('paste', onPaste, options);
     return () => listening.abort();

@@ -1,4 +1,5 @@
 import type { LocalItem } from '../engine.ts';
+import type { Signers } from '../protocol.ts';
 
 /** Everything that a result depends on. */
 export interface PageInputs {
@@ -7,6 +8,12 @@ export interface PageInputs {
   intentId?: number;
   expect?: string;
   changedText: string;
+  signers?: Signers;
+}
+
+export interface Notice {
+  text: string;
+  isError: boolean;
 }
 
 export interface State {
@@ -15,25 +22,33 @@ export interface State {
   shown?: { example: { kind: 'example' | 'vector'; id: string; title: string }; inputs: PageInputs };
   /** The item that holds what is typed in the paste box. */
   typedId?: number;
-  notice?: string;
+  notice?: Notice;
+  /** Why the link that was opened could not be read. It stays until the link is dismissed. */
+  linkError?: string;
 }
 
 export type Action =
   | { type: 'add'; items: LocalItem[] }
   | { type: 'paste'; item: LocalItem; isIntent: boolean }
   | { type: 'type'; item?: LocalItem; isIntent?: boolean }
-  | { type: 'link'; expect: string; items: LocalItem[]; notice?: string }
+  | { type: 'link'; expect?: string; items: LocalItem[]; error?: string }
   | ({ type: 'show' } & NonNullable<State['shown']>)
   | { type: 'remove'; id: number }
+  /** Each item is put in the place of the one with that id, and so is read afresh. */
+  | { type: 'renew'; items: Map<number, LocalItem> }
   | { type: 'set'; changes: Partial<PageInputs> }
+  | { type: 'unpin' }
   | { type: 'clear' }
-  | { type: 'notice'; notice?: string };
+  | { type: 'notice'; notice?: Notice };
 
 export type Dispatch = (action: Action) => void;
 
-export const INITIAL: State = { own: { items: [], changedText: '' } };
+export const initialState = (signers?: Signers): State => ({ own: { items: [], changedText: '', signers } });
 
 export const currentInputs = (state: State) => state.shown?.inputs ?? state.own;
+
+/** What came with a link or an example, and not from the visitor's disk or clipboard. */
+export const isFromAddress = ({ source }: LocalItem) => source.type === 'written';
 
 function without(inputs: PageInputs, isGone: (item: LocalItem) => boolean): PageInputs {
   const items = inputs.items.filter((item) => !isGone(item));
@@ -45,6 +60,32 @@ function withItems(inputs: PageInputs, items: LocalItem[], intent?: LocalItem): 
   return { ...inputs, items: [...inputs.items, ...items], intentId: intent?.id ?? inputs.intentId };
 }
 
+/** What the visitor chose as the subject or the intent passes to its successor. */
+function withChoicesMoved(inputs: PageInputs, successors: Map<number, LocalItem>): PageInputs {
+  const moved = (id?: number) => successors.get(id ?? -1)?.id ?? id;
+  return { ...inputs, subjectId: moved(inputs.subjectId), intentId: moved(inputs.intentId) };
+}
+
+/** A name that is dropped again is a newer copy, so it takes the first one's place. */
+function add({ own, typedId, linkError }: State, items: LocalItem[]): State {
+  const byName = new Map(items.map((item) => [item.name, item]));
+  const successors = new Map(
+    own.items.flatMap((old) => {
+      const successor = isFromAddress(old) ? undefined : byName.get(old.name);
+      return successor ? [[old.id, successor] as const] : [];
+    }),
+  );
+  const kept = withChoicesMoved({ ...own, items: own.items.filter(({ id }) => !successors.has(id)) }, successors);
+  const [first, ...others] = new Set(Array.from(successors.values(), ({ name }) => name));
+  const text = `The new “${first ?? ''}” replaced the one added before${others.length ? `, as did ${others.length} more` : ''}.`;
+  return {
+    typedId,
+    linkError,
+    own: withItems(kept, items),
+    notice: first === undefined ? undefined : { text, isError: false },
+  };
+}
+
 function changeCurrent(state: State, change: (inputs: PageInputs) => PageInputs): State {
   const { shown } = state;
   return shown ? { ...state, shown: { ...shown, inputs: change(shown.inputs) } } : { ...state, own: change(state.own) };
@@ -52,32 +93,42 @@ function changeCurrent(state: State, change: (inputs: PageInputs) => PageInputs)
 
 /** Anything of the visitor's own closes an example, so that the two are never checked together. */
 export function reduce(state: State, action: Action): State {
-  const { own, typedId } = state;
+  const { own, typedId, linkError } = state;
   switch (action.type) {
     case 'add':
-      if (action.items.length === 0) return { ...state, notice: 'That held no files.' };
-      return { typedId, own: withItems(own, action.items) };
+      if (action.items.length === 0) return { ...state, notice: { text: 'That held no files.', isError: true } };
+      return add(state, action.items);
     case 'paste':
-      return { typedId, own: withItems(own, [action.item], action.isIntent ? action.item : undefined) };
+      return { typedId, linkError, own: withItems(own, [action.item], action.isIntent ? action.item : undefined) };
     case 'type': {
       const { item, isIntent } = action;
       const rest = without(own, ({ id }) => id === typedId);
-      return { typedId: item?.id, own: item ? withItems(rest, [item], isIntent ? item : undefined) : rest };
+      return { typedId: item?.id, linkError, own: item ? withItems(rest, [item], isIntent ? item : undefined) : rest };
     }
     case 'link': {
-      const rest = without(own, ({ source }) => source.type === 'written');
-      return { typedId, notice: action.notice, own: { ...withItems(rest, action.items), expect: action.expect } };
+      const rest = without(own, isFromAddress);
+      return { typedId, linkError: action.error, own: { ...withItems(rest, action.items), expect: action.expect } };
     }
     case 'show':
-      return { typedId, own, shown: { example: action.example, inputs: action.inputs } };
+      return { typedId, linkError, own, shown: { example: action.example, inputs: action.inputs } };
     case 'remove':
-      return changeCurrent({ ...state, typedId: action.id === typedId ? undefined : typedId }, (inputs) =>
-        without(inputs, ({ id }) => id === action.id),
+      return changeCurrent(
+        { ...state, notice: undefined, typedId: action.id === typedId ? undefined : typedId },
+        (inputs) => without(inputs, ({ id }) => id === action.id),
+      );
+    case 'renew':
+      return changeCurrent({ ...state, typedId: action.items.get(typedId ?? -1)?.id ?? typedId }, (inputs) =>
+        withChoicesMoved(
+          { ...inputs, items: inputs.items.map((item) => action.items.get(item.id) ?? item) },
+          action.items,
+        ),
       );
     case 'set':
       return changeCurrent(state, (inputs) => ({ ...inputs, ...action.changes }));
+    case 'unpin':
+      return changeCurrent({ ...state, linkError: undefined }, (inputs) => ({ ...inputs, expect: undefined }));
     case 'clear':
-      return state.shown ? { typedId, own } : { own: { ...INITIAL.own, expect: own.expect } };
+      return state.shown ? { typedId, linkError, own } : initialState(own.signers);
     case 'notice':
       return { ...state, notice: action.notice };
   }

@@ -13,7 +13,7 @@ export type Run =
   | { status: 'crashed'; message: string }
   | { status: 'done'; overview: Overview };
 
-/** Verifies the inputs whenever it changes. A result is tied to the inputs that gave it, so none can be shown stale. */
+/** Verifies the inputs whenever they change. A result is tied to the inputs that gave it, so none can be shown stale. */
 export function useRun(inputs: PageInputs, canRun: boolean): { run: Run; cancel: () => void } {
   const [latest, setLatest] = useState<{ inputs: PageInputs; run: Run }>();
   const isDue = canRun && inputs.items.length > 0;

@@ -7,7 +7,7 @@ const STATES: Record<Link, [Tone, string]> = {
   holds: ['good', 'Holds'],
   broken: ['bad', 'Broken'],
   absent: ['none', 'Not supplied'],
-  partial: ['fair', 'Holds so far'],
+  partial: ['fair', 'Holds in part'],
   other: ['open', 'Other content'],
 };
 

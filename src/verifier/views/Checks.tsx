@@ -17,7 +17,7 @@ function Place({ check: { file, path, line, column, pointer } }: { check: CheckR
   return (
     <span class="place">
       {name && <Name>{name}</Name>}
-      {line !== undefined && ` line ${amount(line)}, column ${amount(column ?? 1)}`}
+      {line !== undefined && ` line ${amount(line)}${column ? `, column ${amount(column)}` : ''}`}
       {pointer && [' at ', <Name key="pointer">{pointer}</Name>]}
     </span>
   );
@@ -52,37 +52,27 @@ export function CheckItem({ check, brief }: { check: CheckRow; brief?: boolean }
   );
 }
 
-interface ChecksProps {
-  title: string;
+interface ListProps {
   listing: Listing<CheckRow>;
   of: string;
-  lead?: string;
   filterable?: boolean;
+  brief?: boolean;
+}
+
+export function CheckList({ brief, ...list }: ListProps) {
+  return <Paged {...list}>{(check) => <CheckItem check={check} brief={brief} />}</Paged>;
 }
 
 /** Nothing where the list is empty. */
-export function Checks({ title, listing, of, lead, filterable }: ChecksProps) {
-  if (listing.total === 0) return null;
+export function Checks({ title, lead, ...list }: ListProps & { title: string; lead?: string }) {
+  if (list.listing.total === 0) return null;
   return (
     <section>
       <h2>
-        {title} <span class="tally">{amount(listing.total)}</span>
+        {title} <span class="tally">{amount(list.listing.total)}</span>
       </h2>
       {lead && <p class="quiet">{lead}</p>}
-      <Paged listing={listing} of={of} filterable={filterable}>
-        {(check) => <CheckItem check={check} />}
-      </Paged>
+      <CheckList {...list} />
     </section>
-  );
-}
-
-export function AllChecks({ listing }: { listing: Listing<CheckRow> }) {
-  return (
-    <details>
-      <summary>Every check ({amount(listing.total)})</summary>
-      <Paged listing={listing} of="checks" filterable>
-        {(check) => <CheckItem check={check} brief />}
-      </Paged>
-    </details>
   );
 }

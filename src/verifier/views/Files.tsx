@@ -2,9 +2,10 @@ import { useRef, useState } from 'preact/hooks';
 import type { Role } from '../../lib/verification.ts';
 import { amount, byteSize, visibleLine } from '../../lib/wording.ts';
 import { engine, type LocalItem } from '../engine.ts';
-import type { ItemRole } from '../protocol.ts';
+import type { ItemRole, Overview } from '../protocol.ts';
 import type { PageInputs, Dispatch } from '../state/inputs.ts';
 import { Digest, download } from './copy.tsx';
+import { Fold } from './Fold.tsx';
 import { Name } from './text.tsx';
 
 const ROLES: Record<Role, string> = {
@@ -14,8 +15,10 @@ const ROLES: Record<Role, string> = {
   base: 'base manifest',
   report: 'report',
   receipt: 'check receipt',
+  signature: 'signature',
+  ledger: 'ledger',
   cited: 'cited evidence',
-  entry: 'listed in the manifest; one file is no subject',
+  entry: 'listed in the manifest',
   unsupported: 'unsupported format',
   broken: 'unreadable JSON',
   'would-be-verdict': 'not a verdict',
@@ -29,7 +32,7 @@ const ROLES: Record<Role, string> = {
 };
 
 /** Roles that a file has by its content, which the user's word does not change. */
-const SETTLED: Role[] = ['verdict', 'manifest', 'base', 'report', 'receipt', 'unusable', 'copy'];
+const SETTLED: Role[] = ['verdict', 'manifest', 'base', 'report', 'receipt', 'signature', 'ledger', 'unusable', 'copy'];
 const SHOWN_AT_ONCE = 30;
 
 interface RowProps {
@@ -74,39 +77,37 @@ function Row({ item: { id, name, source }, known, isPending, inputs, dispatch }:
       </div>
       {known?.sha256 && (
         <p class="quiet">
-          {byteSize(known.size ?? 0)} · as an intent, its digest is <Digest value={known.sha256} /> and its stored name{' '}
-          <Digest value={known.sha256} suffix=".intent" />
+          {byteSize(known.size ?? 0)} · SHA-256 <Digest value={known.sha256} />
+          {known.role === 'intent' && [' · stored as ', <Digest key="name" value={known.sha256} suffix=".intent" />]}
         </p>
       )}
     </li>
   );
 }
 
-export function Files({
-  inputs,
-  roles,
-  dispatch,
-}: {
+interface FilesProps {
   inputs: PageInputs;
-  roles?: Map<number, ItemRole>;
+  overview?: Overview;
   dispatch: Dispatch;
-}) {
+  onReadAgain: () => void;
+}
+
+export function Files({ inputs, overview, dispatch, onReadAgain }: FilesProps) {
+  const roles = overview?.roles;
+  const needsChoice = overview?.subjectIsUnclear === true || [...(roles?.values() ?? [])].some((role) => role.unused);
   const [shown, setShown] = useState(SHOWN_AT_ONCE);
-  const heading = useRef<HTMLHeadingElement>(null);
+  const list = useRef<HTMLUListElement>(null);
   // A row keeps its buttons, and with them the focus, while the next run is under way.
   const lastRoles = useRef(roles);
   lastRoles.current = roles ?? lastRoles.current;
   const { items } = inputs;
   const keepingFocus: Dispatch = (action) => {
-    if (action.type === 'remove') heading.current?.focus({ preventScroll: true });
+    if (action.type === 'remove') list.current?.focus({ preventScroll: true });
     dispatch(action);
   };
   return (
-    <section>
-      <h2 ref={heading} tabIndex={-1}>
-        Files <span class="tally">{amount(items.length)}</span>
-      </h2>
-      <ul class="rows tight" aria-label="Files">
+    <Fold title={`Files (${amount(items.length)})`} isNeeded={needsChoice}>
+      <ul ref={list} tabIndex={-1} class="rows tight" aria-label="Files">
         {items.slice(0, shown).map((item) => (
           <Row
             key={item.id}
@@ -123,6 +124,14 @@ export function Files({
           Show more of the other {amount(items.length - shown)}
         </button>
       )}
-    </section>
+      {items.some(({ folder }) => folder) && (
+        <p class="quiet">
+          A folder is read once.{' '}
+          <button type="button" class="button small" onClick={onReadAgain}>
+            Read it again
+          </button>
+        </p>
+      )}
+    </Fold>
   );
 }

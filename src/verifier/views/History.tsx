@@ -1,31 +1,37 @@
-import { amount, shortDigest } from '../../lib/wording.ts';
-import type { Listing, StepRow } from '../protocol.ts';
+import { RESULT_MARKS } from '../../lib/report/verdict-lines.ts';
+import { shortDigest } from '../../lib/wording.ts';
+import type { Detail, HistoryRow, Listing } from '../protocol.ts';
 import { Digest } from './copy.tsx';
 import { Paged } from './Paged.tsx';
-import { Badge, Name, Prose, RESULT_TONES } from './text.tsx';
+import { Lines } from './Summary.tsx';
+import { Badge, MARK_TONES, Name, Prose } from './text.tsx';
 
 interface HistoryProps {
-  steps: Listing<StepRow>;
-  selectedId?: string;
+  history: Listing<HistoryRow>;
+  detail?: Detail;
   onSelect: (id: string) => void;
-  /** Absent where the verdict being read is the whole question already. */
+  /** Absent where the verdict being read is the only one that counts already. */
   onPin?: () => void;
 }
 
-function Step({ step, isSelected, onSelect }: { step: StepRow; isSelected: boolean; onSelect: () => void }) {
-  const { result, time, digest, file, coversSubject, asked, newIntent, follows } = step;
+function Entry({ entry, detail, onSelect }: { entry: HistoryRow; detail?: Detail; onSelect: () => void }) {
+  const { id, result, time, digest, file, labels, newIntent, follows } = entry;
+  const isRead = detail?.verdictId === id;
   return (
     <div class="step">
       <div class="line">
-        <Badge tone={result ? RESULT_TONES[result] : 'bad'}>{result ?? 'not intact'}</Badge>
-        <Name>{result && time ? time : file}</Name>
-        {coversSubject && <span class="tag strong">covers the files at hand</span>}
-        {!asked && <span class="tag">history only</span>}
+        <Badge tone={result ? MARK_TONES[RESULT_MARKS[result]] : 'bad'}>{result ?? 'not intact'}</Badge>
+        <Name>{time ?? file}</Name>
+        {labels.map((label) => (
+          <span key={label} class="tag">
+            {label}
+          </span>
+        ))}
         {digest && <Digest value={digest} />}
         <button
           type="button"
           class="button small"
-          aria-pressed={isSelected}
+          aria-pressed={isRead}
           aria-label={`Read ${digest ? shortDigest(digest) : file}`}
           onClick={onSelect}
         >
@@ -35,35 +41,32 @@ function Step({ step, isSelected, onSelect }: { step: StepRow; isSelected: boole
       {(newIntent ?? follows.length > 0) && (
         <p class="quiet">
           {newIntent && [
-            <strong key="changed">The acceptance changed: </strong>,
+            <strong key="changed">The intent changed: </strong>,
             <Prose key="title">{newIntent}</Prose>,
             '. ',
           ]}
           {follows.length > 0 && `Its intent quotes verdict ${follows.map(shortDigest).join(', ')}`}
         </p>
       )}
+      {isRead && !detail.isSummarised && <Lines lines={detail.lines} of="lines of this verdict" />}
     </div>
   );
 }
 
-export function History({ steps, selectedId, onSelect, onPin }: HistoryProps) {
+export function History({ history, detail, onSelect, onPin }: HistoryProps) {
   return (
     <section>
-      <h2>
-        Verdicts <span class="tally">{amount(steps.total)}</span>
-      </h2>
-      <p class="quiet">
-        Grouped by intent, each story oldest first. The chain and the sections below show the one being read.
-      </p>
-      <Paged listing={steps} of="verdicts" class="stories">
-        {(step, previous) => (
+      <h2>History</h2>
+      <p class="quiet">Latest first, grouped by intent. The sections below show the verdict being read.</p>
+      <Paged listing={history} of="verdicts" class="history">
+        {(entry, previous) => (
           <>
-            {step.story !== previous?.story && (
+            {entry.group !== previous?.group && (
               <h3>
-                <Prose>{step.heading}</Prose>
+                <Prose>{entry.title}</Prose>
               </h3>
             )}
-            <Step step={step} isSelected={step.id === selectedId} onSelect={() => onSelect(step.id)} />
+            <Entry entry={entry} detail={detail} onSelect={() => onSelect(entry.id)} />
           </>
         )}
       </Paged>

@@ -1,40 +1,14 @@
 import { useEffect, useRef } from 'preact/hooks';
-import { loadScenario } from '../intake/fragment.ts';
+import { followPastedLink, forgetFragment, LINK_FRAGMENT, loadScenario } from '../intake/fragment.ts';
 import { fileItem, pickedFolderItem, textItem } from '../intake/items.ts';
 import { PASTE_BOX_ID } from '../intake/listeners.ts';
 import { currentInputs, type Dispatch, type State } from '../state/inputs.ts';
+import { Picker } from './Picker.tsx';
 
 export interface ExampleCard {
   id: string;
   title: string;
   summary: string;
-}
-
-function Picker({ label, isFolder, onPick }: { label: string; isFolder?: boolean; onPick: (files: File[]) => void }) {
-  const input = useRef<HTMLInputElement>(null);
-  function take() {
-    if (!input.current) return;
-    onPick(Array.from(input.current.files ?? []));
-    // Without this, picking the same file again fires no event.
-    input.current.value = '';
-  }
-  // Files may have been picked before the page's script arrived.
-  useEffect(() => {
-    if (input.current?.files?.length) take();
-  }, []);
-  return (
-    <label class={isFolder ? 'button' : 'button primary'}>
-      {label}
-      <input
-        ref={input}
-        class="sr-only"
-        type="file"
-        multiple
-        {...(isFolder && { webkitdirectory: true })}
-        onChange={take}
-      />
-    </label>
-  );
 }
 
 function PasteBox({ typedId, dispatch }: { typedId?: number; dispatch: Dispatch }) {
@@ -44,44 +18,53 @@ function PasteBox({ typedId, dispatch }: { typedId?: number; dispatch: Dispatch 
     if (box.current && lastTypedId.current !== undefined && typedId === undefined) box.current.value = '';
     lastTypedId.current = typedId;
   }, [typedId]);
+  function take(field: HTMLTextAreaElement) {
+    if (followPastedLink(field.value)) field.value = '';
+    dispatch({ type: 'type', ...(field.value && textItem(field.value, 'typed')) });
+  }
   return (
     <textarea
       ref={box}
       id={PASTE_BOX_ID}
       rows={1}
       spellcheck={false}
-      aria-label="Paste a verdict’s JSON or an intent’s text"
-      placeholder="Or paste a verdict or an intent"
-      onInput={({ currentTarget: { value } }) => dispatch({ type: 'type', ...(value && textItem(value, 'typed')) })}
+      aria-label="Paste a review link, a verdict’s JSON or an intent’s text"
+      placeholder="Or paste a link, verdict or intent"
+      onInput={({ currentTarget }) => take(currentTarget)}
     />
   );
 }
 
 export function Intake({ state, examples, dispatch }: { state: State; examples: ExampleCard[]; dispatch: Dispatch }) {
   const isEmpty = currentInputs(state).items.length === 0;
+  function clear() {
+    if (!state.shown) forgetFragment(LINK_FRAGMENT);
+    dispatch({ type: 'clear' });
+  }
   return (
     <div class={isEmpty ? 'intake' : 'intake compact'}>
       <div class="drop-zone">
-        <p class="headline">{isEmpty ? 'Drop a verdict anywhere on this page' : 'Drop more anywhere'}</p>
+        <p class="headline">{isEmpty ? 'Drop a bundle or a verdict anywhere on this page' : 'Drop more anywhere'}</p>
         {isEmpty && (
           <p>
-            Add its intent, its manifest and the judged folder or archive to check the whole chain. Everything is read
-            in this tab, and nothing is uploaded.
+            Add the project’s folder or archive to check that its files are the ones that were judged. Everything is
+            read in this tab, and nothing is uploaded.
           </p>
         )}
         <div class="controls">
           <Picker
             label="Choose files"
+            kind="files"
             onPick={(files) => files.length > 0 && dispatch({ type: 'add', items: files.map(fileItem) })}
           />
           <Picker
             label="Choose a folder"
-            isFolder
+            kind="folder"
             onPick={(files) => dispatch({ type: 'add', items: files.length > 0 ? [pickedFolderItem(files)] : [] })}
           />
           <PasteBox typedId={state.typedId} dispatch={dispatch} />
           {!isEmpty && (
-            <button type="button" class="button" onClick={() => dispatch({ type: 'clear' })}>
+            <button type="button" class="button" onClick={clear}>
               {state.shown ? 'Close example' : 'Clear all'}
             </button>
           )}

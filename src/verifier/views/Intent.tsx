@@ -5,8 +5,7 @@ import { Name, Prose } from './text.tsx';
 export function Intent({ intent: { file, size, text, isCut } }: { intent: NonNullable<Detail['intent']> }) {
   const shown = text === undefined ? ' It is too large to show here.' : isCut ? ' Only its start is shown.' : '';
   return (
-    <section>
-      <h2>The intent</h2>
+    <>
       <p class="quiet">
         <Name>{file}</Name>, {byteSize(size)}.{shown}
       </p>
@@ -15,6 +14,6 @@ export function Intent({ intent: { file, size, text, isCut } }: { intent: NonNul
           <Prose>{text}</Prose>
         </div>
       )}
-    </section>
+    </>
   );
 }

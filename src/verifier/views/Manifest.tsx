@@ -43,11 +43,10 @@ function Changes({ manifest: { changes, baseDigest } }: { manifest: ManifestView
   );
 }
 
-export function Manifest({ manifest, title }: { manifest: ManifestView; title: string }) {
+export function Manifest({ manifest }: { manifest: ManifestView }) {
   const { file, sound, coverage, roots, exclusions, entries, gitMetadata } = manifest;
   return (
-    <section>
-      <h2>{title}</h2>
+    <>
       {!sound && (
         <p class="notice bad">This manifest’s digest does not hold. What follows is only what the file says.</p>
       )}
@@ -78,6 +77,6 @@ export function Manifest({ manifest, title }: { manifest: ManifestView; title: s
           <Strings listing={gitMetadata} of="Git metadata" asNames />
         </>
       )}
-    </section>
+    </>
   );
 }

@@ -1,29 +1,32 @@
-import { forgetFragment } from '../intake/fragment.ts';
+import { visibleLine } from '../../lib/wording.ts';
+import { forgetFragment, LINK_FRAGMENT } from '../intake/fragment.ts';
 import { currentInputs, type Dispatch, type State } from '../state/inputs.ts';
 import { Value } from './copy.tsx';
 
 export function Notices({ state, dispatch }: { state: State; dispatch: Dispatch }) {
   const { expect, items } = currentInputs(state);
   const { notice, shown, own } = state;
+  const linkError = shown ? undefined : state.linkError;
   function unpin() {
-    forgetFragment(/^#(verdict|files)=/);
-    dispatch({ type: 'set', changes: { expect: undefined } });
-    dispatch({ type: 'notice' });
+    forgetFragment(LINK_FRAGMENT);
+    dispatch({ type: 'unpin' });
   }
   return (
     <>
-      {notice && (
-        <p class="notice bad" role="alert">
-          {notice}
-        </p>
+      {[linkError, notice?.isError && notice.text].map(
+        (text) =>
+          text && (
+            <p key={text} class="notice bad" role="alert">
+              {text}
+            </p>
+          ),
       )}
+      {notice && !notice.isError && <p class="notice open">{visibleLine(notice.text)}</p>}
       {expect !== undefined && (
-        <div class="notice line">
+        <div class="notice line slim">
           <p>
-            <strong>Expecting verdict</strong> <Value value={expect.slice(0, 100)} />.{' '}
-            {items.length === 0
-              ? 'Drop that verdict here. Any other, an edited one included, will fail.'
-              : 'No other will do.'}
+            <strong>Expecting verdict</strong> <Value value={expect.slice(0, 100)} />
+            {items.length === 0 && '. Drop that verdict here. Any other, an edited one included, will fail.'}
           </p>
           <button type="button" class="button small" onClick={unpin}>
             Accept any verdict
@@ -31,11 +34,9 @@ export function Notices({ state, dispatch }: { state: State; dispatch: Dispatch 
         </div>
       )}
       {shown && (
-        <p class="notice">
+        <p class="notice slim">
           <strong>{shown.example.kind === 'vector' ? 'Conformance vector' : 'Example'}:</strong> {shown.example.title}.{' '}
-          {own.items.length > 0
-            ? 'Your own files come back when you close it.'
-            : 'Its files are under Files, to download.'}
+          {own.items.length > 0 ? 'Your own files come back when you close it.' : 'Download its files under Files.'}
         </p>
       )}
     </>

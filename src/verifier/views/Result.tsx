@@ -1,13 +1,14 @@
 import { amount } from '../../lib/wording.ts';
+import { sitePath } from '../address.ts';
 import type { Detail, Overview } from '../protocol.ts';
-import { Answers } from './Answers.tsx';
 import { Chain } from './Chain.tsx';
-import { AllChecks, CheckItem, Checks } from './Checks.tsx';
+import { CheckList, Checks } from './Checks.tsx';
+import { Fold } from './Fold.tsx';
 import { History } from './History.tsx';
 import { Intent } from './Intent.tsx';
+import { Ledger } from './Ledger.tsx';
 import { Manifest } from './Manifest.tsx';
-import { Paged } from './Paged.tsx';
-import { Share } from './Share.tsx';
+import { Prose } from './text.tsx';
 import { Verdict } from './Verdict.tsx';
 
 interface ResultProps {
@@ -20,63 +21,87 @@ interface FindingsProps extends ResultProps {
   onPin: (digest: string) => void;
 }
 
-/** What was found. It stands above the list of files. */
+/** What the summary has no room for, and a reviewer may have to act on. */
 export function Findings({ overview, detail, onSelect, onPin }: FindingsProps) {
-  const { steps, open, askedCount } = overview;
-  const digest = detail && (askedCount > 1 || !detail.asked) ? detail.chain.verdict.digest : undefined;
-  // Where the picture of the chain already asks for all that is lacking, the list would only repeat it.
-  const addsToPicture =
-    !detail || Object.values(detail.chain).some(({ link }) => link === 'partial') || overview.subjectIsUnclear;
+  const { summary, history, notChecked, selectedCount, ledgers } = overview;
+  const digest = detail && (selectedCount > 1 || !detail.selected) ? detail.chain.verdict.digest : undefined;
   return (
     <>
-      <Answers overview={overview} />
-      <Share markdown={overview.markdown} detail={detail} />
-      {steps.total > 1 && (
+      <Checks title="Problems" listing={overview.problems} of="problems" />
+      <Checks title="Differences" listing={overview.differences} of="differences" filterable />
+      {history.total > 1 && (
         <History
-          steps={steps}
-          selectedId={detail?.verdictId}
+          history={history}
+          detail={detail}
           onSelect={onSelect}
           onPin={digest ? () => onPin(digest) : undefined}
         />
       )}
-      {detail && !detail.asked && (
-        <p class="notice">
-          The verdict shown below is not the one in question, and has no effect on the answers above.
-        </p>
-      )}
-      {detail && <Chain chain={detail.chain} />}
-      <Checks title="Problems" listing={overview.problems} of="problems" />
-      <Checks title="Differences" listing={overview.differences} of="differences" filterable />
-      <Checks title="Could not be used" listing={overview.refusals} of="inputs" />
+      {ledgers.map((ledger) => (
+        <Ledger key={ledger.tip + ledger.name} ledger={ledger} />
+      ))}
       <Checks
-        title="Outside the question"
-        listing={overview.asides}
-        of="asides"
-        lead="These files have no effect on the answers."
+        title="Other files"
+        listing={overview.otherFiles}
+        of="other files"
+        lead="These do not change the result."
       />
-      {open.total > 0 && (
-        <details open={addsToPicture}>
-          <summary>Not checked ({amount(open.total)})</summary>
-          <Paged listing={open} of="open checks">
-            {(check) => <CheckItem check={check} />}
-          </Paged>
-        </details>
+      {notChecked.total > 0 && (
+        <Fold title={`Not checked (${amount(notChecked.total)})`} isNeeded={overview.hasAdvice}>
+          <CheckList listing={notChecked} of="open checks" />
+        </Fold>
+      )}
+      {summary.notVerified.length > 0 && (
+        <Fold title="Not verified" isNeeded>
+          <ul class="bullets" aria-label="Not verified">
+            {summary.notVerified.map((sentence) => (
+              <li key={sentence}>
+                <Prose>{sentence}</Prose>
+              </li>
+            ))}
+          </ul>
+          <a class="quiet" href={sitePath('/guides/what-verification-proves/')} target="_blank">
+            What verification proves
+          </a>
+        </Fold>
       )}
     </>
   );
 }
 
-/** The evidence itself, laid out for reading. */
+/** The evidence itself, folded away. */
 export function Documents({ overview, detail }: ResultProps) {
+  const { checks, otherManifests } = overview;
   return (
     <>
-      {detail?.verdict && <Verdict verdict={detail.verdict} detail={detail} />}
-      {detail?.intent && <Intent intent={detail.intent} />}
-      {detail?.manifest && <Manifest manifest={detail.manifest} title="The manifest" />}
-      {overview.otherManifests.map((manifest) => (
-        <Manifest key={manifest.entries.id} manifest={manifest} title="Another manifest" />
+      {detail && (
+        <Fold title="Digests">
+          <Chain chain={detail.chain} />
+        </Fold>
+      )}
+      {detail?.verdict && (
+        <Fold title="The verdict">
+          <Verdict verdict={detail.verdict} detail={detail} />
+        </Fold>
+      )}
+      {detail?.intent && (
+        <Fold title="The intent">
+          <Intent intent={detail.intent} />
+        </Fold>
+      )}
+      {detail?.manifest && (
+        <Fold title="The manifest" isNeeded={!detail.verdict}>
+          <Manifest manifest={detail.manifest} />
+        </Fold>
+      )}
+      {otherManifests.map((manifest) => (
+        <Fold key={manifest.entries.id} title="Another manifest">
+          <Manifest manifest={manifest} />
+        </Fold>
       ))}
-      <AllChecks listing={overview.checks} />
+      <Fold title={`Every check (${amount(checks.total)})`}>
+        <CheckList listing={checks} of="checks" filterable brief />
+      </Fold>
     </>
   );
 }

@@ -1,29 +1,36 @@
-import { byteSize, count } from '../../lib/wording.ts';
+import type { Progress } from '../../lib/run-context.ts';
+import { amount, byteSize, count } from '../../lib/wording.ts';
 import type { Run } from '../state/run.ts';
 import { Name } from './text.tsx';
 
 export function announcement(run: Run): string {
   if (run.status !== 'done')
     return { idle: '', running: 'Checking.', cancelled: 'Cancelled.', crashed: 'The verifier stopped.' }[run.status];
-  const { agreement, record } = run.overview.answers;
-  return `Do the files agree? ${agreement.headline}. ${agreement.detail} The verdict records: ${record.headline}.`;
+  const { status, title, lead, notes } = run.overview.summary;
+  return [`${status}${title ? `: ${title}` : ''}.`, lead, ...notes].join(' ');
+}
+
+function describeProgress({ files, bytes, totalFiles, totalBytes, fraction }: Progress): string {
+  const filesDone = totalFiles ? `${amount(files)} of ${count(totalFiles, 'file')}` : count(files, 'file');
+  const bytesDone = totalBytes ? `${byteSize(bytes)} of ${byteSize(totalBytes)}` : byteSize(bytes);
+  return `${filesDone} and ${bytesDone} done${fraction === undefined ? '' : ` (${Math.floor(fraction * 100)}%)`}`;
 }
 
 /** What stands in the result's place while there is none. */
 export function Status({ run, onCancel, onRestart }: { run: Run; onCancel: () => void; onRestart: () => void }) {
   if (run.status === 'idle' || run.status === 'done') return null;
   const isRunning = run.status === 'running';
+  const fraction = isRunning ? run.progress?.fraction : undefined;
   return (
     <div class={`notice line ${run.status === 'crashed' ? 'bad' : ''}`}>
-      {isRunning && <progress aria-label="Checking" />}
+      {isRunning && <progress key={fraction === undefined} aria-label="Checking" value={fraction} />}
       <p>
-        {run.status === 'cancelled' && 'Cancelled. Nothing was concluded, and what was hashed is kept.'}
+        {run.status === 'cancelled' && 'Cancelled. Nothing was concluded.'}
         {run.status === 'crashed' && `The verifier stopped, and concluded nothing. ${run.message}`}
         {isRunning && !run.progress && 'Checking…'}
         {isRunning && run.progress && (
           <>
-            Reading <Name>{run.progress.name}</Name>: {count(run.progress.files, 'file')} and{' '}
-            {byteSize(run.progress.bytes)} done
+            Reading <Name>{run.progress.name}</Name>: {describeProgress(run.progress)}
           </>
         )}
       </p>

@@ -1,9 +1,11 @@
+import { RESULT_MARKS } from '../../lib/report/verdict-lines.ts';
+import { describeEnding, hasPassed } from '../../lib/contracts/receipt-ending.ts';
 import type { Receipt } from '../../lib/contracts/receipt-schema.ts';
-import { amount, byteSize } from '../../lib/wording.ts';
+import { amount, byteSize, commandLine } from '../../lib/wording.ts';
 import type { CriterionRow, Detail, FindingRow, Listing, ReferenceRow, VerdictView } from '../protocol.ts';
 import { Digest } from './copy.tsx';
 import { Paged, Strings } from './Paged.tsx';
-import { Badge, Name, Prose, RESULT_TONES } from './text.tsx';
+import { Badge, MARK_TONES, Name, Prose } from './text.tsx';
 
 function References({ listing }: { listing: Listing<ReferenceRow> }) {
   if (listing.total === 0) return <p class="quiet">No evidence is cited.</p>;
@@ -20,7 +22,7 @@ function References({ listing }: { listing: Listing<ReferenceRow> }) {
 
 /** A result is coloured only where the verdict is intact. Otherwise it is just what the file says. */
 function ResultBadge({ result, intact }: { result: VerdictView['result']; intact: boolean }) {
-  return <Badge tone={intact ? RESULT_TONES[result] : 'none'}>{intact ? result : `says ${result}`}</Badge>;
+  return <Badge tone={intact ? MARK_TONES[RESULT_MARKS[result]] : 'none'}>{intact ? result : `says ${result}`}</Badge>;
 }
 
 function Criterion({
@@ -78,8 +80,6 @@ function Finding({ row }: { row: FindingRow }) {
 }
 
 function CitedReceipt({ receipt }: { receipt: Receipt }) {
-  const { command, exit_code: code, signal, timed_out: timedOut } = receipt;
-  const ending = timedOut ? 'timed out' : code === null ? 'ended by a signal' : `exit ${code}`;
   const output = (stream: Receipt['stdout']) => [
     `${byteSize(stream.bytes)}, `,
     <Digest key="digest" value={stream.sha256} />,
@@ -87,13 +87,13 @@ function CitedReceipt({ receipt }: { receipt: Receipt }) {
   return (
     <div class="stack">
       <div class="check-head">
-        <Badge tone={code === 0 && !timedOut ? 'good' : 'bad'}>{ending}</Badge>
-        <Name>{command.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : JSON.stringify(word))).join(' ')}</Name>
+        <Badge tone={hasPassed(receipt) ? 'good' : 'bad'}>{describeEnding(receipt)}</Badge>
+        <Name>{commandLine(receipt.command)}</Name>
       </div>
       <dl class="facts">
         <dt>Ran</dt>
         <dd>
-          <Name>{`${receipt.started_at} to ${receipt.finished_at}${signal ? `, ${signal}` : ''}`}</Name>
+          <Name>{`${receipt.started_at} to ${receipt.finished_at}`}</Name>
         </dd>
         <dt>On subject</dt>
         <dd>
@@ -132,10 +132,10 @@ function Claims({ verdict }: { verdict: VerdictView }) {
 export function Verdict({ verdict, detail: { intact, intent } }: { verdict: VerdictView; detail: Detail }) {
   const { criteria, findings, receipts } = verdict;
   return (
-    <section>
-      <h2>
-        The verdict <ResultBadge result={verdict.result} intact={intact} />
-      </h2>
+    <>
+      <p>
+        <ResultBadge result={verdict.result} intact={intact} />
+      </p>
       {!intact && <p class="notice bad">This verdict is not intact. What follows is only what the file says.</p>}
       <Claims verdict={verdict} />
       <h3>
@@ -170,6 +170,6 @@ export function Verdict({ verdict, detail: { intact, intent } }: { verdict: Verd
           {(receipt) => <CitedReceipt receipt={receipt} />}
         </Paged>
       )}
-    </section>
+    </>
   );
 }

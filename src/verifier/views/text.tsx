@@ -1,4 +1,4 @@
-import type { Result } from '../../lib/contracts/fields.ts';
+import type { Mark } from '../../lib/report/verdict-lines.ts';
 import { ruleAddress, type RuleId } from '../../lib/rules/table.ts';
 import { visibleLine, visibleText } from '../../lib/wording.ts';
 import { sitePath } from '../address.ts';
@@ -35,7 +35,7 @@ export function Badge({ tone, children }: { tone: Tone; children: string }) {
   );
 }
 
-export const RESULT_TONES: Record<Result, Tone> = { PASS: 'good', FAIL: 'bad', NOT_PROVEN: 'open' };
+export const MARK_TONES: Record<Mark, Tone> = { pass: 'good', fail: 'bad', open: 'open' };
 
 /** A name, path or reference from a file. */
 export const Name = ({ children }: { children: string }) => <bdi class="name">{visibleLine(children)}</bdi>;

@@ -25,8 +25,8 @@ function manifestNote(link: Link, record?: ManifestRecord): string {
   return `It lists ${count(record?.manifest?.entries.length ?? 0, 'path')}.`;
 }
 
-function subjectNote(link: Link, { rivals }: Verification, manifest?: ManifestRecord): string {
-  if (link === 'absent' && rivals.length > 0) return 'Choose which tree is meant, under Files.';
+function subjectNote(link: Link, { subjectCandidates }: Verification, manifest?: ManifestRecord): string {
+  if (link === 'absent' && subjectCandidates.length > 0) return 'Choose which tree is meant, under Files.';
   if (link !== 'partial') return SUBJECT[link] ?? '';
   return manifest?.matchesSubject ? 'Every file matches. A tar would show the rest.' : 'Some of it could not be read.';
 }

@@ -1,5 +1,6 @@
 import type { Verdict } from '../../lib/contracts/verdict-schema.ts';
-import { describeCoverage } from '../../lib/report/answers.ts';
+import { describeCoverage, shownVerdict } from '../../lib/report/answers.ts';
+import { verdictLines, type SummaryLine } from '../../lib/report/verdict-lines.ts';
 import { changesBetween } from '../../lib/contracts/changes.ts';
 import type { ManifestRecord, VerdictRecord, Verification } from '../../lib/verification.ts';
 import { shorten } from '../../lib/wording.ts';
@@ -23,7 +24,7 @@ function verdictView(verdict: Verdict, { intent, cited }: VerdictRecord, listing
       text: (text) => text,
       pageSize: 20,
     });
-  const lines = intent?.text?.split(/\r?\n/);
+  const lines = intent?.text?.slice(0, INTENT_CHARACTERS).split(/\r?\n/);
   const { author_context_id: author, validator_context_id: validator, freshness_attestation: freshness } = verdict;
   return {
     result: verdict.verdict,
@@ -93,24 +94,23 @@ export function manifestView(
   };
 }
 
-/** With no id: the newest verdict in question that covers the subject, else the newest that is intact. */
+export const lineListing = (lines: readonly SummaryLine[], listings: Listings) =>
+  listings.add(lines, { row: (line) => line, text: ({ label, text }) => `${label} ${text}`, pageSize: 20 });
+
+/** With no id, the verdict that the summary shows. */
 export function detailOf(verification: Verification, listings: Listings, verdictId?: string): Detail | undefined {
   const { verdicts, manifests, otherManifests } = verification;
-  const asked = verdicts.filter((each) => each.asked);
-  const record =
-    verdicts.find((each) => each.id === verdictId) ??
-    asked.findLast((each) => each.links.subject === 'broken') ??
-    asked.findLast((each) => each.manifest?.matchesSubject) ??
-    asked.findLast((each) => each.intact) ??
-    asked.at(-1) ??
-    verdicts.at(-1);
+  const shown = shownVerdict(verification);
+  const record = verdicts.find((each) => each.id === verdictId) ?? shown ?? verdicts.at(-1);
   const manifest = record ? record.manifest : (manifests[0] ?? otherManifests[0]);
   if (!record && !manifest) return undefined;
   const intent = record?.intent;
   return {
     verdictId: record?.id,
     intact: record?.intact ?? false,
-    asked: record?.asked ?? true,
+    selected: record?.selected ?? true,
+    isSummarised: record === shown,
+    lines: lineListing(record ? verdictLines(record) : [], listings),
     chain: chainOf(verification, record, manifest),
     verdict: record?.verdict && verdictView(record.verdict, record, listings),
     intent: intent && {

@@ -1,65 +1,37 @@
-import { isFailed, type Check } from '../../lib/rules/check.ts';
-import { answersOf } from '../../lib/report/answers.ts';
+// Turns a verification's summary into what the page's main thread gets, with its long lists left in the worker.
+import { differenceOf } from '../../lib/report/agreement.ts';
+import { shownVerdict } from '../../lib/report/answers.ts';
 import { toMarkdown } from '../../lib/report/markdown.ts';
-import { storiesOf } from '../../lib/report/history.ts';
-import type { RuleId } from '../../lib/rules/table.ts';
+import { linkTo } from '../../lib/report/share-url.ts';
+import { summarise } from '../../lib/report/summary.ts';
+import { isIn, type Check } from '../../lib/rules/check.ts';
 import type { Input } from '../../lib/sources/input.ts';
-import type { VerdictRecord, Verification } from '../../lib/verification.ts';
+import type { Verification } from '../../lib/verification.ts';
 import { shorten } from '../../lib/wording.ts';
-import type { CheckRow, Overview, StepRow } from '../protocol.ts';
-import { detailOf, manifestView } from './detail.ts';
+import type { CheckRow, LedgerView, Overview } from '../protocol.ts';
+import { detailOf, lineListing, manifestView } from './detail.ts';
 import type { Listings } from './listings.ts';
 
-const DIFFERENCES: Partial<Record<RuleId, string>> = {
-  'subject.content': 'changed',
-  'subject.kind': 'changed',
-  'subject.missing': 'missing',
-  'subject.extra': 'extra',
-  'subject.deletion': 'extra',
-  'subject.executable': 'mode',
-};
-const GROUP_ORDER = ['changed', 'missing', 'extra', 'mode'];
 const MOST_OTHER_MANIFESTS = 5;
 
-const groupOf = (check: Check) => DIFFERENCES[check.rule] ?? '';
 const clip = (text: string | undefined) => text && shorten(text, 1000);
 
 function rowOf(check: Check): CheckRow {
   const { path, pointer, expected, found, file } = check;
-  return {
-    ...check,
-    group: DIFFERENCES[check.rule],
+  const clipped = {
     file: clip(file),
     path: clip(path),
     pointer: clip(pointer),
     expected: clip(expected),
     found: clip(found),
   };
+  return { ...check, ...clipped, group: differenceOf(check) };
 }
 
-function titleOf({ intent, digest, verdict }: VerdictRecord): string {
-  const firstLine = /[^\s#].*/.exec(intent?.text ?? '')?.[0];
-  if (firstLine) return shorten(firstLine, 120);
-  return digest && verdict ? `Intent ${shorten(verdict.acceptance_digest, 12)}` : 'Not intact';
-}
-
-function stepsOf({ verdicts }: Verification): StepRow[] {
-  return storiesOf(verdicts).flatMap((steps, story) => {
-    const heading = steps[0] ? titleOf(steps[0].record) : '';
-    return steps.map(({ record, acceptanceChanged }) => ({
-      id: record.id,
-      story,
-      heading,
-      file: record.file,
-      digest: record.digest,
-      result: record.intact ? record.verdict?.verdict : undefined,
-      time: clip(record.verdict?.validated_at),
-      intact: record.intact,
-      asked: record.asked,
-      coversSubject: record.manifest?.matchesSubject ?? false,
-      newIntent: acceptanceChanged ? titleOf(record) : undefined,
-      follows: record.follows.slice(0, 5),
-    }));
+function ledgerViews({ ledgers }: Verification): LedgerView[] {
+  return ledgers.map(({ input, records, tip, recent }, index) => {
+    const recentNodes = [...new Set(recent.toReversed().flatMap((record) => [record.to_id, record.from_id]))];
+    return { index, name: input.name, records, tip, recentNodes };
   });
 }
 
@@ -69,7 +41,8 @@ export function overviewOf(
   idOf: (input: Input) => number,
   site: string,
 ): Overview {
-  const { outcome, checks, asides, inputs, manifests, otherManifests } = verification;
+  const { checks, inputs, verdicts, manifests, otherManifests, subject } = verification;
+  const { lines, problems, differences, notChecked, otherFiles, histories, ...summary } = summarise(verification);
   const list = (items: Check[], group?: (check: Check) => string, pageSize = 25) =>
     listings.add(items, {
       row: rowOf,
@@ -77,52 +50,49 @@ export function overviewOf(
       group,
       pageSize,
     });
-  const failures = checks.filter(isFailed);
-  const open = checks.filter((check) => check.status === 'unchecked');
-  const isRefusal = (check: Check) => check.rule.startsWith('input.');
-  const isCoverage = (check: Check) => check.rule === 'subject.coverage';
+  const shown = shownVerdict(verification);
   const detail = detailOf(verification, listings);
-  const unshown = [...(verification.verdicts.length > 0 ? [] : manifests), ...otherManifests].filter(
+  const unshown = [...(verdicts.length > 0 ? [] : manifests), ...otherManifests].filter(
     (record) => record.file !== detail?.manifest?.file,
   );
+  const subjectIsUnclear =
+    !subject && (verification.subjectCandidates.length > 0 || inputs.some(({ role }) => role === 'tree'));
+  // The summary already asks for a part that was not supplied.
+  const onlyAsksForPart = (check: Check) =>
+    isIn(check, 'part') || (isIn(check, 'subject') && !subject && !subjectIsUnclear);
+  const history = histories.flatMap(({ title, entries }, group) =>
+    entries.toReversed().map((entry) => ({ ...entry, follows: entry.follows.slice(0, 5), title, group })),
+  );
   return {
-    outcome,
-    answers: answersOf(verification),
+    summary,
+    lines: lineListing(lines, listings),
     markdown: toMarkdown(verification, site),
+    pinLink: shown?.intact ? linkTo(site, { pin: shown.id }) : undefined,
     roles: new Map(
       inputs.map(({ input, ...role }) => [
         idOf(input),
         { ...role, size: input.type === 'file' ? input.bytes.size : undefined },
       ]),
     ),
-    problems: list(failures.filter((check) => !groupOf(check) && !isCoverage(check))),
-    differences: list(
-      GROUP_ORDER.flatMap((group) => failures.filter((check) => groupOf(check) === group)),
-      groupOf,
-    ),
-    unjudged: list(failures.filter(isCoverage)),
-    coverage: checks.find((check) => isCoverage(check) && !isFailed(check)),
-    refusals: list(open.filter(isRefusal)),
-    open: list(open.filter((check) => !isRefusal(check))),
-    subjectIsUnclear:
-      !verification.subject && (verification.rivals.length > 0 || inputs.some(({ role }) => role === 'tree')),
-    asides: list(asides),
+    problems: list(problems),
+    differences: list(differences, (check) => differenceOf(check) ?? ''),
+    coverage: checks
+      .filter((check) => check.rule === 'subject.coverage')
+      .slice(0, 1)
+      .map(rowOf)[0],
+    notChecked: list(notChecked),
+    hasAdvice: !notChecked.every(onlyAsksForPart),
+    subjectIsUnclear,
+    otherFiles: list(otherFiles),
     checks: list(checks, (check) => check.status, 50),
-    askedCount: verification.verdicts.filter((record) => record.asked).length,
-    steps: listings.add(stepsOf(verification), {
-      row: (step) => step,
-      text: (step) =>
-        [
-          step.heading,
-          step.newIntent,
-          step.result,
-          step.digest,
-          step.time,
-          step.file,
-          step.coversSubject && 'covers',
-        ].join(' '),
+    selectedCount: verdicts.filter((record) => record.selected).length,
+    history: listings.add(history, {
+      row: (entry) => entry,
+      text: ({ title, newIntent, result, digest, time, file, labels }) =>
+        [title, newIntent, result, digest, time, file, ...labels].join(' '),
       pageSize: 25,
     }),
+    ledgers: ledgerViews(verification),
     detail,
     otherManifests: unshown.slice(0, MOST_OTHER_MANIFESTS).flatMap((record) => manifestView(record, listings) ?? []),
   };

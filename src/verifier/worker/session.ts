@@ -1,23 +1,27 @@
-import { LinkError, packLink, unpackLink } from '../../lib/report/share-url.ts';
+import { packBundle } from '../../lib/create/bundle.ts';
+import { packLink } from '../../lib/create/review-link.ts';
+import { EvidenceError } from '../../lib/errors.ts';
+import { evidenceFilesOf } from '../../lib/report/evidence-files.ts';
+import { checkPin, linkInputs, linkTo, unpackFiles, type LinkParts } from '../../lib/report/share-url.ts';
+import type { RunOptions } from '../../lib/run-context.ts';
+import { originsOf } from '../../lib/runtime/ledger/origins.ts';
 import { toReport } from '../../lib/report/report.ts';
-import type { ScenarioFile } from '../../lib/scenario.ts';
+import type { ScenarioInput } from '../../lib/scenario.ts';
 import type { Input } from '../../lib/sources/input.ts';
 import { parseChangedPaths } from '../../lib/checks/subject/changed-paths.ts';
 import type { Verification } from '../../lib/verification.ts';
 import { Verifier } from '../../lib/verify.ts';
-import type { Detail, Host, Item, Job, Overview, Page, Query } from '../protocol.ts';
+import type { Detail, Host, Item, Job, Overview, Page, Query, ReviewLink } from '../protocol.ts';
 import { detailOf } from './detail.ts';
 import { inputFor } from './inputs.ts';
 import { Listings } from './listings.ts';
 import { overviewOf } from './overview.ts';
+import { isReplacedByFile } from './pasted-intent.ts';
 
-async function orLinkError<Value>(make: () => Value | Promise<Value>): Promise<{ value: Value } | { error: string }> {
-  try {
-    return { value: await make() };
-  } catch (error) {
-    if (error instanceof LinkError) return { error: error.message };
-    throw error;
-  }
+/** An error's fields do not survive the trip to the page, so its hint joins its message. */
+function explain(error: unknown): string {
+  if (error instanceof EvidenceError) return `${error.message} ${error.hint ?? ''}`.trim();
+  throw error;
 }
 
 /** The worker's side of the page: the inputs, the run under way and the latest result. */
@@ -25,6 +29,7 @@ export class Session {
   readonly #host: Host;
   readonly #verifier = new Verifier();
   readonly #inputs = new Map<number, Input>();
+  readonly #texts = new WeakSet<Input>();
   #cancellation = new AbortController();
   #settled: Promise<unknown> = Promise.resolve();
   #result: { verification: Verification; listings: Listings } | undefined;
@@ -34,7 +39,11 @@ export class Session {
   }
 
   add(items: Item[]) {
-    for (const item of items) this.#inputs.set(item.id, inputFor(item, this.#host));
+    for (const item of items) {
+      const input = inputFor(item, this.#host);
+      this.#inputs.set(item.id, input);
+      if (item.isText) this.#texts.add(input);
+    }
   }
 
   forget(ids: number[]) {
@@ -46,30 +55,49 @@ export class Session {
     this.#result = undefined;
   }
 
+  async #run(inputs: Input[], job: Job, options: RunOptions): Promise<Verification> {
+    const intent = this.#inputs.get(job.intentId ?? -1);
+    const request = {
+      inputs,
+      subject: this.#inputs.get(job.subjectId ?? -1),
+      intent: intent?.type === 'file' ? intent : undefined,
+      expect: job.expect,
+      changed: job.changedText === '' ? undefined : parseChangedPaths(job.changedText),
+      signers: job.signers?.text,
+    };
+    const first = await this.#verifier.verify(request, options);
+    const replaced = inputs.filter((input) => this.#texts.has(input) && isReplacedByFile(input, inputs, first));
+    if (replaced.length === 0) return first;
+    const rest = inputs.filter((input) => !replaced.includes(input));
+    const second = await this.#verifier.verify(
+      { ...request, inputs: rest, intent: rest.find((input) => input === intent) && request.intent },
+      options,
+    );
+    const unused = 'was set aside for the file added after it, which is the judged intent';
+    return {
+      ...second,
+      inputs: [
+        ...second.inputs,
+        ...replaced.map((input) => ({ input, role: 'ignored' as const, isTree: false, unused })),
+      ],
+    };
+  }
+
   /** Undefined if the run was cancelled or overtaken by another. */
-  async verify({ run, itemIds, subjectId, intentId, expect, changedText, site }: Job): Promise<Overview | undefined> {
+  async verify(job: Job): Promise<Overview | undefined> {
     this.cancel();
     const { signal } = (this.#cancellation = new AbortController());
     const ids = new Map(
-      itemIds.flatMap((id) => [this.#inputs.get(id) ?? []].flat().map((input) => [input, id] as const)),
+      job.itemIds.flatMap((id) => [this.#inputs.get(id) ?? []].flat().map((input) => [input, id] as const)),
     );
-    const intent = this.#inputs.get(intentId ?? -1);
-    const changed = parseChangedPaths(changedText);
-    const request = {
-      inputs: [...ids.keys()],
-      subject: this.#inputs.get(subjectId ?? -1),
-      intent: intent?.type === 'file' ? intent : undefined,
-      expect,
-      changed: changed.length > 0 ? changed : undefined,
-    };
     const running = this.#settled.then(() =>
-      this.#verifier.verify(request, { signal, onProgress: (done) => this.#host.progress(run, done) }),
+      this.#run([...ids.keys()], job, { signal, onProgress: (done) => this.#host.progress(job.run, done) }),
     );
     this.#settled = running.catch(() => undefined);
     await this.#settled;
     if (signal.aborted) return undefined;
     const result = (this.#result = { verification: await running, listings: new Listings() });
-    return overviewOf(result.verification, result.listings, (input) => ids.get(input) ?? -1, site);
+    return overviewOf(result.verification, result.listings, (input) => ids.get(input) ?? -1, job.site);
   }
 
   page(listingId: number, query: Query): Page<unknown> | undefined {
@@ -92,12 +120,35 @@ export class Session {
       : undefined;
   }
 
-  packLink(verdictId: string) {
-    const record = this.#result?.verification.verdicts.find(({ id }) => id === verdictId);
-    return record && orLinkError(() => packLink(record));
+  origins(ledgerIndex: number, node: string) {
+    const ledger = this.#result?.verification.ledgers[ledgerIndex];
+    return ledger && originsOf(() => ledger.input.bytes.stream(), node, { records: ledger.records });
   }
 
-  unpackLink(packed: string) {
-    return orLinkError<ScenarioFile[]>(() => unpackLink(packed));
+  async reviewLink(site: string): Promise<ReviewLink | undefined> {
+    const verification = this.#result?.verification;
+    if (!verification) return undefined;
+    try {
+      const link = await packLink(verification);
+      const mismatching = link.files.filter((name) => !name.includes('/')).slice(0, 20);
+      return { address: linkTo(site, link), files: link.files.length, mismatching };
+    } catch (error) {
+      return { error: explain(error), hasBundle: verification.verdicts.some((each) => each.selected && each.digest) };
+    }
+  }
+
+  async bundle(): Promise<Blob | undefined> {
+    if (!this.#result) return undefined;
+    const files = (await evidenceFilesOf(this.#result.verification)).selected;
+    return new Blob([(await packBundle(files)).content], { type: 'application/octet-stream' });
+  }
+
+  async openLink(link: LinkParts): Promise<{ value: ScenarioInput[] } | { error: string }> {
+    try {
+      checkPin(link);
+      return { value: link.packed === undefined ? [] : linkInputs(await unpackFiles(link.packed)) };
+    } catch (error) {
+      return { error: explain(error) };
+    }
   }
 }

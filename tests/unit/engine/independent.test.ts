@@ -5,7 +5,7 @@ import { parseJson } from '../../../src/lib/encoding/json.ts';
 import { canonicalDigest, canonicalJson, memoryFolder, patternMatcher, webHasher } from '../../../src/lib/index.ts';
 import { FolderTree } from '../../../src/lib/sources/folder.ts';
 import { findByteChange } from '../../../src/lib/encoding/byte-changes.ts';
-import { scopeWalker } from '../../../src/lib/checks/subject/compare.ts';
+import { listScope } from '../../../src/lib/inputs/list-scope.ts';
 import { RunContext } from '../../../src/lib/run-context.ts';
 import { manifestOf, sha256 } from '../../support/evidence.ts';
 import { runs } from '../../support/runs.ts';
@@ -131,8 +131,8 @@ test('scope is what a plain recursive walk reaches', async () => {
       }
     }
     for (const root of roots) await visit(root === '.' ? '' : root);
-    const walk = scopeWalker({ tree: new FolderTree(input), top: '' }, new RunContext());
-    const { found } = await walk(manifestOf([], { declared_roots: roots, exclusions }) as any);
+    const place = { tree: new FolderTree(input), top: '' };
+    const { found } = await listScope(place, manifestOf([], { declared_roots: roots, exclusions }), new RunContext());
     expect(new Set(found.keys())).toEqual(reached);
   };
   await fc.assert(fc.property(...lists, check), runs(500));

@@ -117,9 +117,9 @@ describe('what cannot be read is unchecked, never failed', () => {
     );
   });
 
-  test('a folder, for which a copy does not stand in', async () => {
+  test('a folder, for which a copy does not count', async () => {
     const result = await verify({ inputs: [...loose, failingAt(tree, 'list '), memoryFolder('backup', ENTRIES)] });
-    expect(result).toMatchObject({ outcome: 'incomplete', rivals: ['backup', 'project'] });
+    expect(result).toMatchObject({ outcome: 'incomplete', subjectCandidates: ['backup', 'project'] });
   });
 
   test.each(['notes.txt', 'project.tar'])('%s, which has vanished', async (name) => {

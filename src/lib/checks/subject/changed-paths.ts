@@ -55,6 +55,10 @@ async function foldersAmong(paths: readonly string[], { tree, top }: Place): Pro
 }
 
 export async function checkCoverage(manifest: Manifest, changed: readonly string[], subject?: Place): Promise<Check[]> {
+  if (changed.length === 0) {
+    const hint = 'See whether the command that made the list failed, for example on a branch that was not fetched.';
+    return [unchecked('subject.coverage', 'The list of changed paths is empty.', { hint })];
+  }
   const scope = scopeOf(manifest);
   const listed = new Set(manifest.entries.map((entry) => entry.path));
   const deleted = new Set(manifest.entries.filter((entry) => !isLive(entry)).map((entry) => entry.path));

@@ -1,5 +1,6 @@
 import { CAUSES } from '../../rules/causes.ts';
 import { failed, ok, unchecked, type Check } from '../../rules/check.ts';
+import { isLive } from '../../contracts/manifest-schema.ts';
 import { joinPath } from '../../paths.ts';
 import { unreadableCheck } from '../../inputs/load-files.ts';
 import type { RuleId } from '../../rules/table.ts';
@@ -7,7 +8,7 @@ import { labelOf } from '../../sources/tree.ts';
 import { count, quote, someOf } from '../../wording.ts';
 import type { Comparison } from './compare.ts';
 import type { Explanation } from './explain.ts';
-import { extraHint, gitArchiveHint, settleByTar } from './hints.ts';
+import { extraHint, gitArchiveHint, settleByTar, wrongRootHint } from './hints.ts';
 
 const KIND_NAMES = { file: 'a file', symlink: 'a link', folder: 'a folder', other: 'a pipe, socket or device' };
 
@@ -17,7 +18,17 @@ function conclude(rule: RuleId, holds: string, ...findings: (Check[] | Check | f
   return checks.length > 0 ? checks : [ok(rule, holds)];
 }
 
-function contentChecks(result: Comparison, { causes }: Explanation): Check[] {
+/** Any folder lacks a deleted file, so only a list of changed paths shows that this is the project that had it. */
+function deletionsAlone({ manifest }: Comparison, changedPaths: readonly string[] = []): Check {
+  const changed = new Set(changedPaths);
+  if (manifest.entries.every(({ path }) => changed.has(path)))
+    return ok('subject.content', 'The manifest lists no file or link to compare.');
+  return unchecked('subject.content', 'The manifest lists only deletions, which any folder without them would match.', {
+    hint: 'List the changed paths too, with `--changed` or on the page, or use `ao-evidence gate pr`.',
+  });
+}
+
+function contentChecks(result: Comparison, { causes }: Explanation, changedPaths?: readonly string[]): Check[] {
   const { matching, changed, unreadable, unseen, missing, wrongKind, manifest } = result;
   const differences = changed.map(({ entry: { path, kind, digest }, fileHash }) => {
     const cause = causes.get(path);
@@ -38,7 +49,6 @@ function contentChecks(result: Comparison, { causes }: Explanation): Check[] {
   );
   const isAll = changed.length + notRead + missing.length + wrongKind.length === 0;
   const summary = isAll ? `Every file matches byte for byte: ${tally}.` : `Matching byte for byte: ${tally}.`;
-  const isVacuous = manifest.entries.every((entry) => entry.kind === 'deletion');
   if (notRead > 0) {
     const hint = 'Supply the tree again, so that every file can be read.';
     return [
@@ -47,7 +57,7 @@ function contentChecks(result: Comparison, { causes }: Explanation): Check[] {
     ];
   }
   if (matched > 0) return [...differences, ok('subject.content', summary)];
-  if (isVacuous) return [ok('subject.content', 'The manifest lists no file or link to compare.')];
+  if (!manifest.entries.some(isLive)) return [deletionsAlone(result, changedPaths)];
   return isAll
     ? [
         unchecked('subject.content', 'The manifest lists only links, which this source cannot show.', {
@@ -59,18 +69,28 @@ function contentChecks(result: Comparison, { causes }: Explanation): Check[] {
 
 function missingChecks(result: Comparison, { causes, foundAt }: Explanation): Check[] {
   const { absent } = result.unseen;
+  const wrongRoot = wrongRootHint(result);
   const missing = result.missing.map(({ path, kind }) => {
     const [cause, found] = [causes.get(path), foundAt.get(path)];
     const what = `The ${kind === 'file' ? 'file' : 'link'} is not there.`;
     if (!cause || found === undefined)
-      return failed('subject.missing', what, { path, hint: gitArchiveHint(result, 'missing') });
-    return failed('subject.missing', `${what} ${CAUSES[cause].proof}`, { path, cause, expected: path, found });
+      return failed('subject.missing', what, { path, hint: wrongRoot ?? gitArchiveHint(result, 'missing') });
+    return failed('subject.missing', `${what} ${CAUSES[cause].proof}`, {
+      path,
+      cause,
+      expected: path,
+      found,
+      ...(cause === 'moved' && wrongRoot && { hint: wrongRoot }),
+    });
   });
   const hint = result.place.tree.missingMetadata.includes('linked-folders')
     ? 'Drop the folder on the page instead of picking it: the picker can hide a folder that a link points to.'
     : 'Supply the tree again, so that every folder can be listed.';
   const unseen = absent.map((path) =>
-    unchecked('subject.missing', 'The file was not seen, but it may be out of sight.', { path, hint }),
+    unchecked('subject.missing', 'The file was not seen, and its folder could not be listed or is absent as a whole.', {
+      path,
+      hint,
+    }),
   );
   return conclude('subject.missing', 'No listed file is missing.', missing, unseen);
 }
@@ -85,7 +105,7 @@ function extraChecks(result: Comparison, { causes, foundAt }: Explanation): Chec
       return failed(
         'subject.extra',
         cause ? `${what} ${CAUSES[cause].proof}` : what,
-        cause ? { path, cause } : { path, hint: extraHint(path) },
+        cause ? { path, cause } : { path, hint: wrongRootHint(result) ?? extraHint(path) },
       );
     });
   const { underLinks } = result.unseen;
@@ -154,13 +174,13 @@ function modeChecks(result: Comparison): Check[] {
   return conclude('subject.executable', 'Execute bits are as recorded.', wrong, unseen);
 }
 
-export function subjectChecks(result: Comparison, explanation: Explanation): Check[] {
+export function subjectChecks(result: Comparison, explanation: Explanation, changedPaths?: readonly string[]): Check[] {
   const { tree, top } = result.place;
   return [
     ...[...result.unlisted, ...result.unreadable].map(([path, failure]) =>
       unreadableCheck(labelOf(tree, joinPath(top, path)), failure, path),
     ),
-    ...contentChecks(result, explanation),
+    ...contentChecks(result, explanation, changedPaths),
     ...missingChecks(result, explanation),
     ...extraChecks(result, explanation),
     ...deletionChecks(result),

@@ -1,10 +1,10 @@
-import { remember } from '../../collections.ts';
 import { isLive, type LiveEntry, type Manifest } from '../../contracts/manifest-schema.ts';
 import { isAtOrUnder, joinPath, parentOf } from '../../paths.ts';
 import { isUnreadable, type Child, type FileHash, type Unreadable } from '../../sources/input.ts';
-import { walk, type Place, type Walk } from '../../sources/tree.ts';
+import { readBundlesAt } from '../../inputs/stores.ts';
+import { isBundlePath } from '../../contracts/store-layout.ts';
+import type { Place, Walk } from '../../sources/tree.ts';
 import type { RunContext } from '../../run-context.ts';
-import { scopeOf } from '../../contracts/scope.ts';
 
 export interface Found {
   path: string;
@@ -29,14 +29,20 @@ export interface Comparison {
   unseen: { modes: number; links: number; absent: string[]; underLinks: number };
 }
 
-/** Lists what is in scope. Manifests with one scope share the listing. */
-export function scopeWalker(place: Place, context: RunContext): (manifest: Manifest) => Promise<Walk> {
-  const walks = new Map<string, Promise<Walk>>();
-  return (manifest) =>
-    remember(walks, JSON.stringify([manifest.declared_roots, manifest.exclusions]), () => {
-      const scope = scopeOf(manifest);
-      return walk(place, { enters: (folder) => scope.enters(folder), covers: (path) => scope.covers(path) }, context);
-    });
+/** Chromium's picker can leave out a whole folder that a link points to, but never only some of its files. */
+function inAbsentFolder(found: Walk['found']): (path: string) => boolean {
+  const present = new Set(['']);
+  for (const path of found.keys()) {
+    for (let folder = parentOf(path); !present.has(folder); folder = parentOf(folder)) present.add(folder);
+  }
+  return (path) => !present.has(parentOf(path));
+}
+
+/** Those of the paths that are bundles under `.evidence/`: the project's store, and no part of what was judged. */
+export async function bundlesAmong(paths: readonly string[], { tree, top }: Place, context: RunContext) {
+  const inTree = new Map(paths.filter(isBundlePath).map((path) => [joinPath(top, path), path]));
+  const bundles = await readBundlesAt(tree, [...inTree.keys()], context);
+  return new Set(Array.from(bundles.keys(), (path) => inTree.get(path)));
 }
 
 /** Sorts every listed and every found path, and returns the entries whose content is then to be compared. */
@@ -45,7 +51,7 @@ function comparePaths(result: Comparison, { found, unreadable }: Walk): LiveEntr
   const { missingMetadata } = result.place.tree;
   const links = new Set(entries.filter((entry) => entry.kind === 'symlink').map((entry) => entry.path));
   const unseenLinks = missingMetadata.includes('links') ? links : new Set<string>();
-  const mayHideFiles = missingMetadata.includes('linked-folders') && links.size > 0;
+  const isHidden = missingMetadata.includes('linked-folders') && links.size > 0 ? inAbsentFolder(found) : () => false;
   const unlisted = new Set(unreadable.keys());
   const present: LiveEntry[] = [];
 
@@ -57,7 +63,7 @@ function comparePaths(result: Comparison, { found, unreadable }: Walk): LiveEntr
     } else if (unseenLinks.has(path)) result.unseen.links++;
     else if (kind === entry.kind) present.push(entry);
     else if (kind) result.wrongKind.push({ path, kind, entry });
-    else if (mayHideFiles || isAtOrUnder(path, unlisted)) result.unseen.absent.push(path);
+    else if (isHidden(path) || isAtOrUnder(path, unlisted)) result.unseen.absent.push(path);
     else result.missing.push(entry);
   }
 
@@ -111,6 +117,9 @@ export async function compareSubject(
     unseen: { modes: 0, links: 0, absent: [], underLinks: 0 },
   };
   const present = comparePaths(result, listing);
+  const extraFiles = result.extra.flatMap(({ path, kind }) => (kind === 'file' ? [path] : []));
+  const bundles = await bundlesAmong(extraFiles, place, context);
+  result.extra = result.extra.filter(({ path }) => !bundles.has(path));
   const pathOf = (entry: LiveEntry) => joinPath(place.top, entry.path);
   const hashes = await place.tree.hashFiles(present.map(pathOf), context);
   for (const entry of present)

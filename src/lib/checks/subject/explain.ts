@@ -1,7 +1,7 @@
 // Proves why a tree differs. Nothing here can turn a difference into a match.
 import type { Cause } from '../../rules/causes.ts';
-import { groupBy, remember } from '../../collections.ts';
-import { startsWithBytes, type ByteArray } from '../../encoding/bytes.ts';
+import { groupBy, mapConcurrently, remember } from '../../collections.ts';
+import { startsWithBytes, utf8, type ByteArray } from '../../encoding/bytes.ts';
 import { BUFFER_BYTES } from '../../limits.ts';
 import { fileName, joinPath } from '../../paths.ts';
 import { isUnreadable } from '../../sources/input.ts';
@@ -19,6 +19,7 @@ export interface Explanation {
 
 const LFS_POINTER = /^version https:\/\/git-lfs\.github\.com\/spec\/v1\r?\n(?:.*\r?\n)*?oid sha256:([0-9a-f]{64})\r?\n/;
 const LFS_POINTER_BYTES = 1024;
+const HASHES_AT_ONCE = 256;
 const APPLE_DOUBLE = [0x00, 0x05, 0x16, 0x07];
 const text = new TextDecoder();
 
@@ -93,21 +94,32 @@ async function pairRenames({ place, missing, extra }: Comparison, explanation: E
   const unpaired = new Set(
     extra.flatMap(({ path, kind }) => {
       const fileHash = hashes.get(joinPath(place.top, path));
-      return fileHash && !isUnreadable(fileHash) ? [{ path, kind, digest: fileHash.digest }] : [];
+      return fileHash && !isUnreadable(fileHash) ? [{ path, kind, digest: fileHash.digest, size: fileHash.size }] : [];
     }),
   );
   for (const [cause, likeness] of LIKENESSES) {
     const keyOf = ({ kind, digest, path }: { kind: string; digest: string; path: string }) =>
       kind + digest + likeness(path);
-    const candidates = groupBy([...unpaired].reverse(), keyOf);
+    // All empty files have one digest, so it does not show that one has moved.
+    const likely = [...unpaired].filter(({ size }) => cause !== 'moved' || size > 0);
+    const candidates = groupBy(likely.reverse(), keyOf);
     for (const entry of missing) {
-      const partner = explanation.foundAt.has(entry.path) ? undefined : candidates.get(keyOf(entry))?.pop();
-      if (!partner) continue;
-      unpaired.delete(partner);
-      explanation.foundAt.set(entry.path, partner.path);
+      const renamed = explanation.foundAt.has(entry.path) ? undefined : candidates.get(keyOf(entry))?.pop();
+      if (!renamed) continue;
+      unpaired.delete(renamed);
+      explanation.foundAt.set(entry.path, renamed.path);
       explanation.causes.set(entry.path, cause);
     }
   }
+}
+
+/** The files whose content was supplied where their pointer was judged. A pointer follows from a digest and a size. */
+async function judgedAsPointers({ changed }: Comparison, context: RunContext): Promise<string[]> {
+  const paths = await mapConcurrently(changed, HASHES_AT_ONCE, async ({ entry, fileHash: { digest, size } }) => {
+    const pointer = utf8(`version https://git-lfs.github.com/spec/v1\noid sha256:${digest}\nsize ${size}\n`);
+    return entry.kind === 'file' && (await context.hasher.digest(pointer)) === entry.digest ? [entry.path] : [];
+  });
+  return paths.flat();
 }
 
 export async function explain(comparison: Comparison, context: RunContext): Promise<Explanation> {
@@ -115,10 +127,13 @@ export async function explain(comparison: Comparison, context: RunContext): Prom
   for (const { entry } of comparison.changed) if (entry.kind === 'file') wanted.set(entry.path, entry.digest);
   for (const { path, kind } of comparison.extra)
     if (kind === 'file' && fileName(path).startsWith('._')) wanted.set(path, '');
+  const pointers = await judgedAsPointers(comparison, context);
+  for (const path of pointers) wanted.delete(path);
   const explanation: Explanation = {
     causes: await causesInContent(comparison.place, wanted, context),
     foundAt: new Map(),
   };
+  for (const path of pointers) explanation.causes.set(path, 'lfs-pointer');
   await pairRenames(comparison, explanation, context);
   return explanation;
 }

@@ -12,10 +12,17 @@ export function gitArchiveHint({ place }: Comparison, difference: 'changed' | 'm
     : `${RULES['subject.content'].hint} If Git made the archive, \`export-subst\` may have rewritten the file.`;
 }
 
+/** Where most of the listed paths are absent, the likeliest reason is not that someone deleted them. */
+export function wrongRootHint({ missing, matching, changed, place }: Comparison): string | undefined {
+  const present = matching.files + matching.links + changed.length;
+  if (place.tree.input.type !== 'folder' || missing.length <= 2 * present) return undefined;
+  return 'Few or none of the listed paths are here. If this is a folder inside the project, give the project’s top instead, such as `--root ..`.';
+}
+
 export function extraHint(path: string): string | undefined {
   if (path.startsWith('.agents/'))
     return 'This may be evidence written after the manifest, which did not exclude `.agents`. Try a copy without it.';
-  if (path.startsWith('.git/'))
+  if (/(^|\/)\.git(\/|$)/.test(path))
     return 'The manifest does not exclude `.git`, whose files change with ordinary use. Try a copy without it.';
   return undefined;
 }

@@ -19,6 +19,18 @@ const pointerTo = (oid: string) =>
   `version https://git-lfs.github.com/spec/v1\noid sha256:${oid}\nsize ${TEXT.length}\n`;
 
 export const causeVectors = [
+  content.fails(
+    'lfs-content',
+    'The pointer was judged, and the content is supplied',
+    rewritten(pointerTo(sha256(TEXT)), TEXT),
+    { paths, cause: 'lfs-pointer' },
+  ),
+  missing.fails(
+    'empty-not-moved',
+    'An empty file is never said to have moved',
+    [...judged([INDEX, file(PATH, '')]), project([INDEX, file('src/debug.log', '')])],
+    { paths, also: ['subject.extra'] },
+  ),
   content.fails('to-crlf', 'LF became CRLF', rewritten(TEXT, crlf(TEXT)), { paths, cause: 'line-endings' }),
   content.fails('to-lf', 'CRLF became LF', rewritten(crlf(TEXT), TEXT), { paths, cause: 'line-endings' }),
   content.fails('bom-added', 'A byte order mark was added', rewritten(TEXT, BOM + TEXT), { paths, cause: 'bom' }),

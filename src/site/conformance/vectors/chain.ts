@@ -85,7 +85,7 @@ export const chainVectors = [
   manifest.unchecked('absent', 'No manifest', [verdictFile(), intentFile], 'incomplete'),
   manifest.unchecked(
     'other-in-tree',
-    'Another manifest in a tree is no stand-in',
+    'Another manifest in a tree is not taken for the judged one',
     [verdictFile(), project([file('manifest.json', stored(OTHER))])],
     'incomplete',
   ),
@@ -97,7 +97,7 @@ export const chainVectors = [
   ),
   manifest.unchecked(
     'two-verdicts',
-    'With two verdicts, another manifest is no stand-in',
+    'With two verdicts, another manifest is not taken for the judged one',
     [verdictFile(), json('fail.json', FAILED), json('manifest.json', OTHER)],
     'incomplete',
   ),

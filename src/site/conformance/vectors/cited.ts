@@ -1,8 +1,12 @@
 import { about } from '../kit/about.ts';
 import {
   CRITERION,
+  FAIL,
   FILES,
+  FINDING,
   intentFile,
+  manifestOf,
+  verdictOn,
   MANIFEST,
   manifestFile,
   OTHER_DIGEST,
@@ -10,11 +14,12 @@ import {
   verdictFile,
   wholeChain,
 } from '../kit/evidence.ts';
-import { crlf, file, loose, sha256, stored } from '../kit/files.ts';
+import { crlf, file, json, loose, sha256, stored } from '../kit/files.ts';
 
 const evidence = about('chain.evidence');
 const shape = about('receipt.shape');
 const receipt = about('chain.receipt');
+const passed = about('verdict.pass.receipts');
 
 const LOG = '1 test passed\n';
 const REFERENCE = `log:/evidence/logs/test.log#sha256=${sha256(LOG)}`;
@@ -40,9 +45,26 @@ const withLogInTree = (text: string) => [
   project([...FILES, file('out/test.log', text)]),
 ];
 
-function citingReceipt(fields = {}, saved = stored) {
-  const reference = `check-receipt:/evidence/receipt.json#sha256=${sha256(stored({ ...RECEIPT, ...fields }))}`;
-  return [...wholeChain({ evidence_refs: [reference] }), loose('receipt.json', saved({ ...RECEIPT, ...fields }))];
+const RED = { exit_code: 1 };
+const TIMED_OUT = { exit_code: null, signal: 'SIGKILL', timed_out: true };
+
+const referenceTo = (fields = {}) =>
+  `check-receipt:/evidence/receipt.json#sha256=${sha256(stored({ ...RECEIPT, ...fields }))}`;
+
+function citingReceipt(fields = {}, saved = stored, verdictFields = {}) {
+  const chain = wholeChain({ evidence_refs: [referenceTo(fields)], ...verdictFields });
+  return [...chain, loose('receipt.json', saved({ ...RECEIPT, ...fields }))];
+}
+
+function sharingName() {
+  const files = [...FILES, file('src/test.log', 'A sample\n')];
+  const manifest = manifestOf(files);
+  return [
+    json('verdict.json', verdictOn(manifest, CITING)),
+    intentFile,
+    json('manifest.json', manifest),
+    project(files),
+  ];
 }
 
 export const citedVectors = [
@@ -54,8 +76,13 @@ export const citedVectors = [
     [...wholeChain({ criteria: [{ ...CRITERION, ...CITING }] }), loose('test.log', LOG)],
     'consistent',
   ),
-  evidence.none('absent', 'Without the file, a reference stays a claim', wholeChain(CITING), 'consistent'),
-  evidence.none('other-name', 'Another file is no stand-in', withLog('1 test failed\n', 'build.log'), 'consistent'),
+  evidence.none('absent', 'Without the file, a reference adds no check', wholeChain(CITING), 'consistent'),
+  evidence.none(
+    'other-name',
+    'A file with another name is not taken for it',
+    withLog('1 test failed\n', 'build.log'),
+    'consistent',
+  ),
   evidence.none(
     'no-digest',
     'A reference with no digest binds nothing',
@@ -70,13 +97,47 @@ export const citedVectors = [
     citingReceipt({}, (value) => JSON.stringify(value, null, 2)),
   ),
 
-  shape.ok('exited', 'A receipt of a check that exited', citingReceipt(), 'consistent'),
-  shape.ok(
-    'timed-out',
-    'A receipt of a check that timed out',
-    citingReceipt({ exit_code: null, signal: 'SIGKILL', timed_out: true }),
+  evidence.unchecked(
+    'receipt-absent',
+    'A cited check receipt that is nowhere',
+    citingReceipt().slice(0, -1),
+    'incomplete',
+  ),
+  evidence.unchecked(
+    'receipt-digest-cut',
+    'A receipt’s reference with half a digest',
+    wholeChain({ evidence_refs: [referenceTo().slice(0, -32)] }),
+    'incomplete',
+  ),
+  evidence.none('entry-name', 'A judged file that only shares the cited name', sharingName(), 'consistent'),
+
+  passed.ok('exit-0', 'A PASS that cites a passing check', citingReceipt(), 'consistent'),
+  passed.none(
+    'in-finding',
+    'A finding may cite a failed check',
+    citingReceipt(RED, stored, { evidence_refs: ['t'], findings: [{ ...FINDING, evidence_refs: [referenceTo(RED)] }] }),
     'consistent',
   ),
+  passed.fails('exit-1', 'A PASS that cites a failed check', citingReceipt(RED), { verdicts: [] }),
+  passed.fails('timed-out', 'A PASS that cites a check that timed out', citingReceipt(TIMED_OUT)),
+  passed.fails('exit-0-late', 'A check that exited 0 after its time ran out', citingReceipt({ timed_out: true })),
+  passed.fails(
+    'in-criterion',
+    'A criterion that cites a failed check',
+    citingReceipt(RED, stored, {
+      evidence_refs: ['t'],
+      criteria: [{ ...CRITERION, evidence_refs: [referenceTo(RED)] }],
+    }),
+  ),
+  passed.unchecked(
+    'other-format',
+    'A check receipt in a format that is not read',
+    citingReceipt({ schema_version: 'check-receipt.v1', ...RED }),
+    'incomplete',
+  ),
+
+  shape.ok('exited', 'A receipt of a check that exited', citingReceipt(), 'consistent'),
+  shape.ok('timed-out', 'A receipt of a check that timed out', citingReceipt(TIMED_OUT, stored, FAIL), 'consistent'),
   shape.fails('command-string', 'A command as one string', citingReceipt({ command: 'npm test' }), {
     pointer: '/command',
   }),
@@ -87,7 +148,12 @@ export const citedVectors = [
   shape.fails('unknown-field', 'A receipt that gives a result', citingReceipt({ result: 'PASS' })),
 
   receipt.ok('same-subject', 'A receipt made for the judged manifest', citingReceipt(), 'consistent'),
-  receipt.ok('failed-check', 'A receipt’s exit code is not judged', citingReceipt({ exit_code: 1 }), 'consistent'),
+  receipt.ok(
+    'failed-check',
+    'A FAIL that cites a failed check',
+    citingReceipt({ exit_code: 1 }, stored, FAIL),
+    'consistent',
+  ),
   receipt.fails(
     'other-subject',
     'A receipt made for another manifest',

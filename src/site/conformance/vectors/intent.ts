@@ -1,11 +1,12 @@
 import { about } from '../kit/about.ts';
-import { FILES, INTENT, intentFile, judged, MANIFEST, project, verdictFile } from '../kit/evidence.ts';
+import { FILES, INTENT, intentFile, judged, MANIFEST, project, VERDICT, verdictFile } from '../kit/evidence.ts';
 import { BOM, crlf, file, loose, sha256, stored } from '../kit/files.ts';
 
 const address = about('intent.address');
 const intent = about('chain.intent');
 
 const OTHER = 'AC-1: any greeting will do.\n';
+const TICKET = '# Greet by name\n\n- AC-1: it greets.\n';
 const NOT_TEXT = Uint8Array.of(0xff, 0xfe, 0x00, 0x80);
 
 const snapshot = (text: string) => [loose(`${sha256(INTENT)}.intent`, text)];
@@ -53,11 +54,23 @@ export const intentVectors = [
     judging('plan.json', stored({ ...MANIFEST, exclusions: null })),
     'incomplete',
   ),
-  intent.ok(
-    'among-others',
-    'The right intent beside another',
-    [...given(OTHER, 'old-intent.md'), intentFile],
-    'incomplete',
+  intent.fails('among-others', 'Another intent fails even beside the right one', [
+    ...given(OTHER, 'old-intent.md'),
+    intentFile,
+  ]),
+  intent.fails('pinned', 'Another intent fails even under a pin', {
+    inputs: [...given(OTHER, 'old-intent.md'), intentFile],
+    expect: VERDICT.artifact_digest,
+  }),
+  intent.fails('edited-ticket', 'An edited copy keeps its title, whatever its name', [
+    ...judging('a.md', TICKET),
+    loose('ticket.md', `${TICKET}- AC-2: it trims.\n`),
+  ]),
+  intent.fails(
+    'utf-16',
+    'An intent saved as UTF-16',
+    [verdictFile(), loose('plan.md', Buffer.from(BOM + INTENT, 'utf16le'))],
+    { cause: 'encoding' },
   ),
   intent.ok('in-tree', 'In a tree, under a name that contains intent', inTree('docs/intent.md'), 'incomplete'),
   intent.ok(
@@ -75,7 +88,7 @@ export const intentVectors = [
   ),
   intent.unchecked(
     'other-in-tree',
-    'Another intent in a tree is no stand-in',
+    'Another intent in a tree is not taken for it',
     inTree('docs/intent.md', OTHER),
     'incomplete',
   ),

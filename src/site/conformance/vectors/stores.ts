@@ -1,4 +1,4 @@
-// Which verdicts are in question, and which tree is the subject.
+// Which verdicts are selected, and which tree is the subject.
 import { about } from '../kit/about.ts';
 import { tar } from '../kit/archives.ts';
 import {
@@ -63,7 +63,7 @@ export const storeVectors = [
   ),
   verdict.ok(
     'loose-before-store',
-    'A loose verdict is the question, and the store is history',
+    'A loose verdict is selected, and the store is history',
     [verdictFile(), HISTORY, project()],
     'consistent',
     { verdicts: ['PASS'] },
@@ -77,7 +77,7 @@ export const storeVectors = [
   ),
   verdict.unchecked(
     'only-fixture',
-    'A verdict among a tree’s fixtures is not in question',
+    'A verdict among a tree’s fixtures is not selected',
     [project([file('tests/verdict.json', stored(VERDICT))])],
     'unchecked',
     { verdicts: [] },
@@ -123,11 +123,15 @@ export const storeVectors = [
   ),
   expected.ok(
     'broken-history',
-    'A broken verdict outside the question adds no check',
+    'A broken verdict in a store’s history adds no check',
     { inputs: storeWith(OTHER_ADDRESS, stored({ ...VERDICT, verdict: 'FAIL' })), expect: VERDICT.artifact_digest },
     'consistent',
     { verdicts: ['PASS'] },
   ),
+  about('verdict.digest').fails('loose-under-pin', 'A broken loose verdict fails even under a pin', {
+    inputs: [...wholeChain(), loose('copy.json', stored({ ...VERDICT, checked: ['all'] }))],
+    expect: VERDICT.artifact_digest,
+  }),
   expected.fails('not-in-store', 'A pin on a verdict that the store lacks', {
     inputs: [store(STORE), project()],
     expect: OTHER_DIGEST,

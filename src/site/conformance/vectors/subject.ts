@@ -24,6 +24,13 @@ const tree = (was: Entry[], now = was, blind?: Folder['blind']) => [
   ...judged([INDEX, ...was]),
   project([INDEX, ...now], blind),
 ];
+const DELETIONS_ALONE = {
+  inputs: [
+    ...judged([], { base: MANIFEST, deletions: FILES.map(({ path }) => deleted(path)) }),
+    project([file('photo.jpg')]),
+  ],
+  subject: 'project',
+};
 const afterDeleting = (now: Entry[]) => [
   ...judged([INDEX], { base: MANIFEST, deletions: [deleted(GREET.path)] }),
   project([INDEX, ...now]),
@@ -114,6 +121,30 @@ export const subjectVectors = [
     'A picked folder hides nothing where no link is listed',
     tree([GREET], [], [...BROWSER, 'linked-folders']),
     { paths: [GREET.path] },
+  ),
+  missing.fails(
+    'picked-folder-part',
+    'A link hides no file from a folder that is there',
+    tree([link('src/b', 'a'), GREET], [], [...BROWSER, 'linked-folders']),
+    { paths: [GREET.path] },
+  ),
+  about('subject.content').unchecked(
+    'deletions-alone',
+    'Any folder matches a manifest of deletions alone',
+    DELETIONS_ALONE,
+    'incomplete',
+  ),
+  about('subject.content').ok(
+    'deletions-listed',
+    'A list of changed paths names the deletions',
+    { ...DELETIONS_ALONE, changed: FILES.map(({ path }) => path) },
+    'consistent',
+  ),
+  about('subject.coverage').unchecked(
+    'empty-list',
+    'An empty list, as a failed git diff prints',
+    { inputs: tree([GREET]), changed: [] },
+    'incomplete',
   ),
   missing.unchecked(
     'picked-folder',

@@ -1,0 +1,46 @@
+import { reviewLink } from '../../lib/create/review-link.ts';
+import { EvidenceError } from '../../lib/errors.ts';
+import { summarise } from '../../lib/report/summary.ts';
+import { memoryFile } from '../../lib/sources/memory.ts';
+import type { Verification } from '../../lib/verification.ts';
+import { gatePullRequest } from '../../node/gate/pull-request.ts';
+import { readArgument } from '../arguments.ts';
+import { siteAddress } from '../site.ts';
+import { annotation } from '../terminal/annotations.ts';
+import { printVerification } from '../terminal/result.ts';
+import { runOptions, toStderr, warn } from '../terminal/streams.ts';
+import type { GateFlags } from './gate-pr.ts';
+
+/** GitHub shows ten errors for a step, and fifty for a job. */
+const MOST_ANNOTATIONS = 50;
+
+function annotate(verification: Verification) {
+  const { problems, differences, notChecked, exitCode, status, lead } = summarise(verification);
+  const checks = [...problems, ...differences, ...notChecked].slice(0, MOST_ANNOTATIONS);
+  for (const { rule, path, message, hint = '' } of checks)
+    toStderr(annotation('error', { file: path, title: rule }, `${message} ${hint}`));
+  if (exitCode !== 0 && checks.length === 0) toStderr(annotation('error', { title: status }, lead));
+}
+
+/** A refusal often has none, since a link cannot show the pull request and would read better than the gate. */
+function linkFor(verification: Verification, site: string) {
+  return reviewLink(verification, site).catch((error: unknown) => {
+    if (error instanceof EvidenceError && error.code === 'link.unavailable') return undefined;
+    throw error;
+  });
+}
+
+export async function run(flags: GateFlags) {
+  const { base, head, staged } = flags;
+  const evidence = [];
+  for (const path of flags.evidence ?? []) evidence.push(memoryFile(path, await readArgument('--evidence', path)));
+  const intent =
+    flags.intent === undefined ? undefined : memoryFile(flags.intent, await readArgument('--intent', flags.intent));
+  const result = await gatePullRequest({ base, head, staged, evidence, intent }, runOptions());
+  result.warnings.forEach(warn);
+  const named = flags.site || result.site;
+  const site = named ? siteAddress(named) : undefined;
+  const link = site && flags.markdown ? await linkFor(result.verification, site) : undefined;
+  printVerification(result.verification, { ...flags, site }, link);
+  if (flags.githubAnnotations) annotate(result.verification);
+}

@@ -1,0 +1,84 @@
+import { describeEnding, hasPassed, type Receipt } from '../contracts/receipt-schema.ts';
+import { isCheckReceipt, parseCitation, referencesOf } from '../contracts/references.ts';
+import type { Verdict } from '../contracts/verdict-schema.ts';
+import type { CitedEvidence } from '../discover/evidence.ts';
+import { inFile, isInTree, isOfKind, type SuppliedFile } from '../inputs/load-files.ts';
+import { failed, ok, unchecked, type Check } from '../rules/check.ts';
+import { commandLine, quote } from '../wording.ts';
+
+export function receiptReadingOf({ found }: CitedEvidence) {
+  return found && 'reading' in found && isOfKind('receipt')(found) ? found.reading : undefined;
+}
+
+function notFound({ citation: { reference, digest }, offered, sameName }: CitedEvidence): Check[] {
+  const detail = (file: SuppliedFile) => ({ file: file.label, expected: digest, found: file.digest });
+  const cited = quote(reference);
+  const checks = [
+    ...offered.map((file) =>
+      failed('chain.evidence', `This is not the file that the verdict cites as ${cited}.`, detail(file)),
+    ),
+    ...sameName.map((file) =>
+      unchecked(
+        'chain.evidence',
+        `The file cited as ${cited} was not found. This one only has its name.`,
+        detail(file),
+      ),
+    ),
+  ];
+  if (checks.length > 0 || !isCheckReceipt(reference)) return checks;
+  return [
+    unchecked('chain.evidence', 'A check receipt that the verdict cites was not supplied.', { expected: digest }),
+  ];
+}
+
+function checkSubjectOf(receipt: Receipt, { subject_manifest_digest: expected }: Verdict): Check {
+  const found = receipt.subject_manifest_digest;
+  if (found === expected) return ok('chain.receipt', 'The check ran on the subject that was judged.');
+  const detail = { pointer: '/subject_manifest_digest', expected, found };
+  return failed('chain.receipt', 'The cited check ran on another subject than the one judged.', detail);
+}
+
+function checkPassed(receipt: Receipt): Check {
+  const command = quote(commandLine(receipt.command));
+  if (hasPassed(receipt)) return ok('verdict.pass.receipts', `The cited check ${command} exited 0.`);
+  const found = describeEnding(receipt);
+  const message = `The verdict is PASS, but it cites the check ${command}, which did not pass (${found}).`;
+  return failed('verdict.pass.receipts', message, { expected: 'exit 0', found });
+}
+
+const UNREADABLE_RECEIPT = unchecked(
+  'verdict.pass.receipts',
+  'This is cited as a check receipt, but it is no ao-evidence-check.v1, so it is not known whether the check passed.',
+  { hint: 'Read the file yourself, or have the check run by `ao-evidence check` or `validate`.' },
+);
+
+export function checkCitedFiles(cited: readonly CitedEvidence[], verdict: Verdict): Check[] {
+  const supporting = new Set(
+    verdict.verdict === 'PASS' ? [verdict, ...verdict.criteria].flatMap((part) => part.evidence_refs) : [],
+  );
+  const checks = cited.flatMap((each) => {
+    const { found, citation } = each;
+    if (!found) return notFound(each);
+    const reading = receiptReadingOf(each);
+    const supportsPass = supporting.has(citation.reference);
+    return inFile(found, [
+      ok('chain.evidence', 'The cited file has the cited digest.'),
+      // A loose receipt has its own checks already.
+      ...(reading && isInTree(found) ? reading.checks : []),
+      ...(reading?.receipt ? [checkSubjectOf(reading.receipt, verdict)] : []),
+      ...(reading?.receipt && supportsPass ? [checkPassed(reading.receipt)] : []),
+      ...(!reading && supportsPass && isCheckReceipt(citation.reference) ? [UNREADABLE_RECEIPT] : []),
+    ]);
+  });
+  // A digest that was cut short must not turn a receipt into free text.
+  const malformed = referencesOf(verdict).filter(
+    (reference) => isCheckReceipt(reference) && reference.includes('#sha256') && !parseCitation(reference),
+  );
+  const hint = 'Ask for a verdict that cites the receipt as `ao-evidence check` prints it.';
+  return [
+    ...checks,
+    ...malformed.map((each) =>
+      unchecked('chain.evidence', `The reference ${quote(each)} has no whole digest.`, { hint }),
+    ),
+  ];
+}

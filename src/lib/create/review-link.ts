@@ -1,0 +1,108 @@
+// Makes and opens review links. A link is opened once before it is handed out, so that none reads better than its source.
+import { uniqueBy } from '../collections.ts';
+import { EvidenceError } from '../errors.ts';
+import { evidenceFilesOf, type EvidenceFile } from '../report/evidence-files.ts';
+import {
+  checkPin,
+  LINK_CHARACTERS,
+  linkInputs,
+  linksIn,
+  linkTo,
+  packFiles,
+  unpackFiles,
+  type LinkParts,
+} from '../report/share-url.ts';
+import { STATUSES, summarise } from '../report/summary.ts';
+import type { VerifyRequest } from '../request.ts';
+import { isFailed, isIn, isOk, type Check } from '../rules/check.ts';
+import { contentOf, inputOf } from '../scenario.ts';
+import type { Verification } from '../verification.ts';
+import { verify } from '../verify.ts';
+import { allOf, amount } from '../wording.ts';
+
+const unavailable = (message: string, hint: string) => new EvidenceError('link.unavailable', message, { hint });
+
+async function requestOf({ pin, packed }: LinkParts): Promise<VerifyRequest> {
+  checkPin({ pin });
+  return { inputs: packed === undefined ? [] : linkInputs(await unpackFiles(packed)).map(inputOf), expect: pin };
+}
+
+/** A link holds no project, so what could not be seen of one is no loss: the link opens as incomplete. */
+const mustCarry = (check: Check) =>
+  isFailed(check) || (!isOk(check) && !isIn(check, 'subject') && check.path === undefined);
+
+function refuseIfBetter(sender: Verification, recipient: Verification) {
+  const keyOf = ({ rule, status }: Check) => `${rule} ${status}`;
+  const seen = new Set(recipient.checks.map(keyOf));
+  const lost = sender.checks.filter(
+    (check) => (recipient.outcome === 'inconsistent' ? isFailed(check) : mustCarry(check)) && !seen.has(keyOf(check)),
+  );
+  const rank = (verification: Verification) => STATUSES.indexOf(summarise(verification).status);
+  if (lost.length === 0 && rank(recipient) <= rank(sender)) return;
+  if (lost.some((check) => isIn(check, 'subject'))) {
+    const message = 'The project’s files do not match the verdict. A link cannot hold them, so it would hide that.';
+    throw unavailable(message, 'Send the summary, or the bundle together with the project’s files.');
+  }
+  const rules = allOf([...new Set(lost.map((check) => check.rule))]);
+  const message = `A link would read better than this result${rules && `, because it cannot show the problem under ${rules}`}.`;
+  throw unavailable(message, 'Send the summary, or the bundle together with the other files.');
+}
+
+function pinOf({ expected, verdicts }: Verification): string | undefined {
+  const selected = verdicts.filter((record) => record.selected);
+  return expected ?? (selected.length === 1 ? selected[0]?.digest : undefined);
+}
+
+/** The link's parts, and the names of the files in it. */
+export async function packLink(verification: Verification): Promise<LinkParts & { files: string[] }> {
+  const { selected, history, historyDetail, mismatching } = await evidenceFilesOf(verification);
+  if (selected.length + mismatching.length === 0) throw unavailable('There is no verdict to link to.', 'Supply one.');
+  const pin = pinOf(verification);
+  // Without a pin, history would be taken for selected verdicts.
+  const choices: EvidenceFile[][] = pin ? [[...history, ...historyDetail], history] : [[]];
+  for (const extra of choices) {
+    const files = [...uniqueBy([...selected, ...extra], ({ path }) => path), ...mismatching];
+    const packed = packFiles(files.map(({ path, content }) => ({ name: path, ...contentOf(content) })));
+    if (!packed) continue;
+    refuseIfBetter(verification, await verify(await requestOf({ pin, packed })));
+    return { pin, packed, files: files.map(({ path }) => path) };
+  }
+  const message = `The evidence does not fit in a link, which holds ${amount(LINK_CHARACTERS)} characters.`;
+  throw unavailable(message, 'Send the bundle instead.');
+}
+
+/**
+ * A link to the verifier at `site` that holds the evidence, but not the project's files. It rejects with
+ * `link.unavailable` if the evidence does not fit, or if the link would read better than `verification` does.
+ *
+ * @example
+ * ```ts
+ * import { reviewLink, verify } from 'agentops-evidence';
+ * import { diskInput } from 'agentops-evidence/node';
+ *
+ * const verification = await verify({ inputs: [diskInput('evidence.tar.gz')] });
+ * console.log(await reviewLink(verification, 'https://example.org/evidence/'));
+ * ```
+ */
+export async function reviewLink(verification: Verification, site: string): Promise<string> {
+  return linkTo(site, await packLink(verification));
+}
+
+/**
+ * The request that a review link stands for. Nothing is fetched: the evidence is in the link itself.
+ *
+ * @example
+ * ```ts
+ * import { openLink, verify } from 'agentops-evidence';
+ * import { diskInput } from 'agentops-evidence/node';
+ *
+ * const request = await openLink(process.argv[2] ?? '');
+ * await verify({ ...request, subject: diskInput('.') });
+ * ```
+ */
+export async function openLink(link: string): Promise<VerifyRequest> {
+  const [parts] = linksIn(link);
+  if (parts) return requestOf(parts);
+  const hint = 'Give the whole link, in quotes: a shell cuts it at the `&`. Nothing is ever fetched.';
+  throw new EvidenceError('link.damaged', 'The address has no #verdict= part, so it is no review link.', { hint });
+}

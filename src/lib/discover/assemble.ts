@@ -1,0 +1,112 @@
+// Gives each verdict the files that it names, from an index that is complete.
+import { groupBy, remember, uniqueBy } from '../collections.ts';
+import { citationsOf, type Citation } from '../contracts/references.ts';
+import { isInTree, readContents, type ManifestFile, type SuppliedFile } from '../inputs/load-files.ts';
+import { leadingDigest, signedName } from '../inputs/names.ts';
+import type { RunContext } from '../run-context.ts';
+import type { EvidenceIndex } from './evidence-index.ts';
+import {
+  sealedVerdict,
+  type CitedEvidence,
+  type ManifestEvidence,
+  type ManifestPart,
+  type SuppliedVerdict,
+  type VerdictEvidence,
+} from './evidence.ts';
+import { readCitedFiles, readIntents } from './read-parts.ts';
+
+/** What the user supplied that fails a link if the right file is nowhere. */
+export interface Offers {
+  intents: readonly SuppliedFile[];
+  manifests: readonly ManifestFile[];
+  /** Files that have no other place in the evidence, and so may be a wrong copy of a cited one. */
+  unplaced: readonly SuppliedFile[];
+  /** The only file to try as a selected verdict's intent; null if the one that was named cannot be read. */
+  namedIntent?: SuppliedFile | null;
+}
+
+export const NO_OFFERS: Offers = { intents: [], manifests: [], unplaced: [] };
+
+const distinct = <File extends SuppliedFile>(files: readonly File[]) => uniqueBy(files, (file) => file.digest);
+
+export function manifestLinker(index: EvidenceIndex, offered: readonly ManifestFile[]) {
+  const linked = new Map<ManifestFile, ManifestEvidence>();
+  function find(digest: string | undefined, others: readonly ManifestFile[]): ManifestPart<ManifestFile> {
+    const found = digest === undefined ? undefined : index.manifests.get(digest);
+    if (found || digest === undefined) return { found, offered: [] };
+    return { offered: distinct(others), digestMismatch: index.digestMismatches.get(digest) };
+  }
+  const withBase = (file: ManifestFile, isOnlySelected = false) =>
+    remember(linked, file, () => {
+      const others = isOnlySelected ? offered.filter(({ reading }) => reading.digest !== file.reading.digest) : [];
+      return { file, base: find(file.reading.manifest?.base_manifest_digest, others) };
+    });
+  return { find, withBase };
+}
+
+/** A signature's name gives the verdict: by its digest, or as the verdict's own file name and `.sig`. */
+export function signatureFinder(signatures: readonly SuppliedFile[]) {
+  const byName = groupBy(signatures, (file) => leadingDigest(file.name) ?? signedName(file.label));
+  return ({ id, files }: SuppliedVerdict) =>
+    distinct([id, ...files.map((file) => file.label)].flatMap((name) => byName.get(name) ?? []));
+}
+
+export async function assemble(
+  verdicts: readonly SuppliedVerdict[],
+  found: { index: EvidenceIndex; signaturesOf: (verdict: SuppliedVerdict) => readonly SuppliedFile[] },
+  offers: Offers,
+  context: RunContext,
+) {
+  const { index, signaturesOf } = found;
+  const selected = verdicts.filter((each) => each.selected);
+  // With several verdicts, nothing says which of them a wrong file was meant for.
+  const isOnlySelected = (each: SuppliedVerdict) => each.selected && selected.length === 1;
+  const manifests = manifestLinker(index, offers.manifests);
+  const linkManifest = (each: SuppliedVerdict): ManifestPart<ManifestEvidence> => {
+    const isOnly = isOnlySelected(each);
+    const part = manifests.find(sealedVerdict(each)?.subject_manifest_digest, isOnly ? offers.manifests : []);
+    return { ...part, found: part.found && manifests.withBase(part.found, isOnly) };
+  };
+  // First, so that a manifest which history shares is linked as the selected verdict needs it.
+  selected.forEach(linkManifest);
+
+  function intentFileOf(each: SuppliedVerdict): SuppliedFile | undefined {
+    const digest = sealedVerdict(each)?.acceptance_digest;
+    if (!each.selected || offers.namedIntent === undefined) return index.files.get(digest ?? '');
+    return offers.namedIntent?.digest === digest ? (offers.namedIntent ?? undefined) : undefined;
+  }
+  const citations = new Map(verdicts.map((each) => [each, [sealedVerdict(each) ?? []].flat().flatMap(citationsOf)]));
+  const citedFiles = [...citations.values()].flat().flatMap(({ digest }) => index.files.get(digest) ?? []);
+  const asIntent = await readIntents(
+    verdicts.flatMap((each) => intentFileOf(each) ?? []),
+    context,
+  );
+  const asDocument = await readCitedFiles(citedFiles, context);
+  const bytesOf = await readContents(verdicts.flatMap(signaturesOf), context);
+  const unplaced = groupBy(offers.unplaced, (file) => file.name);
+
+  function linkCitation(citation: Citation, each: SuppliedVerdict): CitedEvidence {
+    const file = index.files.get(citation.digest);
+    if (file) return { citation, found: asDocument(file), offered: [], sameName: [] };
+    const named = distinct(unplaced.get(citation.name) ?? []);
+    // In a tree a name alone may be chance, unless it is the digest itself.
+    const isOffered = (other: SuppliedFile) =>
+      (!isInTree(other) && isOnlySelected(each)) || other.name.includes(citation.digest);
+    return { citation, offered: named.filter(isOffered), sameName: named.filter((other) => !isOffered(other)) };
+  }
+
+  const linked = verdicts.map((each): VerdictEvidence => {
+    const intent = intentFileOf(each);
+    return {
+      ...each,
+      intent: {
+        found: intent && asIntent(intent),
+        offered: !intent && isOnlySelected(each) ? distinct(offers.intents) : [],
+      },
+      manifest: linkManifest(each),
+      cited: (citations.get(each) ?? []).map((citation) => linkCitation(citation, each)),
+      signatures: signaturesOf(each).map((file) => ({ ...file, bytes: bytesOf(file) })),
+    };
+  });
+  return { verdicts: linked, withBase: (file: ManifestFile) => manifests.withBase(file) };
+}

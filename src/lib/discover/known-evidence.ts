@@ -1,0 +1,53 @@
+// For a caller that knows which file is what, so that nothing is searched for, least of all in the subject.
+import { uniqueBy } from '../collections.ts';
+import { hashTreeFiles, isOfKind, loadDocuments, type SuppliedFile, type VerdictFile } from '../inputs/load-files.ts';
+import { signedName } from '../inputs/names.ts';
+import { treeOfFiles } from '../inputs/stores.ts';
+import type { RunContext } from '../run-context.ts';
+import type { Place } from '../sources/tree.ts';
+import { assemble, NO_OFFERS, signatureFinder } from './assemble.ts';
+import { EMPTY_INDEX, extendIndex, type EvidenceIndex } from './evidence-index.ts';
+import type { Evidence } from './evidence.ts';
+import { groupVerdicts } from './select-verdicts.ts';
+
+/** The files of one bundle or link, by path. */
+export interface EvidenceFiles {
+  name: string;
+  files: ReadonlyMap<string, Uint8Array>;
+}
+
+export interface KnownFiles {
+  readonly index: EvidenceIndex;
+  readonly verdicts: readonly VerdictFile[];
+}
+
+export async function readKnownFiles(sets: readonly EvidenceFiles[], context: RunContext): Promise<KnownFiles> {
+  const read = [];
+  for (const { name, files } of sets) {
+    const [tree, paths] = [treeOfFiles(name, files), [...files.keys()]];
+    const json = paths.filter((path) => path.endsWith('.json'));
+    read.push({ ...(await hashTreeFiles(tree, paths, context)), ...(await loadDocuments(tree, json, context)) });
+  }
+  const documents = read.flatMap((each) => each.documents);
+  return {
+    index: extendIndex(EMPTY_INDEX, { files: read.flatMap((each) => each.files), documents }),
+    verdicts: documents.filter(isOfKind('verdict')),
+  };
+}
+
+/** `selected` is the one verdict to check, and the others are its history. */
+export async function knownEvidence(
+  { index, verdicts }: KnownFiles,
+  { selected, subject, intent }: { selected: VerdictFile; subject: Place; intent?: SuppliedFile },
+  context: RunContext,
+): Promise<Evidence> {
+  const signaturesOf = signatureFinder(index.seen.filter((file) => signedName(file.name)));
+  const offers = { ...NO_OFFERS, intents: intent ? [intent] : [], namedIntent: intent };
+  const linked = await assemble(groupVerdicts(verdicts, new Set([selected])), { index, signaturesOf }, offers, context);
+  const manifests = uniqueBy(
+    linked.verdicts.flatMap((each) => (each.selected && each.manifest.found) || []),
+    ({ file }) => file,
+  );
+  const decisive = new Set(manifests.map(({ file }) => file));
+  return { verdicts: linked.verdicts, manifests, subject: { place: subject, candidates: [], unrelated: [], decisive } };
+}

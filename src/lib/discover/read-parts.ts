@@ -1,0 +1,35 @@
+// Reads the content of files that were found by their digest.
+import { groupBy, remember } from '../collections.ts';
+import { parseIntent } from '../contracts/intent.ts';
+import type { ByteArray } from '../encoding/bytes.ts';
+import { loadDocuments, readContents, type Document, type SuppliedFile } from '../inputs/load-files.ts';
+import { BUFFER_BYTES } from '../limits.ts';
+import type { RunContext } from '../run-context.ts';
+import type { IntentFile } from './evidence.ts';
+
+const decoder = new TextDecoder();
+const contents = new WeakMap<ByteArray, NonNullable<IntentFile['content']>>();
+
+export async function readIntents(files: readonly SuppliedFile[], context: RunContext) {
+  const bytesOf = await readContents(files, context);
+  return (file: SuppliedFile): IntentFile => {
+    const bytes = bytesOf(file);
+    if (!bytes) return file;
+    const content = remember(contents, bytes, () => {
+      const text = decoder.decode(bytes);
+      return { bytes, text, parsed: parseIntent(text) };
+    });
+    return { ...file, content };
+  };
+}
+
+/** Gives a cited file in a tree the reading that a loose file has already. */
+export async function readCitedFiles(files: readonly SuppliedFile[], context: RunContext) {
+  const sources = files.flatMap(({ source, size }) => ('tree' in source && size <= BUFFER_BYTES ? [source] : []));
+  const documents = new Map<string, Document>();
+  for (const [tree, inTree] of groupBy(sources, (source) => source.tree)) {
+    const paths = [...new Set(inTree.map(({ path }) => path))];
+    for (const file of (await loadDocuments(tree, paths, context)).documents) documents.set(file.digest, file);
+  }
+  return (file: SuppliedFile) => ('reading' in file ? file : (documents.get(file.digest) ?? file));
+}

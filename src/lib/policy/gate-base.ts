@@ -1,0 +1,68 @@
+import { compareSubject, matches, type Comparison } from '../checks/subject/compare.ts';
+import type { Manifest } from '../contracts/manifest-schema.ts';
+import { scopeOf } from '../contracts/scope.ts';
+import type { Verdict } from '../contracts/verdict-schema.ts';
+import { listScope } from '../inputs/list-scope.ts';
+import { citedAs, type Difference } from '../loop/change.ts';
+import { failed, ok, problemsOrOk, unchecked, type Check } from '../rules/check.ts';
+import type { RunContext } from '../run-context.ts';
+import { FolderTree } from '../sources/folder.ts';
+import { quote, shorten } from '../wording.ts';
+import { isSubmoduleChange, type PullRequest } from './pull-request.ts';
+
+function differingPaths({ changed, modes, missing, extra, undeleted, wrongKind }: Comparison): string[] {
+  const entries = [...changed.map(({ entry }) => entry), ...modes, ...missing, ...extra, ...wrongKind];
+  return [...new Set([...entries.map(({ path }) => path), ...undeleted])];
+}
+
+async function submodulesMovedSince(commit: string, changes: readonly Difference[], request: PullRequest) {
+  const moved: string[] = [];
+  for (const { path, before } of changes.filter(isSubmoduleChange))
+    if ((await request.entryAt(commit, path))?.id !== before?.id) moved.push(path);
+  return moved;
+}
+
+interface Judged {
+  verdict: Verdict;
+  manifest?: Manifest;
+  base?: Manifest;
+  changes: readonly Difference[];
+}
+
+/** The validator judged a change from one state to another, so both must be what would be merged. */
+export async function checkGateBase(judged: Judged, request: PullRequest, context: RunContext): Promise<Check[]> {
+  const { verdict, manifest, base, changes } = judged;
+  const target = quote(request.target);
+  const commits = citedAs(verdict, 'git-base');
+  if (commits.length === 0) return [unchecked('gate.base', 'The verdict cites no base commit.')];
+  for (const commit of commits) {
+    if (await request.isInTargetHistory(commit)) continue;
+    const message = `The change was judged on top of a commit that is not in the history of ${target}, as happens when the pull request below it was squashed.`;
+    const hint = 'Rebase on the target, run `ao-evidence validate INTENT` again, and commit the bundle that it writes.';
+    return [failed('gate.base', message, { found: shorten(commit, 64), hint })];
+  }
+  if (!manifest || !base)
+    return [unchecked('gate.base', 'There is no base manifest, so it is not known what the change was compared with.')];
+
+  const place = { tree: new FolderTree(request.mergeBase), top: '' };
+  const comparison = await compareSubject(place, base, await listScope(place, base, context), context);
+  const moved = (await Promise.all(commits.map((commit) => submodulesMovedSince(commit, changes, request)))).flat();
+  const [inManifest, inBase] = [scopeOf(manifest), scopeOf(base)];
+  const leftOut = changes.filter(({ path }) => inManifest.covers(path) && !inBase.covers(path));
+  const problems = [
+    ...[...new Set([...differingPaths(comparison), ...moved])].map((path) =>
+      failed('gate.base', `At the merge base with ${target}, this path is not as it was before the judged change.`, {
+        path,
+      }),
+    ),
+    ...leftOut.map(({ path }) => failed('gate.base', 'The base manifest does not cover this changed path.', { path })),
+  ];
+  if (problems.length > 0) return problemsOrOk('gate.base', problems, '');
+  return matches(comparison)
+    ? [ok('gate.base', `The judged change starts from what ${target} has.`)]
+    : [
+        unchecked('gate.base', 'Some files of the merge base could not be read.', {
+          hint: 'Fetch the whole repository.',
+        }),
+      ];
+}

@@ -1,0 +1,32 @@
+import type { Settings } from '../contracts/settings.ts';
+import type { EvidenceFiles } from '../discover/known-evidence.ts';
+import type { Difference, PathEntry, ReadEntry } from '../loop/change.ts';
+import type { FileInput, FolderInput } from '../sources/input.ts';
+
+/** A pull request as the gate sees it. Nothing here is taken from a working tree, or run. */
+export interface PullRequest {
+  /** The target branch's name, for messages. */
+  target: string;
+  /** From the target's tip. */
+  settings: Settings;
+  /** The text of the target's allowed-signers file. Called only if the settings name one and a verdict is needed. */
+  readSigners(): Promise<string>;
+  /** Every path that differs between the merge base and the head. */
+  differences: readonly Difference[];
+  read: ReadEntry;
+  head: FolderInput;
+  mergeBase: FolderInput;
+  entryAtHead(path: string): Promise<PathEntry | undefined>;
+  /** `commit` is one that `isInTargetHistory` accepted. */
+  entryAt(commit: string, path: string): Promise<PathEntry | undefined>;
+  isInTargetHistory(commit: string): Promise<boolean>;
+  /** The digests of the verdicts in the target's own bundles. They were for other pull requests. */
+  verdictsInTarget(): Promise<ReadonlySet<string>>;
+  /** Bundles and links from outside the change. */
+  evidence: readonly EvidenceFiles[];
+  /** The only intent to accept. */
+  intent?: FileInput;
+}
+
+export const isSubmoduleChange = ({ before, after }: Difference) =>
+  before?.mode === 'submodule' || after?.mode === 'submodule';

@@ -1,0 +1,106 @@
+// Do the files agree? The outcome in words.
+import { groupBy } from '../collections.ts';
+import { isFailed, isIn, isOk, type Check } from '../rules/check.ts';
+import { RULES, type Difference } from '../rules/table.ts';
+import type { Verification } from '../verification.ts';
+import { allOf, amount, count, quote } from '../wording.ts';
+import { exitCodeOf } from './exit-code.ts';
+
+export interface Answer {
+  headline: string;
+  /** Whole sentences. Text from files stands in double quotes. */
+  detail: string;
+}
+
+export const differenceOf = (check: Check) => (isFailed(check) ? RULES[check.rule].difference : undefined);
+
+/** In the order in which differences are listed. */
+export const DIFFERENCE_WORDS: Record<Difference, string> = {
+  changed: 'changed',
+  missing: 'missing',
+  extra: 'extra',
+  mode: 'with another execute bit',
+};
+
+function withPlace({ path, file, message }: Check): string {
+  const place = path ?? file;
+  return place === undefined ? message : `${quote(place)}: ${message}`;
+}
+
+const sentences = (parts: readonly (string | false | undefined)[]) => parts.filter(Boolean).join(' ');
+
+/** The first fault in the evidence in its own words, then the subject's differences by kind. */
+function whatFailed(failures: Check[]): string {
+  const byKind = groupBy(failures, differenceOf);
+  const differences = Object.entries(DIFFERENCE_WORDS).flatMap(([kind, word]) => {
+    const times = byKind.get(kind as Difference)?.length;
+    return times && failures.length > 1 ? [`${amount(times)} ${word}`] : [];
+  });
+  const [first, ...others] = differences.length > 0 ? (byKind.get(undefined) ?? []) : failures;
+  return sentences([
+    first && withPlace(first),
+    others.length > 0 && `${count(others.length, 'more check')} failed.`,
+    differences.length > 0 && `Files differ from the manifest: ${allOf(differences)}.`,
+  ]);
+}
+
+/** What a source cannot show is said once, in other words. */
+const UNSEEN = { 'subject.executable': 'execute bits', 'subject.kind': 'links' } as const;
+
+function whatIsOpen({ checks, verdicts, subject, subjectCandidates, manifests, inputs }: Verification): string {
+  const open = checks.filter((check) => !isOk(check));
+  const rules = new Set(open.map((check) => check.rule));
+  const selected = verdicts.filter((record) => record.selected);
+  const [only] = selected.length === 1 ? selected : [];
+  const bound = [only?.links.intent === 'holds' && 'this intent', only?.manifest && 'this manifest'].flatMap(
+    (name) => name || [],
+  );
+  const hasOutdated = selected.some((record) => record.links.subject === 'other');
+  const hasTree = subject !== undefined || inputs.some(({ role }) => role === 'tree');
+  const lacksFiles = rules.has('subject.content') && !hasTree && subjectCandidates.length === 0;
+  const lacking = [
+    ...[...rules].flatMap((rule) => RULES[rule].part ?? []),
+    ...(lacksFiles ? ['the project’s files'] : []),
+  ];
+  const unseen = Object.entries(UNSEEN).flatMap(([rule, name]) =>
+    open.some((check) => check.rule === rule) ? [name] : [],
+  );
+  const isSaidElsewhere = (check: Check) =>
+    RULES[check.rule].part !== undefined ||
+    check.rule in UNSEEN ||
+    (check.rule === 'subject.content' && (lacksFiles || hasOutdated || manifests.length === 0));
+  const [first, ...others] = open.filter((check) => !isSaidElsewhere(check));
+  const filesMatch =
+    !rules.has('subject.content') || hasOutdated ? manifests.some((each) => each.matchesSubject) : false;
+  return sentences([
+    first && (isIn(first, 'input') || first.path ? withPlace(first) : first.message),
+    others.length > 0 && `${count(others.length, 'more check')} could not be made.`,
+    bound.length > 0 && `The verdict belongs to ${allOf(bound)}.`,
+    filesMatch &&
+      (selected.length > 1
+        ? 'The files match one of the verdicts byte for byte.'
+        : 'Every file matches byte for byte.'),
+    unseen.length > 0 && `This source cannot show ${allOf(unseen)}; a tar can.`,
+    hasOutdated && 'Not every verdict judged the files as they are now.',
+    lacking.length > 0 && `Add ${allOf(lacking)} to check the rest.`,
+  ]);
+}
+
+export function agreementOf(verification: Verification): Answer {
+  const { outcome, checks, subject, verdicts } = verification;
+  if (outcome === 'inconsistent')
+    return { headline: 'No, they do not agree', detail: whatFailed(checks.filter(isFailed)) };
+  if (outcome === 'incomplete')
+    return { headline: 'Not everything could be checked', detail: whatIsOpen(verification) };
+  if (outcome === 'unchecked') {
+    const reason = checks.find((check) => isIn(check, 'input')) ?? checks.find((check) => !isOk(check));
+    return { headline: 'Nothing could be checked', detail: reason ? withPlace(reason) : '' };
+  }
+  const headline = exitCodeOf(verification) === 0 ? 'Yes, everything agrees' : 'The evidence is intact';
+  // Only the gate passes with no verdict, and its checks say why.
+  if (verdicts.length === 0) return { headline, detail: sentences(checks.map((check) => check.message)) };
+  return {
+    headline,
+    detail: `The verdict matches its intent, its manifest and the files in ${quote(subject?.name ?? '')}.`,
+  };
+}

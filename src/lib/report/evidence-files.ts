@@ -1,0 +1,100 @@
+// Gathers the files that a result rests on, to be sent to someone else.
+import { uniqueBy } from '../collections.ts';
+import { earlierVerdictsOf, isCheckReceipt, parseCitation } from '../contracts/references.ts';
+import { signaturePath, storedBytes, storePath } from '../contracts/store-layout.ts';
+import { readContents, type SuppliedFile } from '../inputs/load-files.ts';
+import { isIntentName } from '../inputs/names.ts';
+import { isIn, isOk } from '../rules/check.ts';
+import { RunContext } from '../run-context.ts';
+import type { VerdictRecord, Verification } from '../verification.ts';
+
+export interface EvidenceFile {
+  /** A path in a store or, for a file that fails a check, its own name. */
+  path: string;
+  content: Uint8Array;
+}
+
+export interface EvidenceFiles {
+  /** The selected verdicts, with all that they name. */
+  selected: EvidenceFile[];
+  /** Other verdicts on the same work, and the manifests and receipts of those. */
+  history: EvidenceFile[];
+  historyDetail: EvidenceFile[];
+  /** Supplied files that fail a check, or could not be used. */
+  mismatching: EvidenceFile[];
+}
+
+function relatedHistory(verdicts: readonly VerdictRecord[]): VerdictRecord[] {
+  const related = new Set(
+    verdicts.flatMap(({ selected, verdict, follows }) =>
+      selected && verdict
+        ? [verdict.acceptance_digest, verdict.subject_manifest_digest, ...earlierVerdictsOf(verdict), ...follows]
+        : [],
+    ),
+  );
+  return verdicts.filter(
+    ({ selected, intact, verdict }) =>
+      !selected &&
+      intact &&
+      verdict &&
+      [verdict.artifact_digest, verdict.acceptance_digest, verdict.subject_manifest_digest].some((each) =>
+        related.has(each),
+      ),
+  );
+}
+
+export async function evidenceFilesOf({ verdicts, checks, files }: Verification): Promise<EvidenceFiles> {
+  const selected = verdicts.filter((record) => record.selected && record.digest);
+  const history = relatedHistory(verdicts);
+  // Other cited files are logs as a rule, and those can hold secrets.
+  const receiptsOf = ({ cited }: VerdictRecord) =>
+    cited.flatMap(
+      ({ reference, receipt }) => ((receipt ?? isCheckReceipt(reference)) && parseCitation(reference)?.digest) || [],
+    );
+  const receiptDigests = new Set([...selected, ...history].flatMap(receiptsOf));
+  const receipts = new Map(files.filter(({ digest }) => receiptDigests.has(digest)).map((file) => [file.digest, file]));
+  const faulty = new Map(
+    checks.filter((check) => !isOk(check) && !isIn(check, 'subject')).map((check) => [check.file, check]),
+  );
+  const mismatching = uniqueBy(files, (file) => file.name + file.digest).filter((file) => faulty.has(file.label));
+  const bytesOf = await readContents([...receipts.values(), ...mismatching], new RunContext());
+
+  const present = (path: string, content?: Uint8Array) => (content ? [{ path, content }] : []);
+  function verdictFiles({ verdict, intent, signatures }: VerdictRecord): EvidenceFile[] {
+    if (!verdict) return [];
+    const { artifact_digest: digest, acceptance_digest } = verdict;
+    return [
+      { path: storePath('verdict', digest), content: storedBytes(verdict) },
+      ...signatures.flatMap(({ bytes }, index) => present(signaturePath(digest, index), bytes)),
+      ...present(storePath('intent', acceptance_digest), intent?.bytes),
+    ];
+  }
+  function detailFiles(record: VerdictRecord): EvidenceFile[] {
+    const manifests = [record.manifest?.manifest ?? [], record.manifest?.base ?? []].flat();
+    return [
+      ...manifests.flatMap((each) => present(storePath('manifest', each.canonical_manifest_digest), storedBytes(each))),
+      ...receiptsOf(record).flatMap((digest) => {
+        const file = receipts.get(digest);
+        return present(storePath('receipt', digest), file && bytesOf(file));
+      }),
+    ];
+  }
+  // The recipient was not told that the file is the intent, so its name has to say so.
+  const nameOf = ({ name, label }: SuppliedFile) =>
+    faulty.get(label)?.rule === 'chain.intent' && !isIntentName(name) ? `intent ${name}` : name;
+
+  const own = selected.flatMap((record) => [...verdictFiles(record), ...detailFiles(record)]);
+  const isPacked = (file: SuppliedFile) =>
+    selected.some(
+      ({ verdict, signatures }) =>
+        verdict?.acceptance_digest === file.digest || signatures.some((each) => each.file === file.label),
+    ) || receiptDigests.has(file.digest);
+  return {
+    selected: own,
+    history: history.flatMap(verdictFiles),
+    historyDetail: history.flatMap(detailFiles),
+    mismatching: mismatching
+      .filter((file) => !isPacked(file) || faulty.get(file.label)?.rule === 'intent.address')
+      .flatMap((file) => present(nameOf(file), bytesOf(file))),
+  };
+}

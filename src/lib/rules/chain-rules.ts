@@ -1,0 +1,83 @@
+import type { Rule } from './rule.ts';
+
+/** The rules between a verdict and the files that it names. */
+export const CHAIN_RULES = {
+  'chain.verdict': {
+    page: 'chain',
+    category: 'part',
+    part: 'the verdict',
+    title: 'A verdict',
+    holds: 'A verdict is among the input.',
+    hint: 'Add the verdict. A store keeps it as `verdicts/sha256/<digest>.json`.',
+    neverFails: true,
+  },
+  'chain.intent': {
+    page: 'chain',
+    category: 'part',
+    part: 'the intent',
+    title: 'Verdict to intent',
+    holds: 'The SHA-256 of the intent’s exact bytes is the verdict’s `acceptance_digest`.',
+    hint: 'Add the intent as it was judged. A store keeps it as `intents/sha256/<digest>.intent`.',
+  },
+  'chain.manifest': {
+    page: 'chain',
+    category: 'part',
+    part: 'the manifest',
+    title: 'Verdict to manifest',
+    holds: 'The manifest’s digest, recomputed, is the verdict’s `subject_manifest_digest`.',
+    hint: 'Add the manifest that was judged. It has no fixed name, so ask whoever stored the verdict.',
+  },
+  'chain.nonempty': {
+    page: 'chain',
+    category: 'agreement',
+    title: 'Something was judged',
+    holds: 'The manifest that a verdict names has at least one entry.',
+    hint: 'The roots matched no file. Derive the manifest with the right `--include` paths and have it judged.',
+  },
+  'chain.base': {
+    page: 'chain',
+    category: 'part',
+    part: 'the base manifest',
+    title: 'Manifest to base',
+    holds:
+      'The base has the digest in `base_manifest_digest`, and the deletions are exactly the base’s entries that this manifest’s scope matches and no longer lists, each with the base’s `executable`.',
+    hint: 'Add the manifest that was derived before the change, and given as `--base-manifest`.',
+  },
+  'chain.report': {
+    page: 'chain',
+    category: 'agreement',
+    title: 'Report to verdict',
+    holds: 'A report’s status and digests are those of the verdict that its `verdict_digest` names.',
+    hint: 'Go by the verdict, not by the report. Add the verdict if it is not here.',
+  },
+  'chain.evidence': {
+    page: 'chain',
+    category: 'agreement',
+    title: 'Cited files',
+    holds:
+      'A supplied file that a verdict cites as `LABEL:PATH#sha256=DIGEST` has that digest, and each cited `check-receipt:` is supplied.',
+    hint: 'Add the file as it was when the verdict cited it. A bundle holds every cited receipt.',
+  },
+  'chain.receipt': {
+    page: 'receipts',
+    category: 'agreement',
+    title: 'Receipt to subject',
+    holds: 'A cited check receipt was made for the manifest that the verdict names.',
+    hint: 'Run the check again on the judged files, and ask for a verdict that cites the new receipt.',
+  },
+  'chain.criteria': {
+    page: 'chain',
+    category: 'pass',
+    title: 'Every criterion was judged',
+    holds: 'A PASS judges each criterion that its intent lists.',
+    hint: 'Review the criteria that were left out yourself, or ask for a judgment of them all.',
+    neverFails: true,
+  },
+  'chain.expected': {
+    page: 'chain',
+    category: 'part',
+    title: 'The expected verdict',
+    holds: 'The digest pinned by a link or by `--expect` is that of an intact verdict among the input.',
+    hint: 'Add the verdict that has this digest. Any edit, resealed or not, makes it another verdict.',
+  },
+} satisfies Record<string, Rule>;

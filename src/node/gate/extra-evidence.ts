@@ -1,0 +1,50 @@
+// Reads evidence that is no part of the change: a bundle, or text with review links in it.
+import type { EvidenceFiles } from '../../lib/discover/known-evidence.ts';
+import { startsWithBytes } from '../../lib/encoding/bytes.ts';
+import { EvidenceError } from '../../lib/errors.ts';
+import { readBundle } from '../../lib/inputs/bundle.ts';
+import { checkPin, linksIn, unpackFiles } from '../../lib/report/share-url.ts';
+import { bytesOf } from '../../lib/scenario.ts';
+import { isArchiveName } from '../../lib/sources/archive/open.ts';
+import type { FileInput } from '../../lib/sources/input.ts';
+import { quote } from '../../lib/wording.ts';
+
+const GZIP = [0x1f, 0x8b];
+
+export async function readExtraEvidence(inputs: readonly FileInput[]) {
+  const evidence: EvidenceFiles[] = [];
+  const warnings: string[] = [];
+  for (const { name, bytes } of inputs) {
+    const content = await bytes.read();
+    if (startsWithBytes(content, GZIP) || isArchiveName(name)) {
+      const files = await readBundle(content);
+      const hint = 'Run `ao-evidence verify` on it to see what is wrong.';
+      if (!files)
+        throw new EvidenceError('store.incomplete', `${quote(name)} is damaged, or holds more than evidence.`, {
+          hint,
+        });
+      evidence.push({ name, files });
+      continue;
+    }
+    if (content.includes(0)) warnings.push(`${quote(name)} is neither a bundle nor UTF-8 text.`);
+    for (const [index, link] of linksIn(new TextDecoder().decode(content)).entries()) {
+      if (link.packed === undefined) continue;
+      try {
+        checkPin(link);
+        const files = await unpackFiles(link.packed);
+        // Loose files may share a name, which the paths in a tree cannot.
+        const pathOf = (file: { name: string }, position: number) =>
+          file.name.includes('/') ? file.name : `${position}/${file.name}`;
+        evidence.push({
+          name: `${name}, link ${index + 1}`,
+          files: new Map(files.map((file, at) => [pathOf(file, at), bytesOf(file)])),
+        });
+      } catch (error) {
+        // An old link that was cut short must not stop a pull request whose bundle is good.
+        if (!(error instanceof EvidenceError)) throw error;
+        warnings.push(`Link ${index + 1} in ${quote(name)} was not used. ${error.message}`);
+      }
+    }
+  }
+  return { evidence, warnings };
+}

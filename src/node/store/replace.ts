@@ -1,0 +1,16 @@
+import { randomUUID } from 'node:crypto';
+import { renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { cannotWrite } from '../system-errors.ts';
+
+/** Gives a file new content in one step, so that a failure leaves the old content whole. It keeps its mode. */
+export function replaceFile(target: string, content: Uint8Array) {
+  const temporary = join(dirname(target), `.${randomUUID()}.tmp`);
+  try {
+    writeFileSync(temporary, content, { flag: 'wx', mode: statSync(target).mode, flush: true });
+    renameSync(temporary, target);
+  } catch (error) {
+    rmSync(temporary, { force: true });
+    throw cannotWrite(target, error);
+  }
+}

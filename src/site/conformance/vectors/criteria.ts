@@ -1,0 +1,61 @@
+import { about } from '../kit/about.ts';
+import { CRITERION, FAIL, manifestFile, project, verdictFile } from '../kit/evidence.ts';
+import { BOM, crlf, loose, sha256 } from '../kit/files.ts';
+
+const criteria = about('chain.criteria');
+
+const TWO =
+  '# Greet\n\n## Acceptance\n\n- [ ] **AC-1:** greets\n- [x] _AC-2_ — trims\n\n## Notes\n\n- ADR-7: applies\n';
+
+function judging(intent: string, ids: string[], fields = {}) {
+  const judged = { acceptance_digest: sha256(intent), criteria: ids.map((id) => ({ ...CRITERION, id })), ...fields };
+  return [verdictFile(judged), loose('intent.md', intent), manifestFile, project()];
+}
+
+export const criteriaVectors = [
+  criteria.ok(
+    'all',
+    'Both criteria are judged, and an id outside their section is none',
+    judging(TWO, ['AC-1', 'AC-2']),
+    'consistent',
+  ),
+  criteria.ok(
+    'more',
+    'A PASS may judge more than the intent lists',
+    judging(TWO, ['AC-1', 'AC-2', 'AC-3']),
+    'consistent',
+  ),
+  criteria.ok(
+    'code-fence',
+    'A list in a code fence is no criterion',
+    judging('- AC-1: greets\n\n```\n- AC-2: a sample\n```\n', ['AC-1']),
+    'consistent',
+  ),
+  criteria.none('prose', 'An intent that lists no criteria', judging('Make it greet.\n', ['AC-1']), 'consistent'),
+  criteria.none('fail', 'A FAIL need not judge them all', judging(TWO, ['AC-1'], FAIL), 'consistent'),
+  criteria.unchecked('left-out', 'One of two criteria is judged', judging(TWO, ['AC-1']), 'incomplete'),
+  criteria.unchecked(
+    'invented',
+    'Only a criterion that the intent lacks is judged',
+    judging(TWO, ['AC-9']),
+    'incomplete',
+  ),
+  criteria.unchecked(
+    'windows',
+    'CRLF and a byte order mark hide no criterion',
+    judging(BOM + crlf(TWO), ['AC-1']),
+    'incomplete',
+  ),
+  criteria.unchecked(
+    'own-ids',
+    'Any id counts under a heading with “criteria”',
+    judging('## Required criteria\n\n1. T0RS-1. a\n2. T0RS-2) b\n', ['T0RS-1']),
+    'incomplete',
+  ),
+  criteria.unchecked(
+    'headings',
+    'Criteria may be headings',
+    judging('### AC-1: acceptance of a name\n\n### AC-2 - trims\n', ['AC-1']),
+    'incomplete',
+  ),
+];

@@ -1,0 +1,81 @@
+import { about } from '../kit/about.ts';
+import { FAIL, INTENT, judged, project, storeOf, VERDICT, verdictWith, wholeChain } from '../kit/evidence.ts';
+import { crlf, file, folder, loose, stored } from '../kit/files.ts';
+import { testKey } from '../kit/sign.ts';
+
+const valid = about('signature.valid');
+const signer = about('signature.signer');
+
+const [CI, OTHER] = [testKey('ci'), testKey('other')];
+const NAME = `${VERDICT.artifact_digest}.json`;
+const SIGNATURE = CI.sign(stored(VERDICT));
+const LIST = CI.line('ci@example.org');
+
+const signedWith = (text: string, name = `${NAME}.sig`) => [...wholeChain(), loose(name, text)];
+const SIGNED = signedWith(SIGNATURE);
+const inStore = (...signatures: string[]) => [
+  folder('evidence', [
+    ...storeOf([VERDICT]),
+    ...signatures.map((text, index) => file(`verdicts/sha256/${NAME}${index ? `.${index}` : ''}.sig`, text)),
+  ]),
+  project(),
+];
+const reformatted = [loose('verdict.json', JSON.stringify(VERDICT, null, 2)), ...judged().slice(1), project()];
+
+export const signatureVectors = [
+  valid.ok('loose', 'A signature named by the verdict’s digest', SIGNED, 'consistent'),
+  valid.ok('any-name', 'A signature under another name', signedWith(SIGNATURE, 'approval.txt'), 'consistent'),
+  valid.ok('crlf', 'A signature saved with CRLF', signedWith(crlf(SIGNATURE)), 'consistent'),
+  valid.ok(
+    'reformatted',
+    'The signature is over the stored form, whatever the file’s',
+    [...reformatted, loose('verdict.json.sig', SIGNATURE)],
+    'consistent',
+  ),
+  valid.ok('in-store', 'Two signatures in a store', inStore(SIGNATURE, OTHER.sign(stored(VERDICT))), 'consistent'),
+  valid.none('unsigned', 'An unsigned verdict', wholeChain(), 'consistent'),
+  valid.fails('other-verdict', 'The signature of another verdict', signedWith(CI.sign(stored(verdictWith(FAIL))))),
+  valid.fails(
+    'other-name',
+    'A signature that fits no verdict, under another name',
+    signedWith(CI.sign(INTENT), 'approval.txt'),
+  ),
+  valid.fails('for-git', 'A signature made for a Git commit', signedWith(CI.sign(stored(VERDICT), 'git'))),
+  valid.fails('cut-short', 'A signature that was cut short', signedWith(SIGNATURE.slice(0, 200))),
+  valid.fails('second', 'A good signature does not excuse a bad one', inStore(SIGNATURE, OTHER.sign(INTENT))),
+
+  signer.ok('listed', 'The key is on the list', { inputs: SIGNED, signers: LIST }, 'consistent'),
+  signer.ok(
+    'one-of-two',
+    'One of two keys is on the list',
+    { inputs: inStore(OTHER.sign(stored(VERDICT)), SIGNATURE), signers: LIST },
+    'consistent',
+  ),
+  signer.none('no-list', 'With no list there is no check', SIGNED, 'consistent'),
+  signer.none(
+    'list-in-evidence',
+    'A list that comes with the evidence is not used',
+    [...SIGNED, loose('allowed_signers', LIST)],
+    'consistent',
+  ),
+  signer.fails('not-listed', 'The key is not on the list', {
+    inputs: SIGNED,
+    signers: OTHER.line('other@example.org'),
+  }),
+  signer.fails('unsigned', 'An unsigned verdict', { inputs: wholeChain(), signers: LIST }),
+  signer.fails('empty-list', 'An empty list allows nobody', { inputs: SIGNED, signers: '' }),
+  signer.fails('expired', 'The key has expired', {
+    inputs: SIGNED,
+    signers: CI.line('ci@example.org', 'valid-before="20200101"'),
+  }),
+  signer.fails('namespace', 'The key is allowed only for Git', {
+    inputs: SIGNED,
+    signers: CI.line('ci@example.org', 'namespaces="git"'),
+  }),
+  signer.fails(
+    'invalid',
+    'A listed key’s signature of something else',
+    { inputs: signedWith(CI.sign(INTENT)), signers: LIST },
+    { also: ['signature.valid'] },
+  ),
+];

@@ -1,0 +1,26 @@
+import { useEffect } from 'preact/hooks';
+import { count } from '../../lib/wording.ts';
+import type { Dispatch } from './inputs.ts';
+
+const KEY = 'ao-evidence-file-count';
+
+/** A browser may refuse storage altogether, and then there is only no notice. */
+function withStorage<Result>(use: (storage: Storage) => Result): Result | undefined {
+  try {
+    return use(sessionStorage);
+  } catch {
+    return undefined;
+  }
+}
+
+/** The files are never stored. Only their number is, for this tab, so that the page can say that they are gone. */
+export function useLostFilesNotice(files: number, dispatch: Dispatch) {
+  useEffect(() => {
+    const lost = Number(withStorage((storage) => storage.getItem(KEY)));
+    const text = `You had added ${count(lost, 'file or folder', 'files or folders')} before you left or reloaded this page. It stores no files, so add them again.`;
+    if (lost > 0) dispatch({ type: 'notice', notice: { text, isError: false } });
+  }, []);
+  useEffect(() => {
+    withStorage((storage) => (files > 0 ? storage.setItem(KEY, String(files)) : storage.removeItem(KEY)));
+  }, [files]);
+}
