@@ -66,3 +66,34 @@ export async function reviewBundle(name, text, fields = {}) {
 export async function writeReviewed(folder, name, text, fields = {}) {
   writeFiles(folder, { [name]: text, [reviewPath(name, text)]: await reviewBundle(name, text, fields) });
 }
+
+/** Stores a FAIL with a finding of the class, and a receipt for each command with its exit code. Returns its digest. */
+export function storeFailure(store, intent, kind, { checks = {} } = {}) {
+  const [manifest, time, output] = [manifestOf(), '2026-10-01T09:00:00Z', { sha256: sha256(''), bytes: 0 }];
+  const receipts = Object.entries(checks).map(([command, exit_code]) =>
+    json({
+      ...{
+        schema_version: 'ao-evidence-check.v1',
+        command: command.split(' '),
+        exit_code,
+        signal: null,
+        timed_out: false,
+      },
+      ...{ started_at: time, finished_at: time, stdout: output, stderr: output },
+      subject_manifest_digest: manifest.canonical_manifest_digest,
+    }),
+  );
+  const pathOf = (receipt) => `receipts/sha256/${sha256(receipt)}.json`;
+  const evidence_refs = [
+    'read',
+    ...receipts.map((receipt) => `check-receipt:${pathOf(receipt)}#sha256=${sha256(receipt)}`),
+  ];
+  const findings = [{ id: 'F-1', class: kind, summary: 'A private detail.', evidence_refs: ['read'] }];
+  const verdict = verdictOf(manifest, { verdict: 'FAIL', findings, evidence_refs }, intent);
+  writeFiles(store, {
+    [`intents/sha256/${sha256(intent)}.intent`]: intent,
+    [`verdicts/sha256/${verdict.artifact_digest}.json`]: json(verdict),
+    ...Object.fromEntries(receipts.map((receipt) => [pathOf(receipt), receipt])),
+  });
+  return verdict.artifact_digest;
+}

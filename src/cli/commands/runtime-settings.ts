@@ -1,14 +1,12 @@
-import { existsSync, readFileSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
-import { readSettings, SETTINGS_FILE } from '../../lib/contracts/settings.ts';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { SETTINGS_FILE } from '../../lib/contracts/settings.ts';
+import { settingPath, withProject, workingSettings } from '../../node/workflow/project.ts';
 
-/** A path that the settings of the project around the current folder give, if it has settings and they give one. */
-export function pathInSettings(key: 'memory' | 'ledger', folder = process.cwd()): string | undefined {
-  const file = join(folder, SETTINGS_FILE);
-  if (existsSync(file)) {
-    const path = readSettings(readFileSync(file))[key];
-    return path && resolve(folder, path);
-  }
-  const isTop = existsSync(join(folder, '.git')) || dirname(folder) === folder;
-  return isTop ? undefined : pathInSettings(key, dirname(folder));
+/** A path that the working copy's settings give, if the project has settings and they give one. */
+export function pathInSettings(key: 'memory' | 'ledger'): Promise<string | undefined> {
+  return withProject({}, (project) => {
+    const path = existsSync(join(project.top, SETTINGS_FILE)) ? workingSettings(project)[key] : undefined;
+    return Promise.resolve(path && settingPath(project, path));
+  });
 }

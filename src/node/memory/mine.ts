@@ -1,9 +1,9 @@
-import { lstatSync, readdirSync } from 'node:fs';
+import { existsSync, lstatSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { parseIntent } from '../../lib/contracts/intent.ts';
 import { readEvidence } from '../../lib/contracts/reading.ts';
 import { citationsOf } from '../../lib/contracts/references.ts';
-import { storePath } from '../../lib/contracts/store-layout.ts';
+import { PROJECT_STORE, storePath } from '../../lib/contracts/store-layout.ts';
 import type { Verdict } from '../../lib/contracts/verdict-schema.ts';
 import { utf8 } from '../../lib/encoding/bytes.ts';
 import { addressIn } from '../../lib/paths.ts';
@@ -12,8 +12,8 @@ import { findRecurring, type Episode, type Recurrence } from '../../lib/runtime/
 import { isReview } from '../../lib/runtime/memory/review.ts';
 import { shorten } from '../../lib/wording.ts';
 import { nodeHasher, sha256 } from '../disk/hasher.ts';
-import { cannotRead, codeOf, reasonOf } from '../system-errors.ts';
-import { readRegular } from './folder.ts';
+import { StoreReader } from '../store/reader.ts';
+import { cannotRead, codeOf } from '../system-errors.ts';
 
 export interface Mining {
   /** Empty if nothing recurs, which is a good answer. */
@@ -25,10 +25,11 @@ export interface Mining {
   warnings: string[];
 }
 
-const MOST_BYTES = 2 ** 24;
-
 function newestFirst(store: string): string[] {
-  const folder = join(store, dirname(storePath('verdict', '')));
+  const [own = '', upstream = ''] = ['', PROJECT_STORE].map((top) =>
+    join(store, top, dirname(storePath('verdict', ''))),
+  );
+  const folder = existsSync(upstream) && !existsSync(own) ? upstream : own;
   try {
     return readdirSync(folder)
       .flatMap((name) => {
@@ -43,25 +44,20 @@ function newestFirst(store: string): string[] {
   }
 }
 
-/** A stored intent or receipt. Undefined unless it is there and intact. */
-function readAt(store: string, kind: 'intent' | 'receipt', digest: string): Buffer | undefined {
-  try {
-    const bytes = readRegular(join(store, storePath(kind, digest)), MOST_BYTES);
-    return sha256(bytes) === digest ? bytes : undefined;
-  } catch {
-    return undefined;
-  }
+async function intact(store: StoreReader, kind: 'intent' | 'receipt' | 'verdict', digest: string) {
+  const found = await store.find(kind, digest, false);
+  return found?.isIntact ? found.content : undefined;
 }
 
-async function readVerdict(store: string, digest: string): Promise<Verdict> {
-  const reading = await readEvidence(readRegular(join(store, storePath('verdict', digest)), MOST_BYTES), nodeHasher);
-  if (reading.kind === 'verdict' && reading.verdict && reading.digest === digest && reading.checks.every(isOk))
-    return reading.verdict;
-  throw new Error('it is damaged. `ao-evidence verify` on the file says how.');
+/** Undefined unless the store has it, and it breaks no rule of its own. */
+export async function storedVerdict(store: StoreReader, digest: string): Promise<Verdict | undefined> {
+  const bytes = await intact(store, 'verdict', digest);
+  const reading = bytes && (await readEvidence(bytes, nodeHasher));
+  return reading?.kind === 'verdict' && reading.checks.every(isOk) ? reading.verdict : undefined;
 }
 
-async function episodeOf(store: string, verdict: Verdict, warnings: Set<string>): Promise<Episode> {
-  const text = new TextDecoder().decode(readAt(store, 'intent', verdict.acceptance_digest));
+async function episodeOf(store: StoreReader, verdict: Verdict, warnings: Set<string>): Promise<Episode> {
+  const text = new TextDecoder().decode(await intact(store, 'intent', verdict.acceptance_digest));
   const intentKey = text ? sha256(utf8(text.replace(/\s+/g, ' ').trim())) : verdict.acceptance_digest;
   const episode: Episode = {
     verdict,
@@ -70,7 +66,7 @@ async function episodeOf(store: string, verdict: Verdict, warnings: Set<string>)
     receipts: [],
   };
   for (const { digest, reference } of citationsOf(verdict)) {
-    const bytes = readAt(store, 'receipt', digest);
+    const bytes = await intact(store, 'receipt', digest);
     const reading = bytes && (await readEvidence(bytes, nodeHasher));
     if (reading?.kind === 'receipt' && reading.receipt) episode.receipts.push(reading.receipt);
     else if (reference.includes(storePath('receipt', digest)))
@@ -93,14 +89,13 @@ async function episodeOf(store: string, verdict: Verdict, warnings: Set<string>)
 export async function mineStore(store: string, { limit = 200 } = {}): Promise<Mining> {
   const digests = newestFirst(store);
   const [episodes, warnings] = [[] as Episode[], new Set<string>()];
+  if (!existsSync(store)) warnings.add(`There is no store at ${store}.`);
+  const reader = new StoreReader(store);
   for (const digest of digests.slice(0, limit).reverse()) {
-    try {
-      const verdict = await readVerdict(store, digest);
-      // A page's review is about a lesson, and must not count as support for one.
-      if (!isReview(verdict)) episodes.push(await episodeOf(store, verdict, warnings));
-    } catch (error) {
-      warnings.add(`The verdict ${digest} was passed over: ${reasonOf(error)}`);
-    }
+    const verdict = await storedVerdict(reader, digest);
+    if (!verdict) warnings.add(`The verdict ${digest} is damaged or cannot be read, and was passed over.`);
+    // A page's review is about a lesson, and must not count as support for one.
+    else if (!isReview(verdict)) episodes.push(await episodeOf(reader, verdict, warnings));
   }
   return {
     recurring: findRecurring(episodes),

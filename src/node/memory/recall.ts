@@ -1,7 +1,13 @@
 import { readdirSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { checkPage, type TopicPage } from '../../lib/runtime/memory/profile.ts';
-import { pageNameOf, reviewingVerdict, reviewName, REVIEWS_FOLDER } from '../../lib/runtime/memory/review.ts';
+import {
+  pageNameOf,
+  reviewingVerdict,
+  reviewName,
+  reviewPath,
+  REVIEWS_FOLDER,
+} from '../../lib/runtime/memory/review.ts';
 import { PageSearch } from '../../lib/runtime/memory/search.ts';
 import { shorten } from '../../lib/wording.ts';
 import { nodeHasher, sha256 } from '../disk/hasher.ts';
@@ -51,7 +57,7 @@ const MOST_WITHHELD = 5;
 const MOST_REVIEW_BYTES = 2 ** 24;
 
 /** The names in the reviews folder. */
-export function reviewsIn(folder: string): string[] {
+function reviewsIn(folder: string): string[] {
   try {
     return readdirSync(join(folder, REVIEWS_FOLDER));
   } catch (error) {
@@ -63,7 +69,7 @@ export function reviewsIn(folder: string): string[] {
 /** The review of a page as it is now, if its bundle holds one. Throws if there is no bundle to read. */
 export async function reviewOf(folder: string, { path, bytes }: PageFile): Promise<RecalledPage['review'] | undefined> {
   const page = { name: posix.basename(path), digest: sha256(bytes) };
-  const bundle = `${REVIEWS_FOLDER}/${reviewName(page.name.normalize(), page.digest)}`;
+  const bundle = reviewPath(page.name, page.digest);
   const verdict_digest = await reviewingVerdict(readRegular(join(folder, bundle), MOST_REVIEW_BYTES), page, nodeHasher);
   return verdict_digest ? { verdict_digest, bundle } : undefined;
 }

@@ -73,7 +73,7 @@ function show(folder: string, { outcome, pages, withheld }: Recall) {
 
 export async function recall(words: string[], flags: RecallFlags) {
   const text = await textOf(words, flags.intent);
-  const folder = flags.memory ?? pathInSettings('memory');
+  const folder = flags.memory ?? (await pathInSettings('memory'));
   const result = await recallFor(folder, text, { limit: flags.limit });
   result.warnings.forEach(warn);
   if (flags.json) printJson(result);

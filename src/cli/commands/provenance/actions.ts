@@ -38,20 +38,20 @@ export interface ListFlags extends Flags {
   relation?: string;
 }
 
-function ledgerOf({ ledger }: Flags): string {
+async function ledgerOf({ ledger }: Flags): Promise<string> {
   if (ledger === '') throw new EvidenceError('request.invalid', '--ledger is empty.', { hint: 'Name a file.' });
-  return ledger ?? pathInSettings('ledger') ?? defaultLedger('.');
+  return ledger ?? (await pathInSettings('ledger')) ?? defaultLedger('.');
 }
 
-function ledgerToRead(flags: Flags): string {
-  const file = ledgerOf(flags);
+async function ledgerToRead(flags: Flags): Promise<string> {
+  const file = await ledgerOf(flags);
   if (!existsSync(file)) warn(`There is no file at ${file}, which counts as an empty ledger.`);
   return file;
 }
 
 /** A broken chain can still be looked into, but never in silence. */
 async function forEachRecord(flags: Flags, onRecord: (record: LedgerRecord) => void) {
-  const { broken } = await readLedger(ledgerToRead(flags), onRecord);
+  const { broken } = await readLedger(await ledgerToRead(flags), onRecord);
   if (broken)
     warn(`The chain breaks at line ${broken.line}, so no record from there on is verified. ${broken.message}`);
 }
@@ -73,7 +73,7 @@ export async function add(from_id: string, to_id: string, flags: AddFlags) {
     const unsealed = { ...(await sealEdge(edge, '', nodeHasher)), payload_hash: '', hash: '' };
     return print(flags, unsealed, () => [`[dry-run] would append edge ${arrow(edge)} (not written)`]);
   }
-  for (const { record, added } of await addToLedger(ledgerOf(flags), [edge])) {
+  for (const { record, added } of await addToLedger(await ledgerOf(flags), [edge])) {
     print(flags, inFieldOrder(record), () => [
       added
         ? `appended edge ${arrow(record)} (hash ${short(record.hash)})`
@@ -150,7 +150,7 @@ export async function position(flags: Flags) {
 }
 
 export async function verify(flags: Flags) {
-  const { records, tip, broken } = await readLedger(ledgerToRead(flags));
+  const { records, tip, broken } = await readLedger(await ledgerToRead(flags));
   // AgentOps counts the record whose hash is wrong.
   const RecordCount = records + Number(broken !== undefined && broken.kind !== 'record');
   print(
@@ -166,7 +166,7 @@ export async function verify(flags: Flags) {
 
 export async function exportChain(flags: Flags & { verify?: boolean }) {
   const records: LedgerRecord[] = [];
-  const { broken } = await readLedger(ledgerToRead(flags), (record) => records.push(record));
+  const { broken } = await readLedger(await ledgerToRead(flags), (record) => records.push(record));
   // New hashes would make an edited record look intact.
   if (broken) throw brokenLedger(broken, 'The ledger was not exported');
   const chain = await sortAndRechain(records, nodeHasher);

@@ -18,6 +18,9 @@ export function isReview({ criteria }: Verdict): boolean {
 /** Named by the page's digest as well, so that a new review can be in place before the page that it is for. */
 export const reviewName = (pageName: string, pageDigest: string) => `${pageName}.${pageDigest.slice(0, 12)}.tar.gz`;
 
+export const reviewPath = (pageName: string, pageDigest: string) =>
+  `${REVIEWS_FOLDER}/${reviewName(pageName.normalize(), pageDigest)}`;
+
 /** The name of the page that a file in the reviews folder is for. */
 export const pageNameOf = (review: string) => /^(.*)\.[0-9a-f]{12}\.tar\.gz$/s.exec(review)?.[1];
 

@@ -21,12 +21,18 @@ export class PageSearch<Page extends { text: string }> {
     const seen = new Map<string, string>();
     // The index serves one search, so it need hold no other term.
     const wanted = (word: string) => remember(seen, word, () => (terms.has(termOf(word)) ? termOf(word) : ''));
-    const index = new MiniSearch({ fields: ['summary', 'text'], tokenize: wordsOf, processTerm: wanted });
+    const index = new MiniSearch({
+      fields: ['summary', 'text'],
+      tokenize: (page) => wordsOf(page).filter(wanted),
+      processTerm: wanted,
+    });
     index.addAll(
       pages.map((page, id) => ({ id, text: page.text, summary: page.text.match(SUMMARY_LINES)?.join('\n') ?? '' })),
     );
     const results = index.search([...terms].join(' '), {
       boost: { summary: 3 },
+      // The index knows no page's true length, so length must not count.
+      bm25: { k: 1.2, b: 0, d: 0.5 },
       tokenize: (query) => query.split(' '),
       processTerm: (term) => term,
     });
@@ -48,7 +54,8 @@ export class PageSearch<Page extends { text: string }> {
         if (this.#terms.has(term) && !shared.has(term)) shared.set(term, this.#common.has(term) ? weight / 2 : weight);
       }
     }
-    if (shared.size === this.#terms.size) return shared.size > 1 || [...shared.keys()].some((term) => !this.#common.has(term));
+    if (shared.size === this.#terms.size)
+      return shared.size > 1 || [...shared.keys()].some((term) => !this.#common.has(term));
     const sum = (isStrong: boolean) =>
       [...shared.values()].filter((weight) => weight > WEIGHTS.claim === isStrong).reduce((a, b) => a + b, 0);
     // Weak terms, however many, count as one: a long page has most words somewhere.

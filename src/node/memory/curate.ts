@@ -1,0 +1,164 @@
+import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
+import { storePath } from '../../lib/contracts/store-layout.ts';
+import type { Verdict } from '../../lib/contracts/verdict-schema.ts';
+import { utf8 } from '../../lib/encoding/bytes.ts';
+import { EvidenceError } from '../../lib/errors.ts';
+import { isValidatorFail } from '../../lib/loop/history.ts';
+import { readTask } from '../../lib/loop/task.ts';
+import { REVIEW_INTENT } from '../../lib/runtime/memory/review-intent.ts';
+import { reviewPath } from '../../lib/runtime/memory/review.ts';
+import { chooseTopic, type Topic } from '../../lib/runtime/memory/topic.ts';
+import { sha256 } from '../disk/hasher.ts';
+import { tryWriting } from '../store/publish.ts';
+import { cannotRead, cannotWrite } from '../system-errors.ts';
+import type { ProgramContext } from '../workflow/programs.ts';
+import { openStore, rulesFor, storeFolder, withProject, type ProjectRequest } from '../workflow/project.ts';
+import type { Observer } from '../workflow/request.ts';
+import { withScratch } from '../workflow/session.ts';
+import { draftPage, draftProblems, type Drafted } from './draft.ts';
+import { readPages } from './folder.ts';
+import { mineStore } from './mine.ts';
+import { PageAgent } from './page-agents.ts';
+import { reviewOf } from './recall.ts';
+import { reviewPage } from './review.ts';
+import { applyPage, pagePathIn, pathWithin, readIfThere, requireMemory } from './write.ts';
+
+export interface CurateRequest extends ProjectRequest {
+  /** The memory folder, which must exist. */
+  memory: string | undefined;
+  /** Unless given, the most widespread recurrence that no page cites yet. */
+  topic?: string;
+  /** The page to write. Unless given, the one that has the topic already, or a new one. */
+  page?: string;
+  /** A file to review as it is, with no agent to draft it. */
+  draft?: string;
+  /** Asks even if a validator has judged these exact bytes. */
+  again?: boolean;
+  /** How many of the newest verdicts to mine. */
+  limit?: number;
+  signal?: AbortSignal;
+  observer?: Observer;
+}
+
+export interface Curation {
+  outcome: 'applied' | 'no_change' | 'not_drafted' | 'invalid_draft' | 'not_passed';
+  /** Why, in a few sentences. */
+  detail: string;
+  /** The page's file, and its review's. Neither is written unless the outcome is `applied`. */
+  page?: string;
+  bundle?: string;
+  /** Where the store keeps the draft. */
+  draft?: string;
+  verdict?: Verdict;
+  warnings: string[];
+}
+
+type Ending = Omit<Curation, 'warnings'>;
+type Warn = (message: string) => void;
+
+async function topicFor(
+  request: CurateRequest,
+  folder: string,
+  { store, project }: ProgramContext,
+  warn: Warn,
+): Promise<Topic | undefined> {
+  const { recurring, warnings } = await mineStore(store.root, { limit: request.limit });
+  warnings.forEach(warn);
+  const { draft, page } = request;
+  const inFolder = draft && pathWithin(folder, resolve(project.cwd, draft));
+  const name = page ?? inFolder ?? (draft && basename(draft));
+  const pages = readPages(folder).pages.map((file) => ({ ...file, text: file.bytes.toString() }));
+  const topic = chooseTopic(request.topic || (name && basename(name, '.md')), recurring, pages);
+  return topic && name ? { ...topic, path: pagePathIn(folder, name) } : topic;
+}
+
+function givenDraft(file: string): Drafted {
+  try {
+    return { bytes: readFileSync(file) };
+  } catch (error) {
+    throw cannotRead('the draft', file, error);
+  }
+}
+
+async function curate(request: CurateRequest, folder: string, context: ProgramContext, warn: Warn): Promise<Ending> {
+  const { store, project } = context;
+  const topic = await topicFor(request, folder, context, warn);
+  if (!topic) return { outcome: 'no_change', detail: 'Nothing recurs that the pages do not already cover.' };
+  const [page, name] = [join(folder, topic.path), basename(topic.path)];
+  const current = readIfThere(page);
+  const task = await readTask(utf8(REVIEW_INTENT));
+  const validator = await PageAgent.of('validate', name, context);
+  const drafted = request.draft
+    ? givenDraft(resolve(project.cwd, request.draft))
+    : await draftPage(await PageAgent.of('implement', name, context), task, topic, current);
+  if ('failure' in drafted) return { outcome: 'not_drafted', detail: drafted.failure, page };
+
+  const { bytes, authorId } = drafted;
+  const isSame = !bytes || current?.equals(bytes);
+  if (!bytes || (isSame && authorId))
+    return { outcome: 'no_change', detail: 'The agent found nothing to change.', page };
+  if (isSame && !request.again && (await reviewOf(folder, { path: topic.path, bytes }).catch(() => undefined))) {
+    return { outcome: 'no_change', detail: 'These exact bytes are reviewed already.', page };
+  }
+  async function keep(content: Buffer) {
+    const path = `pages/${sha256(content)}/${name}`;
+    await store.put({ path, content });
+    return store.locate(path);
+  }
+  const draft = await keep(bytes);
+  const problems = await draftProblems(bytes, current, store.root);
+  if (problems.length > 0) return { outcome: 'invalid_draft', detail: problems.join('\n'), page, draft };
+
+  const review = { task, name, bytes, recurring: topic.evidence, validator, authorId, again: request.again, warn };
+  const { judged, bundle: packed, status, detail } = await reviewPage(review, context);
+  const [verdict, bundle] = [judged?.verdict, join(folder, reviewPath(name, sha256(bytes)))];
+  if (!packed) {
+    if (judged && isValidatorFail(judged) && existsSync(bundle)) {
+      rmSync(bundle);
+      warn(`This FAIL withdraws an earlier PASS of the same bytes, so ${bundle} was removed.`);
+    }
+    return { outcome: 'not_passed', detail: detail ?? `The review is ${status}.`, page, draft, verdict };
+  }
+  if (current) await keep(current);
+  await applyPage(folder, { path: topic.path, bytes }, { bundle: packed.content, current, draft });
+  const supported = 'It passed review for support and disclosure. Whether it helps is not known.';
+  return { outcome: 'applied', detail: supported, page, bundle, draft, verdict };
+}
+
+/**
+ * Does what `ao-evidence memory curate` does: has one page drafted outside the memory folder and judged by a fresh
+ * validator, and puts it in the folder only on a PASS. The agents are those of the project's settings.
+ *
+ * @example
+ * ```ts
+ * import { curatePage } from 'agentops-evidence/node';
+ *
+ * const { outcome, page } = await curatePage({ memory: '../memory', topic: 'rounding of totals' });
+ * ```
+ */
+export async function curatePage(request: CurateRequest): Promise<Curation> {
+  const { signal, observer, evidenceRoot } = request;
+  const folder = requireMemory(request.memory && resolve(request.cwd ?? '.', request.memory));
+  try {
+    tryWriting(folder);
+  } catch (error) {
+    throw cannotWrite(folder, error);
+  }
+  const warnings: string[] = [];
+  const warn = (message: string) => void (warnings.push(message), observer?.warning?.(message));
+  return withProject(request, async (project) => {
+    if (pathWithin(folder, storeFolder(project, evidenceRoot)) !== undefined) {
+      const hint = 'Keep the pages in a folder of their own.';
+      throw new EvidenceError('store.location', 'The store, which keeps drafts, is inside the memory folder.', {
+        hint,
+      });
+    }
+    const [rules, store] = [await rulesFor(project, request.base), openStore(project, evidenceRoot)];
+    store.checkWritable(storePath('verdict', '0'));
+    const ending = await withScratch('ao-evidence-page-', (scratch) =>
+      curate(request, folder, { project, rules, store, scratch, signal, observer }, warn),
+    );
+    return { ...ending, warnings };
+  });
+}

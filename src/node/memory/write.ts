@@ -1,0 +1,140 @@
+// The only writes to a memory folder.
+import { lstatSync, mkdirSync, realpathSync, statSync } from 'node:fs';
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { EvidenceError } from '../../lib/errors.ts';
+import { checkPage } from '../../lib/runtime/memory/profile.ts';
+import { retiredPage } from '../../lib/runtime/memory/retire.ts';
+import { reviewPath, REVIEWS_FOLDER } from '../../lib/runtime/memory/review.ts';
+import { sha256 } from '../disk/hasher.ts';
+import { claim } from '../ledger/lock.ts';
+import { cannotRead, cannotWrite, codeOf, given, reasonOf } from '../system-errors.ts';
+import { isPageName, readRegular, type PageFile } from './folder.ts';
+import { reviewOf } from './recall.ts';
+
+/** The folder's real path. It is never created. */
+export function requireMemory(folder: string | undefined): string {
+  const hint = 'Create a folder, and name it with --memory or as "memory" in ao-evidence.json.';
+  if (!folder) throw new EvidenceError('memory.unavailable', 'No memory folder is set.', { hint });
+  try {
+    if (statSync(folder).isDirectory()) return realpathSync.native(folder);
+    throw new Error('it is not a folder.');
+  } catch (cause) {
+    throw new EvidenceError(
+      'memory.unavailable',
+      `Cannot use ${given('the memory folder', folder)}: ${reasonOf(cause)}`,
+      { hint, cause },
+    );
+  }
+}
+
+/** The path of `inner` from `folder`, with `/`. Undefined if it lies outside. */
+export function pathWithin(folder: string, inner: string): string | undefined {
+  const path = relative(folder, inner).replaceAll(sep, '/');
+  return isAbsolute(path) || path === '..' || path.startsWith('../') ? undefined : path;
+}
+
+/** A page's path from the folder's top. It may be given from there, or as the path of a file in the folder. */
+export function pagePathIn(folder: string, name: string): string {
+  const places = [resolve(name), resolve(folder, name)].flatMap((place) => {
+    try {
+      return pathWithin(folder, join(realpathSync.native(dirname(place)), basename(place))) ?? [];
+    } catch {
+      return [];
+    }
+  });
+  const [path = ''] = places;
+  if (isPageName(basename(path)) && !/(^|\/)\./.test(path) && !path.startsWith(`${REVIEWS_FOLDER}/`)) return path;
+  throw new EvidenceError('request.invalid', `${JSON.stringify(name)} cannot be a page of the memory folder.`, {
+    hint: 'Give a name such as rounding.md, in the folder itself or in a subfolder that exists.',
+  });
+}
+
+/** Undefined if there is no such file. */
+export function readIfThere(file: string): Buffer | undefined {
+  try {
+    return readRegular(file);
+  } catch (error) {
+    if (codeOf(error) === 'ENOENT') return undefined;
+    throw cannotRead('the page', file, error);
+  }
+}
+
+/** Puts a file in place whole or not at all. `confirm` is called at the last moment, and may throw to prevent it. */
+async function replaceFile(file: string, content: Uint8Array, confirm?: () => void) {
+  try {
+    mkdirSync(dirname(file), { recursive: true });
+    const held = await claim(file, lstatSync(file, { throwIfNoEntry: false })?.mode ?? 0o666);
+    try {
+      await held.next.writeFile(content);
+      confirm?.();
+      if (!(await held.publish())) throw new Error('another writer took it over.');
+    } finally {
+      await held.release();
+    }
+  } catch (error) {
+    throw cannotWrite(file, error);
+  }
+}
+
+function requireUnchanged(file: string, before: Buffer | undefined, hint: string) {
+  const now = readIfThere(file);
+  if (now && before ? now.equals(before) : now === before) return;
+  throw new EvidenceError('file.conflict', `${file} was changed meanwhile, and is left as it is.`, { hint });
+}
+
+/** The review goes in first, so the page is never there without it. `current` is the page that the draft began from. */
+export async function applyPage(
+  folder: string,
+  { path, bytes }: PageFile,
+  { bundle, current, draft }: { bundle: Uint8Array; current?: Buffer; draft: string },
+) {
+  const file = join(folder, path);
+  const hint = `The draft is kept at ${draft}. Merge the two, and give the result to \`memory curate --draft\`.`;
+  requireUnchanged(file, current, hint);
+  await replaceFile(join(folder, reviewPath(basename(path), sha256(bytes))), bundle);
+  await replaceFile(file, bytes, () => requireUnchanged(file, current, hint));
+  requireUnchanged(file, bytes, hint);
+  if (await reviewOf(folder, { path, bytes })) return;
+  throw new EvidenceError(
+    'file.unwritable',
+    `The review of ${file} did not read back whole, so the page is not recalled.`,
+    {
+      hint: 'Check the disk, and give the page to `memory curate --draft`.',
+    },
+  );
+}
+
+/**
+ * Marks a page as `deprecated`, with the time and the reason, so that it is no longer recalled. Nothing is deleted, and no
+ * review is needed. `changed` is false for a page that was retired already, whose first reason stays.
+ *
+ * @example
+ * ```ts
+ * import { retirePage } from 'agentops-evidence/node';
+ *
+ * await retirePage('../memory', 'rounding.md', 'The money library now rounds for us.');
+ * ```
+ */
+export async function retirePage(
+  folder: string | undefined,
+  name: string,
+  reason: string,
+): Promise<{ page: string; changed: boolean }> {
+  const invalid = (message: string, hint: string) => new EvidenceError('request.invalid', message, { hint });
+  if (!reason.trim())
+    throw invalid('The reason is blank.', 'Say what has made the lesson wrong or useless. Its age is not enough.');
+  const top = requireMemory(folder);
+  const path = pagePathIn(top, name);
+  const file = join(top, path);
+  const before = readIfThere(file);
+  if (!before) throw invalid(`The memory folder has no page ${path}.`, 'Give its file name.');
+  const { page } = checkPage(before);
+  if (!page)
+    throw invalid(`${path} is no valid topic page, and so is never recalled.`, '`ao-evidence memory check` says why.');
+  if (page.status === 'deprecated') return { page: path, changed: false };
+  const after = retiredPage(before, { at: new Date().toISOString().replace(/\.\d+/, ''), reason: reason.trim() });
+  const [issue] = checkPage(after).issues;
+  if (issue) throw invalid(`With that reason the page would not be valid. ${issue.message}`, 'Give a shorter one.');
+  await replaceFile(file, after, () => requireUnchanged(file, before, 'Run the command again.'));
+  return { page: path, changed: true };
+}
