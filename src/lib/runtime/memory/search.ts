@@ -4,9 +4,6 @@ import { remember } from '../../collections.ts';
 import type { TopicPage } from './profile.ts';
 import { termOf, termsOf, wordsOf } from './terms.ts';
 
-/** How much a shared term says about whether a page applies, by where the page has it. */
-const WEIGHTS = { title: 1.5, description: 1, applicability: 1, claim: 0.5, action: 0.5 } as const;
-
 const SUMMARY_LINES = /^(?:title|description|applicability):.*(?:\n[ \t].*)*/gm;
 
 export class PageSearch<Page extends { text: string }> {
@@ -48,17 +45,16 @@ export class PageSearch<Page extends { text: string }> {
    * with any page by chance, so it needs more.
    */
   applies(page: TopicPage): boolean {
-    const shared = new Map<string, number>();
-    for (const [field, weight] of Object.entries(WEIGHTS)) {
-      for (const term of termsOf(page[field as keyof typeof WEIGHTS])) {
-        if (this.#terms.has(term) && !shared.has(term)) shared.set(term, this.#common.has(term) ? weight / 2 : weight);
-      }
-    }
-    if (shared.size === this.#terms.size)
-      return shared.size > 1 || [...shared.keys()].some((term) => !this.#common.has(term));
-    const sum = (isStrong: boolean) =>
-      [...shared.values()].filter((weight) => weight > WEIGHTS.claim === isStrong).reduce((a, b) => a + b, 0);
-    // Weak terms, however many, count as one: a long page has most words somewhere.
-    return sum(true) + Math.min(1, sum(false)) >= Math.min(4, 2 + Math.floor(this.#terms.size / 30));
+    const shared = new Set<string>();
+    const score = (weight: number, ...texts: string[]) => {
+      const terms = [...termsOf(texts.join('\n'))].filter((term) => this.#terms.has(term) && !shared.has(term));
+      for (const term of terms) shared.add(term);
+      return terms.reduce((sum, term) => sum + (this.#common.has(term) ? weight / 2 : weight), 0);
+    };
+    const summary = score(1.5, page.title) + score(1, page.description, page.applicability);
+    // A long page has most words somewhere, so its body can add only a little.
+    const body = Math.min(1, score(0.5, page.claim, page.action));
+    if (shared.size === this.#terms.size) return shared.size > 1 || [...shared].some((term) => !this.#common.has(term));
+    return shared.size > 1 && summary + body >= Math.min(4, 2 + Math.floor(this.#terms.size / 30));
   }
 }
