@@ -1,8 +1,9 @@
 // Installs the package as a user would, outside the checkout and with the user's own Node.
 import { execFileSync, spawnSync } from 'node:child_process';
-import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
+import { FOR_COMMAND, FOR_TYPES, withOnly } from '../../scripts/build-tools.mjs';
 import { NODE, workspace } from '../support/cli.ts';
 import { codeBlocks } from '../support/guide.ts';
 import { chainOf } from '../support/on-disk.ts';
@@ -11,6 +12,10 @@ const INSTALLING = 600_000;
 const env = {
   ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^npm_(?!config_(registry|cache))/.test(name))),
   PATH: [dirname(NODE), process.env.PATH].join(delimiter),
+  npm_config_prefer_offline: 'true',
+  npm_config_audit: 'false',
+  npm_config_fund: 'false',
+  npm_config_update_notifier: 'false',
 };
 const run = (cwd, program, ...args) => execFileSync(program, args, { cwd, env, encoding: 'utf8', stdio: 'pipe' });
 
@@ -18,6 +23,12 @@ const run = (cwd, program, ...args) => execFileSync(program, args, { cwd, env, e
 function freshClone(folder) {
   const files = run('.', 'git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard').split('\0');
   for (const file of files.filter(existsSync)) cpSync(file, join(folder, file));
+  return folder;
+}
+
+/** npm installs every development package of a Git dependency before it builds. Those of the site only cost time. */
+function asRepository(folder) {
+  writeFileSync(join(folder, 'package.json'), withOnly(folder, [...FOR_COMMAND, ...FOR_TYPES]));
   run(folder, 'git', 'init');
   run(folder, 'git', 'add', '-A');
   run(folder, 'git', '-c', 'user.name=a', '-c', 'user.email=a@example.org', 'commit', '-m', 'clone');
@@ -26,31 +37,32 @@ function freshClone(folder) {
 
 function expectWorkingCommand({ write, cwd }, command) {
   write(chainOf());
-  expect(run(cwd, command, 'verify', ...Object.keys(chainOf()), 'project')).toContain('Yes, everything agrees');
+  const report = JSON.parse(run(cwd, command, 'verify', '--json', ...Object.keys(chainOf()), 'project'));
+  expect(report.outcome).toBe('consistent');
 }
+
+const scriptTitled = (title) =>
+  readFileSync('src/content/docs/reference/library.mdx', 'utf8').split(`title="${title}"\n`)[1].split('```')[0];
 
 const astroUnder = (folder) => readdirSync(folder, { recursive: true }).find((path) => /astro|starlight/i.test(path));
 
 test('from the tarball: the command, the library and its types work, with no Astro', { timeout: INSTALLING }, () => {
   const space = workspace();
-  const { cwd, path, write, derive, succeed } = space;
+  const { cwd, path, write } = space;
   const clone = freshClone(path('clone'));
   run(clone, 'npm', 'pack');
   const tarball = readdirSync(clone).find((name) => name.endsWith('.tgz'));
   write({ 'package.json': '{"type":"module"}' });
-  run(cwd, 'npm', 'install', '--engine-strict', '--prefer-offline', join(clone, tarball));
+  run(cwd, 'npm', 'install', '--engine-strict', join(clone, tarball));
   expect(astroUnder(path('node_modules'))).toBeUndefined();
   expectWorkingCommand(space, path('node_modules/.bin/ao-evidence'));
 
-  derive();
-  succeed('bundle', { verdict: succeed('store-verdict').path });
-  write({ 'gate.mjs': codeBlocks('reference/library.mdx')[0].code });
-  expect(run(cwd, NODE, 'gate.mjs', 'bundle.tar.gz', 'project')).toBe('consistent\n');
-
-  const names = `for (const name of ['', '/node']) console.log(Object.keys(await import('agentops-evidence' + name)).join(' '))`;
-  const documented = readFileSync('src/content/docs/reference/library.mdx', 'utf8').split('## Exports')[1];
-  const exported = run(cwd, NODE, '--input-type=module', '--eval', names).trim().split(/\s/);
-  expect(exported.filter((name) => !documented.includes(`\`${name}\``))).toEqual([]);
+  // The reference's two scripts use only the package's exports, and go from an intent to a verified bundle.
+  const [gate, make] = ['gate.mjs', 'make-evidence.mjs'].map((title) => scriptTitled(title));
+  const intent = '# Round prices\n\n- AC-1: The price module parses.\n';
+  write({ 'gate.mjs': gate, 'make.mjs': make, 'intent.md': intent, 'project/package.json': '{"type":"module"}' });
+  expect(run(cwd, NODE, 'make.mjs', 'intent.md', 'project', 'store', NODE, '--check', 'src/price.js')).toBe('PASS\n');
+  expect(run(cwd, NODE, 'gate.mjs', 'evidence.tar.gz', 'project')).toBe('consistent\n');
 
   write({
     'typed.ts': `import { verify } from 'agentops-evidence';
@@ -64,16 +76,12 @@ test('from the tarball: the command, the library and its types work, with no Ast
 test('globally, from a Git URL: the command works, with no Astro', { timeout: INSTALLING }, () => {
   const space = workspace();
   const { cwd, path } = space;
-  run(
-    cwd,
-    'npm',
-    'install',
-    '--global',
-    '--prefer-offline',
-    '--prefix',
-    path('global'),
-    `git+file://${freshClone(path('clone'))}`,
-  );
+  const documented = codeBlocks('reference/cli.mdx').find(({ code }) => code.includes('git+URL')).code;
+  const [npm, ...args] = documented
+    .trim()
+    .replace('URL', `file://${asRepository(freshClone(path('clone')))}`)
+    .split(' ');
+  run(cwd, npm, ...args, '--prefix', path('global'));
   expect(astroUnder(path('global'))).toBeUndefined();
   expectWorkingCommand(space, path('global/bin/ao-evidence'));
 });
