@@ -35,9 +35,7 @@ function helperVersion(version: string): string {
 export function withUpstreamFlags(command: Command, json = 'print JSON, as is the default'): Command {
   return command
     .option('--json', json)
-    .addOption(
-      new Option('-o, --output <format>', 'the same as --json').choices(['json']).implies({ json: true }).hideHelp(),
-    )
+    .addOption(new Option('-o, --output <format>', 'the same as --json').choices(['json']).implies({ json: true }))
     .option('--dry-run', 'refuse to write anything')
     .option('--helper-version <version>', 'stop unless this is 1', helperVersion);
 }

@@ -56,6 +56,8 @@ export function createProgram(): Command {
     .exitOverride()
     .configureOutput({ writeOut: toStdout, outputError: (text, write) => write(visibleText(text)) })
     .configureHelp({
+      // One spelling for each flag. `--output json` is upstream's for `--json`.
+      visibleOptions: (command) => new Help().visibleOptions(command).filter(({ long }) => long !== '--output'),
       optionTerm: (option) => option.flags.replace(/^-\w, /, ''),
       subcommandTerm: (command) => new Help().subcommandTerm(command).replace(' [options]', ''),
     })

@@ -7,7 +7,7 @@ import { json, manifestOf, sha256, verdictOf } from '../support/on-disk.ts';
 
 function withManifest() {
   const space = workspace();
-  space.derive();
+  space.write({ 'm.json': json(manifestOf()) });
   const check = (command, flags = {}) => space.run('check', flags, ['--', ...command]);
   const cite = (...evidence_refs) => space.write({ 'draft.json': json({ ...DRAFT, evidence_refs }) });
   return { ...space, check, cite };

@@ -1,7 +1,9 @@
 import * as fc from 'fast-check';
 import { chmodSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { DRAFT, expectRefusal, workspace } from '../support/cli.ts';
+import { deriveManifest } from '../../src/lib/index.ts';
+import { diskInput, Store, storeVerdict, writeBundle } from '../../src/node/index.ts';
+import { DRAFT, expectRefusal, FACTS, workspace } from '../support/cli.ts';
 import { INTENT, json, manifestOf, sha256, verdictOf, writeFiles } from '../support/on-disk.ts';
 import { runs } from '../support/runs.ts';
 
@@ -44,13 +46,13 @@ test.each([
   [{}, { criteria: [{ id: 'AC-1', result: 'FAIL', evidence_refs: ['x'] }] }, INTEGRITY],
   [{}, { evidence_refs: [] }, INTEGRITY],
   [{}, { verdict: 'FAIL' }, ['FAIL']],
-])('the flags %j and the draft %j give %j, intact', (flags, fields, expected) => {
-  const { derive, succeed, run, write } = workspace();
-  derive();
+])('the flags %j and the draft %j give %j, intact', async (flags, fields, expected) => {
+  const { succeed, verified, write } = workspace();
+  write({ 'm.json': json(manifestOf()) });
   write({ 'draft.json': JSON.stringify({ ...DRAFT, ...fields }) });
   const { verdict, findings } = read(succeed('store-verdict', flags).path);
   expect([verdict, ...findings.map(({ id }) => id)]).toEqual(expected);
-  expect(run('verify', { root: 'project' }, ['store']).status).toBe(4);
+  expect(await verified('store')).toBe(4);
 });
 
 test('the runtime’s facts replace those that the draft states', () => {
@@ -69,9 +71,8 @@ test.each([
   ['the manifest was edited', { 'm.json': json({ ...manifestOf(), exclusions: ['x'] }) }, /manifest.digest/],
   ['the manifest is empty', { 'm.json': json(manifestOf({})) }, /lists nothing/],
 ])('nothing is written if %s', (_, files, words) => {
-  const { derive, run, write, stored } = workspace();
-  derive();
-  write(files);
+  const { run, write, stored } = workspace();
+  write({ 'm.json': json(manifestOf()), ...files });
   expectRefusal(run('store-verdict'), words);
   expect(stored()).toEqual([]);
 });
@@ -85,7 +86,7 @@ test('other content at the verdict’s address stays, and a NOT_PROVEN is stored
   expect(readFileSync(path(address), 'utf8')).toBe('damaged');
 });
 
-test('whatever manifest and store-verdict write, verify accepts', () => {
+test('whatever manifest and store-verdict write, verify accepts', async () => {
   const names = ['a', 'B', 'é', 'e\u0301', '😀', 'ｚ', 'a b', '[x]', '*', '-r', '.git', 'x.log', 'l\nf', '__proto__'];
   const file = fc.record({
     path: fc.array(fc.constantFrom(...names), { minLength: 1, maxLength: 3 }).map((parts) => parts.join('/d-')),
@@ -96,8 +97,10 @@ test('whatever manifest and store-verdict write, verify accepts', () => {
   const exclusions = fc.subarray(['*.log', '**/d-a', 'B', '[é]', '?/d-?']);
   const text = fc.string({ unit: 'binary', minLength: 1 });
 
-  const accepted = (drawn, exclude, intent, checked) => {
-    const { derive, succeed, run, write, path } = workspace({ kept: 'always' });
+  const accepted = async (drawn, exclude, intent, checked) => {
+    const { verified, path } = workspace({ kept: 'always' });
+    const derive = async (base) =>
+      (await deriveManifest({ root: diskInput(path('project')), include: ['.'], exclude, base })).manifest;
     const files = drawn.filter((each) => !drawn.some((other) => other.path.startsWith(`${each.path}/`)));
     for (const { path: name, content, kind } of files) {
       const [place] = writeFiles(path('project'), { [name]: content });
@@ -105,16 +108,21 @@ test('whatever manifest and store-verdict write, verify accepts', () => {
       if (kind === 'link') rmSync(place);
       if (kind === 'link') symlinkSync('../nowhere', place);
     }
-    derive('base.json', { exclude });
+    const base = await derive();
     for (const each of files) if (each.deleted) rmSync(path(`project/${each.path}`));
-    derive('m.json', { exclude, 'base-manifest': 'base.json' });
-    write({ 'intent.md': intent, 'draft.json': JSON.stringify({ ...DRAFT, checked: [checked] }) });
-    succeed('bundle', { verdict: succeed('store-verdict', { 'base-manifest': 'base.json' }).path });
-    for (const evidence of ['store', 'bundle.tar.gz']) {
-      const { status, stdout } = run('verify', { root: 'project' }, [evidence]);
-      expect(status, stdout).toBe(0);
-    }
+    const [store, manifest, draft] = [new Store(path('store')), await derive(base), { ...DRAFT, checked: [checked] }];
+    const { verdict } = await storeVerdict({
+      store,
+      root: path('project'),
+      manifest,
+      base,
+      intent,
+      draft,
+      facts: FACTS,
+    });
+    await writeBundle({ store, verdict: verdict.artifact_digest, out: path('bundle.tar.gz') });
+    expect([await verified('store'), await verified('bundle.tar.gz')]).toEqual([0, 0]);
   };
   const files = fc.uniqueArray(file, { selector: ({ path }) => path });
-  fc.assert(fc.property(files, exclusions, fc.uint8Array(), text, accepted), runs(15));
+  await fc.assert(fc.asyncProperty(files, exclusions, fc.uint8Array(), text, accepted), runs(15));
 }, 3_600_000);

@@ -2,7 +2,8 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { expectRefusal, NODE, workspace } from '../support/cli.ts';
+import { Store, storeVerdict } from '../../src/node/exports-steps.ts';
+import { DRAFT, expectRefusal, FACTS, NODE, workspace } from '../support/cli.ts';
 import { INTENT, sha256 } from '../support/on-disk.ts';
 
 const ADDRESS = `intents/sha256/${sha256(INTENT)}.intent`;
@@ -95,19 +96,20 @@ for (const name of ['writeFileSync', 'fsyncSync', 'linkSync']) {
 }
 require('node:module').syncBuiltinESMExports();`;
 
-test('a kill at any step of a write leaves nothing broken, and the command can be run again', () => {
-  const { run, derive, write, path } = workspace();
-  derive();
+test('a kill at any step of a write leaves nothing broken, and the command can be run again', async () => {
+  const { run, derive, write, path, verified } = workspace();
+  const request = { manifest: derive(), intent: INTENT, draft: DRAFT, facts: FACTS };
   let kills = 0;
   for (; ; kills++) {
     const flags = { 'evidence-root': `store-${kills}` };
-    const verify = () => run('verify', { root: 'project' }, [flags['evidence-root']]).status;
+    const verify = () => verified(flags['evidence-root']);
     mkdirSync(path(flags['evidence-root']));
     write({ 'killer.cjs': killer(kills + 1) });
     const env = { ...process.env, NODE_OPTIONS: '--require ./killer.cjs' };
     if (run('store-verdict', flags, [], { env }).signal !== 'SIGKILL') break;
-    expect([0, 2], 'a whole chain, or no verdict').toContain(verify());
-    expect([run('store-verdict', flags).status, verify()]).toEqual([0, 0]);
+    expect([0, 2], 'a whole chain, or no verdict').toContain(await verify());
+    await storeVerdict({ ...request, store: new Store(path(flags['evidence-root'])) });
+    expect(await verify()).toBe(0);
   }
   expect(kills).toBeGreaterThanOrEqual(12);
 });

@@ -4,7 +4,7 @@ import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'no
 import { delimiter, dirname, join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { FOR_COMMAND, FOR_TYPES, withOnly } from '../../scripts/build-tools.mjs';
-import { NODE, workspace } from '../support/cli.ts';
+import { DRAFT, NODE, workspace } from '../support/cli.ts';
 import { codeBlocks } from '../support/guide.ts';
 import { chainOf } from '../support/on-disk.ts';
 
@@ -36,8 +36,9 @@ function asRepository(folder) {
 }
 
 function expectWorkingCommand({ write, cwd }, command) {
-  write(chainOf());
-  const report = JSON.parse(run(cwd, command, 'verify', '--json', ...Object.keys(chainOf()), 'project'));
+  const chain = chainOf(undefined, DRAFT);
+  write(chain);
+  const report = JSON.parse(run(cwd, command, 'verify', '--json', ...Object.keys(chain), 'project'));
   expect(report.outcome).toBe('consistent');
 }
 

@@ -6,6 +6,8 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, onTestFinished } from 'vitest';
+import { exitCodeOf, verify } from '../../src/lib/index.ts';
+import { diskInput } from '../../src/node/disk/input.ts';
 import { FILES, INTENT, writeFiles } from './on-disk.ts';
 
 export const NODE = process.env.LAUNCH_NODE ?? process.execPath;
@@ -32,6 +34,14 @@ export const DRAFT = {
   checked: ['rounding'],
   not_checked: [],
   validated_at: '2026-10-01T09:00:00Z',
+};
+
+export const FACTS = {
+  authorContextId: 'writer',
+  validatorContextId: 'judge',
+  freshnessSource: 'caller',
+  freshnessAttesterId: 'pipeline',
+  scopeResult: 'PASS',
 };
 
 const USUAL_FLAGS = {
@@ -96,6 +106,9 @@ export function workspace(files = FILES) {
       write({ [name]: JSON.stringify(manifest) });
       return manifest;
     },
+    /** The exit code of `verify --root project`, without the cost of a process. */
+    verified: async (evidence) =>
+      exitCodeOf(await verify({ inputs: [diskInput(path(evidence))], subject: diskInput(path('project')) })),
     stored: () =>
       readdirSync(path('store'), { recursive: true })
         .filter((name) => !lstatSync(path(`store/${name}`)).isDirectory())

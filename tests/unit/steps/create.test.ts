@@ -6,18 +6,11 @@ import { signaturePath, storePath } from '../../../src/lib/contracts/store-layou
 import * as lib from '../../../src/lib/index.ts';
 import { collectEvidence, Store, storeVerdict } from '../../../src/node/index.ts';
 import { StoreReader } from '../../../src/node/store/reader.ts';
-import { DRAFT, scratchFolder } from '../../support/cli.ts';
+import { DRAFT, FACTS, scratchFolder } from '../../support/cli.ts';
 import { FILES, INTENT, manifestOf, sha256, writeFiles } from '../../support/on-disk.ts';
 
-const facts = {
-  authorContextId: 'writer',
-  validatorContextId: 'judge',
-  freshnessSource: 'caller',
-  freshnessAttesterId: 'pipeline',
-  scopeResult: 'PASS',
-};
 const manifest = manifestOf();
-const request = (fields = {}) => ({ intent: INTENT, manifest, facts, draft: { ...DRAFT, ...fields } });
+const request = (fields = {}) => ({ intent: INTENT, manifest, facts: FACTS, draft: { ...DRAFT, ...fields } });
 
 function receiptOf(ending = {}, about = manifest) {
   const [time, nothing] = ['2026-10-01T09:00:00Z', { sha256: sha256(''), bytes: 0 }];
