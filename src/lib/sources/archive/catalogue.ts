@@ -29,11 +29,13 @@ function normalPath(name: string): string {
   if (isTooDeep(name))
     throw pastLimit(`A member’s path is deeper than the limit of ${count(LIMITS.pathDepth, 'level')}.`);
   if (name.startsWith('/')) throw damage(`The member ${quote(name)} has an absolute path.`);
-  if (/(^|\/)\.\.(\/|$)/.test(name)) throw damage(`The member ${quote(name)} has ".." in its path.`);
   if (name.includes('\0')) throw damage(`The member ${quote(name)} has a NUL in its path.`);
-  // Drops each segment that is empty or a dot.
-  const path = name.replace(/(?<![^/])\.?(\/|$)/g, '');
-  return path.endsWith('/') ? path.slice(0, -1) : path;
+  const path = name.startsWith('./') ? name.slice(2) : name;
+  // Most names are normal already.
+  if (!/^[./]/.test(path) && !path.includes('/.') && !path.includes('//') && !path.endsWith('/')) return path;
+  const segments = path.split('/');
+  if (segments.includes('..')) throw damage(`The member ${quote(name)} has ".." in its path.`);
+  return segments.filter((segment) => segment !== '' && segment !== '.').join('/');
 }
 
 const MOST_FOLDERS = 2 * LIMITS.treeFiles;
