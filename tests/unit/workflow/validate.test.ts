@@ -1,0 +1,193 @@
+import { createHash } from 'node:crypto';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { deriveManifest, verify } from '../../../src/lib/index.ts';
+import { diskInput } from '../../../src/node/index.ts';
+import { writeFiles } from '../../support/repository.ts';
+import {
+  answer,
+  APPROVE,
+  judgment,
+  makeProject,
+  manifestIn,
+  REJECT,
+  SOLVE,
+  TASK,
+  unpack,
+} from '../../support/workflow.ts';
+
+const ON_MAIN = 'git add -A; git commit -qm setup; git branch -f main';
+const hasProgram = (name) => existsSync(`/usr/bin/${name}`);
+
+describe('the subject is the change', () => {
+  test.each([
+    ['a deleted name with [', 'rm "src/[id].tsx"', ['src/[[]id].tsx', 'src/[id].tsx']],
+    ['a name with a newline', `echo x > 'src/a\nb'`, ['src/a\nb']],
+    ['a file that became a folder', 'rm src/d/f; mkdir src/d/f; echo x > src/d/f/g', ['src/d/f', 'src/d/f/g']],
+    ['a folder that became a link', 'rm -r src/d; ln -s . src/d', ['src/d', 'src/d/f']],
+    ['an exempt path', 'echo x > NOTES.md', []],
+  ])('%s', async (_, script, roots) => {
+    const project = makeProject({ files: { 'src/[id].tsx': '', 'src/d/f': '' }, settings: { exempt: ['*.md'] } });
+    project.sh(`${SOLVE}; ${script}`);
+    const result = await project.validate({ cwd: join(project.top, 'src') });
+    expect((await manifestIn(result)).declared_roots.filter((root) => root !== 'src/count')).toEqual(roots);
+    const { outcome } = await verify({ inputs: [diskInput(result.bundle.file)], subject: diskInput(project.top) });
+    expect(outcome).toBe('consistent');
+  });
+
+  test('a submodule is cited, and .gitmodules stands for it', async () => {
+    const project = makeProject({ settings: { checks: [] } });
+    project.sh(
+      `git init -q ../lib; git -C ../lib commit -q --allow-empty -m 1; git submodule -q add ../lib src/lib; ${ON_MAIN}`,
+    );
+    const commit = project.sh('cd src/lib; git commit -q --allow-empty -m 2; git rev-parse HEAD').trim();
+    const result = await project.validate();
+    expect(result.verdict.evidence_refs).toContain(`git-submodule:src/lib@${commit}`);
+    expect((await manifestIn(result)).declared_roots).toEqual(['.gitmodules']);
+  });
+
+  test.runIf(hasProgram('git-lfs'))('a file in LFS is recorded as its pointer, and LFS keeps no copy', async () => {
+    const project = makeProject({ files: { '.gitattributes': '*.bin filter=lfs -text\n' } });
+    project.sh(`git lfs install --skip-repo; ${SOLVE}; echo large > src/a.bin`);
+    const { entries } = await manifestIn(await project.validate());
+    expect(project.sh('find .git -path "*lfs/objects*" -type f')).toBe('');
+    const pointer = project.sh('git add -A; git cat-file blob :src/a.bin');
+    expect([pointer.slice(0, 7), entries[0].digest]).toEqual([
+      'version',
+      createHash('sha256').update(pointer).digest('hex'),
+    ]);
+  });
+
+  test('an intent saved on Windows is read the same, and its own file is no part of the change', async () => {
+    const project = makeProject();
+    writeFiles(project.top, { 'task.md': `\ufeff${TASK.replaceAll('\n', '\r\n')}`, 'src/count': '2' });
+    const { verdict } = await project.validate({ intent: 'task.md' });
+    expect([verdict.verdict, project.brief('validate-0').changed_paths]).toEqual(['PASS', ['src/count']]);
+    expect(verdict.evidence_refs).toContain('git-intent:task.md');
+  });
+
+  test('a bundle is no part of it, and any other file under .evidence is', async () => {
+    const project = makeProject();
+    project.sh(SOLVE);
+    await project.validate();
+    expect((await project.validate()).status).toBe('PASS');
+    project.sh('tar -czf .evidence/code.tar.gz check.sh');
+    expect((await project.validate()).verdict.findings[0].summary).toContain('.evidence/code.tar.gz');
+  });
+});
+
+test.each([
+  ['no change', '', {}, 'change.empty'],
+  ['a backslash', `${SOLVE}; echo x > 'src/a\\b'`, {}, 'subject.unsupported'],
+  ['a repository inside it', 'git init -q src/x; git -C src/x commit -q --allow-empty -m 1', {}, 'subject.unsupported'],
+  ['no criteria', SOLVE, { intent: Buffer.from('Count.') }, 'intent.invalid'],
+  ['an intent in UTF-16', SOLVE, { intent: Buffer.from(TASK, 'utf16le') }, 'intent.invalid'],
+  ['a store that cannot be made', SOLVE, { evidenceRoot: '../intent.md/store' }, 'file.unwritable'],
+  ['a store in the project', SOLVE, { evidenceRoot: 'out/store' }, 'store.location'],
+  ['another file at --out', SOLVE, { out: '../intent.md' }, 'file.conflict'],
+  ['no folder for --out', SOLVE, { out: '../none/e.tar.gz' }, 'file.unwritable'],
+  ['a link for .evidence', `${SOLVE}; ln -s .. .evidence`, {}, 'file.unwritable'],
+  ['no key', SOLVE, { sign: '../none' }, 'file.unreadable'],
+])('with %s it is refused, and nothing is launched', async (_, script, request, code) => {
+  const project = makeProject();
+  project.sh(script);
+  await expect(project.validate(request)).rejects.toMatchObject({ code });
+  expect([project.launched(), project.has('project/out')]).toEqual(['', false]);
+});
+
+test.each([
+  ['times out', { run: ['sleep', '30'], timeout: 0.05 }, 'FAIL'],
+  ['is not found', { run: ['no-such-program'] }, 'FAIL'],
+  ['edits the change', { run: ['sh', '-c', 'echo 3 > src/count'] }, 'NOT_PROVEN'],
+  ['adds a file', { run: ['touch', 'new'] }, 'NOT_PROVEN'],
+  [
+    'edits a file and keeps its time',
+    { run: ['sh', '-c', 'cp -p check.sh ../c; tr a b < ../c > check.sh; touch -r ../c check.sh'] },
+    'NOT_PROVEN',
+  ],
+  ['writes a file as it was', { run: ['sh', '-c', `${SOLVE}; git add -A`] }, 'PASS'],
+])('a check that %s', async (_, check, status) => {
+  const project = makeProject({ settings: { checks: [{ id: 'one', ...check }] } });
+  project.sh(SOLVE);
+  expect([(await project.validate()).status, project.launched()]).toEqual([
+    status,
+    status === 'PASS' ? 'validate' : '',
+  ]);
+});
+
+test('a bundle holds no log and no local path, even one that the validator cites', async () => {
+  const cited = String.raw`$(sed -n 's/.*"log": "\(.*\)"/\1/p' "$AO_BRIEF") $PWD/src/count $AO_INTENT file://$HOME/x`;
+  const validate = `echo '${JSON.stringify(judgment()).replace('src/count:1', `'"${cited}"'`)}'`;
+  const project = makeProject({ validate, settings: { checks: [{ id: 'loud', run: ['cat', '.env'] }] } });
+  project.sh(`${SOLVE}; echo hunter2 > .env`);
+  const result = await project.validate();
+  expect(result.verdict.criteria[0].evidence_refs).toEqual(['check-log:loud src/count intent.md ~/x']);
+  expect(JSON.stringify(await unpack(result))).not.toMatch(new RegExp(`hunter2|${project.home}`));
+  expect(readFileSync(project.brief('validate-0').checks[0].log, 'utf8')).toBe('hunter2\n');
+});
+
+describe('the validator’s own files are the target’s', () => {
+  test.each([
+    [['sh', 'src/judge.sh'], ''],
+    [['./src/judge.sh'], `chmod +x src/judge.sh; ${ON_MAIN}`],
+    [['sh', 'tools/judge.sh'], `ln -s src tools; ${ON_MAIN}`],
+  ])('%j', async (validate, setUp) => {
+    const project = makeProject({
+      files: { 'src/judge.sh': `#!/bin/sh\n${REJECT}` },
+      settings: { agents: { validate } },
+    });
+    project.sh(`${setUp}\n${SOLVE}`);
+    writeFiles(project.top, { 'src/judge.sh': `#!/bin/sh\n${APPROVE}` });
+    expect((await project.validate()).status).toBe('FAIL');
+  });
+
+  test('a judge that only the change has is refused', async () => {
+    const project = makeProject({ settings: { agents: { validate: ['sh', 'src/judge.sh'] } } });
+    writeFiles(project.top, { 'src/judge.sh': APPROVE, 'src/count': '2' });
+    await expect(project.validate()).rejects.toThrow('only this change supplies');
+  });
+});
+
+test('a FAIL withdraws each bundle of the PASS before it', async () => {
+  const project = makeProject();
+  project.sh(SOLVE);
+  const passes = [await project.validate(), await project.validate({ out: '../e.tar.gz' })];
+  project.script({ validate: REJECT });
+  await project.validate();
+  expect(passes.map(({ bundle }) => existsSync(bundle.file))).toEqual([false, false]);
+  expect((await project.run({ repairRounds: 0 })).status).toBe('FAIL');
+});
+
+test.runIf(hasProgram('ssh-keygen'))('a PASS is signed once, and no program learns of the key', async () => {
+  const project = makeProject({ implement: `${SOLVE}; env > "$HOME/env"` });
+  project.sh('ssh-keygen -q -t ecdsa -N "" -f ../key');
+  const request = { sign: '../key', env: { ...project.env, SSH_AUTH_SOCK: 'none', KEY: join(project.home, 'key') } };
+  await project.run(request);
+  const paths = Object.keys(await unpack(await project.run(request)));
+  expect(paths.filter((path) => path.endsWith('.sig'))).toHaveLength(1);
+  expect(project.read('env')).not.toMatch(/SSH_AUTH_SOCK|\/key/);
+});
+
+test('a hook’s variables reach no launched program', async () => {
+  const project = makeProject({ validate: `env > "$HOME/env"; ${APPROVE}` });
+  project.sh(SOLVE);
+  const { bundle } = await project.validate({ env: { ...project.env, GIT_DIR: '.git', GIT_INDEX_FILE: '.git/index' } });
+  expect([bundle.addFlags, /GIT_(DIR|INDEX)/.test(project.read('env'))]).toEqual([[], false]);
+});
+
+test('an ignored bundle is added by force', async () => {
+  const project = makeProject({ files: { '.gitignore': 'out\n*.gz\n' } });
+  project.sh(SOLVE);
+  expect((await project.validate()).bundle.addFlags).toEqual(['--force']);
+});
+
+test('without Git it needs a base manifest that covers the folder', async () => {
+  const project = makeProject({ git: false, settings: { exclude: ['out'] }, validate: answer(judgment()) });
+  const baseOf = async (root) => (await deriveManifest({ root: diskInput(project.top), include: [root] })).manifest;
+  const [whole, part] = [await baseOf('.'), await baseOf('src')];
+  project.sh(SOLVE);
+  await expect(project.validate()).rejects.toMatchObject({ code: 'manifest.base' });
+  await expect(project.validate({ baseManifest: part })).rejects.toThrow('does not cover');
+  expect((await manifestIn(await project.validate({ baseManifest: whole }))).declared_roots).toEqual(['src/count']);
+});
