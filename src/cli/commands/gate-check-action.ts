@@ -1,6 +1,7 @@
 import { count } from '../../lib/wording.ts';
 import { blocks, planGateChecks, runGateChecks } from '../../node/workflow/gate-check.ts';
 import { abortOnInterrupt } from '../interrupts.ts';
+import { annotation } from '../terminal/annotations.ts';
 import { Page } from '../terminal/page.ts';
 import { printJson, styleOf, toStderr, toStdout } from '../terminal/streams.ts';
 import { addTail, duration, progress } from '../terminal/progress.ts';
@@ -35,11 +36,17 @@ function describeRun({ run, gates, skipped_gates = [] }: Awaited<ReturnType<type
 export async function run(flags: GateCheckFlags) {
   if (flags.dryRun) {
     const plan = await planGateChecks(flags);
-    return flags.json ? printJson(plan) : toStdout(describePlan(plan));
+    if (flags.json) printJson(plan);
+    else toStdout(describePlan(plan));
+    return;
   }
   const observer = process.stderr.isTTY ? progress({ rounds: false }) : undefined;
   const result = await runGateChecks({ ...flags, observer, signal: abortOnInterrupt() });
   process.exitCode = result.gates.some(blocks) ? 1 : 0;
+  for (const gate of flags.githubAnnotations ? result.gates.filter(({ status }) => status !== 'PASS') : []) {
+    const tail = gate.status === 'FAIL' ? (gate.log_tail ?? '') : '';
+    toStderr(annotation(blocks(gate) ? 'error' : 'warning', { title: gate.name }, `${gate.reason}\n${tail}`));
+  }
   if (flags.json) printJson(result);
   else toStdout(describeRun(result));
 }

@@ -6,6 +6,7 @@ import { runProject, validateProject } from '../../node/workflow/commands.ts';
 import type { WorkflowRequest, WorkflowResult } from '../../node/workflow/request.ts';
 import { readArgument } from '../arguments.ts';
 import { abortOnInterrupt } from '../interrupts.ts';
+import { siteAddress } from '../site.ts';
 import { readBaseArgument } from '../steps.ts';
 import { describeEnding, shownPath, type Invocation } from '../terminal/ending.ts';
 import { progress } from '../terminal/progress.ts';
@@ -15,6 +16,7 @@ import type { ValidateFlags } from './validate.ts';
 import type { WorkflowFlags } from './workflow-options.ts';
 
 async function requestFrom(intent: string, flags: WorkflowFlags, rounds: boolean): Promise<WorkflowRequest> {
+  if (flags.site) siteAddress(flags.site);
   const { base, evidenceRoot, out, sign, timeout: timeoutSeconds } = flags;
   const request = {
     ...{ base, evidenceRoot, out, sign, timeoutSeconds },
@@ -33,7 +35,10 @@ async function requestFrom(intent: string, flags: WorkflowFlags, rounds: boolean
 async function print(result: WorkflowResult, invocation: Invocation) {
   const { status, stopReason, roundsUsed, verdict, bundle, report, detail } = result;
   process.exitCode = status === 'PASS' ? 0 : 4;
-  if (!invocation.flags.json) return toStdout(await describeEnding(result, invocation, styleOf(process.stdout)));
+  if (!invocation.flags.json) {
+    toStdout(await describeEnding(result, invocation, styleOf(process.stdout)));
+    return;
+  }
   if (detail) toStderr(`${visibleText(detail)}\n`);
   printJson({
     status,

@@ -1,6 +1,7 @@
 // What `run`, `validate`, `status` and `gate check` share in their definitions.
 import { Option, type Command } from 'commander';
 import { once, seconds } from '../options.ts';
+import { siteOption } from './result-options.ts';
 
 export interface WorkflowFlags {
   base?: string;
@@ -40,9 +41,7 @@ export function withWorkflowFlags(command: Command): Command {
     .option('--sign <key>', 'sign a PASS with this SSH key', once)
     .option('--out <file>', 'write a PASS’s bundle here, and not to .evidence/', once)
     .addOption(storeOption())
-    .addOption(
-      new Option('--site <url>', 'the site that the link leads to, in place of the settings’').env('AO_EVIDENCE_SITE'),
-    )
+    .addOption(siteOption())
     .option('--json', 'print the result as JSON')
     .addHelpText('after', EXIT_CODES);
 }

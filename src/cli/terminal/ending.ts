@@ -1,10 +1,13 @@
 // How `validate` and `run` end for a person: the summary, the link, why it stopped, and the next command.
 import { relative } from 'node:path';
+import { reviewLink } from '../../lib/create/review-link.ts';
+import { EvidenceError } from '../../lib/errors.ts';
 import { shellWords } from '../../lib/loop/shell-words.ts';
-import { count, visibleLine } from '../../lib/wording.ts';
+import { count } from '../../lib/wording.ts';
 import { pathInProject } from '../../node/workflow/project.ts';
 import type { WorkflowResult } from '../../node/workflow/request.ts';
 import type { WorkflowFlags } from '../commands/workflow-options.ts';
+import { LOCAL_SITE, siteAddress } from '../site.ts';
 import { Page } from './page.ts';
 import type { Style } from './streams.ts';
 import { describeVerification } from './verification.ts';
@@ -41,10 +44,25 @@ function nextStep({ stopReason, roundsUsed, bundle, proposalFile }: WorkflowResu
   return [isCutShort ? 'To go on from here:' : 'Once the cause is mended:', again(invocation)];
 }
 
+async function addLink(page: Page, { verification, site: inSettings }: WorkflowResult, { flags }: Invocation) {
+  if (!verification) return;
+  const site = flags.site || inSettings;
+  page.heading('Review link');
+  try {
+    page.line('  ', await reviewLink(verification, siteAddress(site ?? LOCAL_SITE)));
+    if (!site)
+      page.line('  ', 'Set "site" in the settings to have it open your team’s copy of the site.', page.colors.dim);
+  } catch (error) {
+    if (!(error instanceof EvidenceError)) throw error;
+    page.line('  ', `There is none. ${error.message}`);
+  }
+}
+
 export async function describeEnding(result: WorkflowResult, invocation: Invocation, style: Style): Promise<string> {
   const { status, stopReason, detail, roundsUsed, verification, bundle, proposalFile } = result;
   // Paths and commands are copied, so they are never wrapped.
   const page = new Page({ ...style, width: Infinity });
+  await addLink(page, result, invocation);
   const repairs = invocation.verb === 'run' ? `, after ${count(roundsUsed, 'repair')}` : '';
   page.heading(`${status}: ${stopReason.replaceAll('_', ' ')}${repairs}`);
   for (const line of detail?.split(/\r?\n/) ?? []) page.line('  ', line);

@@ -19,6 +19,10 @@ const briefCheck = z.object({
   log: z.string().describe('The path of a file that holds its output.'),
 });
 
+const recalledPage = z.object({
+  title: z.string().describe('The page’s title. Its other fields are those that `memory recall --json` prints.'),
+});
+
 export const briefSchema = z
   .object({
     criteria: z.array(briefCriterion).describe('The intent’s criteria.'),
@@ -29,7 +33,7 @@ export const briefSchema = z
     findings: verdictSchema.shape.findings.optional().describe('For a repair and for the helper: what is wrong.'),
     advice: nonEmpty.optional().describe('For the repair after a stall: what the helper advised.'),
     stall: nonEmpty.optional().describe('For the helper: why the run has stalled.'),
-    memory: z.array(z.unknown()).optional().describe('For the planner and the implementer: recalled topic pages.'),
+    memory: z.array(recalledPage).optional().describe('For the planner and the implementer: recalled topic pages.'),
   })
   .describe('The file that `AO_BRIEF` names.');
 

@@ -2,7 +2,7 @@
 import { findNodeAtLocation, getNodeValue, parseTree, printParseErrorCode } from 'jsonc-parser';
 import type { Node, ParseError } from 'jsonc-parser';
 import type * as z from 'zod';
-import { decodeJsonText } from '../encoding/json-text.ts';
+import { decodeJsonText, utf16Problem } from '../encoding/json-text.ts';
 import { EvidenceError } from '../errors.ts';
 import { allOf, quote } from '../wording.ts';
 import { pathMatcher } from './pattern.ts';
@@ -77,7 +77,7 @@ function invalid(name: string, text: string, problems: Problem[]): EvidenceError
  * ```
  */
 export function readSettings(bytes: Uint8Array, name = SETTINGS_FILE): Settings {
-  const text = decodeJsonText(bytes);
+  const text = utf16Problem(bytes) ?? decodeJsonText(bytes);
   if (typeof text !== 'string') {
     throw new EvidenceError('settings.invalid', `${name}, line ${text.line ?? 1}: ${text.message}`, {
       hint: 'Save it as UTF-8.',

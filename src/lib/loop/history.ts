@@ -73,8 +73,9 @@ export class History {
     return ofType(this.#here, 'planned').at(-1)?.proposal;
   }
 
+  /** Undefined if an implementer has been launched since. */
   get lastStop() {
-    return ofType(this.#here, 'stopped').at(-1);
+    return (this.lastAttempt ? this.#sinceLastAttempt('stopped') : ofType(this.#here, 'stopped')).at(-1);
   }
 
   get lastVerdict(): Judged | undefined {
@@ -90,8 +91,7 @@ export class History {
   /** The breaches of the write scope that no launch made. After a kill that cannot be told, and all count as its own. */
   foreignBreaches({ outsideScope }: Subject): string[] {
     if (!this.lastAttempt) return outsideScope;
-    const stop = this.#sinceLastAttempt('stopped').at(-1);
-    const own = new Set(stop?.outsideScope ?? outsideScope);
+    const own = new Set(this.lastStop?.outsideScope ?? outsideScope);
     return outsideScope.filter((path) => !own.has(path));
   }
 
@@ -110,6 +110,12 @@ export class History {
     const last = this.verdictsOn(subject).findLast(
       (judged) => judged.files === subject.files && (isPass(judged) || isValidatorFail(judged)),
     );
+    return last && !isPass(last) ? last : undefined;
+  }
+
+  /** What stands against exactly these files: a validator's FAIL, or else the last verdict if it is no PASS. */
+  standingDoubt(subject: Subject): Judged | undefined {
+    const last = this.standingFail(subject) ?? this.latestOn(subject);
     return last && !isPass(last) ? last : undefined;
   }
 

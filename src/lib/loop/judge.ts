@@ -63,7 +63,8 @@ async function askValidator<Change extends Subject>(loop: Loop<Change>, subject:
   const brief = { ...briefOf(task), changed_paths: subject.changedPaths, checks: forBrief(facts.checks) };
   const result = await callbacks.launch({ role: 'validate', round, contextId, task, brief, subject });
   if (signal?.aborted) return { contextId, answer: 'was stopped before it ended.' };
-  if (!(await callbacks.isUnchanged(subject))) return { contextId, answer: 'ran while the change was altered.' };
+  if (!(await callbacks.isUnchanged(subject)))
+    return { contextId, answer: 'altered the change, or something else did while it ran.' };
   return { contextId, answer: usableAnswer(result, ANSWER_SCHEMAS.validate) };
 }
 

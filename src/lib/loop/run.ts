@@ -66,7 +66,7 @@ class Run<Change extends Subject> {
       ...briefOf(task),
       changed_paths: subject?.changedPaths ?? [],
       checks: this.#judged?.checks ?? [],
-      ...(history.lastAttempt && { findings: findingsToRepair(this.#judged) }),
+      ...((history.lastAttempt ?? this.#judged) && { findings: findingsToRepair(this.#judged) }),
       ...more,
     };
     signal?.throwIfAborted();
@@ -129,6 +129,7 @@ class Run<Change extends Subject> {
     if (subject) refuseBreaches(history.foreignBreaches(subject));
     // Work that is already here is judged before a repair is spent on it.
     const isBuilt = subject && (history.lastAttempt !== undefined || history.standingPasses(subject).length > 0);
+    this.#judged = subject && history.standingFail(subject);
     let stop = isBuilt ? await this.#judge(subject) : undefined;
     while (!stop) {
       const round = history.lastAttempt ? history.repairsUsed + 1 : 0;
@@ -147,12 +148,8 @@ class Run<Change extends Subject> {
     });
     if (stop.stopReason !== 'converged') {
       // A check, a validator or a helper may have written since the last capture.
-      const [before, judged] = [this.#subject, this.#judged];
       const subject = await this.#capture();
-      const last =
-        subject &&
-        (subject.files === before?.files ? (judged ?? history.latestOn(subject)) : history.latestOn(subject));
-      this.#judged = last?.verdict.verdict === 'PASS' ? undefined : last;
+      this.#judged = subject && history.standingDoubt(subject);
     }
     await history.record({ type: 'stopped', reason: stop.stopReason, outsideScope: this.#subject?.outsideScope ?? [] });
     return outcomeOf(this.#loop, stop, this.#subject, this.#judged);

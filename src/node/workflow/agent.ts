@@ -10,8 +10,8 @@ import type { AgentLaunch } from '../../lib/loop/callbacks.ts';
 import { instructionsFor } from '../agents/instructions.ts';
 import { PLAIN_OUTPUT } from '../agents/preset.ts';
 import { presetLaunch, type PresetLaunch } from '../agents/presets.ts';
-import { runProgram, type ProgramRequest, type ProgramRun } from '../process/run-program.ts';
-import { Tail } from './checks.ts';
+import { runProgram, type ProgramRequest } from '../process/run-program.ts';
+import { endingOf, Tail } from './checks.ts';
 import { withoutLocalPaths } from './local-paths.ts';
 
 export interface AgentRequest extends Pick<ProgramRequest, 'signal' | 'timeoutSeconds' | 'onOutput'> {
@@ -31,7 +31,6 @@ export interface AgentRequest extends Pick<ProgramRequest, 'signal' | 'timeoutSe
 
 const MOST_ANSWER_BYTES = 2 ** 24;
 
-/** The validator's gets no more than the others': no launch can find what another wrote. */
 async function writeFiles({ task, brief }: AgentLaunch, request: AgentRequest, folder: string) {
   const [intentPath, briefPath, diff] = ['intent.md', 'brief.json', 'change.diff'].map((name) =>
     join(folder, name),
@@ -49,11 +48,6 @@ async function writeFiles({ task, brief }: AgentLaunch, request: AgentRequest, f
   writeFileSync(diff, '');
   await request.writeDiff?.(diff);
   return { intentPath, briefPath, resultPath: join(folder, 'result.json'), brief: whole };
-}
-
-function failureOf({ timed_out, exit_code, signal }: ProgramRun): AgentResult {
-  if (timed_out) return { failure: 'ran past its time limit.', timedOut: true };
-  return { failure: exit_code === null ? `was ended by ${signal ?? 'a signal'}.` : `exited ${exit_code}.` };
 }
 
 function writtenAnswer(file: string): AgentResult | undefined {
@@ -92,7 +86,7 @@ async function launchIn(folder: string, launch: AgentLaunch, request: AgentReque
       return onOutput?.(Buffer.from(program.display(decoder.decode(chunk, { stream: true }))), stream);
     },
   });
-  if (!hasPassed(run)) return failureOf(run);
+  if (!hasPassed(run)) return { failure: `${endingOf(run)}.`, timedOut: run.timed_out };
 
   const result = writtenAnswer(files.resultPath) ?? answerEnding(program.answerText(stdout.text));
   // An implementer need give no answer, so what it wrote that is none is no failure.

@@ -20,14 +20,12 @@ import {
   storePath,
 } from '../../lib/contracts/store-layout.ts';
 import type { Verdict } from '../../lib/contracts/verdict-schema.ts';
-import { createBundle } from '../../lib/create/bundle.ts';
 import type { StoredFile } from '../../lib/create/stored-files.ts';
 import type { ByteArray } from '../../lib/encoding/bytes.ts';
 import { EvidenceError } from '../../lib/errors.ts';
 import { readBundle } from '../../lib/inputs/bundle.ts';
 import { addressIn, fileName } from '../../lib/paths.ts';
 import { nodeHasher } from '../disk/hasher.ts';
-import { collectEvidence } from '../store/collect.ts';
 import type { Store } from '../store/store.ts';
 import { cannotWrite } from '../system-errors.ts';
 import type { Project } from './project.ts';
@@ -40,7 +38,7 @@ async function filesIn(file: string) {
   return statOf(file)?.isFile() ? readBundle(readFileSync(file)) : undefined;
 }
 
-async function verdictsIn(files: ReadonlyMap<string, ByteArray> = new Map()): Promise<Verdict[]> {
+export async function verdictsIn(files: ReadonlyMap<string, ByteArray> = new Map()): Promise<Verdict[]> {
   const verdicts: Verdict[] = [];
   for (const [path, bytes] of files) {
     if (path !== storePath('verdict', addressIn(fileName(path), 'json') ?? '')) continue;
@@ -98,17 +96,17 @@ export class Bundles {
     if (this.#write(new Uint8Array(1), () => undefined)) rmdirSync(this.#usualFolder);
   }
 
-  /** A bundle that already holds the verdict keeps its signatures. */
-  async write(store: Store, verdict: Verdict): Promise<{ file: string; content: Uint8Array; warnings: string[] }> {
-    const [file, digest] = [this.fileFor(verdict), verdict.artifact_digest];
-    await this.#refuseReplacing(file);
-    for (const [path, content] of (await filesIn(file)) ?? []) {
-      if (path.startsWith(`${storePath('verdict', digest)}.`)) await storeSignature(store, verdict, content);
+  /** A bundle that is about to be replaced may have been signed since it was written. */
+  async keepSignatures(store: Store, verdict: Verdict): Promise<void> {
+    for (const [path, content] of (await filesIn(this.fileFor(verdict))) ?? []) {
+      if (path.startsWith(`${storePath('verdict', verdict.artifact_digest)}.`))
+        await storeSignature(store, verdict, content);
     }
-    const { files, warnings } = await collectEvidence({ store, verdict: digest });
-    const { content } = await createBundle({ verdict: digest, files }, { hasher: nodeHasher });
+  }
+
+  async write(file: string, content: Uint8Array): Promise<void> {
+    await this.#refuseReplacing(file);
     this.#write(content, () => renameSync(this.#temporary, file));
-    return { file, content, warnings };
   }
 
   /** The bundles in the project's own folder for them. */
@@ -135,7 +133,7 @@ export async function withdrawPasses(files: Iterable<string>, fail: Verdict): Pr
   return removed;
 }
 
-export function storedSignatures(store: Store, { artifact_digest }: Verdict): Uint8Array[] {
+function storedSignatures(store: Store, { artifact_digest }: Verdict): Uint8Array[] {
   const signatures: Uint8Array[] = [];
   for (let next; (next = store.read(signaturePath(artifact_digest, signatures.length)));) signatures.push(next);
   return signatures;

@@ -19,13 +19,9 @@ export class Tail {
   add(chunk: Buffer) {
     this.#chunks.push(chunk);
     this.#size += chunk.length;
-    if (this.#size > 2 * this.#most) this.#chunks.splice(0, Infinity, this.#bytes());
-  }
-
-  #bytes(): Buffer {
-    const bytes = Buffer.concat(this.#chunks).subarray(-this.#most);
-    this.#size = bytes.length;
-    return bytes;
+    if (this.#size <= 2 * this.#most) return;
+    this.#chunks.splice(0, Infinity, Buffer.concat(this.#chunks).subarray(-this.#most));
+    this.#size = this.#most;
   }
 
   get text(): string {

@@ -46,8 +46,9 @@ async function withFiles<Result>(
     throw new EvidenceError('manifest.base', 'This folder is not in Git, so what has changed is not known.', { hint });
   }
   try {
-    const first = await source.capture();
-    return await use(new ProjectFiles(source, first, changeRulesFor(project, rules, first, intent.file)));
+    const start = await source.capture();
+    session.programs.refuseOwnJudge(start);
+    return await use(new ProjectFiles(source, start, changeRulesFor(project, rules, start, intent.file)));
   } finally {
     await source.close();
   }
@@ -61,7 +62,6 @@ async function noteOpening(session: Session, records: Records, task: Task, base?
     type: 'opened',
     command: repairRounds === undefined ? 'validate' : 'run',
     intentFile: intent.file,
-    isProposal: task !== intent.task,
     target: request.base,
     baseManifest: base?.canonical_manifest_digest,
     repairRounds: repairRounds ?? rules.settings.repair_rounds,
@@ -82,7 +82,7 @@ async function noteOpening(session: Session, records: Records, task: Task, base?
  */
 export function validateProject(request: ValidateRequest): Promise<WorkflowResult> {
   return withSession(request, async (session) => {
-    const { intent, programs, rules, signal, warn } = session;
+    const { intent, programs, rules, signal } = session;
     const { task } = intent;
     requireCriteria(task, intent.name);
     await programs.prepare(['validate']);
@@ -93,9 +93,8 @@ export function validateProject(request: ValidateRequest): Promise<WorkflowResul
         const hint = 'Make the change first, have `ao-evidence run` make it, or name another target with --base.';
         throw new EvidenceError('change.empty', message, { hint });
       }
-      programs.refuseOwnJudge(subject);
       const records = new Records(session, task);
-      const history = await records.journal.events(warn);
+      const history = await records.history(files);
       await noteOpening(session, records, task, request.baseManifest);
       const outcome = await validateSubject(
         { task, subject, history, signal, again: request.again },
@@ -174,7 +173,7 @@ async function planFor(session: Session, request: RunRequest, repairRounds: numb
  */
 export function runProject(request: RunRequest): Promise<WorkflowResult> {
   return withSession(request, async (session) => {
-    const { intent, programs, rules, signal, warn } = session;
+    const { intent, programs, rules, signal } = session;
     const repairRounds = request.repairRounds ?? rules.settings.repair_rounds;
     const roles: Role[] = ['implement', 'validate', 'helper'];
     await programs.prepare(intent.task.criteria.length > 0 ? roles : [...roles, 'plan']);
@@ -184,7 +183,7 @@ export function runProject(request: RunRequest): Promise<WorkflowResult> {
     const records = new Records(session, task);
     const base = await folderBase(session, records);
     return withFiles(session, base, async (files) => {
-      const history = await records.journal.events(warn);
+      const history = await records.history(files);
       await noteOpening(session, records, task, base, repairRounds);
       const outcome = await runLoop({ task, history, signal, repairRounds }, runCallbacks(session, records, files));
       return conclude(session, { records, files, task }, outcome);

@@ -1,5 +1,6 @@
 // Ends `validate` and `run`: a PASS is signed and bundled, and whatever was stored is verified as a reviewer would.
-import { resolve } from 'node:path';
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { exemptMatcher } from '../../lib/contracts/settings.ts';
 import type { Verdict } from '../../lib/contracts/verdict-schema.ts';
 import { packBundle } from '../../lib/create/bundle.ts';
@@ -12,7 +13,7 @@ import { isOk } from '../../lib/rules/check.ts';
 import { memoryFile } from '../../lib/sources/memory.ts';
 import { verify } from '../../lib/verify.ts';
 import { nodeHasher } from '../disk/hasher.ts';
-import { tryGit } from '../git/command.ts';
+import { linesOf, tryGit } from '../git/command.ts';
 import { collectEvidence } from '../store/collect.ts';
 import { signStored } from './bundles.ts';
 import type { ProjectFiles } from './files.ts';
@@ -39,7 +40,16 @@ async function addFlagsFor({ project, warn }: Session, file: string): Promise<st
   return [...(ignored.code === 0 ? ['--force'] : []), ...(sparse.stdout.includes('true') ? ['--sparse'] : [])];
 }
 
-/** The loop leaves out two files that the gate does so only on conditions. */
+/** The checks saw such edits, but a commit would hold only the submodule's own last commit. */
+async function warnOfSubmodules({ project: { repository, top }, warn }: Session) {
+  if (!repository || !existsSync(join(top, '.gitmodules'))) return;
+  const script = 'test -z "$(git status --porcelain)" || echo "$displaypath"';
+  const { stdout } = await tryGit(repository, ['submodule', '--quiet', 'foreach', script]);
+  for (const path of linesOf(stdout))
+    warn(`The submodule ${path} has edits that are not committed, which the verdict does not cover.`);
+}
+
+/** Two files are left out of the change here that the gate leaves out only on conditions. */
 async function warnOfGate(
   { warn, rules, project }: Session,
   files: ProjectFiles,
@@ -65,9 +75,10 @@ async function verifyStored({ store, warn }: Session, verdict: Verdict, { snapsh
   const expect = verdict.artifact_digest;
   const { files, warnings } = await collectEvidence({ store, verdict: expect });
   warnings.forEach(warn);
-  const inputs = [memoryFile(`${expect.slice(0, 12)}.tar.gz`, (await packBundle(files)).content)];
+  const { content } = await packBundle(files);
+  const inputs = [memoryFile(`${expect.slice(0, 12)}.tar.gz`, content)];
   const verification = await verify({ inputs, subject: snapshot.folder, expect }, { hasher: nodeHasher });
-  if (verdict.verdict !== 'PASS' || verification.outcome === 'consistent') return verification;
+  if (verdict.verdict !== 'PASS' || verification.outcome === 'consistent') return { verification, content };
   throw new EvidenceError('store.incomplete', 'The stored PASS does not verify, so no bundle was written.', {
     hint: 'Stop whatever writes to the project or the store, and run `ao-evidence validate` again.',
     checks: verification.checks.filter((check) => !isOk(check)),
@@ -93,15 +104,17 @@ export async function conclude(
   const { verdict } = judged;
   const isPass = verdict.verdict === 'PASS';
   if (isValidatorFail(judged)) await records.withdraw(verdict);
+  if (isPass) await bundles.keepSignatures(store, verdict);
   if (isPass && request.sign !== undefined)
     await signStored(store, verdict, resolve(project.cwd, request.sign), request.signal);
-  const verification = await verifyStored(session, verdict, subject);
+  const { verification, content } = await verifyStored(session, verdict, subject);
   if (!isPass) return { ...result, verdict, verification };
 
   // Noted first, so that a later FAIL finds the bundle even after a kill.
   const file = bundles.fileFor(verdict);
   await records.journal.add(store, { type: 'bundled', verdict: verdict.artifact_digest, file });
-  await bundles.write(store, verdict);
+  await bundles.write(file, content);
+  await warnOfSubmodules(session);
   await warnOfGate(session, files, task, subject, result.report.intent_ref ?? '');
   return { ...result, verdict, verification, bundle: { file, addFlags: await addFlagsFor(session, file) } };
 }

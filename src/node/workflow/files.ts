@@ -29,18 +29,19 @@ export function changeRulesFor(project: Project, rules: Rules, start: Snapshot, 
 export class ProjectFiles {
   readonly rules: ChangeRules;
   readonly #source: Source;
-  /** The snapshot that the rules were taken from, until it has been used. */
-  #first: Snapshot | undefined;
+  /** The files as the command found them. */
+  readonly start: Snapshot;
+  #isStartUsed = false;
 
-  constructor(source: Source, first: Snapshot, rules: ChangeRules) {
+  constructor(source: Source, start: Snapshot, rules: ChangeRules) {
     this.#source = source;
-    this.#first = first;
+    this.start = start;
     this.rules = rules;
   }
 
   async capture(task: Task): Promise<FileChange | undefined> {
-    const snapshot = this.#first ?? (await this.#source.capture());
-    this.#first = undefined;
+    const snapshot = this.#isStartUsed ? await this.#source.capture() : this.start;
+    this.#isStartUsed = true;
     return subjectOf(snapshot, this.rules, task);
   }
 

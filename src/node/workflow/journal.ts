@@ -37,7 +37,6 @@ const entrySchema = z.discriminatedUnion('type', [
   entry('opened', {
     command: z.enum(['run', 'validate']),
     intentFile: z.string().optional(),
-    isProposal: z.boolean(),
     target: z.string().optional(),
     baseManifest: digest.optional(),
     repairRounds: z.int(),

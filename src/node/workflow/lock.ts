@@ -19,7 +19,10 @@ function listen(address: string): Promise<Server | undefined> {
 /** Outside Linux and Windows the socket is a file, which outlives a killed process. Nobody then answers at it. */
 async function listenAtFile(file: string): Promise<Server | undefined> {
   const isAbandoned = await new Promise<boolean>((resolve) => {
-    const probe = connect(file, () => (probe.destroy(), resolve(false)));
+    const probe = connect(file, () => {
+      probe.destroy();
+      resolve(false);
+    });
     probe.on('error', (error) => resolve(codeOf(error) === 'ECONNREFUSED'));
   });
   if (isAbandoned) rmSync(file, { force: true });

@@ -19,6 +19,7 @@ import { endingOf, runSettingsCheck } from './checks.ts';
 import { PinnedCommand } from './pinned-files.ts';
 import type { Project, Rules } from './project.ts';
 import type { WorkflowRequest } from './request.ts';
+import type { Snapshot } from './snapshot.ts';
 import type { FileChange } from './subject.ts';
 
 const LOG_FOLDER = 'logs';
@@ -83,7 +84,7 @@ export class Programs {
   }
 
   /** Throws if the validator would run a file that the change itself supplies. */
-  refuseOwnJudge({ snapshot }: FileChange): void {
+  refuseOwnJudge(snapshot: Snapshot): void {
     const [agent, { target }] = [this.#agents.get('validate'), this.#context.rules];
     const path = agent instanceof PinnedCommand && agent.suppliedBy(snapshot.differences.map((each) => each.path));
     if (!path) return;
@@ -95,7 +96,7 @@ export class Programs {
   async launch(launch: AgentLaunch<FileChange>): Promise<AgentResult> {
     const { project, rules, store, scratch, signal, observer } = this.#context;
     const { role, round, subject } = launch;
-    if (role === 'validate' && subject) this.refuseOwnJudge(subject);
+    if (role === 'validate' && subject) this.refuseOwnJudge(subject.snapshot);
     this.#round = round;
     const name = [agentFor(rules.settings, role)].flat().join(' ');
     const view = observer?.step?.({ kind: role, round, name });

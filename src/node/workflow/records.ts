@@ -3,10 +3,12 @@ import { resolve } from 'node:path';
 import { storedBytes, storePath } from '../../lib/contracts/store-layout.ts';
 import type { Verdict } from '../../lib/contracts/verdict-schema.ts';
 import { manifestFile, receiptFile, verdictFile } from '../../lib/create/stored-files.ts';
+import { readBundle } from '../../lib/inputs/bundle.ts';
 import type { LoopEvent, ValidateCallbacks } from '../../lib/loop/callbacks.ts';
+import { separateBundles } from '../../lib/loop/change.ts';
 import { isValidatorFail } from '../../lib/loop/history.ts';
 import type { Task } from '../../lib/loop/task.ts';
-import { withdrawPasses } from './bundles.ts';
+import { verdictsIn, withdrawPasses } from './bundles.ts';
 import type { ProjectFiles } from './files.ts';
 import { Journal } from './journal.ts';
 import { pathInProject, settingPath } from './project.ts';
@@ -16,10 +18,34 @@ import type { FileChange } from './subject.ts';
 export class Records {
   readonly journal: Journal;
   readonly #session: Session;
+  readonly #intent: string;
 
   constructor(session: Session, task: Task) {
     this.#session = session;
+    this.#intent = task.digest;
     this.journal = new Journal(session.project, session.store.root, task.digest);
+  }
+
+  /**
+   * The intent's history. A bundle that the change adds may hold a FAIL from another machine, which the gate will expect
+   * a PASS of the same files to cite. Such a FAIL is copied to the store, and decides nothing else.
+   */
+  async history({ start }: ProjectFiles): Promise<LoopEvent[]> {
+    const { store, warn } = this.#session;
+    const events = await this.journal.events(warn);
+    const known = new Set(events.flatMap((event) => (event.type === 'judged' ? event.verdict.artifact_digest : [])));
+    for (const { bytes } of (await separateBundles(start.differences, start.read)).added) {
+      const files = await readBundle(bytes);
+      const fails = (await verdictsIn(files)).filter(
+        (each) =>
+          each.verdict === 'FAIL' && each.acceptance_digest === this.#intent && !known.has(each.artifact_digest),
+      );
+      for (const [path, content] of (fails.length > 0 && files) || [])
+        if (!store.read(path)) await store.put({ path, content });
+      const unknown = { decidedBy: 'runtime', files: '', conditions: '', elsewhere: 'project' } as const;
+      events.unshift(...fails.map((verdict) => ({ type: 'judged' as const, verdict, checks: [], ...unknown })));
+    }
+    return events;
   }
 
   /** A FAIL withdraws an earlier PASS of the same files, so that its bundle cannot reach a pull request. */

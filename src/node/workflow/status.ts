@@ -1,5 +1,5 @@
 // Where a project's intents stand. It only reads.
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Result } from '../../lib/contracts/fields.ts';
 import { storePath } from '../../lib/contracts/store-layout.ts';
@@ -53,32 +53,23 @@ interface Standing {
   subject?: FileChange;
   intent: string;
   bundle?: string;
+  /** What a run gets with no --repair-rounds. */
+  allowance: number;
 }
 
-function nextCommand({ opened, history, subject, intent, bundle }: Standing, project: Project): string[] {
-  const command = (verb: string, ...flags: string[]) => [
-    'ao-evidence',
-    verb,
-    intent,
-    ...(opened.target ? ['--base', opened.target] : []),
-    ...flags,
-  ];
+function nextCommand({ opened, history, subject, intent, bundle, allowance }: Standing, project: Project): string[] {
+  const target = opened.target ? ['--base', opened.target] : [];
+  const command = (verb: string, ...flags: string[]) => ['ao-evidence', verb, intent, ...target, ...flags];
   if (history.proposal !== undefined) return command('run', '--accept-plan');
   if (subject && history.currentPass(subject)) {
-    if (!bundle) return command('run');
+    if (!bundle || !existsSync(bundle)) return command('run');
     return project.repository ? ['git', 'add', '-A'] : ['ao-evidence', 'verify', bundle, '--root', project.top];
   }
   if (opened.command === 'validate' && project.repository) return command('validate');
-  const needsRepair =
-    !subject ||
-    history.latestOn(subject)?.decidedBy === 'runtime' ||
-    history.latestOn(subject)?.decidedBy === 'validator';
-  const isSpent = history.lastAttempt && history.repairsUsed >= opened.repairRounds;
-  const isStale = subject && history.standingPasses(subject).length > 0;
-  return command(
-    'run',
-    ...(needsRepair && isSpent && !isStale ? ['--repair-rounds', String(history.repairsUsed + 1)] : []),
-  );
+  const needsRepair = !subject || (history.standingDoubt(subject)?.decidedBy ?? 'nobody') !== 'nobody';
+  const isSpent = history.lastAttempt && history.repairsUsed >= allowance;
+  const rounds = Math.max(opened.repairRounds, history.repairsUsed + 1);
+  return command('run', ...(needsRepair && isSpent ? ['--repair-rounds', String(rounds)] : []));
 }
 
 /** Compares the files with each intent's own base. Intents that share one share the snapshot. */
@@ -87,7 +78,7 @@ function comparer(project: Project, store: string, scratch: string, base: string
   const snapshots = new Map<string, Promise<Snapshot | undefined>>();
   return {
     close: () => Promise.all(sources.map((source) => source.close())),
-    async subjectFor(task: Task, opened: Note<'opened'>) {
+    async compare(task: Task, opened: Note<'opened'>) {
       const rules = await rulesFor(project, base ?? opened.target);
       const capture = async () => {
         const manifest = await storedManifest(store, opened.baseManifest);
@@ -101,7 +92,9 @@ function comparer(project: Project, store: string, scratch: string, base: string
       const key = rules.target?.commit ?? opened.baseManifest ?? '';
       if (!snapshots.has(key)) snapshots.set(key, capture());
       const snapshot = await snapshots.get(key);
-      return snapshot && subjectOf(snapshot, changeRulesFor(project, rules, snapshot, opened.intentFile), task);
+      const subject =
+        snapshot && (await subjectOf(snapshot, changeRulesFor(project, rules, snapshot, opened.intentFile), task));
+      return { subject, allowance: rules.settings.repair_rounds };
     },
   };
 }
@@ -142,13 +135,10 @@ export function projectStatus(request: ProjectRequest = {}): Promise<ProjectStat
         if (proposal && new Journal(project, store, sha256(Buffer.from(proposal))).notes('opened').length > 0)
           return null;
 
-        const subject = await files.subjectFor(task, opened).catch(warnOf);
-        const current =
-          subject &&
-          (history.standingPasses(subject).at(-1) ?? history.standingFail(subject) ?? history.latestOn(subject));
-        const isWithdrawn =
-          current && current.verdict.verdict === 'PASS' && history.standingPasses(subject).length === 0;
-        const { verdict } = (current && !isWithdrawn ? current : history.lastVerdict) ?? {};
+        const compared = await files.compare(task, opened).catch(warnOf);
+        const { subject, allowance = opened.repairRounds } = compared ?? {};
+        const current = subject && (history.standingPasses(subject).at(-1) ?? history.standingDoubt(subject));
+        const { verdict } = current ?? history.lastVerdict ?? {};
         const intent = holds(opened.intentFile, digest) ? opened.intentFile : join(store, storePath('intent', digest));
         const bundle = journal.notes('bundled').findLast((note) => note.verdict === verdict?.artifact_digest)?.file;
         return {
@@ -157,13 +147,13 @@ export function projectStatus(request: ProjectRequest = {}): Promise<ProjectStat
           intent,
           updated_at: opened.at,
           rounds_used: history.repairsUsed,
-          repair_rounds: opened.repairRounds,
+          repair_rounds: Math.max(opened.repairRounds, allowance),
           stop_reason: (opened.command === 'run' && history.lastStop?.reason) || null,
           verdict: verdict
             ? { result: verdict.verdict, digest: verdict.artifact_digest, validated_at: verdict.validated_at }
             : null,
-          covers_files: subject === null ? null : Boolean(current && !isWithdrawn),
-          next: nextCommand({ opened, history, subject: subject ?? undefined, intent, bundle }, project),
+          covers_files: compared && current !== undefined,
+          next: nextCommand({ opened, history, subject, intent, bundle, allowance }, project),
         };
       }
 

@@ -1,5 +1,6 @@
 // The published JSON Schemas: the verifier's zod schemas, plus those of its other rules that a schema can express.
 import * as z from 'zod';
+import { ANSWER_SCHEMAS, briefSchema } from '../../lib/contracts/agent-protocol.ts';
 import { manifestSchema } from '../../lib/contracts/manifest-schema.ts';
 import { receiptSchema } from '../../lib/contracts/receipt-schema.ts';
 import { rpiReportSchema } from '../../lib/contracts/rpi-report-schema.ts';
@@ -15,6 +16,11 @@ export const FORMATS = {
   'rpi-report.v1': rpiReportSchema,
   'ao-evidence-check.v1': receiptSchema,
   'ao-evidence-settings.v1': settingsSchema,
+  'ao-evidence-brief.v1': briefSchema,
+  'ao-evidence-validate-answer.v1': ANSWER_SCHEMAS.validate,
+  'ao-evidence-implement-answer.v1': ANSWER_SCHEMAS.implement,
+  'ao-evidence-helper-answer.v1': ANSWER_SCHEMAS.helper,
+  'ao-evidence-plan-answer.v1': ANSWER_SCHEMAS.plan,
 };
 
 export type Format = keyof typeof FORMATS;

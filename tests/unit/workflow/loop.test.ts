@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { createManifest, readTask, runLoop, validateSubject } from '../../../src/lib/index.ts';
 import { readVerdict } from '../../../src/lib/contracts/verdict.ts';
@@ -219,7 +219,7 @@ describe('a run', () => {
         const outcome = await runLoop(
           { task, repairRounds: allowance, history: state.events },
           { ...callbacks, record },
-        ).catch((error) => expect(error.message).toBe('killed'));
+        ).catch((error) => void expect(error.message).toBe('killed'));
         if (outcome?.status === 'PASS') expect(state.content).toBe('good');
       }
       const launchesOf = (role) => state.launches.filter((launch) => launch.role === role);

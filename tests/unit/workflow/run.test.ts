@@ -106,7 +106,7 @@ test('a damaged record is named, and renews nothing', async () => {
 });
 
 test('status follows an intent from a FAIL to a PASS that no longer covers the files', async () => {
-  const project = makeProject({ implement: SECOND_TRY });
+  const project = makeProject({ implement: SECOND_TRY, settings: { repair_rounds: 0 } });
   const status = async () => (await projectStatus(project.request)).intents[0];
   expect(await status()).toBeUndefined();
   await project.run({ repairRounds: 0 });
@@ -116,7 +116,7 @@ test('status follows an intent from a FAIL to a PASS that no longer covers the f
     covers_files: true,
     next: [...next, '--repair-rounds', '1'],
   });
-  await project.run();
+  await project.run({ repairRounds: 1 });
   expect(await status()).toMatchObject({
     title: 'Count to two',
     rounds_used: 1,

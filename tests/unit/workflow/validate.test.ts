@@ -42,7 +42,9 @@ describe('the subject is the change', () => {
       `git init -q ../lib; git -C ../lib commit -q --allow-empty -m 1; git submodule -q add ../lib src/lib; ${ON_MAIN}`,
     );
     const commit = project.sh('cd src/lib; git commit -q --allow-empty -m 2; git rev-parse HEAD').trim();
+    project.sh('echo x > src/lib/edit');
     const result = await project.validate();
+    expect(result.warnings).toEqual([expect.stringContaining('src/lib has edits')]);
     expect(result.verdict.evidence_refs).toContain(`git-submodule:src/lib@${commit}`);
     expect((await manifestIn(result)).declared_roots).toEqual(['.gitmodules']);
   });
@@ -157,6 +159,16 @@ test('a FAIL withdraws each bundle of the PASS before it', async () => {
   await project.validate();
   expect(passes.map(({ bundle }) => existsSync(bundle.file))).toEqual([false, false]);
   expect((await project.run({ repairRounds: 0 })).status).toBe('FAIL');
+});
+
+test('a FAIL in the change’s bundles is cited, although another store holds it', async () => {
+  const project = makeProject({ validate: REJECT });
+  project.sh(SOLVE);
+  const { artifact_digest } = (await project.validate()).verdict;
+  project.script({ validate: APPROVE });
+  await project.validate({ again: true });
+  const elsewhere = await project.validate({ evidenceRoot: '../other' });
+  expect(Object.keys(await unpack(elsewhere))).toContain(`verdicts/sha256/${artifact_digest}.json`);
 });
 
 test.runIf(hasProgram('ssh-keygen'))('a PASS is signed once, and no program learns of the key', async () => {
