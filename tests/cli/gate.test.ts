@@ -1,43 +1,133 @@
-// The recipe's own commands, on a real repository.
+// `gate pr`, `sign` and `verify --commit` on real repositories. The rules themselves are in tests/unit/gate.
+import { spawnSync } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { workspace } from '../support/cli.ts';
-import { codeBlocks, shellIn } from '../support/guide.ts';
-import { FILES, INTENT } from '../support/on-disk.ts';
+import { CLI, NODE } from '../support/cli.ts';
+import { makeRepository, writeFiles } from '../support/repository.ts';
 
-const [author, gate] = codeBlocks('guides/gate-a-pull-request.md').map(({ code }) => code);
-const COMMIT = 'git add -A && git -c user.name=a -c user.email=a@example.org commit -qm change';
+const ANSWER = {
+  verdict: 'PASS',
+  criteria: [{ id: 'AC-1', result: 'PASS', evidence_refs: ['src/a.txt:1'] }],
+  findings: [],
+};
+const COMMIT = 'git add -A; git commit -qm change';
 
-const ADD_SUBMODULE = `mkdir vendor && git update-index --add --cacheinfo 160000,${'1'.repeat(40)},vendor`;
-
-function pullRequest({ manifest = {}, verdict = {}, afterwards = 'true' }) {
-  const { cwd, path, derive, succeed, write } = workspace({ ...FILES, 'intents/42.md': INTENT, 'docs/old.md': 'Old' });
-  const shell = shellIn(cwd);
-  const inProject = (script, variables = {}) => {
-    const { status, stdout } = shell(script, variables, path('project'));
-    expect(status, stdout).toBe(0);
+function judgedBranch(settings = {}, ...flags) {
+  const agents = { validate: ['echo', JSON.stringify(ANSWER)] };
+  const all = {
+    agents,
+    checks: [{ id: 'test', run: ['true'] }],
+    signers: false,
+    site: 'https://acme.example/',
+    ...settings,
   };
-  inProject(`mkdir ../evidence && git init -qb main && ${COMMIT} && git switch -qc topic`);
-  inProject('echo new >> src/price.js && git mv docs/old.md src/café.md');
-  write({ 'easy.md': 'Do nothing.' });
-  derive('m.json', { exclude: ['.git', '.evidence'], ...manifest });
-  inProject(author, { DIGEST: succeed('store-verdict', { 'evidence-root': 'evidence', ...verdict }).artifact_digest });
-  inProject(`${afterwards} && ${COMMIT} && git clone -q . ../checkout`);
-  return (BASE = 'origin/main') => shell(gate, { BASE, INTENT: 'intents/42.md' }, path('checkout'));
+  const { home, top, env, sh } = makeRepository({
+    'ao-evidence.json': JSON.stringify(all),
+    'src/a.txt': 'a',
+    'src/b.txt': 'b',
+  });
+  writeFiles(home, { 'intent.md': '# Change a\n\n- AC-1: It changed.\n\n## Write scope\n\n- src\n' });
+  const ao = (args, cwd = top) => spawnSync(NODE, [CLI, ...args], { cwd, env, encoding: 'utf8' });
+  function judge(script) {
+    sh(script);
+    const { status, stderr } = ao(['validate', '../intent.md', ...flags]);
+    expect(status, stderr).toBe(0);
+    sh(COMMIT);
+  }
+  judge('echo new > src/a.txt');
+  const bundle = () => `.evidence/${readdirSync(join(top, '.evidence'))[0]}`;
+  return { home, top, sh, ao, judge, bundle, gate: (...args) => ao(['gate', 'pr', '--base', 'main', ...args]) };
 }
 
-test('the gate passes a pull request that was judged whole, and not without its target branch', () => {
-  const runGate = pullRequest({});
-  expect(runGate()).toMatchObject({ status: 0, stdout: expect.stringContaining('Yes, everything agrees') });
-  expect(runGate('origin/absent').status).not.toBe(0);
+test('the gate goes by commits through a merge, a trial merge, a rebase and a squash', () => {
+  const { sh, gate } = judgedBranch();
+  sh(`git switch -q main; echo news > README; ${COMMIT}; git switch -q work; echo unsaved > src/a.txt`);
+  expect(gate().stdout).toMatch(/^PASS {2}Change a\n/);
+  sh(`git checkout -q .; git switch -qc merged; git merge -q -m m main
+    git switch -qc trial main; git merge -q --no-ff -m t work
+    git switch -qc squashed main; git merge -q --squash work; git commit -qm s
+    git switch -q work; git rebase -q main`);
+  expect(['merged', 'trial', 'squashed', 'work'].map((head) => gate('--head', head).status)).toEqual([0, 0, 0, 0]);
 });
 
-test.each([
-  ['a later edit', { afterwards: 'echo later >> src/price.js' }, 1, 'x subject.content  src/price.js'],
-  ['an easier intent', { verdict: { 'intent-source': 'easy.md' } }, 1, 'x chain.intent'],
-  ['a narrow manifest', { manifest: { include: 'src' } }, 1, 'x subject.coverage  docs/old.md'],
-  ['a file beside the bundle', { afterwards: 'touch .evidence/run.sh' }, 1, 'x subject.coverage  .evidence/run.sh'],
-  ['a submodule', { afterwards: ADD_SUBMODULE }, 3, '? subject.coverage  vendor'],
-  ['a FAIL', { verdict: { 'scope-result': 'FAIL' } }, 4, 'validate.scope'],
-])('the gate stops %s', (_, change, status, words) => {
-  expect(pullRequest(change)()).toMatchObject({ status, stdout: expect.stringContaining(words) });
+test('a stacked pull request whose parent was squashed is told to validate again, and an old bundle is not reused', () => {
+  const { sh, ao, gate, bundle } = judgedBranch();
+  const old = bundle();
+  sh('git switch -qc child; echo new > src/b.txt');
+  expect(ao(['validate', '../intent.md', '--base', 'work']).status).toBe(0);
+  sh(`${COMMIT}; git switch -q main; git merge -q --squash work; git commit -qm squashed`);
+  expect(gate('--head', 'child')).toMatchObject({
+    status: 1,
+    stdout: expect.stringMatching(/gate\.base[^]*validate INTENT/),
+  });
+  sh(
+    `printf a > src/a.txt; ${COMMIT}; git switch -qc replay; echo new > src/a.txt; cp ${old} .evidence/again.tar.gz; ${COMMIT}`,
+  );
+  expect(gate()).toMatchObject({ status: 2, stdout: expect.stringContaining('the target already has') });
+});
+
+test('the index is judged under --staged, and a name stays text in an annotation', () => {
+  const { sh, gate } = judgedBranch();
+  expect(gate('--staged').status).toBe(0);
+  sh(`echo x > "$(printf 'src/a,b\\n::stop')"; git add -A`);
+  const { status, stderr } = gate('--staged', '--github-annotations');
+  expect([status, stderr]).toEqual([
+    1,
+    expect.stringMatching(/^::error file=src\/a%2Cb%0A%3A%3Astop,title=subject\.coverage::.*\n$/),
+  ]);
+});
+
+test('a link in a description is evidence, and the Markdown has a link only where it passes', () => {
+  const { home, sh, ao, gate } = judgedBranch({}, '--out', '../out.tar.gz');
+  const link = ao(['link', '../out.tar.gz']).stdout.trim();
+  writeFiles(home, { 'body.md': `Was ${link.slice(0, -30)}\r\nNow [here](${link}).` });
+  const passed = gate('--evidence', '../body.md', '--markdown');
+  expect(passed).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining(`[Open the evidence](${link})`),
+    stderr: expect.stringContaining('Link 1'),
+  });
+  expect([gate().status, gate('--evidence', '../out.tar.gz').status]).toEqual([2, 0]);
+  sh(`echo more >> src/a.txt; ${COMMIT}`);
+  expect(gate('--evidence', '../body.md', '--markdown')).toMatchObject({
+    status: 1,
+    stdout: expect.not.stringContaining('#verdict='),
+  });
+});
+
+test('the signers are the target’s, and sign adds one signature for each key', () => {
+  const { top, sh, ao, gate, bundle } = judgedBranch({ signers: 'allowed' });
+  expect(gate()).toMatchObject({ status: 2, stderr: expect.stringContaining('signers file "allowed"') });
+  sh(`for key in ci author; do ssh-keygen -q -t ed25519 -N '' -f ../$key; done
+    git switch -q main; echo "ci@example.org $(cat ../ci.pub)" > allowed; ${COMMIT}; git switch -q work`);
+  const sign = (key) => ao(['sign', bundle(), '--key', `../${key}`]);
+  expect(sign('author')).toMatchObject({ status: 0, stderr: 'Signing a PASS: Change a\n' });
+  sh(COMMIT);
+  expect(gate()).toMatchObject({ status: 1, stdout: expect.stringContaining('signed by an unknown key') });
+  sign('ci');
+  const signed = readFileSync(join(top, bundle()));
+  expect([sign('ci').stdout.includes('already'), signed.equals(readFileSync(join(top, bundle())))]).toEqual([
+    true,
+    true,
+  ]);
+  sh(COMMIT);
+  expect(gate()).toMatchObject({ status: 0, stdout: expect.stringContaining('signed by "ci@example.org"') });
+
+  sh(`mkdir ../x; tar -xzf ${bundle()} -C ../x; rm -r ../x/receipts; tar -czf ../part.tar.gz -C ../x .`);
+  expect(ao(['sign', '../part.tar.gz', '--key', '../ci'])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('was not signed'),
+  });
+});
+
+test('verify --commit compares with a commit, and a shallow clone is told how to fetch the rest', () => {
+  const { home, sh, ao, bundle } = judgedBranch();
+  sh('echo unsaved > src/a.txt');
+  expect(['HEAD', 'main', 'nowhere'].map((commit) => ao(['verify', bundle(), '--commit', commit]).status)).toEqual([
+    0, 1, 2,
+  ]);
+  sh('git clone -q --depth 1 --no-single-branch "file://$PWD" ../shallow');
+  const shallow = ao(['gate', 'pr', '--base', 'origin/main'], join(home, 'shallow'));
+  expect(shallow).toMatchObject({ status: 2, stderr: expect.stringContaining('git fetch --unshallow') });
 });

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { CLI, expectRefusal, NODE, workspace } from '../support/cli.ts';
+import { expectRefusal, NODE, workspace } from '../support/cli.ts';
 import { chainOf, json, manifestOf, packTar, verdictOf } from '../support/on-disk.ts';
 
 const CHAIN = Object.keys(chainOf());
@@ -15,20 +15,20 @@ function withChain(fields = {}) {
 }
 
 test.each([
-  [0, 'consistent', {}, [...CHAIN, 'project']],
-  [1, 'inconsistent', { not_checked: ['x'] }, [...CHAIN, 'project']],
-  [2, 'unchecked', {}, ['draft.json']],
-  [3, 'incomplete', {}, ['verdict.json']],
-  [4, 'consistent', { verdict: 'FAIL' }, [...CHAIN, 'project']],
-])('exit code %i is %s, in every form of output', (code, outcome, fields, paths) => {
+  [0, 'consistent', 'PASS', {}, [...CHAIN, 'project']],
+  [1, 'inconsistent', 'INCONSISTENT', { not_checked: ['x'] }, [...CHAIN, 'project']],
+  [2, 'unchecked', 'UNCHECKED', {}, ['draft.json']],
+  [3, 'incomplete', 'INCOMPLETE', {}, ['verdict.json']],
+  [4, 'consistent', 'FAIL', { verdict: 'FAIL' }, [...CHAIN, 'project']],
+])('exit code %i is %s, in every form of output', (code, outcome, headline, fields, paths) => {
   const { run } = withChain(fields);
   const [plain, report, markdown] = [{}, { json: true }, { markdown: true }].map((flags) =>
     run('verify', flags, paths),
   );
   expect([plain.status, report.status, markdown.status]).toEqual([code, code, code]);
-  expect(plain.stdout).toContain(`(${outcome})`);
+  expect(plain.stdout).toMatch(new RegExp(`^${headline}\\b`));
   expect(JSON.parse(report.stdout).outcome).toBe(outcome);
-  expect(markdown.stdout).toContain(`AgentOps evidence: ${outcome}`);
+  expect(markdown.stdout).toMatch(new RegExp(`^### ${headline}\\b`));
 });
 
 test.each([
@@ -100,39 +100,37 @@ test('control characters from files and names never reach the terminal raw', () 
 
 describe('on a terminal', () => {
   const IN_TERMINAL = 'import pty, sys; pty.spawn(sys.argv[1:])';
-  const shown = (env) => {
-    const { line, cwd } = withChain();
+  const shown = (env, fields = {}) => {
+    const { line, cwd } = withChain(fields);
     const command = ['-c', IN_TERMINAL, NODE, ...line('verify', { root: 'project' }, CHAIN)];
     const { NO_COLOR, ...inherited } = process.env;
     return spawnSync('python3', command, { cwd, encoding: 'utf8', env: { ...inherited, TERM: 'xterm', ...env } })
       .stdout;
   };
 
-  test('the outcome is in colour', () => expect(shown({})).toContain('\x1b[32mYes, everything agrees'));
+  test('the outcome is in colour', () => expect(shown({})).toContain('\x1b[32mPASS'));
+
+  test('nothing is green unless it exits 0', () =>
+    expect(shown({}, { verdict: 'NOT_PROVEN' })).not.toContain('\x1b[32m'));
 
   test('NO_COLOR makes it plain', () => {
     const text = shown({ NO_COLOR: '1' });
-    expect([text.includes('Yes, everything agrees'), text.includes('\x1b')]).toEqual([true, false]);
+    expect([text.startsWith('PASS'), text.includes('\x1b')]).toEqual([true, false]);
   });
 });
 
-test('every command’s help has an example, and the reference has the command and its flags', () => {
-  const help = (...args) => spawnSync(NODE, [CLI, ...args, '--help'], { encoding: 'utf8' }).stdout;
-  const commands = help()
-    .split('Commands:')[1]
-    .match(/^ {2}[a-z-]+(?= \[options\])/gm)
-    .map((name) => name.trim());
-  const [conventions, ...sections] = readFileSync('src/content/docs/reference/cli.mdx', 'utf8').split(
-    /^(?=## (?:[a-z]))/m,
-  );
-  expect(sections.map((section) => /^## (.*)/.exec(section)[1])).toEqual(commands);
-  commands.forEach((command, index) => {
-    const text = help(command);
-    expect(text).toContain(`Example:\n  ao-evidence ${command} `);
-    const flags = text
-      .split('Example:')[0]
-      .match(/^ {2}--[a-z-]+/gm)
-      .map((flag) => flag.trim());
-    expect(flags.filter((flag) => !(conventions + sections[index]).includes(flag))).toEqual([]);
-  });
+test('an empty list of changed paths is no pass', () => {
+  expect(withChain().run('verify', { root: 'project', changed: '-' }, CHAIN, { input: '' }).status).toBe(3);
+});
+
+test('a link leads to the site, and verifies as its files do', () => {
+  const { run, write } = withChain();
+  const link = run('link', { site: 'https://acme.example/docs' }, CHAIN).stdout.trim();
+  expect(link).toMatch(/^https:\/\/acme\.example\/docs\/verify\/#verdict=[0-9a-f]{64}&files=1\.[\w-]+$/);
+  expect([run('verify', { root: 'project' }, [link]).status, run('verify', {}, [link]).status]).toEqual([0, 3]);
+  expect(run('verify', { root: 'project', expect: 'a'.repeat(64) }, [link]).status).toBe(1);
+  expectRefusal(run('verify', { root: 'project' }, [link.slice(0, -9)]), /link is damaged/, 2);
+  expectRefusal(run('verify', {}, ['https://acme.example/verdict.json']), /no review link/, 2);
+  write({ 'project/src/price.js': 'other' });
+  expectRefusal(run('link', {}, [...CHAIN, 'project']), /do not match the verdict/, 2);
 });

@@ -1,7 +1,9 @@
 import { expect } from '@playwright/test';
+import { LEDGER } from '../../src/site/conformance/kit/ledger.ts';
+import { testKey } from '../../src/site/conformance/kit/sign.ts';
 import { chainOf, INTENT, json, manifestOf, manifestOfDigests, sha256, verdictOf } from '../support/on-disk.ts';
 import { downloadReport, drop, openVerifier, outcome } from '../support/page.ts';
-import { clipboard, part, rows, saved, test } from '../support/verifier-test.ts';
+import { clipboard, part, rows, saved, test, unfold } from '../support/verifier-test.ts';
 
 test.beforeEach(({ page }) => openVerifier(page));
 
@@ -11,16 +13,16 @@ async function paste(page, text) {
   await page.keyboard.press('ControlOrMeta+V');
 }
 
-test('one verdict alone is good news, and the page asks for the rest where the verdict says it was', async ({
+test('one verdict alone reads calmly, and the page asks for the rest where the verdict says it was', async ({
   page,
   disk,
 }) => {
   await expect(outcome(page)).toHaveCount(0);
   await drop(page, disk.files({ 'verdict.json': json(verdictOf()) }));
   await expect(outcome(page)).toHaveAttribute('data-outcome', 'incomplete');
-  await expect(outcome(page)).toContainText('the verdict is intact');
-  await expect(outcome(page)).toContainText('Nothing is signed');
-  await expect(page.getByRole('status')).toContainText('The verdict records: PASS');
+  await expect(outcome(page)).toContainText(/^INCOMPLETE The verdict is intact.*unsigned$/);
+  await expect(rows(page, 'Not verified').first()).toContainText('Nothing is signed');
+  await expect(page.getByRole('status')).toContainText('records PASS');
   await expect(part(page, 'Intent')).toContainText(/Not supplied.*intent:tickets\/42\.md/);
   await expect(part(page, 'Manifest')).toContainText('subject-manifest:out/m.json');
   await expect(part(page, 'Subject')).toContainText('git:0123abc');
@@ -37,6 +39,7 @@ test('files add up over drops and picks, each with its role, and can be removed'
   await page.getByLabel('Choose files').setInputFiles(manifest);
   await expect(rows(page, 'Files').locator('.tag')).toHaveText(['intent', 'ignored', 'verdict', 'manifest']);
   await expect(outcome(page)).toContainText('belongs to this intent and this manifest');
+  await expect(outcome(page)).toContainText('"photo.bin" matches nothing');
   await page.getByRole('button', { name: 'Remove: task.md' }).click();
   await expect(part(page, 'Intent')).toContainText('Not supplied');
   await expect(part(page, 'Manifest')).toContainText('Holds');
@@ -49,6 +52,7 @@ test('a criterion stands beside the passage that names it, or says that none doe
     /- AC-1: 1\.005 rounds to 1\.01\.$/,
     /No passage names this id/,
   ]);
+  await unfold(page, 'The intent');
   await expect(page.getByRole('group', { name: 'The intent’s text' })).toHaveText(INTENT);
 });
 
@@ -58,6 +62,7 @@ test('a paste keeps its CRLF, and shows its digest and stored name', async ({ pa
   await expect(part(page, 'Verdict')).toContainText('Holds');
   await paste(page, intent);
   await expect(part(page, 'Intent')).toContainText('Holds');
+  await unfold(page, /^Files/);
   await rows(page, 'Files')
     .last()
     .getByRole('button', { name: /\.intent: copy/ })
@@ -72,6 +77,7 @@ test('typed text is tried as the intent, and removing it empties the box', async
   await expect(rows(page, 'problems')).toContainText('Final newline');
   await box.press('Enter');
   await expect(part(page, 'Intent')).toContainText('Holds');
+  await unfold(page, /^Files/);
   await page.getByRole('button', { name: 'Remove: typed.txt' }).click();
   await expect(box).toHaveValue('');
 });
@@ -124,9 +130,10 @@ test('a manifest of 100,000 entries shows a page at a time and can be filtered',
 for (const [title, expected, words] of [
   ['A PASS', 'incomplete', 'belongs to this intent and this manifest'],
   ['An intact FAIL', 'incomplete', 'FAIL'],
-  ['An edited verdict', 'inconsistent', 'Nothing to go by'],
+  ['An edited verdict', 'inconsistent', 'INCONSISTENT'],
   ['An intent saved with CRLF', 'inconsistent', 'CRLF'],
-  ['A complete chain', 'consistent', 'everything agrees'],
+  ['A complete chain', 'consistent', 'evidence intact'],
+  ['A signed PASS', 'consistent', 'signed by'],
   ['A repaired history', 'incomplete', '1 PASS, 1 FAIL'],
 ]) {
   test(`the example “${title}” is ${expected}, and so are its downloaded files`, async ({ page, disk }) => {
@@ -134,6 +141,7 @@ for (const [title, expected, words] of [
     await expect(outcome(page)).toHaveAttribute('data-outcome', expected);
     await expect(outcome(page)).toContainText(words);
     const files = {};
+    await unfold(page, /^Files/);
     for (const button of await page.getByRole('button', { name: /^Download:/ }).all()) {
       const { name, bytes } = await saved(page, button);
       files[name] = bytes;
@@ -173,7 +181,7 @@ test('the keyboard alone opens an example and copies its summary, at 360 px with
   }
   await tabTo('A complete chain');
   await tabTo('Copy for review');
-  expect(await clipboard(page)).toContain('consistent');
+  expect(await clipboard(page)).toMatch(/^### PASS/);
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
 });
 
@@ -184,4 +192,90 @@ test('without WebCrypto the page says so before any drop, and gives no outcome',
   await drop(page, disk.files({ 'v.json': json(verdictOf()) }));
   await expect(rows(page, 'Files')).toHaveCount(1);
   await expect(outcome(page)).toHaveCount(0);
+});
+
+test('pasted text gives way to the right file added later, but not to the copy in a store', async ({ page, disk }) => {
+  const [verdict, intent] = disk.files(chainOf());
+  await drop(page, [verdict]);
+  await paste(page, INTENT.trimEnd());
+  await expect(outcome(page)).toHaveAttribute('data-outcome', 'inconsistent');
+  await drop(page, [disk.folder('store', chainOf())]);
+  await expect(rows(page, 'Files').locator('.tag')).toHaveText(['verdict', 'intent', 'evidence store']);
+  await expect(outcome(page)).toHaveAttribute('data-outcome', 'inconsistent');
+  await drop(page, [intent]);
+  await expect(outcome(page)).toHaveAttribute('data-outcome', 'incomplete');
+  await expect(outcome(page)).toContainText('"pasted.txt" was set aside');
+});
+
+test('coming back to the page says that the files are gone', async ({ page, disk }) => {
+  await drop(page, disk.files(chainOf()));
+  await expect(outcome(page)).toBeVisible();
+  await page.goto('/guides/verify/');
+  await openVerifier(page);
+  await expect(page.getByText('You had added 3 files or folders')).toBeVisible();
+});
+
+for (const [example, headline, lastLine] of [
+  ['signed', 'PASS', 'AC-2'],
+  ['fail', 'FAIL', 'AC-1'],
+  ['drifted', 'INCONSISTENT', 'AC-2'],
+]) {
+  test(`${headline} leads the first screen at 390 px, and only a PASS is green`, async ({ page }) => {
+    await page.setViewportSize({ width: 390, height: 844 });
+    await openVerifier(page, `#example=${example}`);
+    await expect(outcome(page).getByRole('heading')).toHaveText(`${headline} Make slugs safe for addresses`);
+    await expect(rows(page, 'criteria, findings and checks').last()).toContainText(lastLine);
+    await expect(rows(page, 'criteria, findings and checks').last()).toBeInViewport({ ratio: 1 });
+    const isGreen = await page
+      .locator('.verifier .good')
+      .evaluateAll((all) =>
+        all
+          .map((node) => ['--tone-text', '--good-text'].map((name) => getComputedStyle(node).getPropertyValue(name)))
+          .map(([own, green]) => own === green),
+      );
+    expect(new Set(isGreen)).toEqual(new Set([headline === 'PASS']));
+  });
+}
+
+test('long names do not widen the page', async ({ page, disk }) => {
+  await page.setViewportSize({ width: 390, height: 844 });
+  const long = 'a'.repeat(64);
+  const verdict = verdictOf(manifestOf(), { validator_context_id: long }, `# ${long}`);
+  await drop(
+    page,
+    disk.files({
+      [`${verdict.artifact_digest}.json`]: json(verdict),
+      [`${long}.md`]: `# ${long}`,
+      [`${long}.json`]: '{',
+      [long]: 'x',
+    }),
+  );
+  await expect(outcome(page)).toBeVisible();
+  await page.locator('main details').evaluateAll((all) => all.forEach((details) => (details.open = true)));
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+});
+
+test('only the page’s own control supplies a list of signers', async ({ page, disk }) => {
+  const [key, verdict] = [testKey('page'), verdictOf()];
+  const [own, other] = disk.files({ own: key.line('ci@example.org'), other: testKey('other').line('lead') }, 'lists');
+  await drop(page, [...disk.files({ ...chainOf(), 'verdict.json.sig': key.sign(`${json(verdict)}\n`) }), own]);
+  await expect(outcome(page)).toContainText(`signed by an unknown key "${key.fingerprint}"`);
+  await unfold(page, /^Allowed signers/);
+  await page.getByLabel('Choose a signers file').setInputFiles(own);
+  await expect(outcome(page)).toContainText('signed by "ci@example.org"');
+  await page.getByLabel('Choose a signers file').setInputFiles(other);
+  await expect(rows(page, 'problems')).toContainText('signature.signer');
+  await page.getByLabel('Choose a signers file').setInputFiles(disk.files({ bad: 'nonsense' }));
+  await expect(page.getByText('Line 1 of the allowed signers')).toBeVisible();
+  await expect(outcome(page)).toHaveCount(0);
+});
+
+test('a ledger shows what led to a node, and an edited one its line', async ({ page, disk }) => {
+  await drop(page, disk.files({ 'ledger.jsonl': LEDGER.join('') }));
+  await expect(rows(page, 'Nodes, earliest first')).toHaveCount(4);
+  await expect(rows(page, 'Not verified')).toContainText('cut off its end');
+  await page.getByRole('button', { name: 'decision use-slugs' }).click();
+  await expect(rows(page, 'Nodes, earliest first')).toHaveText(['decision use-slugs', 'artifact src/slug.js']);
+  await drop(page, disk.files({ 'ledger.jsonl': LEDGER.join('').replace('keep-accents', 'drop-accents') }, 'edited'));
+  await expect(rows(page, 'problems')).toContainText(/line 2.*ledger\.chain/);
 });

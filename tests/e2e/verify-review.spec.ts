@@ -1,7 +1,7 @@
 import { expect } from '@playwright/test';
-import { chainOf, json, manifestOf, verdictOf } from '../support/on-disk.ts';
+import { chainOf, FILES, json, manifestOf, packTar, verdictOf } from '../support/on-disk.ts';
 import { drop, openVerifier, outcome } from '../support/page.ts';
-import { clipboard, part, rows, test } from '../support/verifier-test.ts';
+import { clipboard, part, rows, saved, test } from '../support/verifier-test.ts';
 
 const DIGEST = verdictOf().artifact_digest;
 
@@ -10,9 +10,9 @@ async function copy(page, name) {
   return clipboard(page);
 }
 
-async function linkWithFiles(page, disk) {
+async function linkWithFiles(page, disk, files = chainOf()) {
   await openVerifier(page);
-  await drop(page, disk.files(chainOf()));
+  await drop(page, disk.files(files));
   await page.getByRole('button', { name: /^Link with the files/ }).click();
   await expect(page.getByText('Whoever has the link can read them')).toBeVisible();
   const link = await copy(page, 'Copy link with files');
@@ -28,9 +28,7 @@ test('the summary for a review has the digests, and links each failure to a rule
   await drop(page, disk.files({ ...chainOf(), 'task.md': 'x', 'intent.md': 'Other\n' }));
   const summary = await copy(page, 'Copy for review');
   expect(summary).toContain(DIGEST);
-  expect(summary).toMatch(
-    /Do the files agree[^]*What does the verdict record[^]*What can no check show[^]*Not checked/,
-  );
+  expect(summary).toMatch(/^### INCONSISTENT[^]*Failed[^]*Not checked[^]*Not verified/);
   await page.goto(/\[`chain\.intent`\]\((.*?)\)/.exec(summary)[1]);
   await expect(page.locator(':target')).toHaveId('chain.intent');
 });
@@ -67,7 +65,7 @@ test('a pin that was cut short lets no verdict through', async ({ page, disk }) 
 test('a link with the files verifies and shows them with no drop', async ({ page, disk }) => {
   await page.goto(await linkWithFiles(page, disk));
   await expect(outcome(page)).toContainText('belongs to this intent and this manifest');
-  await expect(page.locator('.criterion blockquote')).toContainText('1.005 rounds');
+  await expect(outcome(page)).toContainText('1.005 rounds');
   await expect(part(page, 'Subject')).toContainText('Not supplied');
 });
 
@@ -83,4 +81,33 @@ test('a damaged or oversized link gets a message and no outcome', async ({ page,
   await page.goto(link + 'A'.repeat(70_000));
   await expect(page.getByRole('alert')).toContainText('longer than the limit');
   await expect(outcome(page)).toHaveCount(0);
+});
+
+test('a link made from a failing result opens failing', async ({ page, disk }) => {
+  await page.goto(await linkWithFiles(page, disk, { ...chainOf(), 'intent (1).md': 'Easier\n' }));
+  await expect(rows(page, 'problems')).toContainText(/intent \(1\)\.md.*chain\.intent/);
+});
+
+test('where the project differs there is no link, and the bundle is offered', async ({ page, disk }) => {
+  const project = packTar(disk.folder('shop', { ...FILES, 'src/price.js': '0' }));
+  await openVerifier(page);
+  await drop(page, [...disk.files(chainOf()), project]);
+  await page.getByRole('button', { name: /^Link with the files/ }).click();
+  await expect(page.getByText('A link cannot hold them')).toBeVisible();
+  const { name, bytes } = await saved(page, page.getByRole('button', { name: 'Download the bundle' }));
+  await page.getByRole('button', { name: 'Clear all' }).click();
+  await drop(page, [...disk.files({ [name]: bytes }), project]);
+  await expect(rows(page, 'differences')).toContainText('src/price.js');
+});
+
+test('a pasted link opens, and “Clear all” drops its pin', async ({ page, disk }) => {
+  const link = await linkWithFiles(page, disk);
+  await openVerifier(page);
+  await page.getByRole('textbox', { name: /^Paste/ }).fill(link.replace(/^.*?#/, 'https://other.example/verify/#'));
+  await expect(outcome(page)).toContainText('belongs to this intent and this manifest');
+  await expect(page.getByText('Expecting verdict')).toBeInViewport();
+  await page.getByRole('button', { name: 'Clear all' }).click();
+  await expect(page).toHaveURL(/\/verify\/$/);
+  await drop(page, disk.files({ 'other.json': json(verdictOf(manifestOf(), { checked: ['all'] })) }));
+  await expect(outcome(page)).toHaveAttribute('data-outcome', 'incomplete');
 });

@@ -2,7 +2,7 @@ import { expect } from '@playwright/test';
 import { readFileSync, rmSync, truncateSync } from 'node:fs';
 import { chainOf, FILES, INTENT, json, manifestOf, packTar, packZip, sha256, verdictOf } from '../support/on-disk.ts';
 import { downloadReport, drop, openVerifier, outcome } from '../support/page.ts';
-import { part, rows, test } from '../support/verifier-test.ts';
+import { part, rows, test, unfold } from '../support/verifier-test.ts';
 
 /** Records what the page lists and opens in dropped folders. While `gate` is a pending promise, opening waits. */
 function watchFolders() {
@@ -64,6 +64,7 @@ test('a zip verifies, and the same zip cut short is damaged', async ({ page, dis
   const zip = packZip(disk.folder('shop', FILES));
   await drop(page, [...disk.files(chainOf()), zip]);
   await expect(outcome(page)).toHaveAttribute('data-outcome', 'consistent');
+  await unfold(page, /^Files/);
   await page.getByRole('button', { name: 'Remove: shop.zip' }).click();
   await drop(page, disk.files({ 'cut.zip': readFileSync(zip).subarray(0, -1) }));
   await expect(rows(page, 'problems')).toContainText('archive.integrity');
@@ -109,11 +110,14 @@ test('pasted changed paths show what was never judged, and a base shows the chan
   await expect(rows(page, 'receipts')).toContainText(/exit 0.*node --check/);
   await page.getByText('Was the whole pull request judged?').click();
   await page.getByLabel(/^Changed paths/).fill('src/slug.js\nsrc/spaces.js\npackage.json\n');
-  await expect(rows(page, 'paths')).toHaveText([/package\.json/]);
+  await expect(rows(page, 'problems')).toHaveText([/package\.json/]);
   await expect(outcome(page)).toHaveAttribute('data-outcome', 'inconsistent');
 });
 
-test('a store reads as a story, names its corrupt file, and can be narrowed to one verdict', async ({ page, disk }) => {
+test('a store reads as a history, names its corrupt file, and can be narrowed to one verdict', async ({
+  page,
+  disk,
+}) => {
   const [before, now] = [{ ...FILES, 'src/price.js': 'bug' }, FILES].map((files) => manifestOf(files));
   const failed = verdictOf(before, { verdict: 'FAIL', validated_at: '2026-10-01T10:30:00+02:00' });
   const repair = `# Mend the rounding\n\nAnswers ${failed.artifact_digest}.\n`;
@@ -127,17 +131,17 @@ test('a store reads as a story, names its corrupt file, and can be narrowed to o
   });
   await drop(page, [store, packTar(disk.folder('shop', FILES))]);
   await expect(rows(page, 'verdicts')).toHaveText([
-    /^Round prices.*FAIL(?!.*covers)/,
-    /^PASS.*covers the files at hand.*The acceptance changed: Mend the rounding/,
+    /^Round pricesPASS2026-10-01 09:00:00 UTClatestmatches the files.*The intent changed: Mend the rounding/,
+    /^FAIL2026-10-01 08:30:00 UTC(?!.*matches)/,
   ]);
   await expect(rows(page, 'problems')).toContainText(`${'0'.repeat(64)}.json`);
-  await rows(page, 'verdicts').first().getByRole('button', { name: /^Read/ }).click();
+  await rows(page, 'verdicts').nth(1).getByRole('button', { name: /^Read/ }).click();
   await expect(part(page, 'Subject')).toContainText('Other content');
-  await rows(page, 'verdicts').last().getByRole('button', { name: /^Read/ }).click();
+  await rows(page, 'verdicts').first().getByRole('button', { name: /^Read/ }).click();
   await expect(part(page, 'Subject')).toContainText('Holds');
   await page.getByRole('button', { name: 'Check only the verdict being read' }).click();
   await expect(outcome(page)).toHaveAttribute('data-outcome', 'consistent');
-  await expect(rows(page, 'asides')).toContainText(`${'0'.repeat(64)}.json`);
+  await expect(rows(page, 'other files')).toContainText(`${'0'.repeat(64)}.json`);
 });
 
 test('long work shows its progress and can be cancelled', async ({ page, disk }) => {
@@ -145,10 +149,11 @@ test('long work shows its progress and can be cancelled', async ({ page, disk })
   // Sparse, so it takes no room, and far too large to finish before the click.
   truncateSync(`${folder}/film.bin`, 60 * 2 ** 30);
   await drop(page, [...disk.files(chainOf(manifestOf({ 'film.bin': '' }))), folder]);
-  await expect(page.getByText(/Reading media: .* files? and .*iB done/)).toBeVisible();
+  await expect(page.getByText(/Reading media: .* files? and .*iB of 60 GiB done/)).toBeVisible();
   await page.getByRole('button', { name: 'Cancel' }).click();
   await expect(page.getByText('Nothing was concluded')).toBeVisible();
   await expect(outcome(page)).toHaveCount(0);
+  await unfold(page, /^Files/);
   await page.getByRole('button', { name: 'Remove: media' }).click();
   await expect(outcome(page)).toHaveAttribute('data-outcome', 'incomplete');
   rmSync(folder, { recursive: true });
@@ -182,6 +187,41 @@ test('a file that vanishes after the listing is named and is no match', async ({
   await somethingOpened(page);
   rmSync(`${folder}/src/notes.md`);
   await openGate(page);
-  await expect(rows(page, 'inputs')).toContainText(/src\/notes\.md.*input\.unreadable/);
+  await expect(rows(page, 'open checks').first()).toContainText(/src\/notes\.md.*input\.unreadable/);
   await expect(outcome(page)).not.toContainText('Every file matches');
+});
+
+test('a second drop of a name takes the first one’s place, as the subject too, and is read afresh', async ({
+  page,
+  disk,
+}) => {
+  const tar = packTar(disk.folder('shop', FILES));
+  await drop(page, [...disk.files(chainOf()), tar]);
+  await unfold(page, /^Files/);
+  await page.getByRole('button', { name: 'Use as subject: shop.tar' }).click();
+  await expect(outcome(page)).toHaveAttribute('data-outcome', 'consistent');
+  await drop(page, [packTar(disk.folder('shop', { 'src/price.js': 'edited' }))]);
+  await expect(rows(page, 'differences')).toContainText('src/price.js');
+  await expect(page.getByText('“shop.tar” replaced the one added before')).toBeVisible();
+  await expect(page.getByRole('button', { name: 'Use as subject: shop.tar' })).toHaveAttribute('aria-pressed', 'true');
+});
+
+test('“Start again” reads a folder afresh', async ({ page, disk }) => {
+  const [verdict, intent, manifest] = disk.files(chainOf());
+  await drop(page, [verdict, intent, manifest, disk.folder('shop', FILES)]);
+  await expect(outcome(page)).toContainText('Every file matches');
+  await closeGate(page);
+  await drop(page, [disk.folder('slow', { 'verdict.json': '{}' })]);
+  await page.getByRole('button', { name: 'Cancel' }).click();
+  disk.folder('shop', { 'src/price.js': 'edited' });
+  await openGate(page);
+  await page.getByRole('button', { name: 'Start again' }).click();
+  await expect(rows(page, 'differences')).toContainText('src/price.js');
+});
+
+test('with the only judged file removed, the page names the folder and lets it be compared', async ({ page, disk }) => {
+  await drop(page, [...disk.files(chainOf(manifestOf({ 'a.txt': 'a' }))), disk.folder('shop', { 'b.txt': 'b' })]);
+  await expect(outcome(page)).toContainText('"shop" has none of the paths');
+  await page.getByRole('button', { name: 'Use as subject: shop' }).click();
+  await expect(outcome(page)).toContainText('a.txt missing');
 });

@@ -60,6 +60,32 @@ export const stored = (verdict: { artifact_digest: string }): MemoryEntry => ({
   content: JSON.stringify(verdict),
 });
 
+/** A chain's files at their paths in a store or a bundle. */
+export const storeEntries = ({ verdict, manifest, intent }): MemoryEntry[] => [
+  { path: `verdicts/sha256/${verdict.artifact_digest}.json`, content: `${canonicalJson(verdict)}\n` },
+  { path: `manifests/sha256/${manifest.canonical_manifest_digest}.json`, content: JSON.stringify(manifest) },
+  { path: `intents/sha256/${sha256(intent)}.intent`, content: intent },
+];
+
+export function receiptOf(manifest: { canonical_manifest_digest: string }, fields: object = {}) {
+  const output = { sha256: sha256(''), bytes: 0 };
+  const content = JSON.stringify({
+    schema_version: 'ao-evidence-check.v1',
+    command: ['npm', 'test'],
+    exit_code: 0,
+    signal: null,
+    timed_out: false,
+    started_at: '2026-09-09T11:00:00Z',
+    finished_at: '2026-09-09T11:01:00Z',
+    stdout: output,
+    stderr: output,
+    subject_manifest_digest: manifest.canonical_manifest_digest,
+    ...fields,
+  });
+  const path = `receipts/sha256/${sha256(content)}.json`;
+  return { path, content, reference: `check-receipt:${path}#sha256=${sha256(content)}` };
+}
+
 /** A whole chain. `loose` is its verdict, manifest and intent, and `tree` is its subject. */
 export function chainOf({ entries = ENTRIES, intent = INTENT, scope = {}, fields = {} } = {}) {
   const manifest = manifestOf(entries, scope);
@@ -69,7 +95,7 @@ export function chainOf({ entries = ENTRIES, intent = INTENT, scope = {}, fields
     manifest: jsonFile('manifest.json', manifest),
     intent: memoryFile('intent.md', intent),
   };
-  return { manifest, verdict, files, loose: Object.values(files), tree: memoryFolder('project', entries) };
+  return { manifest, verdict, intent, files, loose: Object.values(files), tree: memoryFolder('project', entries) };
 }
 
 /** Each check that is not `ok`, as `STATUS RULE` and its path if it has one. */

@@ -40,7 +40,7 @@ export function verdictOf(manifest = manifestOf(), fields = {}, intent = INTENT)
     validator_context_id: 'judge',
     freshness_attestation: { source: 'caller', attester_identity: 'pipeline' },
     verdict: 'PASS',
-    criteria: [{ id: 'AC-1', result: 'PASS', evidence_refs: ['price.test.js:3'] }],
+    criteria: ['AC-1', 'AC-10'].map((id) => ({ id, result: 'PASS', evidence_refs: ['price.test.js:3'] })),
     findings: [],
     evidence_refs: ['intent:tickets/42.md', 'subject-manifest:out/m.json', 'git:0123abc'],
     checked: ['rounding'],

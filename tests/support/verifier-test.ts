@@ -22,11 +22,18 @@ export const test = base.extend({
 });
 
 export const clipboard = (page) => page.evaluate(() => navigator.clipboard.readText());
-export const list = (page, name) => page.getByRole('list', { name, exact: true });
+export const list = (page, name) => page.getByRole('list', { name, exact: true, includeHidden: true });
 export const rows = (page, name) => list(page, name).locator('> li');
-export const part = (page, name) => page.locator('.part', { has: page.getByRole('heading', { name }) });
+export const part = (page, name) => page.locator('.part', { has: page.locator('h3', { hasText: name }) });
 
 export async function saved(page, button) {
   const [download] = await Promise.all([page.waitForEvent('download'), button.click()]);
   return { name: download.suggestedFilename(), bytes: await readFile(await download.path()) };
+}
+
+/** Opens a section that is folded away, and returns it. */
+export async function unfold(page, title) {
+  const fold = page.locator('details.fold', { has: page.getByRole('heading', { name: title, level: 2 }) });
+  await fold.evaluate((details) => (details.open = true));
+  return fold;
 }

@@ -38,11 +38,12 @@ const CRITERION = /^((?:[A-Z][A-Za-z0-9]*|ac)(?:-[A-Z0-9]+)*-\d+(?:\.\d+)*[a-z]?
 const WRITE_SCOPE = /^(?:\d+[.)]\s*)?write[ -]scope\b/i;
 const WRITE_SCOPE_ALONE = new RegExp(`${WRITE_SCOPE.source}:?$`, 'i');
 
+const MOST_INDENTS = 8;
+
 let parser: MarkdownIt | undefined;
 
-function blocksOf(markdown: string): Block[] {
-  // People indent lists by four spaces far more often than they mean such lines as code.
-  parser ??= new MarkdownIt().disable('code');
+function blocksOf(markdown: string, indents = 0): Block[] {
+  parser ??= new MarkdownIt();
   const tokens = parser.parse(
     markdown.replace(UNSEEN, (unseen) => unseen.replace(/[^\n]/g, '')),
     {},
@@ -53,6 +54,9 @@ function blocksOf(markdown: string): Block[] {
     if (map) line = map[0] + 1;
     if (type === 'list_item_open') lists++;
     if (type === 'list_item_close') lists--;
+    // People indent lists by four spaces far more often than they mean such lines as code.
+    if (type === 'code_block' && indents < MOST_INDENTS)
+      for (const inner of blocksOf(content, indents + 1)) blocks.push({ ...inner, line: line + inner.line - 1 });
     if (type !== 'inline' && type !== 'fence') return;
     const words = children?.map((child) => (child.type.endsWith('break') ? ' ' : child.content)).join('');
     const block = { line, text: (words ?? content).trim().replace(CHECK_BOX, ''), source: content.trim() };

@@ -1,5 +1,6 @@
 // Makes and opens review links. A link is opened once before it is handed out, so that none reads better than its source.
 import { uniqueBy } from '../collections.ts';
+import { storedBytes } from '../contracts/store-layout.ts';
 import { EvidenceError } from '../errors.ts';
 import { evidenceFilesOf, type EvidenceFile } from '../report/evidence-files.ts';
 import {
@@ -53,19 +54,26 @@ function pinOf({ expected, verdicts }: Verification): string | undefined {
   return expected ?? (selected.length === 1 ? selected[0]?.digest : undefined);
 }
 
-/** The link's parts, and the names of the files in it. */
-export async function packLink(verification: Verification): Promise<LinkParts & { files: string[] }> {
+const looseVerdicts = ({ verdicts }: Verification): EvidenceFile[] =>
+  verdicts.flatMap(({ selected, digest, verdict }) =>
+    selected && digest && verdict ? [{ path: `${digest}.json`, content: storedBytes(verdict) }] : [],
+  );
+
+/** The link's parts, how many files it holds, and the names of those that do not match. */
+export async function packLink(
+  verification: Verification,
+): Promise<LinkParts & { files: number; mismatching: string[] }> {
   const { selected, history, historyDetail, mismatching } = await evidenceFilesOf(verification);
   if (selected.length + mismatching.length === 0) throw unavailable('There is no verdict to link to.', 'Supply one.');
   const pin = pinOf(verification);
-  // Without a pin, history would be taken for selected verdicts.
-  const choices: EvidenceFile[][] = pin ? [[...history, ...historyDetail], history] : [[]];
+  // Without a pin, the verdicts are selected by being loose, and history has no place.
+  const choices: EvidenceFile[][] = pin ? [[...history, ...historyDetail], history] : [looseVerdicts(verification)];
   for (const extra of choices) {
     const files = [...uniqueBy([...selected, ...extra], ({ path }) => path), ...mismatching];
     const packed = packFiles(files.map(({ path, content }) => ({ name: path, ...contentOf(content) })));
     if (!packed) continue;
     refuseIfBetter(verification, await verify(await requestOf({ pin, packed })));
-    return { pin, packed, files: files.map(({ path }) => path) };
+    return { pin, packed, files: files.length, mismatching: mismatching.map(({ path }) => path) };
   }
   const message = `The evidence does not fit in a link, which holds ${amount(LINK_CHARACTERS)} characters.`;
   throw unavailable(message, 'Send the bundle instead.');

@@ -2,6 +2,7 @@
 import { uniqueBy } from '../collections.ts';
 import type { Result } from '../contracts/fields.ts';
 import { earlierVerdictsOf } from '../contracts/references.ts';
+import { CAUSES } from '../rules/causes.ts';
 import { isFailed, isOk, type Check } from '../rules/check.ts';
 import type { Outcome, VerdictRecord, Verification } from '../verification.ts';
 import { count, quote, shortDigest, shorten } from '../wording.ts';
@@ -46,6 +47,7 @@ export interface Summary {
 }
 
 const MOST_UNUSED_NAMED = 5;
+const MOST_DIFFERENCE_LINES = 3;
 
 /** The worst result that still stands. An older FAIL on other files was repaired; one on the same files was not. */
 function standingResult({ verdicts }: Verification, shown: VerdictRecord | undefined): Result | undefined {
@@ -133,6 +135,17 @@ function factsOf({ outcome, manifests }: Verification, shown: VerdictRecord | un
   ].flatMap((fact) => fact || []);
 }
 
+/** The first few paths that differ, which a reviewer needs before any criterion. */
+function differenceLines(differences: readonly Check[]): SummaryLine[] {
+  return differences.slice(0, MOST_DIFFERENCE_LINES).map((check) => ({
+    kind: 'difference',
+    mark: 'fail',
+    label: shorten(check.path ?? '', 120),
+    text: DIFFERENCE_WORDS[differenceOf(check) ?? 'changed'],
+    note: check.cause && CAUSES[check.cause].title,
+  }));
+}
+
 /** Several verdicts often lack the same thing, which is said once. */
 const withoutRepeats = (checks: Check[]) =>
   uniqueBy(checks, (check) => JSON.stringify({ ...check, verdict: undefined }));
@@ -154,6 +167,9 @@ export function summarise(verification: Verification): Summary {
   const status = statusOf(outcome, standingResult(verification, shown));
   const exitCode = exitCodeOf(verification);
   const failures = checks.filter(isFailed);
+  const differences = Object.keys(DIFFERENCE_WORDS).flatMap((kind) =>
+    failures.filter((check) => differenceOf(check) === kind),
+  );
   const verdict = shown?.digest ? shown.verdict : undefined;
   return {
     status,
@@ -163,12 +179,10 @@ export function summarise(verification: Verification): Summary {
     title: shown?.intent?.title ? shorten(shown.intent.title, 200) : undefined,
     lead: leadOf(verification, status),
     notes: [...historyNotes(verification, shown), ...unusedNotes(verification)],
-    lines: shown ? verdictLines(shown) : [],
+    lines: [...differenceLines(differences), ...(shown ? verdictLines(shown) : [])],
     facts: factsOf(verification, shown),
     problems: withoutRepeats(failures.filter((check) => !differenceOf(check))),
-    differences: Object.keys(DIFFERENCE_WORDS).flatMap((kind) =>
-      failures.filter((check) => differenceOf(check) === kind),
-    ),
+    differences,
     notChecked: withoutRepeats(checks.filter((check) => check.status === 'unchecked')),
     passedChecks: checks.filter(isOk).length,
     histories: verdicts.length > 1 ? historiesOf(verdicts) : [],

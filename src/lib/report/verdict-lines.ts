@@ -10,11 +10,11 @@ import { commandLine, count, quote, shorten, someOf } from '../wording.ts';
 
 export type Mark = 'pass' | 'fail' | 'open';
 
-/** Every string is text from the files. */
+/** Any string may be text from the files. */
 export interface SummaryLine {
-  kind: 'criterion' | 'finding' | 'not checked' | 'check';
+  kind: 'difference' | 'criterion' | 'finding' | 'not checked' | 'check';
   mark: Mark;
-  /** An id or a command. */
+  /** A path, an id or a command. */
   label: string;
   text: string;
   /** Why a criterion did not pass, or where a finding is. */

@@ -32,10 +32,10 @@ export function Lines({ lines, of }: { lines: Listing<SummaryLine>; of: string }
   );
 }
 
-export function Summary({ overview: { summary, lines } }: { overview: Overview }) {
+export function Summary({ overview: { summary, lines, hasAdvice } }: { overview: Overview }) {
   const { status, tone, outcome, title, lead, notes, facts } = summary;
   // Evidence that only lacks a part is the commonest result, and no cause for alarm.
-  const look = status === 'INCOMPLETE' && notes.length === 0 ? 'fair' : tone;
+  const look = status === 'INCOMPLETE' && notes.length === 0 && !hasAdvice ? 'fair' : tone;
   return (
     <section class={`summary ${look}`} aria-label="Result" data-outcome={outcome}>
       <h2>

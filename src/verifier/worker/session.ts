@@ -130,8 +130,7 @@ export class Session {
     if (!verification) return undefined;
     try {
       const link = await packLink(verification);
-      const mismatching = link.files.filter((name) => !name.includes('/')).slice(0, 20);
-      return { address: linkTo(site, link), files: link.files.length, mismatching };
+      return { address: linkTo(site, link), files: link.files, mismatching: link.mismatching.slice(0, 20) };
     } catch (error) {
       return { error: explain(error), hasBundle: verification.verdicts.some((each) => each.selected && each.digest) };
     }

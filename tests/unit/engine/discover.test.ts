@@ -1,8 +1,18 @@
-// Input that is arranged so that the wrong file could be asked, or the right one passed over.
+// Input that is arranged so that the wrong file could be selected, or the right one passed over.
 import { describe, expect, test } from 'vitest';
 import { parseJson } from '../../../src/lib/encoding/json.ts';
 import { answersOf, exitCodeOf, memoryFile, memoryFolder, parseChangedPaths, verify } from '../../../src/lib/index.ts';
-import { chainOf, ENTRIES, INTENT, jsonFile, problemsOf, sha256, stored, verdictOf } from '../../support/evidence.ts';
+import {
+  chainOf,
+  ENTRIES,
+  INTENT,
+  jsonFile,
+  problemsOf,
+  sha256,
+  stored,
+  storeEntries,
+  verdictOf,
+} from '../../support/evidence.ts';
 
 const { files, loose, manifest, tree, verdict } = chainOf({ scope: { exclusions: ['.agents', 'docs'] } });
 
@@ -19,16 +29,53 @@ test('a loose verdict may have another as its intent', async () => {
   expect([result.outcome, result.verdicts.length]).toEqual(['consistent', 1]);
 });
 
-test('a verdict that the user names as the intent is no part of the question', async () => {
+test('a verdict that the user names as the intent is not selected', async () => {
   const store = memoryFolder('store', [stored(verdictOf(manifest, JSON.stringify(verdict)))]);
   const result = await verify({ inputs: [store, files.manifest], subject: tree, intent: files.verdict });
   expect([problemsOf(result), result.verdicts.length]).toEqual([[], 1]);
 });
 
-test('a wrong loose intent is named even where the right one is found', async () => {
-  const result = await verify({ inputs: [...loose, tree, memoryFile('my-intent.md', INTENT.trim())] });
-  expect(result.outcome).toBe('consistent');
-  expect(result.asides).toMatchObject([{ rule: 'chain.intent', file: 'my-intent.md', cause: 'final-newline' }]);
+test('a wrong loose intent fails even where the right one is found, and with several verdicts', async () => {
+  const second = jsonFile('second.json', verdictOf(manifest, INTENT, { checked: ['all'] }));
+  for (const more of [[], [second]]) {
+    const { checks } = await verify({ inputs: [...loose, ...more, tree, memoryFile('my-intent.md', INTENT.trim())] });
+    const problems = checks.filter(({ status }) => status !== 'ok');
+    expect(problems).toMatchObject([
+      { rule: 'chain.intent', status: 'failed', file: 'my-intent.md', cause: 'final-newline' },
+    ]);
+  }
+});
+
+test('a pinned verdict costs the same in a large store as in a small one', async () => {
+  async function filesRead(others: number) {
+    const history = Array.from({ length: others }, (_, n) =>
+      chainOf({ intent: `Task ${n}`, scope: { exclusions: [`${n}`] } }),
+    );
+    const store = memoryFolder('store', [...history, { verdict, manifest, intent: INTENT }].flatMap(storeEntries));
+    const opened = new Set();
+    const open = (path) => (opened.add(path), store.open(path));
+    const result = await verify({ inputs: [{ ...store, open }], subject: tree, expect: verdict.artifact_digest });
+    expect(exitCodeOf(result)).toBe(0);
+    return opened.size;
+  }
+  expect([await filesRead(0), await filesRead(300)]).toEqual([3, 3]);
+});
+
+test.each([
+  [{ expected: verdict.artifact_digest }, undefined, 'unknown key "expected"'],
+  [{ changed: 'src/a.ts' }, undefined, '"changed" must be an array'],
+  [{ expect: null }, undefined, '"expect" must be'],
+  [{ subject: '.' }, undefined, '"subject" must be an input'],
+  [{}, { expect: verdict.artifact_digest }, 'belongs in the request'],
+])('the request %j with the options %j is refused', async (request, options, words) => {
+  const refusal = { code: 'request.invalid', message: expect.stringContaining(words) };
+  await expect(verify({ inputs: [...loose, tree], ...request }, options)).rejects.toMatchObject(refusal);
+});
+
+test('a loose file past the limit is refused by its size, unread', async () => {
+  const read = () => Promise.reject(new Error('read'));
+  const huge = { type: 'file', name: 'disk.img', bytes: { size: 65 * 2 ** 30, read, stream: read } };
+  expect(problemsOf(await verify({ inputs: [...loose, tree, huge] }))).toEqual(['unchecked input.limit']);
 });
 
 test('a large JSON file in a tree is read whole only if it may be evidence', async () => {
@@ -72,7 +119,7 @@ describe.each(['a.json', 'z.json'])('a copy of the manifest with malformed git_m
   });
 });
 
-test.each(['a', 'b', 'c', 'd'])('of two verdicts from one instant the matching one is the newest (%s)', async (id) => {
+test.each(['a', 'b', 'c', 'd'])('of two verdicts from one instant the matching one is the latest (%s)', async (id) => {
   const other = chainOf({
     entries: [{ path: 'README.md', content: 'Earlier\n' }],
     scope: { declared_roots: ['README.md'] },
@@ -80,7 +127,7 @@ test.each(['a', 'b', 'c', 'd'])('of two verdicts from one instant the matching o
   });
   const result = await verify({ inputs: [...loose, ...other.loose, tree], changed: ['src/greet.ts'] });
   expect(problemsOf(result)).toEqual(['unchecked subject.content']);
-  expect(answersOf(result).record.detail).toBe('The newest intact verdict is PASS.');
+  expect(answersOf(result).record.detail).toBe('The latest intact verdict is PASS.');
 });
 
 test.each([

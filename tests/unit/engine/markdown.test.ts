@@ -2,13 +2,12 @@ import * as fc from 'fast-check';
 import { markdownToMdast } from 'satteri';
 import { expect, test } from 'vitest';
 import { memoryFile, memoryFolder, toMarkdown, verify, type VerifyRequest } from '../../../src/lib/index.ts';
-import { chainOf, ENTRIES, jsonFile } from '../../support/evidence.ts';
+import { chainOf, ENTRIES, jsonFile, receiptOf } from '../../support/evidence.ts';
 import { runs } from '../../support/runs.ts';
 
 const SITE = 'https://site.example/docs/';
 const OWN_NODES = ['root', 'heading', 'paragraph', 'list', 'listItem', 'strong', 'text', 'inlineCode', 'link'];
-const OWN_LABELS =
-  /^(Do the files agree\?|What (does the verdict record|can no check show)\?|Digests|Failed|Not checked|Left unchecked by the validator)$/;
+const OWN_LABELS = /^(Failed|Not checked|History, latest first|Other files|Not verified|Digests)$/;
 
 const nodesOf = (node: any): any[] => [node, ...(node.children ?? []).flatMap(nodesOf)];
 const parse = async (request: VerifyRequest) =>
@@ -28,7 +27,8 @@ const hostile = fc.string({
 /** Requests that carry the text into a summary by each way that there is. */
 function carrying(text: string): VerifyRequest[] {
   const name = text.replaceAll('/', '');
-  const { loose, tree, verdict, files } = chainOf();
+  const { loose, tree, verdict, files, manifest } = chainOf();
+  const receipt = receiptOf(manifest, { command: [text], exit_code: null, signal: text });
   const gone = () => Promise.reject(new Error(text));
   return [
     { inputs: [...loose, { ...tree, name: text }] },
@@ -39,6 +39,23 @@ function carrying(text: string): VerifyRequest[] {
     { inputs: [jsonFile(text, { schema_version: text })] },
     { inputs: [files.verdict, jsonFile('a.json', { schema_version: text })], expect: text },
     { inputs: chainOf({ scope: { declared_roots: [name], exclusions: [name] }, entries: [] }).loose },
+    { inputs: [...loose, tree, memoryFile(text, 'unused')] },
+    {
+      inputs: chainOf({
+        intent: `# ${text}\n\n- AC-1: ${text}\n- AC-2: ${text}\n`,
+        fields: { validator_context_id: text },
+      }).loose,
+    },
+    {
+      inputs: chainOf({ fields: { verdict: 'FAIL', findings: [{ id: text, summary: text, evidence_refs: [text] }] } })
+        .loose,
+    },
+    {
+      inputs: [
+        ...chainOf({ fields: { evidence_refs: [receipt.reference] } }).loose,
+        memoryFile('r.json', receipt.content),
+      ],
+    },
     { inputs: chainOf({ fields: { verdict: 'NOT_PROVEN', not_checked: [text] } }).loose },
     { inputs: chainOf({ fields: { criteria: [{ id: text, result: 'FAIL', evidence_refs: [] }] } }).loose },
   ];
@@ -68,4 +85,15 @@ test('a summary has the digests, and links each failure to its rule', async () =
   expect(nodes.map((node) => node.value)).toEqual(
     expect.arrayContaining([verdict.artifact_digest, verdict.acceptance_digest, verdict.subject_manifest_digest]),
   );
+});
+
+test('a FAIL is headed FAIL, with its findings and checks, and has no link unless a site is known', async () => {
+  const receipt = receiptOf(chainOf().manifest, { exit_code: 1 });
+  const findings = [{ id: 'F-1', summary: 'It is silent', evidence_refs: ['src/greet.ts:1'] }];
+  const { loose } = chainOf({ fields: { verdict: 'FAIL', findings, evidence_refs: [receipt.reference] } });
+  const markdown = toMarkdown(await verify({ inputs: [...loose, memoryFile('r.json', receipt.content)] }));
+  expect(markdown).toMatch(/^### FAIL: Greet the user\n/);
+  expect(markdown).toContain('- ✗ `F-1` It is silent (`src/greet.ts:1`)\n- ✗ `npm test` exit 1\n');
+  expect(markdown).toContain('`subject.content`');
+  expect(markdown).not.toContain('](');
 });

@@ -1,0 +1,65 @@
+import { expect, test } from 'vitest';
+import { parseIntent } from '../../../src/lib/index.ts';
+
+const ids = (text: string) => parseIntent(text).criteria.map(({ id }) => id);
+const scope = (text: string) => parseIntent(`# Title\n\n${text}`).writeScope;
+
+test.each([
+  ['- AC-1: a\n* AC-2. b\n+ AC-3) c\n\n1. AC-4 - d\n2) AC-5—e\n', ['AC-1', 'AC-2', 'AC-3', 'AC-4', 'AC-5']],
+  ['- [ ] **AC-1:** a\n- [x] **AC-2**: b\n- `AC-3`: c\n- ___AC-4___ – d\n', ['AC-1', 'AC-2', 'AC-3', 'AC-4']],
+  ['- AC-1: a\n  - AC-1.1: b\n  - AC-1.2a: c\n- AC-10: d\n- AC-1: again\n', ['AC-1', 'AC-1.1', 'AC-1.2a', 'AC-10']],
+  [
+    '> - AC-1: quoted\n\nText\n\n    - AC-2: indented\n\n<details>\n- AC-3: folded\n</details>\n',
+    ['AC-1', 'AC-2', 'AC-3'],
+  ],
+  ['- AC-1 is met\n- See AC-2: b\n- T-3: c\n\nAC-4: a paragraph\n', []],
+  ['```\n- AC-1: a\n```\n~~~md\n## AC-2: b\n~~~\n<!--\n- AC-3: c\n-->\n- AC-4: d\n', ['AC-4']],
+  ['```html\n<!-- open\n```\n- AC-1: a\n```html\n-->\n```\n', ['AC-1']],
+  [
+    '## ACCEPTANCE\n- T0RS-2: a\n### More\n- X-1: b\n## Notes\n- AC-9: c\n## Exit criteria\n- Y-1: d\n',
+    ['T0RS-2', 'X-1', 'Y-1'],
+  ],
+  ['Acceptance\n----------\n- R-1: a\n', ['R-1']],
+  ['## Acceptance\nSee below.\n## Details\n- AC-1: a\n- ADR-7: b\n', ['AC-1']],
+  ['# Acceptance\n- T-1: a\n- AC-1: b\n## More criteria\n- T-2: c\n', ['T-1', 'AC-1', 'T-2']],
+])('the criteria of %j are %j', (text, expected) => expect(ids(text)).toEqual(expected));
+
+test.each([
+  ['Intro\n\n## The *real* `title`\n', 'The real title'],
+  ['\n\nJust a line\nand another\n', 'Just a line'],
+  ['---\nid: 4\n---\n# After front matter\n', 'After front matter'],
+  ['', ''],
+])('the title of %j is %j', (text, title) => expect(parseIntent(text).title).toBe(title));
+
+test.each([
+  [
+    '## Write scope\n- `src/`\n- test/**/*.js\n- __tests__\n- ./a\\_b\n- `my docs`\n## Notes\n- other\n',
+    ['src', 'test/**/*.js', '__tests__', 'a_b', 'my docs'],
+  ],
+  ['###### WRITE SCOPE:\n1. `pages/[id].tsx`\n2. ./\n', ['pages/[id].tsx', '.']],
+  ['**Write scope**\n\n- src\n\n## Notes\n', ['src']],
+])('the write scope of %j is %j', (text, patterns) => expect(scope(text)).toEqual({ kind: 'paths', patterns }));
+
+test.each([
+  '## Write scope\n',
+  '## Write scope\nOnly src.\n',
+  '## Write scope\n- `src`\n\nBut never `src/keys`.\n',
+  '## Write scope\n- `src` except keys\n',
+  '## Write scope\n- src, test\n',
+  '## Write scope\n- `src`\n  - `keys`\n',
+  '## Write scope\n- `src`\n### Except\n- `src/keys`\n',
+  '## Write scope\n- `!src/keys`\n',
+  '## Write scope\n- ../other\n',
+  '## Write scope\n```\nsrc\n```\n',
+  'Write scope: src only.\n',
+])('the write scope of %j is not guessed at', (text) => expect(scope(text).kind).toBe('unreadable'));
+
+test('with no write scope any path may change, even if the title speaks of one', () => {
+  expect(parseIntent('# Write scope parsing\n\nMend it.\n').writeScope).toEqual({ kind: 'any' });
+});
+
+test('CRLF and a byte order mark change nothing that is read', () => {
+  const text = '---\na: b\n---\n# T\n\n<!-- x\n-->\n## Acceptance\n\n- AC-1: one\n  two\n\n## Write scope\n\n- `src`\n';
+  expect(parseIntent(`\ufeff${text.replaceAll('\n', '\r\n')}`)).toEqual(parseIntent(text));
+  expect(parseIntent(text).criteria).toEqual([{ id: 'AC-1', text: 'one two', line: 10 }]);
+});
