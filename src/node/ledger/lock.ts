@@ -42,7 +42,7 @@ async function liveEntries(folder: string, machine: string): Promise<string[]> {
   const live: string[] = [];
   for (const name of await readdir(folder).catch(ifMissing([]))) {
     const [, itsMachine, pid] = /^([0-9a-f]{12})-(\d+)-[0-9a-f]+$/.exec(name) ?? [];
-    const stats = pid ? await stat(join(folder, name)).catch(ifMissing(undefined)) : undefined;
+    const stats = pid ? await stat(join(folder, name)).catch(ifMissing(null)) : null;
     if (!stats) continue;
     const isDead = itsMachine === machine && !isRunning(Number(pid));
     if (isDead || Date.now() - stats.mtimeMs > ABANDONED_MS) await rm(join(folder, name), { force: true });
@@ -69,7 +69,8 @@ export interface Claim {
 
 export async function claim(file: string, mode: number): Promise<Claim> {
   const [folder, machine] = [`${file}.writing`, machineId()];
-  for (const giveUpAt = Date.now() + PATIENCE_MS; Date.now() < giveUpAt; await sleep(randomInt(5, 60))) {
+  for (let tries = 0, since = Date.now(); Date.now() - since < PATIENCE_MS; tries++) {
+    if (tries > 0) await sleep(randomInt(5, 60));
     if ((await liveEntries(folder, machine)).length > 0) continue;
     const name = `${machine}-${process.pid}-${randomBytes(8).toString('hex')}`;
     const path = join(folder, name);
@@ -77,7 +78,7 @@ export async function claim(file: string, mode: number): Promise<Claim> {
     await mkdir(folder).catch((error: unknown) => {
       if (codeOf(error) !== 'EEXIST') throw error;
     });
-    const next = await open(path, 'wx', mode).catch(ifMissing(undefined));
+    const next = await open(path, 'wx', mode).catch(ifMissing(null));
     if (!next) continue;
     const release = async () => {
       await next.close();

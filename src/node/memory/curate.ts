@@ -22,7 +22,7 @@ import { mineStore } from './mine.ts';
 import { PageAgent } from './page-agents.ts';
 import { reviewOf } from './recall.ts';
 import { reviewPage } from './review.ts';
-import { applyPage, pagePathIn, pathWithin, readIfThere, requireMemory } from './write.ts';
+import { applyPage, pagePathIn, pathOfFileIn, pathWithin, readIfThere, requireMemory } from './write.ts';
 
 export interface CurateRequest extends ProjectRequest {
   /** The memory folder, which must exist. */
@@ -66,8 +66,8 @@ async function topicFor(
   const { recurring, warnings } = await mineStore(store.root, { limit: request.limit });
   warnings.forEach(warn);
   const { draft, page } = request;
-  const inFolder = draft && pathWithin(folder, resolve(project.cwd, draft));
-  const name = page ?? inFolder ?? (draft && basename(draft));
+  const inFolder = draft && pathOfFileIn(folder, resolve(project.cwd, draft));
+  const name = page ?? (draft && join(folder, inFolder ?? basename(draft)));
   const pages = readPages(folder).pages.map((file) => ({ ...file, text: file.bytes.toString() }));
   const topic = chooseTopic(request.topic || (name && basename(name, '.md')), recurring, pages);
   return topic && name ? { ...topic, path: pagePathIn(folder, name) } : topic;
@@ -146,7 +146,10 @@ export async function curatePage(request: CurateRequest): Promise<Curation> {
     throw cannotWrite(folder, error);
   }
   const warnings: string[] = [];
-  const warn = (message: string) => void (warnings.push(message), observer?.warning?.(message));
+  function warn(message: string) {
+    warnings.push(message);
+    observer?.warning?.(message);
+  }
   return withProject(request, async (project) => {
     if (pathWithin(folder, storeFolder(project, evidenceRoot)) !== undefined) {
       const hint = 'Keep the pages in a folder of their own.';

@@ -1,5 +1,5 @@
 // The only writes to a memory folder.
-import { lstatSync, mkdirSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { EvidenceError } from '../../lib/errors.ts';
 import { checkPage } from '../../lib/runtime/memory/profile.ts';
@@ -33,16 +33,16 @@ export function pathWithin(folder: string, inner: string): string | undefined {
   return isAbsolute(path) || path === '..' || path.startsWith('../') ? undefined : path;
 }
 
+/** As `pathWithin`, for a file that need not exist, through any links above it. */
+export function pathOfFileIn(folder: string, file: string): string | undefined {
+  return existsSync(dirname(file))
+    ? pathWithin(folder, join(realpathSync.native(dirname(file)), basename(file)))
+    : undefined;
+}
+
 /** A page's path from the folder's top. It may be given from there, or as the path of a file in the folder. */
 export function pagePathIn(folder: string, name: string): string {
-  const places = [resolve(name), resolve(folder, name)].flatMap((place) => {
-    try {
-      return pathWithin(folder, join(realpathSync.native(dirname(place)), basename(place))) ?? [];
-    } catch {
-      return [];
-    }
-  });
-  const [path = ''] = places;
+  const path = pathOfFileIn(folder, resolve(name)) ?? pathOfFileIn(folder, resolve(folder, name)) ?? '';
   if (isPageName(basename(path)) && !/(^|\/)\./.test(path) && !path.startsWith(`${REVIEWS_FOLDER}/`)) return path;
   throw new EvidenceError('request.invalid', `${JSON.stringify(name)} cannot be a page of the memory folder.`, {
     hint: 'Give a name such as rounding.md, in the folder itself or in a subfolder that exists.',

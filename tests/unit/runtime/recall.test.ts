@@ -56,6 +56,7 @@ test.each([
   ['ログの日付を比較する', ['dates.md']],
   ['ЧАСОВОЙ ПОЯС', ['dates.md']],
   ['the', []],
+  ['copy', []],
   ['test the code', []],
   ['Limitations of one service', []],
   ['Draw a round avatar in the header', []],

@@ -21,7 +21,10 @@ export function check(paths: string[], { json }: { json?: boolean }) {
     };
   });
   if (results.some(({ issues }) => issues.length > 0)) process.exitCode = 1;
-  if (json) return printJson(results.length === 1 ? results[0] : results);
+  if (json) {
+    printJson(results.length === 1 ? results[0] : results);
+    return;
+  }
   const lines = results.flatMap(({ path, issues }) =>
     issues.length > 0
       ? issues.map(({ line, column, field, message }) => `${path}:${line}:${column}: [${field}] ${message}`)

@@ -32,7 +32,10 @@ export async function curate(words: string[], { json, ...flags }: CurateFlags) {
   });
   const { outcome, detail, verdict, bundle, draft } = result;
   process.exitCode = OUTCOMES[outcome][0];
-  if (json) return printJson(result);
+  if (json) {
+    printJson(result);
+    return;
+  }
   const page = new Page(styleOf(process.stdout));
   page.heading(OUTCOMES[outcome][1]);
   for (const line of detail.split('\n')) page.line('', line);

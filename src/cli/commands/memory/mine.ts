@@ -16,7 +16,10 @@ const KINDS = { finding_class: 'Finding class', failing_check: 'Failing check' }
 export async function mine({ evidenceRoot, limit, json }: MineFlags) {
   const mining = await withProject({}, (project) => mineStore(storeFolder(project, evidenceRoot), { limit }));
   mining.warnings.forEach(warn);
-  if (json) return printJson(mining);
+  if (json) {
+    printJson(mining);
+    return;
+  }
   const page = new Page(styleOf(process.stdout));
   for (const { kind, name, intents } of mining.recurring) {
     page.heading(`${KINDS[kind]}, in ${intents.length} intents: ${name}`);

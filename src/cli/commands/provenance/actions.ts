@@ -61,6 +61,15 @@ function print({ json }: Flags, value: unknown, lines: () => string[]) {
   else for (const line of lines()) toStdout(`${visibleLine(line)}\n`);
 }
 
+/** A longer array would not fit in one string. */
+function printRecords(records: readonly LedgerRecord[]) {
+  if (records.length <= 100_000) printJson(records);
+  else
+    records.forEach((record, index) =>
+      toStdout(`${index ? ',' : '['}${recordLine(record)}${index === records.length - 1 ? ']\n' : ''}`),
+    );
+}
+
 const arrow = (edge: Pick<Edge, 'from_id' | 'relation' | 'to_id'>) =>
   `${edge.from_id} --${edge.relation}--> ${edge.to_id}`;
 const short = (hash: string) => hash.slice(0, 12);
@@ -71,7 +80,8 @@ export async function add(from_id: string, to_id: string, flags: AddFlags) {
   const edge = { from_id, from_type, to_id, to_type, relation, evidence_ref, trust_tier, ts };
   if (flags.dryRun) {
     const unsealed = { ...(await sealEdge(edge, '', nodeHasher)), payload_hash: '', hash: '' };
-    return print(flags, unsealed, () => [`[dry-run] would append edge ${arrow(edge)} (not written)`]);
+    print(flags, unsealed, () => [`[dry-run] would append edge ${arrow(edge)} (not written)`]);
+    return;
   }
   for (const { record, added } of await addToLedger(await ledgerOf(flags), [edge])) {
     print(flags, inFieldOrder(record), () => [
@@ -89,11 +99,13 @@ export async function list(flags: ListFlags) {
       (!flags.fromId || record.from_id === flags.fromId) && (!flags.relation || record.relation === flags.relation);
     if (isWanted) records.push(inFieldOrder(record));
   });
-  print(flags, records, () =>
-    records.length > 0
-      ? records.map((each) => `${arrow(each)} [${each.trust_tier}] ${short(each.hash)}`)
-      : ['no provenance edges'],
-  );
+  if (flags.json) printRecords(records);
+  else
+    print(flags, records, () =>
+      records.length > 0
+        ? records.map((each) => `${arrow(each)} [${each.trust_tier}] ${short(each.hash)}`)
+        : ['no provenance edges'],
+    );
 }
 
 function relationship(node: string, edge: LedgerRecord, record: number) {
@@ -171,6 +183,6 @@ export async function exportChain(flags: Flags & { verify?: boolean }) {
   if (broken) throw brokenLedger(broken, 'The ledger was not exported');
   const chain = await sortAndRechain(records, nodeHasher);
   if (flags.verify) toStdout(`OK: ${chain.length} edge(s) re-chained and verified\n`);
-  else if (flags.json) printJson(chain);
+  else if (flags.json) printRecords(chain);
   else for (const record of chain) toStdout(recordLine(record));
 }

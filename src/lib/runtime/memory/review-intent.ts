@@ -23,5 +23,6 @@ and \`sources\`, a list in which each item has a \`resource\`, such as \`verdict
 description and applicability use the words that an intent for such work would use, since those are how it is found.
 
 For its author: the topic is \`curation.topic\`. If the draft exists, it is a copy of the page as it is, so improve that and keep
-what still holds. Write only the draft. If the evidence supports no lesson or no edit, leave the draft alone.
+what still holds. Write only the draft. If the evidence supports no lesson or no edit, or the page was retired for a
+reason that still holds, leave the draft alone.
 `;

@@ -54,7 +54,8 @@ export class PageSearch<Page extends { text: string }> {
     const summary = score(1.5, page.title) + score(1, page.description, page.applicability);
     // A long page has most words somewhere, so its body can add only a little.
     const body = Math.min(1, score(0.5, page.claim, page.action));
-    if (shared.size === this.#terms.size) return shared.size > 1 || [...shared].some((term) => !this.#common.has(term));
+    if (shared.size === this.#terms.size)
+      return shared.size > 1 || (summary > 0 && [...shared].every((term) => !this.#common.has(term)));
     return shared.size > 1 && summary + body >= Math.min(4, 2 + Math.floor(this.#terms.size / 30));
   }
 }
