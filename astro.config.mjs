@@ -5,8 +5,9 @@ import { baseLinks } from './src/site/build/base-links.ts';
 import { finishSite } from './src/site/build/finish.ts';
 import { narrowScreens } from './src/site/build/narrow-screens.ts';
 import { siteLocation } from './src/site/build/location.ts';
-import { searchInPage } from './src/site/build/search.ts';
+import { searchBox } from './src/site/build/search.ts';
 import { decisions } from './src/site/decisions/plugin.ts';
+import { navigation } from './src/site/navigation.ts';
 import { sidebar } from './src/site/sidebar.ts';
 
 export default defineConfig({
@@ -22,13 +23,13 @@ export default defineConfig({
         // In a here-document, a line that starts with # is content.
         frames: { removeCommentsWhenCopyingTerminalFrames: false },
       },
-      plugins: [decisions()],
+      plugins: [decisions(), navigation()],
       sidebar,
     }),
     preact(),
     baseLinks(),
     narrowScreens(),
-    searchInPage(),
+    searchBox(),
     finishSite(),
   ],
   vite: { worker: { format: 'es' } },

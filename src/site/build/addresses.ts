@@ -1,4 +1,5 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { hasAnchor, NOT_FOUND, VERIFIER, type BuiltSite, type Page } from './built-site.ts';
 
 const HEADER = `# Addresses and anchors that people may have linked to. A build that lacks one fails.
@@ -29,7 +30,9 @@ function readList(file: string | URL): Set<string> {
 
 function resolves(site: BuiltSite, entry: string): boolean {
   const [address = '', id] = entry.split('#');
-  return id === undefined ? site.files.has(address) : hasAnchor(site, address, id);
+  if (id !== undefined) return hasAnchor(site, address, id);
+  // On a disk that ignores letter case, /adr/ADR-17/ and /adr/adr-17/ are one folder.
+  return site.files.has(address) || existsSync(join(site.folder, address, 'index.html'));
 }
 
 export function checkAddresses(site: BuiltSite, list: string | URL): void {

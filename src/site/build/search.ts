@@ -1,27 +1,25 @@
 import type { AstroIntegration } from 'astro';
+import { fileURLToPath } from 'node:url';
 
-/** Pagefind makes its field at run time, and gives it only a title. */
-const NAME_THE_FIELD = `addEventListener('focusin', ({ target }) => {
-  if (target.matches?.('#starlight__search input')) target.setAttribute('aria-label', target.title);
-});`;
+const BOX = JSON.stringify(fileURLToPath(new URL('../search/box.ts', import.meta.url)));
+const LAZY_IMPORT = /const \{ PagefindUI \} = await import\(['"]@pagefind\/default-ui['"]\);/;
 
 /**
- * Pagefind would load a worker by URL, which a policy in a meta tag does not govern. Its `noWorker` option keeps search
- * in the page. Starlight's schema drops that option, so it is added to the module that carries the others.
+ * Starlight has no setting for how Pagefind's box treats queries, results and failures, so its script is given our box.
+ * That is imported with the page, to be there when the connection fails.
  */
-export function searchInPage(): AstroIntegration {
+export function searchBox(): AstroIntegration {
   const plugin = {
-    name: 'search-in-page',
-    transform: (code: string, id: string) =>
-      id.endsWith('virtual:starlight/pagefind-config') ? `${code}\npagefindUserConfig.noWorker = true;` : undefined,
+    name: 'search-box',
+    transform(code: string, id: string) {
+      if (!/starlight.*Search\.astro\?.*type=script/.test(id) || !code.includes('new PagefindUI')) return undefined;
+      if (!LAZY_IMPORT.test(code))
+        throw new Error("Starlight's search script has changed. Update site/build/search.ts.");
+      return { code: `import { PagefindUI } from ${BOX};\n${code.replace(LAZY_IMPORT, '')}`, map: null };
+    },
   };
   return {
     name: plugin.name,
-    hooks: {
-      'astro:config:setup'({ updateConfig, injectScript }) {
-        updateConfig({ vite: { plugins: [plugin] } });
-        injectScript('page', NAME_THE_FIELD);
-      },
-    },
+    hooks: { 'astro:config:setup': ({ updateConfig }) => void updateConfig({ vite: { plugins: [plugin] } }) },
   };
 }

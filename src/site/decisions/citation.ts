@@ -1,17 +1,33 @@
-import { CLAUSE_FORCE_LABELS, standing, type ClauseForce, type Force, type Status } from './status.ts';
+import type { Series } from './series.ts';
+import { forceAsOf, standing, type ClauseForce, type Force, type Status } from './status.ts';
+
+interface CitedClause {
+  title: string;
+  force: ClauseForce;
+  date?: string;
+}
 
 interface Cited {
   id: string;
   title: string;
   status: Status;
   force: Force;
+  series: Series;
+  clauses?: CitedClause[];
+}
+
+/** The amendments that came after the day on which the record's force was judged. */
+export function laterAmendments<Clause extends CitedClause>({ clauses = [] }: { clauses?: Clause[] }): Clause[] {
+  return clauses.filter(({ force }) => force === 'later');
 }
 
 /** How a link or its preview names a record, or one clause of it. */
-export function citation(record: Cited, clause?: { title: string; force: ClauseForce }): string {
-  const whole = `${record.id}: ${record.title} (${standing(record)})`;
+export function citation(record: Cited, clause?: CitedClause): string {
+  const dates = laterAmendments(record).map(({ date = '' }) => date);
+  const amended = dates.length ? `; amended ${new Intl.ListFormat('en-GB').format(dates)}` : '';
+  const whole = `${record.id}: ${record.title} (${standing(record)}${amended})`;
   if (!clause) return whole;
-  const ownForce = clause.force === record.force ? '' : ` (${CLAUSE_FORCE_LABELS[clause.force].toLowerCase()})`;
+  const ownForce = clause.force === record.force ? '' : ` (${forceAsOf(clause.force, record.series).toLowerCase()})`;
   return `${whole} § ${clause.title}${ownForce}`;
 }
 

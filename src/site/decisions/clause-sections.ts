@@ -1,11 +1,11 @@
 import type { HastNode } from 'satteri';
-import type { HastPlugin } from '../build/hast.ts';
+import type { HastElement as Element, HastPlugin } from '../build/hast.ts';
+import { laterAmendments } from './citation.ts';
 import { MARK, readClauses, type Clause } from './clauses.ts';
 import { parseFrontMatter } from './front-matter.ts';
-import { nameOfFile } from './series.ts';
-import { CLAUSE_FORCE_LABELS } from './status.ts';
+import { nameOfFile, type Series } from './series.ts';
+import { forceAsOf } from './status.ts';
 
-type Element = Extract<HastNode, { type: 'element' }>;
 type Content = Element['children'][number];
 
 function element(tagName: string, properties: Element['properties'], children: Content[] = []): Element {
@@ -20,15 +20,24 @@ function depthOf(heading: Element): number {
   return Number(heading.tagName.slice(1));
 }
 
-function clauseSection(heading: Element, { id, kind, title, force }: Clause): Element {
+const text = (value: string): Content => ({ type: 'text', value });
+
+/** Links to the amendments that may have changed a clause since its force was judged. */
+function amendedSince(later: Clause[]): Element {
+  const links = later.flatMap(({ id, date = '' }, index) => [
+    text(index === 0 ? 'Record amended since: ' : ', '),
+    element('a', { href: `#${id}` }, [text(date)]),
+  ]);
+  return element('small', { className: ['amended-since'] }, links);
+}
+
+function clauseSection(heading: Element, { id, kind, title, force }: Clause, series: Series, later: Clause[]): Element {
   const words = heading.children.map((child, index) =>
     child.type === 'text' && index === heading.children.length - 1
       ? { type: child.type, value: child.value.replace(MARK, '') }
       : child,
   );
-  const badge = element('span', { className: ['force'], dataForce: force }, [
-    { type: 'text', value: CLAUSE_FORCE_LABELS[force] },
-  ]);
+  const badge = element('span', { className: ['force'], dataForce: force }, [text(forceAsOf(force, series))]);
   // The style sheet supplies the button's words, which keeps them out of search results and llms.txt.
   const button = element('button', {
     type: 'button',
@@ -36,9 +45,10 @@ function clauseSection(heading: Element, { id, kind, title, force }: Clause): El
     dataClause: id,
     ariaLabel: `Copy link to the ${kind} ${title}`,
   });
+  const pointer = later.length > 0 && force !== 'later' && force !== 'lapsed' ? [amendedSince(later)] : [];
   return element('section', { className: ['clause'], dataForce: force }, [
     element('h3', { id }, words),
-    element('p', { className: ['clause-tools'], dataPagefindIgnore: '' }, [badge, button]),
+    element('p', { className: ['clause-tools'], dataPagefindIgnore: '' }, [badge, button, ...pointer]),
   ]);
 }
 
@@ -58,14 +68,15 @@ export function clauseSections(docsFolder: URL): HastPlugin {
         const headings = root.children.filter(isHeading);
         const texts = headings.map((node) => ({ depth: depthOf(node), text: context.textContent(node) }));
         const clauses = readClauses(file, name.series, force, texts);
-        astro.frontmatter = { ...astro.frontmatter, clauses: clauses.filter((clause) => clause !== undefined) };
+        const listed = { clauses: clauses.filter((clause) => clause !== undefined) };
+        astro.frontmatter = { ...astro.frontmatter, ...listed };
 
         const children: Content[] = [];
         let section: Element | undefined;
         for (const node of root.children as Content[]) {
           if (isHeading(node) && depthOf(node) <= 3) {
             const clause = clauses[headings.indexOf(node)];
-            section = clause && clauseSection(node, clause);
+            section = clause && clauseSection(node, clause, name.series, laterAmendments(listed));
             children.push(section ?? node);
           } else {
             (section?.children ?? children).push(node);

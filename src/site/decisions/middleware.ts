@@ -1,10 +1,13 @@
 import { defineRouteMiddleware } from '@astrojs/starlight/route-data';
 import { previewOf } from './preview.ts';
+import { getRecords } from './records.ts';
 
-export const onRequest = defineRouteMiddleware(({ locals }) => {
+export const onRequest = defineRouteMiddleware(async ({ locals }) => {
   const { entry, head } = locals.starlightRoute;
-  if (!entry.data.record) return;
-  const preview = previewOf(entry.data.record);
+  const id = entry.data.record?.id;
+  const record = id && (await getRecords()).find((candidate) => candidate.id === id);
+  if (!record) return;
+  const preview: Record<string, string> = previewOf(record);
   for (const { attrs } of head) {
     const content = preview[String(attrs?.property)];
     if (attrs && content) attrs.content = content;

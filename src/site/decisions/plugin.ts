@@ -8,7 +8,6 @@ const routes: AstroIntegration = {
   hooks: {
     'astro:config:setup'({ injectRoute }) {
       injectRoute({ pattern: '[series]/index.json', entrypoint: './src/site/decisions/routes/index-json.ts' });
-      injectRoute({ pattern: '[series]/[alias]/index.html', entrypoint: './src/site/decisions/routes/alias.ts' });
     },
   },
 };

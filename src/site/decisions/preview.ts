@@ -1,9 +1,10 @@
-import type { WrittenRecord } from './catalogue.ts';
+import type { Preview } from '../aliases/page.ts';
+import type { DecisionRecord } from './catalogue.ts';
 import { citation } from './citation.ts';
 import { standing } from './status.ts';
 
 /** The Open Graph title and description of a record, on its page and on each alias. */
-export function previewOf(record: WrittenRecord): Record<string, string> {
+export function previewOf(record: DecisionRecord): Preview {
   return {
     'og:title': citation(record),
     'og:description': `${standing(record)}. ${record.description}`,

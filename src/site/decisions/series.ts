@@ -48,5 +48,7 @@ export function nameOfFile(file: string): RecordName | undefined {
 export function aliasesOf({ series, number }: RecordName): string[] {
   const permanent = fourDigits(number);
   const spellings = new Set([1, 2, 3, 4].map((width) => String(number).padStart(width, '0')));
-  return [...spellings].flatMap((digits) => [...(digits === permanent ? [] : [digits]), `${series.prefix}-${digits}`]);
+  const prefixes = ['', `${series.prefix}-`, `${series.prefix.toLowerCase()}-`];
+  const all = [...spellings].flatMap((digits) => prefixes.map((prefix) => prefix + digits));
+  return all.filter((alias) => alias !== permanent);
 }

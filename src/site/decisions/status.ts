@@ -1,3 +1,5 @@
+import type { Series } from './series.ts';
+
 /** What a record says of itself. */
 export const STATUS_LABELS = {
   proposed: 'Proposed',
@@ -19,7 +21,7 @@ export const FORCE_LABELS = {
 export type Force = keyof typeof FORCE_LABELS;
 
 /** An amendment dated after the baseline is reported, but its force is not judged. */
-export const CLAUSE_FORCE_LABELS = { ...FORCE_LABELS, later: 'After the baseline' } as const;
+const CLAUSE_FORCE_LABELS = { ...FORCE_LABELS, later: 'After the baseline' } as const;
 export type ClauseForce = keyof typeof CLAUSE_FORCE_LABELS;
 
 /** Sets the forces apart where there is no room for words, and for readers who cannot rely on colour. */
@@ -43,8 +45,14 @@ export function isForce(word: string): word is Force {
   return Object.hasOwn(FORCE_LABELS, word);
 }
 
+/** A force in words. A digest's force was judged on one day, and holds only for that day. */
+export function forceAsOf(force: ClauseForce, { baseline }: Series): string {
+  const label = CLAUSE_FORCE_LABELS[force];
+  return baseline && force !== 'later' ? `${label} as of ${baseline.date}` : label;
+}
+
 /** "Accepted", or "Accepted, no longer in force" where the status alone would mislead. */
-export function standing({ status, force }: { status: Status; force: Force }): string {
+export function standing({ status, force, series }: { status: Status; force: Force; series: Series }): string {
   const label = STATUS_LABELS[status];
-  return force === USUAL_FORCE[status] ? label : `${label}, ${FORCE_LABELS[force].toLowerCase()}`;
+  return force === USUAL_FORCE[status] ? label : `${label}, ${forceAsOf(force, series).toLowerCase()}`;
 }

@@ -1,19 +1,17 @@
-import type { WrittenRecord } from './catalogue.ts';
-import { citation } from './citation.ts';
-import { previewOf } from './preview.ts';
+export type Preview = Record<'og:title' | 'og:description', string>;
 
 function escapeHtml(text: string): string {
   return text.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
 }
 
 /**
- * A page that forwards to a record. Link previews read its tags and follow no script.
+ * A page that forwards to another. Link previews read its tags and follow no script.
  * The script keeps the #fragment, which a refresh drops; the refresh serves readers without scripts.
  */
-export function aliasPage(record: WrittenRecord, permanent: URL): string {
-  const title = escapeHtml(citation(record));
+export function aliasPage(preview: Preview, permanent: URL): string {
+  const title = escapeHtml(preview['og:title']);
   const path = escapeHtml(permanent.pathname);
-  const tags = Object.entries({ ...previewOf(record), 'og:type': 'article', 'og:url': permanent.href });
+  const tags = Object.entries({ ...preview, 'og:type': 'article', 'og:url': permanent.href });
   return `<!doctype html>
 <html lang="en">
 <head>
