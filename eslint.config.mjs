@@ -1,16 +1,46 @@
 import js from '@eslint/js';
 import astro from 'eslint-plugin-astro';
+import { createNodeResolver, importX } from 'eslint-plugin-import-x';
 import { defineConfig } from 'eslint/config';
 import globals from 'globals';
 import ts from 'typescript-eslint';
 
-const forbidImports = (files, message, ...group) => ({
-  files,
-  rules: { 'no-restricted-imports': ['error', { patterns: [{ group, message }] }] },
-});
+/** The layers of src/lib, from the bottom. A file imports from its own layer and from those below. */
+const LIB_LAYERS = [
+  ['!(verify|index).ts', 'rules', 'encoding'],
+  ['contracts', 'sources', 'signatures'],
+  ['inputs'],
+  ['discover'],
+  ['checks'],
+  ['report', 'policy'],
+  ['verify.ts'],
+  ['create'],
+  ['loop', 'runtime'],
+  ['index.ts'],
+].map((layer) => layer.map((pattern) => `src/lib/${pattern}`));
+
+const folders = (...names) => names.map((name) => `src/${name}`);
+const SITE = ['site', 'components', 'pages'];
+
+const zones = [
+  ...LIB_LAYERS.slice(0, -1).map((layer, at) => ({
+    target: layer,
+    from: LIB_LAYERS.slice(at + 1).flat(),
+    message: 'That is a higher layer of src/lib. See LIB_LAYERS in eslint.config.mjs.',
+  })),
+  ...[
+    { target: folders('lib'), from: folders('node', 'cli', 'verifier', ...SITE) },
+    { target: folders('node'), from: folders('cli', 'verifier', ...SITE) },
+    { target: folders('cli'), from: folders('verifier', ...SITE) },
+    { target: folders('verifier', ...SITE), from: folders('node', 'cli') },
+  ].map((zone) => ({
+    ...zone,
+    message: 'Imports run one way: cli → node → lib, and the verifier and the site → lib.',
+  })),
+];
 
 export default defineConfig(
-  { ignores: ['dist', 'build', '.astro', '.cache', 'test-results'] },
+  { ignores: ['dist', 'build', '.astro', '.cache', 'test-results', '.stryker-tmp', 'reports'] },
   js.configs.recommended,
   ts.configs.recommended,
   astro.configs.recommended,
@@ -27,16 +57,25 @@ export default defineConfig(
   },
   { rules: { '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }] } },
   { files: ['tests/**'], rules: { '@typescript-eslint/no-explicit-any': 'off' } },
-  forbidImports(
-    ['src/lib/**'],
-    'The engine runs in browsers and in Node, and depends on none of its users.',
-    'node:*',
-    '**/verifier/**',
-    '**/cli/**',
-    '**/site/**',
-  ),
-  forbidImports(['src/cli/**'], 'The command line depends on the engine alone.', '**/verifier/**', '**/site/**'),
-  forbidImports(['src/verifier/**'], 'The page does not depend on the command line.', 'node:*', '**/cli/**'),
+  {
+    files: ['src/**/*.{ts,tsx,astro}', 'scripts/*.mjs'],
+    plugins: { 'import-x': importX },
+    settings: {
+      'import-x/extensions': ['.ts', '.tsx', '.mjs'],
+      'import-x/resolver-next': [createNodeResolver()],
+    },
+    rules: {
+      'import-x/no-cycle': ['error', { includeTypes: true, ignoreExternal: true }],
+      'import-x/no-restricted-paths': ['error', { basePath: import.meta.dirname, zones }],
+    },
+  },
+  {
+    files: ['src/{lib,verifier}/**'],
+    rules: {
+      'no-restricted-imports': ['error', { patterns: [{ group: ['node:*'], message: 'This code runs in browsers.' }] }],
+    },
+  },
+  { files: ['src/node/**'], rules: { 'no-console': 'error' } },
   {
     files: ['src/lib/**'],
     rules: {
