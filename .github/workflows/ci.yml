@@ -4,20 +4,46 @@ on:
   push:
     branches: [main]
   pull_request:
+  workflow_dispatch:
 
 permissions:
   contents: read
 
+# Runs on main wait for each other, so an older commit is never published over a newer one.
+concurrency:
+  group: ci-${{ github.ref }}
+  cancel-in-progress: ${{ github.event_name == 'pull_request' }}
+
 jobs:
   test:
+    name: ${{ matrix.name }}
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { name: Lint and types, task: check }
+          - { name: Unit tests, task: 'test:unit' }
+          - { name: Browser tests 1, task: 'test:e2e -- --shard=1/2' }
+          - { name: Browser tests 2, task: 'test:e2e -- --shard=2/2' }
     runs-on: ubuntu-latest
-    # As root on Debian, the launcher installs Chromium, Firefox and WebKit from Debian's packages.
+    # As root on Debian, the launcher installs the browsers and the other programs from Debian's packages.
     container:
       image: node:24-bookworm
       options: --init --shm-size=2g
-    timeout-minutes: 45
+    timeout-minutes: 20
     steps:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
-      - run: .ci/run
+      # The checkout belongs to another user than the container's.
+      - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
+      - run: npm run ${{ matrix.task }}
+
+  pages:
+    needs: test
+    if: github.event_name != 'pull_request' && github.ref == 'refs/heads/main'
+    permissions:
+      contents: read
+      pages: write
+      id-token: write
+    uses: ./.github/workflows/pages.yml

@@ -1,15 +1,9 @@
 name: Pages
 
-on:
-  push:
-    branches: [main]
-  workflow_dispatch:
+# ci.yml calls this once every test has passed on main.
+on: workflow_call
 
 permissions: {}
-
-concurrency:
-  group: pages
-  cancel-in-progress: false
 
 jobs:
   build:
@@ -25,12 +19,13 @@ jobs:
         with:
           node-version: 24
       - id: pages
-        uses: actions/configure-pages@v5
+        uses: actions/configure-pages@v6
       - run: npm run build
         env:
           SITE_URL: ${{ steps.pages.outputs.origin }}
           BASE_PATH: ${{ steps.pages.outputs.base_path }}
-      - uses: actions/upload-pages-artifact@v4
+          ALLOWED_SIGNERS: ${{ vars.ALLOWED_SIGNERS }}
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: dist
 
@@ -45,4 +40,4 @@ jobs:
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

@@ -1,15 +1,16 @@
-import { AxeBuilder } from '@axe-core/playwright';
 import { expect, test } from '@playwright/test';
-import { search } from '../support/site.ts';
+import { expectAccessibleInBothLayouts, expectAccessibleOnPhone, tooWide } from '../support/accessibility.ts';
+import { pageAddresses, search } from '../support/site.ts';
 
 /** One page of each kind. */
-const PAGES = [
+const IN_BOTH_LAYOUTS = [
   '/',
   '/404.html',
   '/architecture/',
   '/adr/',
   '/adr/0014/',
   '/contracts/verdict/',
+  '/guides/',
   '/guides/host-it/',
   '/guides/tutorial/',
   '/reference/cli/',
@@ -19,47 +20,43 @@ const PAGES = [
   '/reference/privacy/',
   '/verify/',
 ];
-const EXAMPLES = ['chain', 'history', 'drifted', 'edited', 'crlf'];
+/** Pages with diagrams and generated tables, where nothing may scroll sideways. */
+const MUST_FIT = /^\/($|architecture\/|contracts\/|guides\/what-verification-proves|reference\/(rules|report)\/)/;
+const ON_A_PHONE = [
+  '/adr/',
+  '/adr/0016/#no-such-clause',
+  '/decisions/0001/',
+  '/guides/link-an-adr/',
+  '/guides/host-it/',
+];
 
-async function violations(page) {
-  const { violations } = await new AxeBuilder({ page }).analyze();
-  return violations.flatMap(({ id, nodes }) => nodes.map(({ target }) => `${id}: ${target}`));
-}
+// A page's accessibility depends on no earlier page, and a context that is kept has its scripts compiled already.
+test.use({ reuseContext: true, viewport: { width: 360, height: 800 } });
 
-// Each theme at another width covers both themes and both layouts in two runs.
-for (const [colorScheme, width] of [
-  ['light', 1280],
-  ['dark', 360],
-]) {
-  test.describe(`${colorScheme}, ${width} px`, () => {
-    test.use({ colorScheme, viewport: { width, height: 800 }, reducedMotion: 'reduce' });
-
-    async function expectAccessible(page) {
-      await expect(page.locator('html')).toHaveAttribute('data-theme', colorScheme);
-      expect(await violations(page)).toEqual([]);
-      expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(width);
-    }
-
-    for (const address of PAGES) {
-      test(address, async ({ page }) => {
-        expect((await page.goto(address)).status()).toBe(200);
-        await expectAccessible(page);
-      });
-    }
-
-    for (const example of EXAMPLES) {
-      test(`the result of the example ${example}`, async ({ page }) => {
-        await page.goto(`/verify/#example=${example}`);
-        await page.locator('[data-outcome]').waitFor();
-        await page.locator('main details').evaluateAll((all) => all.forEach((details) => (details.open = true)));
-        await expectAccessible(page);
-      });
-    }
-
-    test('search results', async ({ page }) => {
-      await page.goto('/404.html');
-      await expect((await search(page, 'verdict')).first()).toBeVisible();
-      await expectAccessible(page);
-    });
+for (const address of new Set([
+  ...IN_BOTH_LAYOUTS,
+  ...ON_A_PHONE,
+  ...pageAddresses().filter((one) => MUST_FIT.test(one)),
+])) {
+  test(address, async ({ page }) => {
+    expect((await page.goto(address)).status()).toBe(200);
+    if (MUST_FIT.test(address)) expect(await tooWide(page)).toEqual([]);
+    await (IN_BOTH_LAYOUTS.includes(address) ? expectAccessibleInBothLayouts : expectAccessibleOnPhone)(page);
   });
 }
+
+for (const example of ['chain', 'history', 'drifted', 'edited', 'crlf']) {
+  test(`the result of the example ${example}`, async ({ page }) => {
+    await page.goto(`/verify/#example=${example}`);
+    await page.locator('[data-outcome]').waitFor();
+    await page.locator('main details').evaluateAll((all) => all.forEach((details) => (details.open = true)));
+    await expectAccessibleInBothLayouts(page);
+  });
+}
+
+test('search results', async ({ page }) => {
+  await page.goto('/404.html');
+  await expect((await search(page, 'verdict')).first()).toBeVisible();
+  await expect(page.locator('.pagefind-ui__loading')).toHaveCount(0);
+  await expectAccessibleInBothLayouts(page);
+});

@@ -1,13 +1,11 @@
-import AxeBuilder from '@axe-core/playwright';
 import { expect, test } from '@playwright/test';
+import { builtPage } from '../support/site.ts';
 
 const parts = ['plan', 'implement', 'validate', 'rpi', 'memory'];
 const illustrated = ['outcomes', 'repair', 'components', 'ports', 'repository-boundary', 'one-pass'];
-const others = ['optional-surfaces', 'later-changes', 'glossary'];
 
 const addressOf = (slug) => `/architecture/${slug}/`;
 const withDiagram = ['/', '/architecture/', ...illustrated.map(addressOf)];
-const everyPage = [...withDiagram, ...[...parts, ...others].map(addressOf)];
 
 const phone = { width: 360, height: 740 };
 const desktop = { width: 1280, height: 800 };
@@ -34,12 +32,12 @@ test('the second link on a home page card is not covered by the first', async ({
   expect(new URL((await request).url()).pathname).toBe('/contracts/verdict/');
 });
 
-for (const part of parts) {
-  test(`${part} says what it takes, yields and may not do`, async ({ page }) => {
-    await page.goto(addressOf(part));
-    for (const id of ['takes', 'yields', 'may-not', 'steps']) await expect(page.locator(`h2#${id}`)).toBeVisible();
-  });
-}
+test('each part says what it takes, yields and may not do', () => {
+  for (const part of parts) {
+    const headings = [...builtPage(addressOf(part)).querySelectorAll('main h2')].map(({ id }) => id);
+    expect(headings, part).toEqual(expect.arrayContaining(['takes', 'yields', 'may-not', 'steps']));
+  }
+});
 
 test('a link to a term lands on its definition', async ({ page }) => {
   await page.goto('/architecture/plan/');
@@ -71,47 +69,6 @@ for (const address of withDiagram) {
       const labels = await diagram.evaluate(measureLabels);
       expect(labels.length).toBeGreaterThan(5);
       expect(labels.filter(({ pixels, fits }) => pixels < 11 || !fits)).toEqual([]);
-    }
-  });
-}
-
-// axe does not judge the contrast of text inside an image.
-function lowestContrast(svg) {
-  const pen = new OffscreenCanvas(1, 1).getContext('2d');
-  const luminance = (colour) => {
-    pen.fillStyle = colour;
-    pen.fillRect(0, 0, 1, 1);
-    const [red, green, blue] = [...pen.getImageData(0, 0, 1, 1).data]
-      .map((byte) => byte / 255)
-      .map((value) => (value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4));
-    return 0.2126 * red + 0.7152 * green + 0.0722 * blue;
-  };
-  const ratios = [...svg.querySelectorAll('text')].map((text) => {
-    const box = text.closest('.node')?.querySelector('path');
-    const behind = box ? getComputedStyle(box).fill : getComputedStyle(document.body).backgroundColor;
-    const ratio = (luminance(getComputedStyle(text).fill) + 0.05) / (luminance(behind) + 0.05);
-    return Math.max(ratio, 1 / ratio);
-  });
-  return Math.min(...ratios);
-}
-
-for (const colorScheme of ['light', 'dark'] as const) {
-  test.describe(`on a phone, ${colorScheme}`, () => {
-    test.use({ colorScheme, viewport: phone });
-
-    for (const address of everyPage) {
-      test(`${address} is accessible and fits the screen`, async ({ page }) => {
-        await page.goto(address);
-        await expect(page.locator('html')).toHaveAttribute('data-theme', colorScheme);
-        const tooWide = await page
-          .locator('html, table, pre')
-          .evaluateAll((all) => all.filter((one) => one.scrollWidth > one.clientWidth).map((one) => one.innerText));
-        expect(tooWide).toEqual([]);
-        for (const diagram of await page.getByRole('figure').getByRole('img').all()) {
-          expect(await diagram.evaluate(lowestContrast)).toBeGreaterThanOrEqual(4.5);
-        }
-        expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
-      });
     }
   });
 }

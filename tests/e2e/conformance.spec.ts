@@ -1,6 +1,6 @@
-import { AxeBuilder } from '@axe-core/playwright';
 import { expect, test } from '@playwright/test';
-import { readFile } from 'node:fs/promises';
+import { readFileSync } from 'node:fs';
+import { expectAccessibleOnPhone } from '../support/accessibility.ts';
 
 const PAGE = '/reference/conformance/';
 const SUITE = '/conformance/suite.json';
@@ -27,31 +27,46 @@ test('the keyboard runs the whole suite, and only then is the engine loaded', as
   test.slow();
   const total = (await suiteOf(request)).vectors.length;
   const problems = [];
-  const bodies = [];
+  const loaded = [];
   page.on('pageerror', (error) => problems.push(error.message));
   page.on('console', (message) => message.type() === 'error' && problems.push(message.text()));
-  page.on('response', (response) => /\.js(on)?$/.test(response.url()) && bodies.push(response.text()));
-  const hasRules = async () => (await Promise.all(bodies)).some((body) => body.includes('archive.integrity'));
+  page.on('request', (request) => /\.js(on)?$/.test(request.url()) && loaded.push(new URL(request.url()).pathname));
+  const hasRules = () => loaded.some((path) => readFileSync(`dist${path}`).includes('archive.integrity'));
 
-  await page.goto(PAGE, { waitUntil: 'networkidle' });
-  expect(await hasRules()).toBe(false);
+  await page.goto(PAGE);
+  // The search box is the last thing that a page loads by itself.
+  await page.locator('#starlight__search input').waitFor({ state: 'attached' });
+  expect(hasRules()).toBe(false);
   problems.length = 0;
-  // Records what each frame shows: a run that held the main thread would paint no value in between.
-  const painted = await page.locator('progress').evaluateHandle((bar) => {
-    const values = [];
-    const record = () => values.push(bar.value) && requestAnimationFrame(record);
-    record();
-    return values;
-  });
   await runButton(page).press('Enter');
   await expect(status(page)).toHaveText(`${total} of ${total} vectors gave the expected result.`, { timeout: 180_000 });
 
-  expect(await hasRules()).toBe(true);
-  expect((await painted.jsonValue()).some((value) => value > 0 && value < total)).toBe(true);
+  expect(hasRules()).toBe(true);
   await expect(page.getByRole('progressbar', { name: 'Vectors run' })).toHaveJSProperty('value', total);
   await expect(mismatches(page)).toHaveCount(0);
   await expect(runButton(page)).toBeFocused();
   expect(problems).toEqual([]);
+});
+
+test('a run gives the page a turn whenever a frame is due', async ({ page, request }) => {
+  await serveWrongSuite(page, request);
+  await page.goto(PAGE);
+  // By this clock each vector takes a second. The runner pauses by sending itself a message, which is held here.
+  await page.evaluate(() => {
+    let now = 0;
+    performance.now = () => (now += 1000);
+    const { postMessage } = MessagePort.prototype;
+    MessagePort.prototype.postMessage = function (message) {
+      window.resume = () => postMessage.call(this, message);
+    };
+  });
+  await runButton(page).click();
+  for (const done of [1, 2, 3]) {
+    await expect(page.getByRole('progressbar')).toHaveJSProperty('value', done);
+    await expect(status(page)).toHaveText('Running the suite…');
+    await page.evaluate(() => window.resume());
+  }
+  await expect(status(page)).toContainText('1 of 3 vectors');
 });
 
 test('a wrong expectation and a changed input each show as a mismatch', async ({ page, request }) => {
@@ -83,7 +98,7 @@ test('the download is the suite, and a vector is served alone', async ({ page, r
   await page.goto(PAGE);
   const download = page.waitForEvent('download');
   await page.getByRole('link', { name: 'Download suite.json' }).click();
-  const suite = JSON.parse(await readFile(await (await download).path(), 'utf8'));
+  const suite = JSON.parse(readFileSync(await (await download).path(), 'utf8'));
   expect(suite).toMatchObject({ format: 'ao-evidence-conformance', version: 1 });
   const last = suite.vectors.at(-1);
   expect(await (await request.get(`/conformance/vectors/${last.id}.json`)).json()).toEqual(last);
@@ -125,16 +140,11 @@ test.describe('without JavaScript', () => {
   });
 });
 
-for (const colorScheme of ['light', 'dark']) {
-  test(`mismatches and vector lists pass axe and fit a phone, ${colorScheme}`, async ({ page, request }) => {
-    await page.emulateMedia({ colorScheme });
-    await page.setViewportSize({ width: 360, height: 640 });
-    await serveWrongSuite(page, request);
-    await page.goto(PAGE);
-    await runButton(page).click();
-    await expect(mismatches(page)).toHaveCount(2);
-    await page.locator('summary', { hasText: 'for chain.expected' }).click();
-    expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
-    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(360);
-  });
-}
+test('mismatches and vector lists pass axe and fit a phone', async ({ page, request }) => {
+  await serveWrongSuite(page, request);
+  await page.goto(PAGE);
+  await runButton(page).click();
+  await expect(mismatches(page)).toHaveCount(2);
+  await page.locator('summary', { hasText: 'for chain.expected' }).click();
+  await expectAccessibleOnPhone(page);
+});

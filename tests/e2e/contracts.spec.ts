@@ -1,22 +1,16 @@
 import { execFileSync } from 'node:child_process';
-import AxeBuilder from '@axe-core/playwright';
+import { readFileSync } from 'node:fs';
 import { expect, test } from '@playwright/test';
 import Ajv from 'ajv/dist/2020.js';
 import addFormats from 'ajv-formats';
 import { CAUSES } from '../../src/lib/rules/causes.ts';
 import { RULE_IDS, ruleAddress } from '../../src/lib/rules/table.ts';
+import { assetsOf } from '../../src/site/offline/assets.ts';
+import { builtPage, filesUnder } from '../support/site.ts';
 
 const addressOf = (slug) => `/contracts/${slug}/`;
 const withSchema = ['verdict', 'subject-manifest', 'rpi-report', 'receipts'].map(addressOf);
 const formats = [...withSchema, ...['intent', 'canonical-json', 'scope-patterns', 'evidence-store'].map(addressOf)];
-const everyPage = [
-  '/contracts/',
-  ...formats,
-  ...['deprecated', 'inputs', 'chain', 'subject'].map(addressOf),
-  '/guides/what-verification-proves/',
-  '/reference/rules/',
-  '/reference/report/',
-];
 
 test('a reader goes from the home page to a field, and on to its PASS rule', async ({ page }) => {
   await page.goto('/');
@@ -31,40 +25,26 @@ test('a reader goes from the home page to a field, and on to its PASS rule', asy
 });
 
 test('the index leads to every rule and cause, at the address that findings link to', async ({ page }) => {
-  test.slow();
-  await page.goto('/reference/rules/');
-  const links = page.getByRole('table').getByRole('link');
-  const addresses = await links.evaluateAll((all) => all.map((link) => link.getAttribute('href')));
+  const links = builtPage('/reference/rules/').querySelectorAll('main table a');
+  const addresses = [...links].map((link) => link.getAttribute('href'));
   const causes = Object.keys(CAUSES).map((cause) => `/contracts/subject/#cause.${cause}`);
   expect(addresses).toEqual([...RULE_IDS.map(ruleAddress), ...causes]);
-  for (const address of addresses.sort()) {
-    await page.goto(address);
-    await expect(page.locator('h3:target')).toHaveText(address.replace(/.*#(cause\.)?/, ''));
-    await expect(page.locator('h3:target')).toBeInViewport();
+  for (const [path, anchors] of Map.groupBy(addresses, (address) => address.split('#')[0])) {
+    await page.goto(path);
+    const ids = anchors.map((address) => address.split('#')[1]);
+    const landings = await page.evaluate(
+      (ids) =>
+        ids.map((id) => {
+          location.replace(`#${id}`);
+          const heading = document.querySelector('h3:target');
+          const { top, bottom } = heading.getBoundingClientRect();
+          return { text: heading.textContent.trim(), inView: top >= 0 && bottom <= innerHeight };
+        }),
+      ids,
+    );
+    expect(landings).toEqual(ids.map((id) => ({ text: id.replace('cause.', ''), inView: true })));
   }
 });
-
-for (const [query, address] of [
-  ['verdict.pass.not-checked', '/contracts/verdict/#verdict.pass.not-checked'],
-  ['json.duplicate-key', '/contracts/canonical-json/#json.duplicate-key'],
-  ['chain.intent', '/contracts/chain/#chain.intent'],
-  ['subject.extra', '/contracts/subject/#subject.extra'],
-  ['manifest.order', '/contracts/subject-manifest/#manifest.order'],
-  ['lfs-pointer', '/contracts/subject/#cause.lfs-pointer'],
-  ['freshness_attestation', '/contracts/verdict/#field.freshness_attestation'],
-  ['attester_identity', '/contracts/verdict/#field.freshness_attestation.attester_identity'],
-  ['base_manifest_digest', '/contracts/subject-manifest/#field.base_manifest_digest'],
-  ['verdict_ref', '/contracts/rpi-report/#field.verdict_ref'],
-  ['matches_subject', '/reference/report/#field.verdicts.matches_subject'],
-]) {
-  test(`the first search result for ${query} lands on its definition`, async ({ page }) => {
-    await page.goto('/contracts/');
-    await page.getByRole('button', { name: 'Search' }).click();
-    await page.getByRole('dialog').getByPlaceholder('Search').fill(query);
-    await page.locator('.pagefind-ui__result').first().locator(`a[href="${address}"]`).click({ timeout: 20_000 });
-    await expect(page.locator('h3:target')).toBeInViewport();
-  });
-}
 
 for (const address of formats) {
   test(`the commands on ${address}, copied and run, print what the page shows`, async ({ page }) => {
@@ -87,15 +67,14 @@ for (const address of formats) {
 }
 
 for (const address of withSchema) {
-  test(`the schema linked from ${address} accepts that page's example, and no extra field`, async ({ page }) => {
-    await page.goto(address);
-    const link = await page.locator('main a[href^="/schemas/"]').getAttribute('href');
-    const schema = await (await page.request.get(link)).json();
+  test(`the schema linked from ${address} accepts that page's example, and no extra field`, async ({ request }) => {
+    const document = builtPage(address);
+    const link = document.querySelector('main a[download][href^="/schemas/"]').getAttribute('href');
+    const schema = await (await request.get(link)).json();
     expect(new URL(schema.$id).pathname).toBe(link);
     const validate = addFormats(new Ajv({ allowUnionTypes: true })).compile(schema);
-    const example = JSON.parse(
-      (await page.locator('.contract-example').first().locator('.code').allTextContents()).join('\n'),
-    );
+    const lines = document.querySelector('.contract-example').querySelectorAll('.code');
+    const example = JSON.parse([...lines].map((line) => line.textContent).join('\n'));
     expect([validate(example), validate({ ...example, note: '' })]).toEqual([true, false]);
   });
 }
@@ -115,28 +94,13 @@ test('the files of an example can be downloaded', async ({ page }) => {
   await expect(page.locator('.contract-example')).toContainText(`"acceptance_digest": "${sum.slice(0, 64)}"`);
 });
 
-test('a contract loads no script of the verifier', async ({ page }) => {
-  const scripts = [];
-  page.on('response', (response) => response.request().resourceType() === 'script' && scripts.push(response.text()));
-  await page.goto('/contracts/verdict/', { waitUntil: 'networkidle' });
+test('a contract can load no script of the verifier', () => {
+  const files = new Map(filesUnder('dist/_astro').map((file) => [file.slice('dist'.length), file]));
+  files.set('/contracts/verdict/', 'dist/contracts/verdict/index.html');
+  const scripts = assetsOf({ files }, '/contracts/verdict/').filter((address) => address.endsWith('.js'));
   expect(scripts.length).toBeGreaterThan(0);
-  expect((await Promise.all(scripts)).filter((text) => /artifact_digest|data-outcome/.test(text))).toEqual([]);
-  await expect(page.locator('astro-island')).toHaveCount(0);
+  expect(
+    scripts.filter((address) => /artifact_digest|data-outcome/.test(readFileSync(`dist${address}`, 'utf8'))),
+  ).toEqual([]);
+  expect(builtPage('/contracts/verdict/').querySelector('astro-island')).toBeNull();
 });
-
-for (const colorScheme of ['light', 'dark'] as const) {
-  test.describe(`on a phone, ${colorScheme}`, () => {
-    test.use({ colorScheme, viewport: { width: 360, height: 740 } });
-
-    for (const address of everyPage) {
-      test(`${address} is accessible and fits the screen`, async ({ page }) => {
-        await page.goto(address);
-        const tooWide = await page
-          .locator('html, table, pre')
-          .evaluateAll((all) => all.filter((one) => one.scrollWidth > one.clientWidth).map((one) => one.innerText));
-        expect(tooWide.map((text) => text.slice(0, 80))).toEqual([]);
-        expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
-      });
-    }
-  });
-}

@@ -1,24 +1,16 @@
-import { AxeBuilder } from '@axe-core/playwright';
 import { expect, test } from '@playwright/test';
-import { parseHTML } from 'linkedom';
-import { readFile } from 'node:fs/promises';
-import { serve } from '../support/serve.ts';
-import { recordText, runAstro } from '../unit/decisions/site.ts';
+import { tooWide } from '../support/accessibility.ts';
+import { builtPage, openGraph } from '../support/site.ts';
 
 const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
-const ADR_17 = 'ADR-0017: The Loop Is Control Flow, Not Knowledge (Accepted, partly in force)';
+const ADR_17 =
+  'ADR-0017: The Loop Is Control Flow, Not Knowledge (Accepted, partly in force as of 2026-09-09; amended 2026-09-10 and 2026-10-03)';
 
 test.use({ permissions: ['clipboard-read', 'clipboard-write'] });
 
 const clipboard = (page) => page.evaluate(() => navigator.clipboard.readText());
 const clause = (page, id) => page.locator('section', { has: page.locator(`#${id}`) });
 const recordsOf = async (request, series) => (await (await request.get(`/${series}/index.json`)).json()).records;
-
-async function openGraph(request, address) {
-  const { document } = parseHTML(await (await request.get(address)).text());
-  const tags = [...document.querySelectorAll('meta[property]')];
-  return Object.fromEntries(tags.map((tag) => [tag.getAttribute('property'), tag.getAttribute('content')]));
-}
 
 test('a reviewer finds a clause and copies a link, which opens on that clause', async ({ page, baseURL }) => {
   await page.goto('/adr/');
@@ -43,6 +35,31 @@ test("the keyboard copies a whole record's link, without the reader's query or f
   await expect.poll(() => clipboard(page)).toBe(`[${ADR_17}](${baseURL}adr/0017/)`);
 });
 
+test('a clause that was in force gives the day of that reading, and leads to what changed later', async ({ page }) => {
+  await page.goto('/adr/0017/#repair-phase');
+  const repair = clause(page, 'repair-phase');
+  await expect(repair.locator('.force')).toHaveText('In force as of 2026-09-09');
+  await expect(page.getByRole('note')).toContainText('Partly in force as of 2026-09-09');
+  await repair.getByRole('button').click();
+  await expect
+    .poll(() => clipboard(page))
+    .toContain(`[${ADR_17} § RPI has a bounded repair phase (in force as of 2026-09-09)](`);
+  await repair.getByRole('link', { name: '2026-10-03' }).click();
+  await expect(page.locator(':target')).toHaveText('2026-10-03: One round of review');
+  await page.getByRole('note').getByRole('link', { name: 'Amended since' }).click();
+  await expect(page.locator(':target')).toContainText('2026-09-10');
+});
+
+test('a mistyped clause is named, with the clauses that there are', async ({ page }) => {
+  await page.goto('/adr/17#<b>repiar%', { waitUntil: 'commit' });
+  const notice = page.getByRole('alert');
+  await expect(notice).toContainText(/This record has no clause .*repiar%/);
+  await expect(notice).toBeInViewport();
+  await notice.getByRole('link', { name: 'RPI has a bounded repair phase' }).click();
+  await expect(notice).toHaveCount(0);
+  await expect(page.locator('#repair-phase')).toBeInViewport();
+});
+
 test('without a clipboard the link is shown to copy', async ({ page }) => {
   await page.addInitScript(() => delete Navigator.prototype.clipboard);
   await page.goto('/adr/0017/');
@@ -56,7 +73,7 @@ test('without a clipboard the link is shown to copy', async ({ page }) => {
   await expect(page.locator('#copy-status')).toBeEmpty();
 });
 
-for (const alias of ['/adr/17', '/adr/17/', '/adr/ADR-0017', '/adr/ADR-17/']) {
+for (const alias of ['/adr/17', '/adr/17/', '/adr/ADR-0017', '/adr/ADR-17/', '/adr/adr-17']) {
   test(`${alias} keeps the fragment and has its own preview`, async ({ page, request, baseURL }) => {
     await page.goto('/adr/');
     await page.goto(`${alias}#repair-phase`, { waitUntil: 'commit' });
@@ -76,17 +93,6 @@ test('the sitemap lists records and no alias', async ({ request }) => {
   const listed = [...sitemap.matchAll(/\/adr\/([^<]+)</g)].map(([, rest]) => rest);
   expect(listed).toEqual((await recordsOf(request, 'adr')).map(({ id }) => `${id.slice(4)}/`));
 });
-
-for (const query of ['ADR-0017', '0017', 'ADR 17']) {
-  test(`searching for "${query}" puts the record first, once`, async ({ page }) => {
-    await page.goto('/adr/');
-    await page.getByRole('button', { name: 'Search' }).click();
-    await page.getByRole('dialog').getByPlaceholder('Search').fill(query);
-    const results = page.getByRole('dialog').getByRole('link');
-    await expect(results.first()).toHaveText(ADR_17);
-    await expect(results.filter({ hasText: ADR_17 })).toHaveCount(1);
-  });
-}
 
 test('the index filters by status and force, and the choice can be linked', async ({ page }) => {
   const shown = page.locator('.record-index').getByRole('link');
@@ -110,7 +116,7 @@ test('index.json gives both directions of a relation, and clauses that exist', a
     { date: '2026-10-03' },
   ]);
   for (const { url, clauses } of records) {
-    const { document } = parseHTML(await (await request.get(new URL(url).pathname)).text());
+    const document = builtPage(new URL(url).pathname);
     const headings = [...document.querySelectorAll('.clause h3')].map(({ id, textContent }) => [id, textContent]);
     expect(headings).toEqual(clauses.map(({ id, title }) => [id, title]));
   }
@@ -120,9 +126,9 @@ test.describe('on a phone', () => {
   test.use(PHONE);
 
   for (const [address, id, notice] of [
-    ['/adr/14', 'defect-register', 'Superseded. No longer in force.'],
-    ['/adr/6', 'steer-flip', 'Accepted. No longer in force.'],
-    ['/adr/7', 'no-self-halt', 'Accepted. Partly in force.'],
+    ['/adr/14', 'defect-register', 'Superseded. No longer in force as of 2026-09-09.'],
+    ['/adr/6', 'steer-flip', 'Accepted. No longer in force as of 2026-09-09.'],
+    ['/adr/7', 'no-self-halt', 'Accepted. Partly in force as of 2026-09-09.'],
   ]) {
     test(`${address}#${id} shows at once that the clause has lapsed`, async ({ page }) => {
       await page.goto(`${address}#${id}`, { waitUntil: 'commit' });
@@ -140,6 +146,19 @@ test.describe('on a phone', () => {
     });
   }
 
+  test('no table of a record hides a column', async ({ page, request }) => {
+    const addresses = (await recordsOf(request, 'adr')).map(({ url }) => new URL(url).pathname);
+    const withTables = addresses.filter((address) => builtPage(address).querySelector('table'));
+    expect(withTables).toEqual(expect.arrayContaining(['/adr/0005/', '/adr/0016/']));
+    for (const address of withTables) {
+      await page.goto(address);
+      expect(await tooWide(page, 'table'), address).toEqual([]);
+    }
+    await page.goto('/adr/0016/');
+    const cell = page.locator('td', { hasText: 'Append-only' });
+    expect(await cell.evaluate((td) => getComputedStyle(td, '::before').content)).toContain('Lifetime');
+  });
+
   test('the whole graph fits, and its nodes are links', async ({ page }) => {
     await page.goto('/adr/#relations');
     expect(await page.locator('.relation-graph .canvas').evaluate((box) => box.scrollWidth - box.clientWidth)).toBe(0);
@@ -148,52 +167,4 @@ test.describe('on a phone', () => {
     await nodes.and(page.getByRole('link', { name: ADR_17 })).tap();
     await expect(page).toHaveURL(/\/adr\/0017\/$/);
   });
-
-  for (const address of ['/adr/', '/adr/0016/', '/decisions/0001/', '/guides/link-an-adr/', '/guides/host-it/']) {
-    for (const colorScheme of ['light', 'dark']) {
-      test(`${address} passes axe in the ${colorScheme} theme`, async ({ page }) => {
-        await page.emulateMedia({ colorScheme });
-        await page.goto(address);
-        expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
-        expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
-      });
-    }
-  }
-});
-
-test("a team's record, made from the template, has every feature under a sub-path", async ({ page }) => {
-  test.slow();
-  const title = 'Use <b>[x](y)</b> & "a|b"';
-  const template = await readFile('src/content/docs/decisions/_template.md', 'utf8');
-  const edited = template
-    .replace(/^title: .*/m, `title: '${title}'`)
-    .replace(/^status: .*/m, 'status: accepted\nsupersedes: [DEC-0900]\namends: [ADR-0017]');
-  const site = await runAstro('build', {
-    'decisions/0900.md': recordText('status: superseded'),
-    'decisions/0901-saved-on-windows.md': `\uFEFF${edited.replaceAll('\n', '\r\n')}`,
-    'decisions/0902-untouched.md': template,
-  });
-  const host = await serve(site.dist);
-  try {
-    expect(site.failed, site.output).toBe(false);
-    await page.goto(`${host.origin}/repo/decisions/900#do-it`, { waitUntil: 'commit' });
-    await expect(page).toHaveURL(`${host.origin}/repo/decisions/0900/#do-it`);
-    await page.getByRole('note').getByRole('link', { name: 'Superseded by DEC-0901' }).click();
-    await expect(page.getByRole('heading', { level: 1 })).toHaveText(`DEC-0901: ${title}`);
-
-    await clause(page, 'first-rule').getByRole('button').click();
-    const text = String.raw`DEC-0901: Use \<b\>\[x\](y)\</b\> \& "a\|b" (Accepted) § One rule that a review can cite`;
-    await expect.poll(() => clipboard(page)).toBe(`[${text}](${host.origin}/repo/decisions/0901/#first-rule)`);
-    expect(await openGraph(page.request, `${host.origin}/repo/decisions/DEC-0901/`)).toMatchObject({
-      'og:title': `DEC-0901: ${title} (Accepted)`,
-      'og:url': 'https://acme.example/repo/decisions/0901/',
-    });
-
-    await page.goto(`${host.origin}/repo/decisions/`);
-    await page.locator('.relation-graph').getByRole('link', { name: ADR_17 }).click();
-    await expect(page.locator('dt:text("Amended by") + dd')).toContainText(`DEC-0901 ${title}`);
-  } finally {
-    host.close();
-    await site.remove();
-  }
 });

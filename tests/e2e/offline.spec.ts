@@ -51,6 +51,14 @@ test('after one visit, files, archives and examples verify with the host gone', 
   await expectOutcome(tab, 'inconsistent');
 });
 
+test('offline, the address works without its slash, and keeps its query and fragment', async ({ page }) => {
+  const origin = await visitOnce(page);
+  await page.goto('about:blank');
+  await page.goto(`${origin}/verify?from=chat#example=drifted`);
+  await expectOutcome(page, 'inconsistent');
+  expect(page.url()).toContain(`${origin}/verify/?from=chat`);
+});
+
 test('the tab of the first visit goes on working too', async ({ page }) => {
   await visitOnce(page, NEEDS_POLYFILL);
   await page.locator(PICKER).first().setInputFiles(exampleFiles('chain'));

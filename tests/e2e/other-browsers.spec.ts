@@ -5,7 +5,7 @@ import { firefox } from '../support/firefox.ts';
 import { host } from '../support/host.ts';
 import { chainOf, manifestOf, packTar, writeFiles, writeFolder } from '../support/on-disk.ts';
 import { EVERY_WAY_OUT, waysOut, withoutPolicy } from '../support/probe.ts';
-import { exampleFiles, PICKER, polyfillAddresses } from '../support/site.ts';
+import { exampleFiles, IS_STORED, PICKER, polyfillAddresses } from '../support/site.ts';
 import { webkit } from '../support/webkit.ts';
 
 // There the launcher has installed them, so a missing one is a fault.
@@ -72,10 +72,16 @@ for (const [name, { programs, launch }] of Object.entries({ Firefox: firefox, We
         using site = await host('dist');
         origin = site.origin;
         await browser.goto(`${origin}/verify/`);
-        await expect.poll(() => browser.evaluate('navigator.serviceWorker.controller?.state')).toBe('activated');
+        await expect.poll(() => browser.evaluate(IS_STORED)).toBe(true);
+        // WebDriver gets a private session, in which WebKit empties a cache once no page or worker has it open.
+        await browser.evaluate(
+          'caches.keys().then(([name]) => caches.open(name)).then((cache) => void (window.held = cache))',
+        );
       }
-      await browser.goto('about:blank');
+      await browser.newTab();
       await verify(origin, exampleFiles('chain'), 'consistent');
+      await browser.goto(`${origin}/verify`);
+      await expect.poll(() => browser.evaluate(`Boolean(document.querySelector('${PICKER}'))`)).toBe(true);
     });
   });
 }

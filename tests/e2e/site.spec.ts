@@ -2,26 +2,7 @@ import { expect, test } from '@playwright/test';
 import { verdictSchema } from '../../src/lib/contracts/verdict-schema.ts';
 import { RULE_IDS, ruleAddress } from '../../src/lib/rules/table.ts';
 import { hasAnchor, readSite } from '../../src/site/build/built-site.ts';
-import { pageAddresses, search } from '../support/site.ts';
-
-for (const [words, address] of [
-  ['validator_context_id', '/contracts/verdict/'],
-  ['declared_roots', '/contracts/subject-manifest/'],
-  ['subject.executable', '/contracts/subject/'],
-  ['chain.expected', '/contracts/chain/'],
-  ['ADR-0017', '/adr/0017/'],
-  ['ADR 17', '/adr/0017/'],
-]) {
-  test(`a search for ${words} leads to ${address}`, async ({ page }) => {
-    await page.goto('/');
-    const links = await search(page, words);
-    const firstPages = async () => {
-      const paths = await links.evaluateAll((links) => links.map((link) => link.pathname));
-      return [...new Set(paths)].slice(0, 3);
-    };
-    await expect.poll(firstPages).toContain(address);
-  });
-}
+import { builtPage, pageAddresses } from '../support/site.ts';
 
 test('every rule has the anchor that findings link to', () => {
   const site = readSite('dist', new URL('http://localhost:4321/'));
@@ -53,4 +34,53 @@ test('the 404 page leads back to the three uses', async ({ page }) => {
   for (const address of ['/verify/', '/contracts/', '/adr/']) {
     await expect(page.locator(`main a[href="${address}"]`)).toBeVisible();
   }
+});
+
+test('on a phone, the home page and the 404 page have the menu', async ({ page }) => {
+  await page.setViewportSize({ width: 390, height: 800 });
+  for (const address of ['/', '/404.html']) {
+    await page.goto(address);
+    await page.getByRole('button', { name: 'Menu' }).click();
+    await expect(
+      page.getByRole('navigation', { name: 'Main' }).getByRole('link', { name: 'Verify' }).first(),
+    ).toBeInViewport();
+  }
+});
+
+test('on a wide screen, the home page is centred and has no sidebar', async ({ page }) => {
+  await page.goto('/');
+  await expect(page.getByRole('navigation', { name: 'Main' })).toBeHidden();
+  const { x, width } = await page.locator('main .sl-container').boundingBox();
+  expect(x + width / 2).toBeCloseTo(page.viewportSize().width / 2, -1);
+});
+
+test('the guides and the reference each have a page that lists the rest', () => {
+  for (const folder of ['/guides/', '/reference/']) {
+    const listed = [...builtPage(folder).querySelectorAll('.sl-link-card a')].map((link) => link.getAttribute('href'));
+    expect(listed.sort()).toEqual(
+      pageAddresses()
+        .filter((one) => one.startsWith(folder) && one !== folder)
+        .sort(),
+    );
+  }
+});
+
+test('the text of the contracts links to the conformance suite', () => {
+  expect(
+    builtPage('/contracts/').querySelector('.sl-markdown-content a[href="/reference/conformance/"]'),
+  ).not.toBeNull();
+});
+
+test('an address that people guess leads to the page, and keeps its anchor', async ({ page }) => {
+  for (const [guess, address] of [
+    ['/conformance/', '/reference/conformance/'],
+    ['/contracts/verdict.v2#verdict.digest', '/contracts/verdict/#verdict.digest'],
+    ['/contracts/subject-manifest.v1', '/contracts/subject-manifest/'],
+  ]) {
+    await page.goto(guess, { waitUntil: 'commit' });
+    await page.waitForURL(address);
+    await expect(page.getByRole('alert')).toHaveCount(0);
+  }
+  await page.goto('/contracts/verdict/#verdict.digets');
+  await expect(page.getByRole('alert')).toContainText('no section “verdict.digets”');
 });

@@ -1,28 +1,45 @@
 import { expect, test } from '@playwright/test';
-import { execFile } from 'node:child_process';
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { promisify } from 'node:util';
 import { host } from '../support/host.ts';
-import { exampleFiles, expectOutcome, filesUnder, search, storedForOffline, verifyFiles } from '../support/site.ts';
+import {
+  exampleFiles,
+  expectOutcome,
+  filesUnder,
+  openGraph,
+  search,
+  storedForOffline,
+  verifyFiles,
+} from '../support/site.ts';
+import { buildCopy, recordText } from '../support/site-copy.ts';
 
 const SITE_URL = 'https://acme.example';
 const BASE_PATH = '/docs/repo';
 
 // One worker runs them all, so the site is built once.
 test.describe.configure({ mode: 'default' });
-test.use({ serviceWorkers: 'allow' });
+test.use({ serviceWorkers: 'allow', permissions: ['clipboard-read', 'clipboard-write'] });
 
+const TITLE = 'Use <b>[x](y)</b> & "a|b"';
+
+let copy;
 let folder;
 test.beforeAll(async () => {
   test.setTimeout(600_000);
-  // Inside the project, because Astro moves files there by renaming them.
-  mkdirSync('.cache', { recursive: true });
-  folder = mkdtempSync('.cache/sub-path-');
-  const env = { PATH: process.env.PATH, ASTRO_TELEMETRY_DISABLED: '1', SITE_URL, BASE_PATH };
-  await promisify(execFile)('node_modules/.bin/astro', ['build', '--outDir', join(folder, BASE_PATH)], { env });
+  const template = readFileSync('src/content/docs/decisions/_template.md', 'utf8');
+  const edited = template
+    .replace(/^title: .*/m, `title: '${TITLE}'`)
+    .replace(/^status: .*/m, 'status: accepted\nsupersedes: [DEC-0900]\namends: [ADR-0017]');
+  const records = {
+    'decisions/0900.md': recordText('status: superseded'),
+    'decisions/0901-saved-on-windows.md': `\uFEFF${edited.replaceAll('\n', '\r\n')}`,
+    'decisions/0902-untouched.md': template,
+  };
+  copy = await buildCopy(records, { SITE_URL, BASE_PATH });
+  expect(copy.failed, copy.output).toBe(false);
+  folder = copy.served;
 });
-test.afterAll(() => rmSync(folder, { recursive: true }));
+test.afterAll(() => copy.remove());
 
 const outsideBase = (site) => site.requests.map(({ url }) => url).filter((url) => !url.startsWith(`${BASE_PATH}/`));
 
@@ -56,7 +73,30 @@ test('the verifier links to its rules, and works offline', async ({ page }) => {
 
   site[Symbol.dispose]();
   await page.goto('about:blank');
-  await verifyFiles(page, verifier, exampleFiles('chain'), 'consistent');
+  await verifyFiles(page, verifier.slice(0, -1), exampleFiles('chain'), 'consistent');
+});
+
+test("a team's record, made from the template, has every feature", async ({ page }) => {
+  using site = await host(folder);
+  const root = site.origin + BASE_PATH;
+  await page.goto(`${root}/decisions/900#do-it`, { waitUntil: 'commit' });
+  await expect(page).toHaveURL(`${root}/decisions/0900/#do-it`);
+  await page.getByRole('note').getByRole('link', { name: 'Superseded by DEC-0901' }).click();
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText(`DEC-0901: ${TITLE}`);
+
+  await page.locator('section:has(#first-rule)').getByRole('button').click();
+  const text = String.raw`DEC-0901: Use \<b\>\[x\](y)\</b\> \& "a\|b" (Accepted) § One rule that a review can cite`;
+  await expect
+    .poll(() => page.evaluate(() => navigator.clipboard.readText()))
+    .toBe(`[${text}](${root}/decisions/0901/#first-rule)`);
+  expect(await openGraph(page.request, `${root}/decisions/DEC-0901/`)).toMatchObject({
+    'og:title': `DEC-0901: ${TITLE} (Accepted)`,
+    'og:url': `${SITE_URL}${BASE_PATH}/decisions/0901/`,
+  });
+
+  await page.goto(`${root}/decisions/`);
+  await page.locator('.relation-graph').getByRole('link', { name: 'ADR-0017' }).click();
+  await expect(page.locator('dt:text("Amended by") + dd')).toContainText(`DEC-0901 ${TITLE}`);
 });
 
 test('llms.txt, the Markdown pages, the sitemap and the JSON files name addresses that exist', () => {

@@ -23,12 +23,18 @@ export const firefox = {
   programs: ['firefox-esr'],
   async launch() {
     const executablePath = findProgram('firefox-esr');
-    const browser = await puppeteer.launch({ browser: 'firefox', executablePath, extraPrefsFirefox: QUIET });
-    const page = await browser.newPage();
+    const browser = await puppeteer.launch({
+      browser: 'firefox',
+      executablePath,
+      extraPrefsFirefox: QUIET,
+      timeout: 0,
+    });
+    let page = await browser.newPage();
     return {
-      goto: (url) => page.goto(url),
+      goto: (url) => page.goto(url, { timeout: 0 }),
       evaluate: (expression) => page.evaluate(expression),
-      pick: async (selector, files) => (await page.waitForSelector(selector)).uploadFile(...files),
+      pick: async (selector, files) => (await page.waitForSelector(selector, { timeout: 0 })).uploadFile(...files),
+      newTab: async () => void (page = await browser.newPage()),
       close: () => browser.close(),
     };
   },

@@ -1,5 +1,6 @@
 // For tests of the built site as a whole.
 import { expect } from '@playwright/test';
+import { parseHTML } from 'linkedom';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 
@@ -12,6 +13,15 @@ export const filesUnder = (folder) =>
     .map((entry) => join(entry.parentPath, entry.name));
 
 export const exampleFiles = (id) => filesUnder(resolve('dist/examples', id));
+
+/** A page as it was built, for what can be seen without a browser. */
+export const builtPage = (address) => parseHTML(readFileSync(join('dist', address, 'index.html'), 'utf8')).document;
+
+export async function openGraph(request, address) {
+  const { document } = parseHTML(await (await request.get(address)).text());
+  const tags = [...document.querySelectorAll('meta[property]')];
+  return Object.fromEntries(tags.map((tag) => [tag.getAttribute('property'), tag.getAttribute('content')]));
+}
 
 /** Every page that is more than an alias. */
 export const pageAddresses = () => [
@@ -30,16 +40,22 @@ export async function verifyFiles(page, url, files, outcome) {
 
 /** The links to the pages that search offers first. */
 export async function search(page, words) {
-  await page.getByRole('button', { name: 'Search' }).click();
   const dialog = page.getByRole('dialog', { name: 'Search' });
+  if (!(await dialog.isVisible())) await page.getByRole('button', { name: 'Search' }).click();
   await dialog.getByRole('textbox').fill(words);
-  await expect(dialog.locator('.pagefind-ui__message')).toContainText(/\d+ results? for/);
+  await expect(dialog.locator('.pagefind-ui__message')).toHaveText(
+    new RegExp(`\\d+ results? for ${RegExp.escape(words)}$`),
+  );
   return dialog.locator('.pagefind-ui__result-link');
 }
 
+/** For any browser to evaluate. One worker stores the verifier, and another adds the slash to its address. */
+export const IS_STORED = `navigator.serviceWorker.getRegistrations().then((all) =>
+  all.filter(({ active }) => active?.state === 'activated').length === 2 &&
+  Boolean(navigator.serviceWorker.controller?.scriptURL.endsWith('/service-worker.js')))`;
+
 /** Resolves when the service worker has stored the verifier and serves this page. */
-export const storedForOffline = (page) =>
-  expect.poll(() => page.evaluate(() => navigator.serviceWorker.controller?.state)).toBe('activated');
+export const storedForOffline = (page) => expect.poll(() => page.evaluate(IS_STORED), { intervals: [100] }).toBe(true);
 
 const POLYFILL_MARK = 'ReadableStreamDefaultController';
 

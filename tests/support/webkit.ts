@@ -26,11 +26,11 @@ export const webkit = {
     }
 
     async function newSession() {
-      await expect(() => call('GET', '/status')).toPass({ timeout: 30_000 });
+      await expect(() => call('GET', '/status')).toPass({ timeout: 160_000 });
       const [binary] = globSync(['/usr/lib/*/webkit2gtk-*/MiniBrowser', '/usr/libexec/webkit2gtk-*/MiniBrowser']);
       const alwaysMatch = {
         'webkitgtk:browserOptions': { binary, args: ['--automation'] },
-        timeouts: { implicit: 20_000 },
+        timeouts: { implicit: 60_000 },
       };
       return `/session/${(await call('POST', '/session', { capabilities: { alwaysMatch } })).sessionId}`;
     }
@@ -47,6 +47,10 @@ export const webkit = {
           await call('POST', `${session}/element`, { using: 'css selector', value: selector }),
         );
         await call('POST', `${session}/element/${id}/value`, { text: files.join('\n') });
+      },
+      async newTab() {
+        const { handle } = await call('POST', `${session}/window/new`, { type: 'tab' });
+        await call('POST', `${session}/window`, { handle });
       },
       close: () => call('DELETE', session).finally(stop),
     };

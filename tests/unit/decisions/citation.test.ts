@@ -2,8 +2,9 @@ import * as fc from 'fast-check';
 import { markdownToMdast } from 'satteri';
 import { expect, test } from 'vitest';
 import { citation, markdownLink } from '../../../src/site/decisions/citation.ts';
+import { runs } from '../../support/runs.ts';
 
-const record = { id: 'ADR-0008', title: 'Title', status: 'accepted', force: 'in-force' };
+const record = { id: 'ADR-0008', title: 'Title', status: 'accepted', force: 'in-force', series: {} };
 
 test('a citation gives the force only where it differs', () => {
   expect(citation(record)).toBe('ADR-0008: Title (Accepted)');
@@ -12,6 +13,17 @@ test('a citation gives the force only where it differs', () => {
   expect(citation(record, { title: 'Rule', force: 'in-force' })).toBe('ADR-0008: Title (Accepted) § Rule');
   expect(citation(record, { title: 'Rule', force: 'lapsed' })).toBe(
     'ADR-0008: Title (Accepted) § Rule (no longer in force)',
+  );
+});
+
+test("a digest's citation dates each force that it states, and names later amendments", () => {
+  const digest = { ...record, series: { baseline: { date: '2026-09-09' } } };
+  const later = { title: 'Change', force: 'later', date: '2026-10-03' };
+  expect(citation({ ...digest, force: 'partly' }, { title: 'Rule', force: 'in-force' })).toBe(
+    'ADR-0008: Title (Accepted, partly in force as of 2026-09-09) § Rule (in force as of 2026-09-09)',
+  );
+  expect(citation({ ...digest, clauses: [later] }, later)).toBe(
+    'ADR-0008: Title (Accepted; amended 2026-10-03) § Change (after the baseline)',
   );
 });
 
@@ -24,6 +36,6 @@ test('any text stays the text of one link', () => {
         { type: 'link', url: 'https://a.example/x%29/#y', children: [{ type: 'text', value: text }] },
       ]);
     }),
-    { numRuns: 1000 },
+    runs(1000),
   );
 });

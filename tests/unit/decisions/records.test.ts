@@ -23,8 +23,10 @@ describe('file names', () => {
   });
 
   test('aliases are every other spelling of the number', () => {
-    expect(aliasesOf(nameOfFile('adr/0017.md'))).toEqual(['17', 'ADR-17', '017', 'ADR-017', 'ADR-0017']);
-    expect(aliasesOf(nameOfFile('decisions/1234.md'))).toEqual(['DEC-1234']);
+    expect(aliasesOf(nameOfFile('adr/0017.md'))).toEqual(
+      '17 ADR-17 adr-17 017 ADR-017 adr-017 ADR-0017 adr-0017'.split(' '),
+    );
+    expect(aliasesOf(nameOfFile('decisions/1234.md'))).toEqual(['DEC-1234', 'dec-1234']);
   });
 });
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { verifierAssets } from '../../../src/site/offline/service-worker.ts';
+import { assetsOf } from '../../../src/site/offline/assets.ts';
 import { page, siteOf } from './folder.ts';
 
 test("the verifier's assets include its worker and lazy chunks, and no other page's", () => {
@@ -11,5 +11,5 @@ test("the verifier's assets include its worker and lazy chunks, and no other pag
     '_astro/lazy.d4.js': 'import "./worker.c3.js"',
     '_astro/filter.b2.js': '',
   });
-  expect(verifierAssets(site)).toEqual(['/_astro/page.a1.js', '/_astro/worker.c3.js', '/_astro/lazy.d4.js']);
+  expect(assetsOf(site, '/verify/')).toEqual(['/_astro/page.a1.js', '/_astro/worker.c3.js', '/_astro/lazy.d4.js']);
 });
