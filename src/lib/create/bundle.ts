@@ -27,7 +27,7 @@ export async function packBundle(files: readonly StoredFile[]): Promise<Bundle> 
     if (fault) throw new EvidenceError('request.invalid', `The path ${quote(path)} ${fault}.`);
     return { header: { name: path, size: content.length, mode: 0o600, mtime: new Date(0) }, body: content };
   });
-  const content = gzip(await packTar(entries), { level: 9 }) as Bundle['content'];
+  const content = gzip(await packTar(entries), { level: 9 });
   return { content, paths: sorted.map((file) => file.path) };
 }
 

@@ -1,4 +1,5 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { cannotWrite } from '../system-errors.ts';
 import { PLAIN_OUTPUT, plainCommands, type Preset, type PresetContext } from './preset.ts';
@@ -26,6 +27,16 @@ function writePolicy(path: string, rules: Rule[]): string {
   return write(path, rules.flatMap((rule) => ['[[rule]]\n', ...linesOf(rule)]).join(''));
 }
 
+/** Gemini takes the first `.env` above its folder, which in a shared /tmp could be anyone's. It finds the user's first. */
+function keepToUsersEnvFile(cwd: string) {
+  if (process.platform === 'win32') return;
+  const home = process.env.GEMINI_CLI_HOME || homedir();
+  const own = [join(home, '.gemini', '.env'), join(home, '.env')].find((path) => existsSync(path));
+  const first = join(cwd, '.gemini', '.env');
+  if (own) symlinkSync(own, first);
+  else write(first, '');
+}
+
 function editing(context: PresetContext) {
   const checks = plainCommands(context).map((commandPrefix) => ({
     toolName: 'run_shell_command',
@@ -48,6 +59,7 @@ function readOnly({ root, folder }: PresetContext) {
   // A change could otherwise hide its files from the validator.
   const context = { fileFiltering: { respectGeminiIgnore: false } };
   write(join(cwd, '.gemini', 'settings.json'), JSON.stringify({ context }));
+  keepToUsersEnvFile(cwd);
   const policy = writePolicy(join(cwd, 'read-only.toml'), [
     { toolName: '*', decision: 'deny', priority: 998 },
     { toolName: READING_TOOLS, decision: 'allow', priority: 999 },

@@ -17,6 +17,6 @@ export async function launchOnWindows({ path, args, cwd, env, input }: LaunchReq
     stderr: child.stderr,
     ended: new Promise((resolve) => child.once('exit', (exit_code, signal) => resolve({ exit_code, signal }))),
     signal: end,
-    close: () => Promise.resolve(end()),
+    close: () => Promise.resolve().then(end),
   };
 }

@@ -101,7 +101,9 @@ async function follow(launch: Launch, { timeoutSeconds, signal, onOutput }: Prog
     timers.push(setTimeout(() => launch.signal('SIGKILL'), GRACE_MS));
   };
   const failures: unknown[] = [];
-  const fail = (error: unknown) => void (failures.push(error) === 1 && launch.signal('SIGKILL'));
+  const fail = (error: unknown) => {
+    if (failures.push(error) === 1) launch.signal('SIGKILL');
+  };
   const stdout = observe(launch.stdout, (chunk) => onOutput?.(chunk, 'stdout'), fail);
   const stderr = observe(launch.stderr, (chunk) => onOutput?.(chunk, 'stderr'), fail);
   const closed = Promise.all([stdout.closed, stderr.closed]);
