@@ -165,6 +165,8 @@ export async function createVerdict(request: VerdictRequest, options: CreateOpti
   const { verdict: draft, warnings } = await readDraft(request.draft, fields, options);
   const receipts = await readCitedReceipts(draft, await sourceOf(request, options), options);
 
+  if (intent.content.length === 0) warnings.push('The intent is empty.');
+
   const isOutOfScope = facts.scopeResult === 'FAIL';
   const doubts = runtimeDoubts(draft, facts.scopeResult);
   if (draft.verdict === 'PASS' && !isOutOfScope) doubts.push(...passDoubts(draft, intent.content, receipts));
