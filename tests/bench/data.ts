@@ -6,7 +6,6 @@ import { join } from 'node:path';
 import { remember } from '../../src/lib/collections.ts';
 import { TAR_END, tarMember } from '../unit/engine/packing.ts';
 import {
-  chainOf,
   json,
   manifestOf,
   manifestOfDigests,
@@ -37,8 +36,15 @@ function* filesOf(count, bytesEach) {
   }
 }
 
+const intentOf = (task) => `# Task ${task}\n\n- AC-1: it works.\n`;
+const CRITERIA = [{ id: 'AC-1', result: 'PASS', evidence_refs: ['bench'] }];
+
 /** A verdict, its intent and a manifest of these digests. */
-const writeEvidence = (folder, digests) => writeFiles(folder, chainOf(manifestOfDigests(digests)));
+function writeEvidence(folder, digests) {
+  const [intent, manifest] = [intentOf(0), manifestOfDigests(digests)];
+  const verdict = verdictOf(manifest, { criteria: CRITERIA }, intent);
+  return writeFiles(folder, { 'verdict.json': json(verdict), 'task.md': intent, 'm.json': json(manifest) });
+}
 
 const digestsOf = (files, digestOf = sha256) =>
   Object.fromEntries(files.map(([path, bytes]) => [path, digestOf(bytes)]));
@@ -79,7 +85,7 @@ function makeOneFile(folder, mebibytes) {
 /** Every verdict has its own intent and its own manifest. */
 function makeStore(path, count) {
   const files = Array.from({ length: count }, (_, i) => {
-    const [intent, manifest] = [`# Task ${i}\n\n- AC-1: it works.\n`, manifestOf({ 'a.txt': String(i) })];
+    const [intent, manifest] = [intentOf(i), manifestOf({ 'a.txt': String(i) })];
     const verdict = verdictOf(manifest, { validated_at: new Date(Date.UTC(2026, 0, 1, 0, i)).toISOString() }, intent);
     return [
       [`intents/sha256/${sha256(intent)}.intent`, intent],
