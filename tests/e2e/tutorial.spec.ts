@@ -1,16 +1,33 @@
 import { expect, test } from '@playwright/test';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { codeBlocks, shellIn } from '../support/guide.ts';
 import { drop, openVerifier, outcome } from '../support/page.ts';
 
-/** In the tutorial's output, `…` stands for any text. */
+/** In a guide's output, `…` stands for any text. */
 const asPattern = (shown) => new RegExp(`^${shown.trim().split('…').map(RegExp.escape).join('[^]*')}$`);
 
 let folder;
-test.beforeEach(() => void (folder = mkdtempSync(join(tmpdir(), 'ao-evidence-'))));
+test.beforeEach(() => {
+  folder = mkdtempSync(join(tmpdir(), 'ao-evidence-'));
+  writeFileSync(join(folder, '.gitconfig'), '[user]\nname = Test\nemail = test@example.org\n');
+});
 test.afterEach(() => rmSync(folder, { recursive: true }));
+
+/** Runs a guide's commands in one shell, holds each to the output shown after it, and returns all that was printed. */
+function follow(guide) {
+  const blocks = codeBlocks(guide);
+  const steps = blocks.flatMap(({ language, code }, index) =>
+    language === 'sh' ? [{ code, shown: blocks[index + 1]?.language === 'text' ? blocks[index + 1].code : '' }] : [],
+  );
+  const script = steps.map(({ code }) => code).join('echo @@@\n');
+  const { stdout } = shellIn(folder)(script, { PATH: `${join(folder, 'bin')}:/usr/bin:/bin` });
+  expect(stdout.split('@@@\n').map((text) => text.trim())).toEqual(
+    steps.map(({ shown }) => expect.stringMatching(asPattern(shown))),
+  );
+  return stdout;
+}
 
 test('the tutorial’s copy buttons give each command whole', async ({ page }) => {
   await page.goto('/guides/tutorial/');
@@ -21,21 +38,20 @@ test('the tutorial’s copy buttons give each command whole', async ({ page }) =
   expect(copied).toEqual(codeBlocks('guides/tutorial.md').map(({ code }) => code.trimEnd()));
 });
 
-test('the tutorial’s commands print what it shows, and its files verify by a drop', async ({ page }) => {
-  const blocks = codeBlocks('guides/tutorial.md');
-  const steps = blocks.flatMap(({ language, code }, index) =>
-    language === 'sh' ? [{ code, shown: blocks[index + 1]?.language === 'text' ? blocks[index + 1].code : '' }] : [],
-  );
-  const { stdout } = shellIn(folder)(steps.map(({ code }) => code).join('echo @@@\n'));
-  const printed = stdout.split('@@@\n').map((text) => text.trim());
-  const demo = printed[steps.findIndex(({ code }) => code.includes('echo "$demo"'))];
-  expect(printed).toEqual(
-    steps.map(({ code, shown }) => (code.includes('echo "$demo"') ? demo : expect.stringMatching(asPattern(shown)))),
-  );
-
-  await openVerifier(page);
-  await drop(page, [join(demo, 'evidence.tar.gz'), join(demo, 'project.tar.gz')]);
-  await expect(outcome(page)).toHaveAttribute('data-outcome', 'consistent');
+test('the tutorial’s commands print what it shows, and its link opens with the rounds as a history', async ({
+  page,
+}) => {
+  const [fragment] = /#verdict=\S+/.exec(follow('guides/tutorial.md'));
+  await openVerifier(page, fragment);
+  await expect(outcome(page)).toHaveAttribute('data-outcome', 'incomplete');
   await expect(page.getByText('A slug is lower case').first()).toBeVisible();
-  await expect(page.getByText('node test.mjs').first()).toBeVisible();
+  await expect(page.locator('.history')).toContainText(/FAIL[^]*PASS/);
+
+  const archive = readdirSync(folder, { recursive: true }).find((path) => path.endsWith('slugs.tar.gz'));
+  await drop(page, [join(folder, archive)]);
+  await expect(outcome(page)).toHaveAttribute('data-outcome', 'consistent');
+});
+
+test('the step-by-step guide’s commands end in a bundle that verifies', () => {
+  expect(follow('guides/step-by-step.md')).toMatch(/exit 0\n$/);
 });
