@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
@@ -101,6 +101,18 @@ test.each([
   writeFiles(memory, { 'money.md': OLD });
   expect(await curate()).toMatchObject({ outcome, detail: expect.stringMatching(detail) });
   expect([readdirSync(memory), read('memory/money.md')]).toEqual([['money.md'], OLD]);
+});
+
+test('a preset starts beside the draft, away from the project', async () => {
+  const { curate, cwd, read, page } = project();
+  const script = `if [ $AO_ROLE = implement ]; then ${copy(`${cwd}/page.md`, 'invoice-rounding.md')}; else ${answering('PASS')}; fi`;
+  writeFiles(cwd, {
+    codex: `#!/bin/sh\n${script}\n`,
+    'ao-evidence.json': '{"agents": {"implement": "codex", "validate": "codex"}}',
+  });
+  chmodSync(join(cwd, 'codex'), 0o755);
+  expect((await curate()).outcome).toBe('applied');
+  expect([read('memory/invoice-rounding.md'), existsSync(join(cwd, 'invoice-rounding.md'))]).toEqual([page, false]);
 });
 
 test('a FAIL stands for the same bytes, and withdraws their earlier review', async () => {
