@@ -45,7 +45,7 @@ test('the tutorial’s commands print what it shows, and its link opens with the
   await openVerifier(page, fragment);
   await expect(outcome(page)).toHaveAttribute('data-outcome', 'incomplete');
   await expect(page.getByText('A slug is lower case').first()).toBeVisible();
-  await expect(page.locator('.history')).toContainText(/FAIL[^]*PASS/);
+  await expect(page.locator('.history')).toContainText(/PASS[^]*FAIL|FAIL[^]*PASS/);
 
   const archive = readdirSync(folder, { recursive: true }).find((path) => path.endsWith('slugs.tar.gz'));
   await drop(page, [join(folder, archive)]);

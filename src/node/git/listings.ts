@@ -24,6 +24,8 @@ export interface IndexEntry {
   entry: PathEntry;
   /** Left out of a sparse checkout, so that its absence is no deletion. */
   isSkipped: boolean;
+  /** Marked `assume-unchanged`, so that Git does not look at it. */
+  isAssumed?: boolean;
   /** The file as it was when Git hashed it, if that can be relied on. */
   stamp?: Stamp;
 }
@@ -48,7 +50,7 @@ function recordStart(field: string): number {
 
 /** Git would expand a sparse index by writing its trees again, so that is done here. Before 2.35 it lacks the flag. */
 async function listStaged(repository: Repository): Promise<Buffer> {
-  const args = ['ls-files', '-z', '--stage', '-t', '--debug'];
+  const args = ['ls-files', '-z', '--stage', '-v', '--debug'];
   const { code, stdout } = await tryGit(repository, [...args, '--sparse']);
   return code === 0 ? stdout : git(repository, args);
 }
@@ -60,14 +62,19 @@ export async function listIndex(repository: Repository): Promise<Map<string, Ind
   const index = new Map<string, IndexEntry>();
   fields.slice(0, -1).forEach((field, at) => {
     RECORD.lastIndex = recordStart(field);
-    const [, tag, mode = '', id = '', stage, path] = RECORD.exec(field) ?? [];
+    const [, tag = '', mode = '', id = '', stage, path] = RECORD.exec(field) ?? [];
     const entry = entryOf(mode, id);
     if (!path) throw gitFailure(['ls-files'], 'its output has a form that is not known.');
     if (!entry) return void sparseFolders.set(path, id);
     // Of a conflict's sides, Git takes the mode and the line endings from ours, which is stage 2.
     if (index.has(path) && stage !== '2') return;
     const stamp = stage === '0' ? stampIn(fields[at + 1] ?? '') : undefined;
-    index.set(path, { entry, isSkipped: tag === 'S', stamp: stamp && isSettled(stamp, writtenAt) ? stamp : undefined });
+    index.set(path, {
+      entry,
+      isSkipped: tag === 'S' || tag === 's',
+      isAssumed: tag >= 'a',
+      stamp: stamp && isSettled(stamp, writtenAt) ? stamp : undefined,
+    });
   });
   for (const [folder, id] of sparseFolders) {
     for (const [path, entry] of await listTree(repository, id)) index.set(folder + path, { entry, isSkipped: true });

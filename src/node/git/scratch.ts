@@ -5,7 +5,7 @@ import { delimiter, join } from 'node:path';
 import { EvidenceError } from '../../lib/errors.ts';
 import type { Difference, PathEntry } from '../../lib/loop/change.ts';
 import { quote } from '../../lib/wording.ts';
-import { asOptions, bytesOf, git, linesOf, nulTerminated, type GitPlace } from './command.ts';
+import { asOptions, bytesOf, fieldsOf, git, linesOf, nulTerminated, type GitPlace } from './command.ts';
 import { listIndex } from './listings.ts';
 import { ObjectReader } from './objects.ts';
 import type { Repository } from './repository.ts';
@@ -64,6 +64,13 @@ export class Scratch {
     return new Map(Array.from(index, ([path, { entry }]) => [path, entry]));
   }
 
+  /** The tracked files whose times, size or inode are not those in the real index. */
+  async listTouched(): Promise<string[]> {
+    const strictly = asOptions('core.trustctime=true', 'core.checkStat=default');
+    const args = [...strictly, 'diff-files', '--name-only', '-z', '--no-renames', '--ignore-submodules=all'];
+    return fieldsOf(await this.#git(this.#repository, args));
+  }
+
   /**
    * What `git add` would record for these files and links. `indexed` is what the real index has for them, which decides
    * line endings and modes, and for the `.gitattributes` files that a sparse checkout leaves out.
@@ -91,14 +98,21 @@ export class Scratch {
     });
   }
 
-  async #treeOf(differences: readonly Difference[], side: 'before' | 'after'): Promise<string> {
-    await this.#startIndex(new Map(differences.flatMap(({ path, [side]: entry }) => (entry ? [[path, entry]] : []))));
-    return (await this.#git(this.#writing, ['write-tree', '--missing-ok'])).toString().trim();
+  /** The two sides as the folders of one tree. A path that is the same in both keeps either from being empty. */
+  async #sidesOf(differences: readonly Difference[]): Promise<string[]> {
+    const filler = differences[0]?.before ?? differences[0]?.after;
+    const sideOf = (side: 'before' | 'after') =>
+      [{ path: '.ao-evidence-filler', before: filler, after: filler }, ...differences].flatMap(
+        ({ path, [side]: entry }) => (entry ? [[`${side}/${path}`, entry] as const] : []),
+      );
+    await this.#startIndex(new Map([...sideOf('after'), ...sideOf('before')]));
+    const tree = (await this.#git(this.#writing, ['write-tree', '--missing-ok'])).toString().trim();
+    return [`${tree}:before`, `${tree}:after`];
   }
 
   /** Writes the differences as a patch. It runs in an empty working tree, where no attribute can call text binary. */
   async writeDiff(differences: readonly Difference[], file: string): Promise<void> {
-    const trees = [await this.#treeOf(differences, 'before'), await this.#treeOf(differences, 'after')];
+    const trees = await this.#sidesOf(differences);
     await this.#startIndex(new Map());
     const place = { top: this.#folder, env: { ...this.#reading.env, GIT_WORK_TREE: this.#folder } };
     const flags = ['-r', '-p', '-M', '--no-ext-diff', '--no-textconv', '--no-color', '--ignore-submodules=none'];

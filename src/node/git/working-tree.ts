@@ -1,7 +1,7 @@
 // The working tree as `git add -A` would stage it. Git's own shortcuts are not taken: `assume-unchanged`, a file
 // system monitor or a kept modification time would each hide a change from `git status`.
 import { existsSync, lstatSync, statSync, type Stats } from 'node:fs';
-import { remember } from '../../lib/collections.ts';
+import { remember, rememberAsync } from '../../lib/collections.ts';
 import { EvidenceError } from '../../lib/errors.ts';
 import { byPath, isSameEntry, type Difference, type PathEntry } from '../../lib/loop/change.ts';
 import { fileName, parentOf } from '../../lib/paths.ts';
@@ -32,13 +32,23 @@ function statter(top: string): (path: string) => Stats | undefined {
   return statOf;
 }
 
+interface Index {
+  stamp?: Stamp;
+  entries: Map<string, IndexEntry>;
+  /** For each base, the paths at which the index differs from it, with what the base has there. */
+  staged: Map<string, Map<string, PathEntry | undefined>>;
+  /** Once every file has been looked at: those for which Git's own comparison could miss a later write. */
+  doubtful?: string[];
+}
+
+const secondOf = (milliseconds: number) => Math.floor(milliseconds / 1000);
+
 export class WorkingTree {
   readonly #repository: Repository;
   readonly #scratch: Scratch;
-  readonly #commits = new Map<string, Promise<Map<string, PathEntry>>>();
   readonly #stored = new Set<string>();
   readonly #hashed = new Map<string, { entry: PathEntry; stamp: Stamp }>();
-  #index: { stamp?: Stamp; entries: Map<string, IndexEntry> } | undefined;
+  #index: Index | undefined;
 
   /** `folder` is the caller's to remove, after `close`. */
   constructor(repository: Repository, folder: string) {
@@ -46,12 +56,24 @@ export class WorkingTree {
     this.#scratch = new Scratch(repository, folder);
   }
 
-  async #readIndex() {
+  async #readIndex(): Promise<Index> {
     const stamp = statSync(this.#repository.indexFile, { throwIfNoEntry: false });
     if (!stamp || !this.#index?.stamp || !isSameStamp(stamp, this.#index.stamp)) {
-      this.#index = { stamp, entries: await listIndex(this.#repository) };
+      this.#index = { stamp, entries: await listIndex(this.#repository), staged: new Map() };
     }
-    return this.#index.entries;
+    return this.#index;
+  }
+
+  #stagedIn({ entries, staged }: Index, base: string) {
+    return rememberAsync(staged, base, async () => {
+      const was = await listTree(this.#repository, base);
+      const differing = new Map<string, PathEntry | undefined>(was);
+      for (const [path, { entry }] of entries) {
+        if (isSameEntry(was.get(path), entry)) differing.delete(path);
+        else differing.set(path, was.get(path));
+      }
+      return differing;
+    });
   }
 
   /** A folder is a submodule if it is a repository, or if it is one in the index and has not been checked out. */
@@ -71,23 +93,34 @@ export class WorkingTree {
     );
   }
 
-  async #scan(): Promise<Map<string, PathEntry>> {
+  /**
+   * The paths that may differ from the index, with what is there now. Git compares change times only to the second, so
+   * the first scan looks at every file itself. After it Git can be asked, which is several times quicker.
+   */
+  async #scan(index: Index): Promise<Map<string, PathEntry | undefined>> {
     const startedAt = Date.now() - TICK_MS;
-    const [index, untracked] = await Promise.all([this.#readIndex(), listUntracked(this.#repository)]);
+    const [untracked, touched] = await Promise.all([
+      listUntracked(this.#repository),
+      index.doubtful ? this.#scratch.listTouched() : index.entries.keys(),
+    ]);
     const statOf = statter(this.#repository.top);
-    const found = new Map<string, PathEntry>();
+    const found = new Map<string, PathEntry | undefined>();
     const unknown = new Map<string, Stats>();
     const indexed = new Map<string, PathEntry>();
-    for (const path of [...index.keys(), ...untracked]) {
-      const [stats, known, hashed] = [statOf(path), index.get(path), this.#hashed.get(path)];
+    const doubtful: string[] = [];
+    let isSparse = false;
+    for (const path of [...touched, ...(index.doubtful ?? []), ...untracked]) {
+      const [stats, known, hashed] = [statOf(path), index.entries.get(path), this.#hashed.get(path)];
+      const isIndexed = stats && known?.stamp && isSameStamp(stats, known.stamp) && modeOf(stats) === known.entry.mode;
+      if (known && (!isIndexed || known.isAssumed || secondOf(stats.ctimeMs) >= secondOf(startedAt)))
+        doubtful.push(path);
+      isSparse ||= known?.isSkipped ?? false;
+      if (isIndexed) continue;
       if (!stats) {
-        if (known?.isSkipped) found.set(path, known.entry);
-        if (known?.isSkipped && fileName(path) === '.gitattributes') indexed.set(path, known.entry);
+        if (!known?.isSkipped) found.set(path, undefined);
+        else if (fileName(path) === '.gitattributes') indexed.set(path, known.entry);
       } else if (stats.isDirectory()) {
-        const submodule = await this.#submoduleAt(path, known?.entry);
-        if (submodule) found.set(path, submodule);
-      } else if (known?.stamp && isSameStamp(stats, known.stamp) && modeOf(stats) === known.entry.mode) {
-        found.set(path, known.entry);
+        found.set(path, await this.#submoduleAt(path, known?.entry));
       } else if (hashed && isSameStamp(stats, hashed.stamp)) {
         found.set(path, hashed.entry);
       } else {
@@ -95,11 +128,13 @@ export class WorkingTree {
         if (known) indexed.set(path, known.entry);
       }
     }
+    // Asking Git about a sparse index would have it write objects.
+    if (!isSparse) index.doubtful ??= doubtful;
     const identified = await this.#scratch.identify([...unknown.keys()], indexed);
     for (const [path, stamp] of unknown) {
       // Git passes over a name that it would never commit, such as `.GIT`.
       const entry = identified.get(path);
-      if (entry) found.set(path, entry);
+      found.set(path, entry);
       if (entry && isSettled(stamp, startedAt)) this.#hashed.set(path, { entry, stamp });
     }
     return found;
@@ -107,15 +142,18 @@ export class WorkingTree {
 
   /** What differs from the commit now. Only the files that were written since the last `capture` are read again. */
   async differences(base: string): Promise<Difference[]> {
-    const listing = remember(this.#commits, base, () => listTree(this.#repository, base));
-    const [was, now] = await Promise.all([listing, this.#scan()]);
-    const differences: Difference[] = [];
-    for (const [path, after] of now) {
-      const before = was.get(path);
-      if (!isSameEntry(before, after)) differences.push({ path, before, after });
-    }
-    for (const [path, before] of was) if (!now.has(path)) differences.push({ path, before });
-    return differences.sort(byPath);
+    const index = await this.#readIndex();
+    const [staged, found] = await Promise.all([this.#stagedIn(index, base), this.#scan(index)]);
+    return Array.from(new Set([...staged.keys(), ...found.keys()]), (path) => {
+      const indexed = index.entries.get(path)?.entry;
+      return {
+        path,
+        before: staged.has(path) ? staged.get(path) : indexed,
+        after: found.has(path) ? found.get(path) : indexed,
+      };
+    })
+      .filter(({ before, after }) => !isSameEntry(before, after))
+      .sort(byPath);
   }
 
   /** The files as they are now. Their content is kept, so later edits do not reach the result. */
@@ -123,11 +161,11 @@ export class WorkingTree {
     // The attributes, and so the filters, may have changed.
     this.#hashed.clear();
     const differences = await this.differences(base);
-    const index = await this.#readIndex();
+    const { entries: index } = await this.#readIndex();
     const unstored = new Map<string, PathEntry>();
     for (const { path, after } of differences) {
       if (!after || after.mode === 'submodule' || this.#stored.has(after.id)) continue;
-      // `git add -N` names the empty blob, which it also writes.
+      // The repository has whatever the index names.
       if (index.get(path)?.entry.id !== after.id) unstored.set(path, after);
     }
     await this.#scratch.store(unstored);

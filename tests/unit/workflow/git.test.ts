@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
-import { readFileSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import * as git from '../../../src/node/git/index.ts';
 import { makeRepository } from '../../support/repository.ts';
 
@@ -85,6 +85,7 @@ describe('the working tree is what Git would commit, and the repository is left 
     const before = project.sh(STATE);
     const { repository, base, files, differences, tree } = await capture(project);
     await files.writeDiff(differences, join(project.home, 'diff'));
+    expect(await files.differences(base)).toEqual(differences);
     const contents = await Promise.all(differences.map(({ path }) => tree.readFile(path)));
     expect(project.sh(STATE)).toBe(before);
     expect(differences).toHaveLength(count);
@@ -137,6 +138,20 @@ test('a capture keeps its content, and a later edit of the same size is seen', a
   project.sh('echo 222 > a.txt; touch -d 2020-01-01 a.txt');
   expect(await files.differences(base)).not.toEqual(differences);
   expect(Buffer.from(await tree.readFile('a.txt')).toString()).toBe('111\n');
+});
+
+test.each([
+  ['an edit that keeps the size and the time', '', 'cp -p a.txt ../a; echo two > a.txt; touch -r ../a a.txt', 'a.txt'],
+  ['an edit under assume-unchanged', 'git update-index --assume-unchanged a.txt', 'echo x > a.txt', 'a.txt'],
+  ['a staged removal', '', 'git rm -q a.txt', 'a.txt'],
+])('a second scan sees %s', async (_, setUp, edit, path) => {
+  const project = makeRepository(FILES);
+  project.sh(`git config core.trustctime false; touch -d 2020-01-01 a.txt; git add a.txt; ${setUp}`);
+  // Only files from an earlier second are left to Git's own comparison.
+  await vi.waitUntil(() => Date.now() - statSync(join(project.top, 'a.txt')).ctimeMs > 1100, { timeout: 60_000 });
+  const { files, base, differences } = await capture(project);
+  project.sh(edit);
+  expect([differences, pathsOf({ differences: await files.differences(base) })]).toEqual([[], [path]]);
 });
 
 test('a large file is streamed, and what follows it is still read rightly', async () => {
