@@ -26,7 +26,7 @@ function documentationOf(name) {
   const isAnothers = (section) => COMMANDS.some(([other]) => other !== name && other === headingOf(section));
   const pages = referencePages().map((page) => page.split(/^(?=#{2,3} )/m));
   const headed = pages.filter((sections) => sections.some((section) => headingOf(section) === name));
-  const shown = pages.filter((sections) => sections.join('').includes(`ao-evidence ${name}`));
+  const shown = pages.filter((sections) => new RegExp(`(ao-evidence |\`)${name}\\b`).test(sections.join('')));
   return (headed.length > 0 ? headed : shown)
     .flatMap((sections) => sections.filter((each) => !isAnothers(each)))
     .join('');
