@@ -5,7 +5,7 @@ import { annotation } from '../terminal/annotations.ts';
 import { Page } from '../terminal/page.ts';
 import { printJson, styleOf, toStderr, toStdout } from '../terminal/streams.ts';
 import { addTail, duration, progress } from '../terminal/progress.ts';
-import type { GateCheckFlags } from './gate.ts';
+import type { GateCheckFlags } from './workflow-options.ts';
 
 function describePlan({ plan, selected, skipped = [] }: Awaited<ReturnType<typeof planGateChecks>>): string {
   const page = new Page(styleOf(process.stdout));
@@ -22,7 +22,7 @@ function describeRun({ run, gates, skipped_gates = [] }: Awaited<ReturnType<type
   for (const gate of gates) {
     const { name, status, reason, blocking, duration_ms, log_tail } = gate;
     const paint = status === 'PASS' ? green : blocks(gate) ? red : yellow;
-    const why = status === 'PASS' ? '' : `: ${reason}${blocking ? '' : ', not blocking'}`;
+    const why = status === 'PASS' ? '' : `: ${reason.replace(/\.$/, '')}${blocking ? '' : ', not blocking'}`;
     page.line(status.padEnd(8), `${name}${why} (${duration(duration_ms)})`, String, paint);
     if (status === 'FAIL') addTail(page, log_tail ?? '');
   }

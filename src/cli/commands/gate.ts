@@ -1,16 +1,6 @@
 import { Command } from 'commander';
 import { once, withExample } from '../options.ts';
-import { baseOption } from './workflow-options.ts';
-
-export interface GateCheckFlags {
-  full?: boolean;
-  scope?: string;
-  base?: string;
-  failFast?: boolean;
-  dryRun?: boolean;
-  githubAnnotations?: boolean;
-  json?: boolean;
-}
+import { baseOption, type GateCheckFlags } from './workflow-options.ts';
 
 const EXIT_CODES = `
 Exit codes:

@@ -1,11 +1,6 @@
 import { Command, InvalidArgumentError } from 'commander';
 import { withExample } from '../options.ts';
-import { withWorkflowFlags, type WorkflowFlags } from './workflow-options.ts';
-
-export interface RunFlags extends WorkflowFlags {
-  repairRounds?: number;
-  acceptPlan?: boolean;
-}
+import { withWorkflowFlags, type RunFlags } from './workflow-options.ts';
 
 function rounds(text: string): number {
   if (/^\d{1,9}$/.test(text)) return Number(text);

@@ -1,10 +1,6 @@
 import { Command } from 'commander';
 import { withExample } from '../options.ts';
-import { withWorkflowFlags, type WorkflowFlags } from './workflow-options.ts';
-
-export interface ValidateFlags extends WorkflowFlags {
-  again?: boolean;
-}
+import { withWorkflowFlags, type ValidateFlags } from './workflow-options.ts';
 
 const command = new Command('validate')
   .description('check the change that is here now, and have a fresh validator judge it')

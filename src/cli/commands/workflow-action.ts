@@ -11,9 +11,7 @@ import { readBaseArgument } from '../steps.ts';
 import { describeEnding, shownPath, type Invocation } from '../terminal/ending.ts';
 import { progress } from '../terminal/progress.ts';
 import { printJson, styleOf, toStderr, toStdout } from '../terminal/streams.ts';
-import type { RunFlags } from './run.ts';
-import type { ValidateFlags } from './validate.ts';
-import type { WorkflowFlags } from './workflow-options.ts';
+import type { RunFlags, ValidateFlags, WorkflowFlags } from './workflow-options.ts';
 
 async function requestFrom(intent: string, flags: WorkflowFlags, rounds: boolean): Promise<WorkflowRequest> {
   if (flags.site) siteAddress(flags.site);

@@ -14,6 +14,25 @@ export interface WorkflowFlags {
   json?: boolean;
 }
 
+export interface ValidateFlags extends WorkflowFlags {
+  again?: boolean;
+}
+
+export interface RunFlags extends WorkflowFlags {
+  repairRounds?: number;
+  acceptPlan?: boolean;
+}
+
+export interface GateCheckFlags {
+  full?: boolean;
+  scope?: string;
+  base?: string;
+  failFast?: boolean;
+  dryRun?: boolean;
+  githubAnnotations?: boolean;
+  json?: boolean;
+}
+
 export const baseOption = () =>
   new Option('--base <ref>', 'the target branch (default: the remote’s default branch, main or master)').argParser<
     string | undefined

@@ -2,7 +2,7 @@
 import { relative } from 'node:path';
 import { reviewLink } from '../../lib/create/review-link.ts';
 import { EvidenceError } from '../../lib/errors.ts';
-import { shellWords } from '../../lib/loop/shell-words.ts';
+import { shellWords } from '../../node/workflow/shell-words.ts';
 import { count } from '../../lib/wording.ts';
 import { pathInProject } from '../../node/workflow/project.ts';
 import type { WorkflowResult } from '../../node/workflow/request.ts';
@@ -63,7 +63,7 @@ export async function describeEnding(result: WorkflowResult, invocation: Invocat
   // Paths and commands are copied, so they are never wrapped.
   const page = new Page({ ...style, width: Infinity });
   await addLink(page, result, invocation);
-  const repairs = invocation.verb === 'run' ? `, after ${count(roundsUsed, 'repair')}` : '';
+  const repairs = invocation.verb === 'run' && roundsUsed > 0 ? `, after ${count(roundsUsed, 'repair')}` : '';
   page.heading(`${status}: ${stopReason.replaceAll('_', ' ')}${repairs}`);
   for (const line of detail?.split(/\r?\n/) ?? []) page.line('  ', line);
   if (proposalFile) page.line('  ', `It is saved as ${proposalFile}`);

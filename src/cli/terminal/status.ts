@@ -1,4 +1,4 @@
-import { shellWords } from '../../lib/loop/shell-words.ts';
+import { shellWords } from '../../node/workflow/shell-words.ts';
 import { shortDigest } from '../../lib/wording.ts';
 import type { IntentStatus, ProjectStatus } from '../../node/workflow/status.ts';
 import { shownPath } from './ending.ts';

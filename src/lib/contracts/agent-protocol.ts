@@ -33,6 +33,7 @@ export const briefSchema = z
     findings: verdictSchema.shape.findings.optional().describe('For a repair and for the helper: what is wrong.'),
     advice: nonEmpty.optional().describe('For the repair after a stall: what the helper advised.'),
     stall: nonEmpty.optional().describe('For the helper: why the run has stalled.'),
+    note: nonEmpty.optional().describe('For the validator: a reminder of what has been checked already.'),
     memory: z.array(recalledPage).optional().describe('For the planner and the implementer: recalled topic pages.'),
   })
   .describe('The file that `AO_BRIEF` names.');

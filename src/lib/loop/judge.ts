@@ -55,12 +55,21 @@ async function runChecks<Change extends Subject>({ callbacks, signal }: Loop<Cha
   return { checks, receipts, alteredByCheck };
 }
 
+/** Or a validator would fail the first change after `init` for the files that `init` wrote. */
+const SCOPE_NOTE =
+  'The write scope has been checked, and every changed path is allowed. Exempt paths and set-up files lie outside the intent’s list.';
+
 /** Launches the validator. Its brief holds nothing that the author said. */
 async function askValidator<Change extends Subject>(loop: Loop<Change>, subject: Change, facts: Facts, round: number) {
   const { task, callbacks, signal } = loop;
   signal?.throwIfAborted();
   const contextId = newContextId('validate');
-  const brief = { ...briefOf(task), changed_paths: subject.changedPaths, checks: forBrief(facts.checks) };
+  const brief = {
+    ...briefOf(task),
+    changed_paths: subject.changedPaths,
+    checks: forBrief(facts.checks),
+    note: SCOPE_NOTE,
+  };
   const result = await callbacks.launch({ role: 'validate', round, contextId, task, brief, subject });
   if (signal?.aborted) return { contextId, answer: 'was stopped before it ended.' };
   if (!(await callbacks.isUnchanged(subject)))

@@ -37,7 +37,7 @@ async function addFlagsFor({ project, warn }: Session, file: string): Promise<st
       'Git LFS would store the bundle, and the gate would see only a pointer. Add `/.evidence/* -filter` to .gitattributes.',
     );
   }
-  return [...(ignored.code === 0 ? ['--force'] : []), ...(sparse.stdout.includes('true') ? ['--sparse'] : [])];
+  return [...(ignored.code === 0 ? ['-f'] : []), ...(sparse.stdout.includes('true') ? ['--sparse'] : [])];
 }
 
 /** The checks saw such edits, but a commit would hold only the submodule's own last commit. */

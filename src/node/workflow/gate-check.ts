@@ -3,7 +3,7 @@ import { hasPassed } from '../../lib/contracts/receipt-schema.ts';
 import { reasonToRun, SETTINGS_FILE, type CheckSetting } from '../../lib/contracts/settings.ts';
 import { compareCodePoints } from '../../lib/encoding/canonical.ts';
 import { EvidenceError } from '../../lib/errors.ts';
-import { shellWords } from '../../lib/loop/shell-words.ts';
+import { shellWords } from './shell-words.ts';
 import { withoutRepository } from '../git/command.ts';
 import { endingOf, runSettingsCheck } from './checks.ts';
 import { changedPathsIn, DEFAULT_SCOPE, requireScope } from './gate-scope.ts';

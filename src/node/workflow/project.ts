@@ -117,7 +117,7 @@ export function storeFolder({ id, cwd, env, top, repository }: Project, evidence
 /** Makes the store if it is not there yet. */
 export function openStore(project: Project, evidenceRoot?: string): Store {
   const folder = storeFolder(project, evidenceRoot);
-  const hint = 'Name a folder outside the project, with --evidence-root or AO_EVIDENCE_ROOT.';
+  const hint = 'Name a folder outside the project and any Git repository, with --evidence-root or AO_EVIDENCE_ROOT.';
   const refuseInside = (path: string) => {
     if (pathInProject(project, path) === undefined) return;
     throw new EvidenceError('store.location', `${given('The store', folder)} is inside the project.`, { hint });
@@ -130,5 +130,11 @@ export function openStore(project: Project, evidenceRoot?: string): Store {
     throw new EvidenceError('file.unwritable', message, { hint, cause });
   }
   refuseInside(realpathSync.native(folder));
-  return new Store(folder, { names: { store: 'the store (--evidence-root)' } });
+  try {
+    return new Store(folder, { names: { store: 'the store' } });
+  } catch (cause) {
+    // The default lies in a repository too where the home folder is one.
+    if (!(cause instanceof EvidenceError) || cause.code !== 'store.location') throw cause;
+    throw new EvidenceError(cause.code, cause.message.replace(/^the/, 'The'), { hint, cause });
+  }
 }

@@ -191,7 +191,7 @@ test('a hook’s variables reach no launched program', async () => {
 test('an ignored bundle is added by force', async () => {
   const project = makeProject({ files: { '.gitignore': 'out\n*.gz\n' } });
   project.sh(SOLVE);
-  expect((await project.validate()).bundle.addFlags).toEqual(['--force']);
+  expect((await project.validate()).bundle.addFlags).toEqual(['-f']);
 });
 
 test('without Git it needs a base manifest that covers the folder', async () => {
