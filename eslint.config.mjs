@@ -7,11 +7,11 @@ import ts from 'typescript-eslint';
 
 /** The layers of src/lib, from the bottom. A file imports from its own layer and from those below. */
 const LIB_LAYERS = [
-  ['!(verify|index).ts', 'rules', 'encoding'],
+  ['!(request|scenario|verification|verify|index).ts', 'rules', 'encoding'],
   ['contracts', 'sources', 'signatures'],
-  ['inputs'],
+  ['inputs', 'request.ts', 'scenario.ts'],
   ['discover'],
-  ['checks'],
+  ['checks', 'verification.ts'],
   ['report', 'policy'],
   ['verify.ts'],
   ['create'],
@@ -49,8 +49,10 @@ export default defineConfig(
     files: ['src/**/*.{ts,tsx}'],
     ignores: ['**/*.astro/**'],
     extends: [ts.configs.strictTypeChecked],
-    languageOptions: { parserOptions: { projectService: true } },
+    languageOptions: { parserOptions: { project: 'tsconfig.json', tsconfigRootDir: import.meta.dirname } },
     rules: {
+      // `erasableSyntaxOnly` rules out enums, and this rule is one of the slowest.
+      '@typescript-eslint/no-unsafe-enum-assignment': 'off',
       '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
       '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
     },
@@ -65,9 +67,14 @@ export default defineConfig(
       'import-x/resolver-next': [createNodeResolver()],
     },
     rules: {
-      'import-x/no-cycle': ['error', { includeTypes: true, ignoreExternal: true }],
       'import-x/no-restricted-paths': ['error', { basePath: import.meta.dirname, zones }],
     },
+  },
+  {
+    // The rule reads imported files with the importer's parser, and Astro's cannot read TypeScript modules.
+    files: ['src/**/*.{ts,tsx}', 'scripts/*.mjs'],
+    ignores: ['**/*.astro/**'],
+    rules: { 'import-x/no-cycle': ['error', { includeTypes: true, ignoreExternal: true }] },
   },
   {
     files: ['src/{lib,verifier}/**'],

@@ -1,6 +1,8 @@
 import { expect, test } from '@playwright/test';
 import { builtPage } from '../support/site.ts';
 
+test.use({ reuseContext: true });
+
 const parts = ['plan', 'implement', 'validate', 'rpi', 'memory'];
 const illustrated = ['outcomes', 'repair', 'components', 'ports', 'repository-boundary', 'one-pass'];
 

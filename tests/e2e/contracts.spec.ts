@@ -8,6 +8,8 @@ import { RULE_IDS, ruleAddress } from '../../src/lib/rules/table.ts';
 import { assetsOf } from '../../src/site/offline/assets.ts';
 import { builtPage, filesUnder } from '../support/site.ts';
 
+test.use({ reuseContext: true });
+
 const addressOf = (slug) => `/contracts/${slug}/`;
 const withSchema = ['verdict', 'subject-manifest', 'rpi-report', 'receipts'].map(addressOf);
 const formats = [...withSchema, ...['intent', 'canonical-json', 'scope-patterns', 'evidence-store'].map(addressOf)];

@@ -4,6 +4,8 @@ import { RULE_IDS, ruleAddress } from '../../src/lib/rules/table.ts';
 import { hasAnchor, readSite } from '../../src/site/build/built-site.ts';
 import { builtPage, pageAddresses } from '../support/site.ts';
 
+test.use({ reuseContext: true });
+
 test('every rule has the anchor that findings link to', () => {
   const site = readSite('dist', new URL('http://localhost:4321/'));
   expect(RULE_IDS.map(ruleAddress).filter((address) => !hasAnchor(site, ...address.split('#')))).toEqual([]);
