@@ -18,11 +18,17 @@ for (const [name, { programs, launch }] of Object.entries({ Firefox: firefox, We
     test.describe.configure({ mode: 'default' });
 
     let browser;
+    // Each new origin stores the verifier again, so the tests that need no host of their own share one.
+    let shared;
     test.beforeAll(async () => {
       expect(missing, 'programs that are not installed').toEqual([]);
+      shared = await host('dist');
       browser = await launch();
     });
-    test.afterAll(() => browser?.close());
+    test.afterAll(async () => {
+      shared?.[Symbol.dispose]();
+      await browser?.close();
+    });
 
     async function verify(origin, files, outcome) {
       await browser.goto(`${origin}/verify/`);
@@ -39,17 +45,15 @@ for (const [name, { programs, launch }] of Object.entries({ Firefox: firefox, We
       ['a .tar.gz that has drifted', 'drifted', 'inconsistent'],
     ]) {
       test(`${files}: ${outcome}`, async () => {
-        using site = await host('dist');
-        await verify(site.origin, exampleFiles(example), outcome);
+        await verify(shared.origin, exampleFiles(example), outcome);
       });
     }
 
     test('a plain tar of several buffers: consistent', async () => {
-      using site = await host('dist');
       const folder = test.info().outputPath();
       const files = Object.fromEntries([1, 2, 3].map((size) => [`file-${size}`, randomBytes(size * 3_000_001)]));
       const tar = packTar(writeFolder(`${folder}/project`, files));
-      await verify(site.origin, [...writeFiles(folder, chainOf(manifestOf(files))), tar], 'consistent');
+      await verify(shared.origin, [...writeFiles(folder, chainOf(manifestOf(files))), tar], 'consistent');
     });
 
     test('the streams polyfill is fetched only if streams cannot be iterated', async () => {

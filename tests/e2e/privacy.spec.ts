@@ -92,7 +92,7 @@ test('neither the page nor its worker can reach another origin or eval', async (
 test.describe(() => {
   test.use({ serviceWorkers: 'allow' });
 
-  test("verifying asks for the site's own files, and sends and stores nothing", async ({ page, context }) => {
+  test("verifying asks for the site's own files, sends nothing, and stores only a count", async ({ page, context }) => {
     using site = await host('dist');
     const origins = new Set();
     context.on('request', (request) => origins.add(new URL(request.url()).origin));
@@ -105,9 +105,8 @@ test.describe(() => {
     await storedForOffline(page);
     const stored = await page.evaluate(async () => ({
       cookie: document.cookie,
-      keys: [...Object.keys(localStorage), ...Object.keys(sessionStorage)].filter(
-        (key) => !/^(starlight|sl)-/.test(key),
-      ),
+      local: Object.keys(localStorage).filter((key) => !/^(starlight|sl)-/.test(key)),
+      session: Object.entries(sessionStorage).filter(([key]) => !/^(starlight|sl)-/.test(key)),
       databases: await indexedDB.databases(),
     }));
     await page.goto('about:blank');
@@ -120,6 +119,11 @@ test.describe(() => {
       expect(JSON.stringify(headers)).not.toMatch(new RegExp(`${secret}|[0-9a-f]{64}|slug`));
     }
     expect(site.requests.map(({ url }) => url)).toContain('/verify/');
-    expect(stored).toEqual({ cookie: '', keys: [], databases: [] });
+    expect(stored).toEqual({
+      cookie: '',
+      local: [],
+      session: [['ao-evidence-file-count', String(files.length)]],
+      databases: [],
+    });
   });
 });
