@@ -4,11 +4,13 @@ import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { benchCli } from './cli.ts';
+import { benchGate } from './gate.ts';
 import { benchLibrary } from './library.ts';
 import { isChosen, limits, type Figure } from './measure.ts';
 import { benchPage } from './page.ts';
 import { NODE, run } from './programs.ts';
 import { benchRuntime } from './runtime.ts';
+import { benchWorkflow } from './workflow.ts';
 
 /** It gets the folder that all suites keep their data in, the most runs to make, and `--only`. */
 type Suite = (folder: string, runs: number, only?: string) => Promise<Figure[]>;
@@ -23,6 +25,8 @@ const SUITES: Record<string, Suite> = {
   cli: benchCli,
   library: benchLibrary,
   page: benchPage,
+  workflow: benchWorkflow,
+  gate: benchGate,
   runtime: whole(benchRuntime, 'memory recall, provenance verify'),
 };
 

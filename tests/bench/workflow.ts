@@ -8,11 +8,15 @@ import { command, run, timed } from './programs.ts';
 
 const INTENT = '# Edit the files\n\n- AC-1: They are edited.\n';
 const ANSWER = { verdict: 'PASS', criteria: [{ id: 'AC-1', result: 'PASS', evidence_refs: ['bench'] }], findings: [] };
-const SETTINGS = { checks: [{ id: 'test', run: ['true'] }], agents: { validate: ['echo', JSON.stringify(ANSWER)] } };
+const SETTINGS = {
+  signers: false,
+  checks: [{ id: 'test', run: ['true'] }],
+  agents: { validate: ['echo', JSON.stringify(ANSWER)] },
+};
 const COMMIT = `git init -q -b main; git -c core.looseCompression=0 add -A
 git -c user.name=bench -c user.email=bench@example.org -c gc.auto=0 -c maintenance.auto=false commit -qm base; sync`;
 
-function makeRepository(home: string, count: number, bytesEach: number) {
+export function makeRepository(home: string, count: number, bytesEach: number) {
   const top = join(home, 'project');
   mkdirSync(home);
   const paths = Object.keys(makeTree(top, count, bytesEach).digests);
