@@ -7,11 +7,12 @@ import ts from 'typescript-eslint';
 
 /** The layers of src/lib, from the bottom. A file imports from its own layer and from those below. */
 const LIB_LAYERS = [
-  ['!(request|scenario|verification|verify|index).ts', 'rules', 'encoding'],
+  ['!(verify|index).ts', 'rules', 'encoding'],
   ['contracts', 'sources', 'signatures'],
-  ['inputs', 'request.ts', 'scenario.ts'],
+  ['ledger'],
+  ['inputs'],
   ['discover'],
-  ['checks', 'verification.ts'],
+  ['checks'],
   ['report', 'policy'],
   ['verify.ts'],
   ['create'],

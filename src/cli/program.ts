@@ -5,27 +5,38 @@ import { visibleText } from '../lib/wording.ts';
 import { bundleCommand } from './commands/bundle.ts';
 import { changedCommand } from './commands/changed.ts';
 import { checkCommand } from './commands/check.ts';
+import { dispatchCommand } from './commands/dispatch.ts';
+import { gateCommand } from './commands/gate.ts';
 import { initCommand } from './commands/init.ts';
+import { linkCommand } from './commands/link.ts';
 import { manifestCommand } from './commands/manifest.ts';
-import { reviewCommands } from './commands/review-commands.ts';
-import { runtimeCommands } from './commands/runtime-commands.ts';
+import { memoryCommand } from './commands/memory/command.ts';
+import { provenanceCommand } from './commands/provenance/command.ts';
+import { runCommand } from './commands/run.ts';
+import { signCommand } from './commands/sign.ts';
 import { snapshotIntentCommand } from './commands/snapshot-intent.ts';
+import { statusCommand } from './commands/status.ts';
 import { storeVerdictCommand } from './commands/store-verdict.ts';
+import { validateCommand } from './commands/validate.ts';
 import { verifyManifestCommand } from './commands/verify-manifest.ts';
 import { verifyCommand } from './commands/verify.ts';
-import { workflowCommands } from './commands/workflow-commands.ts';
 import { withExample } from './options.ts';
 import { toStdout } from './terminal/streams.ts';
 
 type Listed = [command: Command, errorExit: number];
 
-const EVERYDAY: Listed[] = [[initCommand, 2], [verifyCommand, 2], ...workflowCommands, ...reviewCommands];
-const EVERYDAY_ORDER = ['init', 'run', 'validate', 'status', 'verify', 'link', 'sign', 'gate'];
-const placeOf = ([command]: Listed) => EVERYDAY_ORDER.indexOf(command.name()) + 1 || Infinity;
-
 /** Each with its exit code for an error. `verify` and `check` need 1 for their results. */
 const GROUPS: Record<string, Listed[]> = {
-  'Everyday commands:': EVERYDAY.sort((a, b) => placeOf(a) - placeOf(b)),
+  'Everyday commands:': [
+    [initCommand, 2],
+    [runCommand, 2],
+    [validateCommand, 2],
+    [statusCommand, 2],
+    [verifyCommand, 2],
+    [linkCommand, 2],
+    [signCommand, 2],
+    [gateCommand, 2],
+  ],
   'Making evidence step by step:': [
     [snapshotIntentCommand, 1],
     [manifestCommand, 1],
@@ -35,7 +46,11 @@ const GROUPS: Record<string, Listed[]> = {
     [storeVerdictCommand, 1],
     [bundleCommand, 1],
   ],
-  'Other commands:': runtimeCommands,
+  'Other commands:': [
+    [memoryCommand, 2],
+    [provenanceCommand, 1],
+    [dispatchCommand, 2],
+  ],
 };
 
 export const ERROR_EXITS = new Map(Object.values(GROUPS).flat());

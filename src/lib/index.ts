@@ -16,7 +16,7 @@ export { exitCodeOf } from './report/exit-code.ts';
 export { toReport, type Report } from './report/report.ts';
 export { summarise, type Summary } from './report/summary.ts';
 export { openLink, reviewLink } from './create/review-link.ts';
-export type { VerifyRequest } from './request.ts';
+export type { VerifyRequest } from './inputs/request.ts';
 export { RULES, type Rule, type RuleId } from './rules/table.ts';
 export { blobInput } from './sources/blob.ts';
 export type { Bytes, FileInput, FolderInput, Input } from './sources/input.ts';
@@ -24,7 +24,7 @@ export { memoryFile, memoryFolder, type MemoryEntry } from './sources/memory.ts'
 export { parseChangedPaths } from './checks/subject/changed-paths.ts';
 export { changesBetween, type Change } from './contracts/changes.ts';
 export { patternMatcher } from './contracts/pattern.ts';
-export type { ManifestRecord, Outcome, VerdictRecord, Verification } from './verification.ts';
+export type { ManifestRecord, Outcome, VerdictRecord, Verification } from './report/verification.ts';
 export { Verifier, verify } from './verify.ts';
 export type { Progress, RunOptions, RunOptions as WorkOptions } from './run-context.ts';
 export { parseIntent, type Intent } from './contracts/intent.ts';

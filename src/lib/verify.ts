@@ -13,11 +13,11 @@ import { allStores, readInputs } from './inputs/read-inputs.ts';
 import { addressIn } from './paths.ts';
 import { describeInputs } from './report/input-records.ts';
 import { describeEvidence, describeManifest, filesOf } from './report/records.ts';
-import { checkRequest, type VerifyRequest } from './request.ts';
+import { checkRequest, type VerifyRequest } from './inputs/request.ts';
 import { withHint } from './rules/check.ts';
 import { Refusal, RunContext, type RunOptions } from './run-context.ts';
 import { parseAllowedSigners } from './signatures/index.ts';
-import type { Verification } from './verification.ts';
+import type { Verification } from './report/verification.ts';
 
 const withRole = ({ roles }: Discovery, ...wanted: LooseRole[]) =>
   [...roles].flatMap(([file, role]) => (wanted.includes(role) ? [file] : []));

@@ -53,7 +53,7 @@ export function errorMessage(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-/** A program and its arguments on one line, for reading. Any that is not a plain word is in quotes. */
+/** A program and its arguments on one line, as a person can paste them into a POSIX shell. */
 export const commandLine = (command: readonly string[]) =>
   command
     .map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`))

@@ -1,8 +1,24 @@
-// `agentops-evidence/node`: what the engine needs to work on a disk.
+// `agentops-evidence/node`: the parts that need a disk, Git or other programs.
 export { nodeHasher } from './disk/hasher.ts';
 export { diskInput } from './disk/input.ts';
-export * from './exports-steps.ts';
-export * from './exports-workflow.ts';
-export * from './exports-runtime.ts';
+export { runCheck, type CheckRequest, type CheckResult } from './create/run-check.ts';
+export { snapshotIntent, type Snapshot } from './create/snapshot-intent.ts';
+export { storeVerdict, type StoredVerdict, type StoreVerdictRequest } from './create/store-verdict.ts';
+export { writeBundle, type WrittenBundle } from './create/write-bundle.ts';
+export { findProgram, type ProgramSearch } from './process/find-program.ts';
+export { runProgram, type ProgramRequest, type ProgramRun } from './process/run-program.ts';
+export { collectEvidence } from './store/collect.ts';
+export { Store, type StoreOptions } from './store/store.ts';
+export { runProject, validateProject, type RunRequest, type ValidateRequest } from './workflow/commands.ts';
+export { runGateChecks, type GateCheckRequest, type GateResult } from './workflow/gate-check.ts';
+export type { Observer, WorkflowRequest, WorkflowResult } from './workflow/request.ts';
+export { projectStatus, type IntentStatus, type ProjectStatus } from './workflow/status.ts';
+export { addToLedger, recordVerdict, type Addition } from './ledger/add.ts';
+export { readLedger } from './ledger/file.ts';
+export { checkPageFile } from './memory/folder.ts';
+export { recallFor, type Recall, type RecalledPage } from './memory/recall.ts';
+export { mineStore, type Mining } from './memory/mine.ts';
+export { curatePage, type CurateRequest, type Curation } from './memory/curate.ts';
+export { retirePage } from './memory/write.ts';
 export { gatePullRequest, type PullRequestOptions, type PullRequestResult } from './gate/pull-request.ts';
 export { signBundle, type SignedBundle } from './signing/sign-bundle.ts';

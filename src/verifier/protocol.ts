@@ -6,9 +6,9 @@ import type { Verdict } from '../lib/contracts/verdict-schema.ts';
 import type { HistoryEntry } from '../lib/report/history.ts';
 import type { Summary } from '../lib/report/summary.ts';
 import type { SummaryLine } from '../lib/report/verdict-lines.ts';
-import type { ScenarioInput } from '../lib/scenario.ts';
+import type { ScenarioInput } from '../lib/inputs/scenario.ts';
 import type { MissingMetadata, Child } from '../lib/sources/input.ts';
-import type { Link, Role } from '../lib/verification.ts';
+import type { Link, Role } from '../lib/report/verification.ts';
 import type { Progress } from '../lib/run-context.ts';
 
 export type Source =

@@ -2,14 +2,14 @@ import { reviewLink } from '../../lib/create/review-link.ts';
 import { EvidenceError } from '../../lib/errors.ts';
 import { summarise } from '../../lib/report/summary.ts';
 import { memoryFile } from '../../lib/sources/memory.ts';
-import type { Verification } from '../../lib/verification.ts';
+import type { Verification } from '../../lib/report/verification.ts';
 import { gatePullRequest } from '../../node/gate/pull-request.ts';
 import { readArgument } from '../arguments.ts';
 import { siteAddress } from '../site.ts';
 import { annotation } from '../terminal/annotations.ts';
 import { printVerification } from '../terminal/result.ts';
 import { runOptions, toStderr, warn } from '../terminal/streams.ts';
-import type { GateFlags } from './gate-pr.ts';
+import type { GateFlags } from './result-options.ts';
 
 /** GitHub shows ten errors for a step, and fifty for a job. */
 const MOST_ANNOTATIONS = 50;

@@ -1,15 +1,6 @@
 import { Command, Option } from 'commander';
 import { once, repeated, withExample } from '../options.ts';
-import { withResultFlags, type ResultFlags } from './result-options.ts';
-
-export interface GateFlags extends ResultFlags {
-  base?: string;
-  head?: string;
-  staged?: boolean;
-  evidence?: string[];
-  intent?: string;
-  githubAnnotations?: boolean;
-}
+import { withResultFlags, type GateFlags } from './result-options.ts';
 
 const command = new Command('pr')
   .description('decide from Git’s objects whether a pull request has a PASS that covers it')

@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import { once, withExample } from '../options.ts';
+import { gatePrCommand } from './gate-pr.ts';
 import { baseOption, type GateCheckFlags } from './workflow-options.ts';
 
 const EXIT_CODES = `
@@ -24,6 +25,7 @@ const check = new Command('check')
 export const gateCommand = withExample(
   new Command('gate')
     .description('run the project’s checks, or decide on a pull request')
-    .addCommand(withExample(check, 'ao-evidence gate check --scope staged')),
+    .addCommand(withExample(check, 'ao-evidence gate check --scope staged'))
+    .addCommand(gatePrCommand),
   'ao-evidence gate check',
 );

@@ -7,6 +7,24 @@ export interface ResultFlags {
   site?: string;
 }
 
+export interface VerifyFlags extends ResultFlags {
+  root?: string;
+  commit?: string;
+  intent?: string;
+  expect?: string;
+  changed?: string;
+  signers?: string;
+}
+
+export interface GateFlags extends ResultFlags {
+  base?: string;
+  head?: string;
+  staged?: boolean;
+  evidence?: string[];
+  intent?: string;
+  githubAnnotations?: boolean;
+}
+
 export const siteOption = () =>
   new Option('--site <url>', 'the site that links lead to, in place of the settings’').env('AO_EVIDENCE_SITE');
 

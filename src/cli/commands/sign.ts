@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import type { Verification } from '../../lib/verification.ts';
+import type { Verification } from '../../lib/report/verification.ts';
 import { visibleLine } from '../../lib/wording.ts';
 import { once, withExample } from '../options.ts';
 import { toStderr, toStdout } from '../terminal/streams.ts';

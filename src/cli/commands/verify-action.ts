@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { parseChangedPaths } from '../../lib/checks/subject/changed-paths.ts';
 import { decodeJsonText } from '../../lib/encoding/json-text.ts';
 import { EvidenceError } from '../../lib/errors.ts';
-import type { VerifyRequest } from '../../lib/request.ts';
+import type { VerifyRequest } from '../../lib/inputs/request.ts';
 import type { FileInput, Input } from '../../lib/sources/input.ts';
 import { verify } from '../../lib/verify.ts';
 import { expectFiles } from '../../node/disk/hash-files.ts';
@@ -11,7 +11,7 @@ import { InputArguments, readArgument } from '../arguments.ts';
 import { knownSite } from '../site.ts';
 import { printVerification } from '../terminal/result.ts';
 import { runOptions } from '../terminal/streams.ts';
-import type { VerifyFlags } from './verify.ts';
+import type { VerifyFlags } from './result-options.ts';
 
 async function readText(flag: string, path: string, hint: string): Promise<string> {
   const text = decodeJsonText(await readArgument(flag, path));

@@ -1,15 +1,6 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { once, withExample } from '../options.ts';
-import { withResultFlags, type ResultFlags } from './result-options.ts';
-
-export interface VerifyFlags extends ResultFlags {
-  root?: string;
-  commit?: string;
-  intent?: string;
-  expect?: string;
-  changed?: string;
-  signers?: string;
-}
+import { withResultFlags, type VerifyFlags } from './result-options.ts';
 
 function digest(value: string, earlier?: string): string {
   if (!/^[0-9a-f]{64}$/i.test(value)) throw new InvalidArgumentError('Give the verdict’s digest: 64 hex digits.');

@@ -2,8 +2,7 @@
 import { relative } from 'node:path';
 import { reviewLink } from '../../lib/create/review-link.ts';
 import { EvidenceError } from '../../lib/errors.ts';
-import { shellWords } from '../../node/workflow/shell-words.ts';
-import { count } from '../../lib/wording.ts';
+import { commandLine, count } from '../../lib/wording.ts';
 import { pathInProject } from '../../node/workflow/project.ts';
 import type { WorkflowResult } from '../../node/workflow/request.ts';
 import type { WorkflowFlags } from '../commands/workflow-options.ts';
@@ -26,13 +25,13 @@ function again({ verb, intent, flags }: Invocation, ...more: string[]): string {
   const { base, baseManifest, evidenceRoot, out, sign } = flags;
   const kept = Object.entries({ base, 'base-manifest': baseManifest, 'evidence-root': evidenceRoot, out, sign });
   const words = kept.flatMap(([name, value]) => (value === undefined ? [] : [`--${name}`, value]));
-  return shellWords(['ao-evidence', verb, intent, ...words, ...more]);
+  return commandLine(['ao-evidence', verb, intent, ...words, ...more]);
 }
 
 function nextStep({ stopReason, roundsUsed, bundle, proposalFile }: WorkflowResult, invocation: Invocation) {
   if (bundle?.addFlags) {
     const path = relative('.', bundle.file).replace(/^[-:]/, './$&');
-    return ['Commit it with the change:', shellWords(['git', 'add', ...bundle.addFlags, path])];
+    return ['Commit it with the change:', commandLine(['git', 'add', ...bundle.addFlags, path])];
   }
   if (proposalFile) return ['To run the proposal as it is:', again(invocation, '--accept-plan')];
   if (stopReason === 'converged') return undefined;

@@ -1,7 +1,7 @@
 import { exitCodeOf } from '../../lib/report/exit-code.ts';
 import { toMarkdown } from '../../lib/report/markdown.ts';
 import { toReport } from '../../lib/report/report.ts';
-import type { Verification } from '../../lib/verification.ts';
+import type { Verification } from '../../lib/report/verification.ts';
 import type { ResultFlags } from '../commands/result-options.ts';
 import { printJson, styleOf, toStdout } from './streams.ts';
 import { describeVerification } from './verification.ts';

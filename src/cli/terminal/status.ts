@@ -1,5 +1,4 @@
-import { shellWords } from '../../node/workflow/shell-words.ts';
-import { shortDigest } from '../../lib/wording.ts';
+import { commandLine, shortDigest } from '../../lib/wording.ts';
 import type { IntentStatus, ProjectStatus } from '../../node/workflow/status.ts';
 import { shownPath } from './ending.ts';
 import { Page } from './page.ts';
@@ -23,7 +22,7 @@ export function describeStatus({ intents, store }: Omit<ProjectStatus, 'warnings
     page.field('intent', shownPath(each.intent), '  ');
     page.field('rounds', `${each.rounds_used} of ${each.repair_rounds} repairs used${stop}`, '  ');
     page.field('verdict', verdictWords(each), '  ');
-    page.field('next', shellWords(each.next.map((word) => (word === each.intent ? shownPath(word) : word))), '  ');
+    page.field('next', commandLine(each.next.map((word) => (word === each.intent ? shownPath(word) : word))), '  ');
   }
   page.line('', '');
   page.line('', `The store is ${store}`, page.colors.dim);

@@ -3,7 +3,7 @@ import type { History, HistoryEntry } from '../../lib/report/history.ts';
 import { summarise, type Summary } from '../../lib/report/summary.ts';
 import { MARK_SYMBOLS, type SummaryLine } from '../../lib/report/verdict-lines.ts';
 import type { Check } from '../../lib/rules/check.ts';
-import type { Verification } from '../../lib/verification.ts';
+import type { Verification } from '../../lib/report/verification.ts';
 import { amount, count } from '../../lib/wording.ts';
 import { addChecks } from './checks.ts';
 import { Page, type Paint } from './page.ts';

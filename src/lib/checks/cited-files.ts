@@ -1,4 +1,5 @@
-import { describeEnding, hasPassed, type Receipt } from '../contracts/receipt-schema.ts';
+import { describeEnding, hasPassed } from '../contracts/receipt-ending.ts';
+import type { Receipt } from '../contracts/receipt-schema.ts';
 import { isCheckReceipt, parseCitation, referencesOf } from '../contracts/references.ts';
 import type { Verdict } from '../contracts/verdict-schema.ts';
 import type { CitedEvidence } from '../discover/evidence.ts';

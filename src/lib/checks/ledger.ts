@@ -2,7 +2,7 @@ import { uniqueBy } from '../collections.ts';
 import { inFile, unreadableCheck, type LooseFile } from '../inputs/load-files.ts';
 import { failed, ok, type Check } from '../rules/check.ts';
 import type { RunContext } from '../run-context.ts';
-import { verifyLedger, type LedgerVerification } from '../runtime/ledger/verify.ts';
+import { verifyLedger, type LedgerVerification } from '../ledger/verify.ts';
 import type { FileInput } from '../sources/input.ts';
 import { count, errorMessage } from '../wording.ts';
 

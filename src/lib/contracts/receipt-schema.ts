@@ -25,5 +25,3 @@ export const receiptSchema = z
   .describe('The facts of one check that ran on one subject. It judges nothing.');
 
 export type Receipt = z.infer<typeof receiptSchema>;
-
-export { describeEnding, hasPassed } from './receipt-ending.ts';

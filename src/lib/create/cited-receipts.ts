@@ -1,5 +1,6 @@
 import { readEvidence } from '../contracts/reading.ts';
-import { hasPassed, type Receipt } from '../contracts/receipt-schema.ts';
+import { hasPassed } from '../contracts/receipt-ending.ts';
+import type { Receipt } from '../contracts/receipt-schema.ts';
 import { parseCitation, referencesOf } from '../contracts/references.ts';
 import { storePath } from '../contracts/store-layout.ts';
 import type { Verdict } from '../contracts/verdict-schema.ts';

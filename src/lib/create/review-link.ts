@@ -14,10 +14,10 @@ import {
   type LinkParts,
 } from '../report/share-url.ts';
 import { STATUSES, summarise } from '../report/summary.ts';
-import type { VerifyRequest } from '../request.ts';
+import type { VerifyRequest } from '../inputs/request.ts';
 import { isFailed, isIn, isOk, type Check } from '../rules/check.ts';
-import { contentOf, inputOf } from '../scenario.ts';
-import type { Verification } from '../verification.ts';
+import { contentOf, inputOf } from '../inputs/scenario.ts';
+import type { Verification } from '../report/verification.ts';
 import { verify } from '../verify.ts';
 import { allOf, amount } from '../wording.ts';
 

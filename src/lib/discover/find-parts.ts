@@ -5,7 +5,7 @@ import { compareInstants } from '../contracts/timestamp.ts';
 import type { LooseFile, ManifestFile } from '../inputs/load-files.ts';
 import { allStores, manifestsAmong, type Inputs } from '../inputs/read-inputs.ts';
 import { isStore } from '../inputs/stores.ts';
-import type { VerifyRequest } from '../request.ts';
+import type { VerifyRequest } from '../inputs/request.ts';
 import type { RunContext } from '../run-context.ts';
 import type { Tree } from '../sources/tree.ts';
 import { chooseSubject } from './choose-subject.ts';

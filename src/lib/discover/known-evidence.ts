@@ -11,7 +11,7 @@ import type { Evidence } from './evidence.ts';
 import { groupVerdicts } from './select-verdicts.ts';
 
 /** The files of one bundle or link, by path. */
-export interface EvidenceFiles {
+export interface NamedFiles {
   name: string;
   files: ReadonlyMap<string, Uint8Array>;
 }
@@ -21,7 +21,7 @@ export interface KnownFiles {
   readonly verdicts: readonly VerdictFile[];
 }
 
-export async function readKnownFiles(sets: readonly EvidenceFiles[], context: RunContext): Promise<KnownFiles> {
+export async function readKnownFiles(sets: readonly NamedFiles[], context: RunContext): Promise<KnownFiles> {
   const read = [];
   for (const { name, files } of sets) {
     const [tree, paths] = [treeOfFiles(name, files), [...files.keys()]];

@@ -14,7 +14,7 @@ import {
 import { allStores, manifestsAmong, type Inputs } from '../inputs/read-inputs.ts';
 import { BUFFER_BYTES } from '../limits.ts';
 import { fileName, joinPath } from '../paths.ts';
-import type { VerifyRequest } from '../request.ts';
+import type { VerifyRequest } from '../inputs/request.ts';
 import type { Check } from '../rules/check.ts';
 import type { RunContext } from '../run-context.ts';
 import type { Place } from '../sources/tree.ts';

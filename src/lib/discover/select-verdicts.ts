@@ -6,7 +6,7 @@ import type { VerdictFile } from '../inputs/load-files.ts';
 import { allStores, type Inputs } from '../inputs/read-inputs.ts';
 import type { Store } from '../inputs/stores.ts';
 import { addressIn } from '../paths.ts';
-import type { VerifyRequest } from '../request.ts';
+import type { VerifyRequest } from '../inputs/request.ts';
 import { isOk } from '../rules/check.ts';
 import type { SuppliedVerdict } from './evidence.ts';
 

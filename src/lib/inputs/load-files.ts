@@ -12,7 +12,7 @@ import type { RunContext } from '../run-context.ts';
 import type { ManifestReading } from '../contracts/manifest.ts';
 import type { VerdictReading } from '../contracts/verdict.ts';
 import { compareCodePoints } from '../encoding/canonical.ts';
-import { looksLikeLedger } from '../runtime/ledger/verify.ts';
+import { looksLikeLedger } from '../ledger/verify.ts';
 import { looksLikeSignature } from '../signatures/index.ts';
 import { readRange } from '../sources/archive/reader.ts';
 import type { InputCache } from './input-cache.ts';

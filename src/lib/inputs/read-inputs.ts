@@ -1,7 +1,7 @@
 // The first step: reads the loose files, opens the trees and reads their stores. It pairs nothing.
 import type { Manifest } from '../contracts/manifest-schema.ts';
 import { compareCodePoints } from '../encoding/canonical.ts';
-import type { VerifyRequest } from '../request.ts';
+import type { VerifyRequest } from './request.ts';
 import type { Check } from '../rules/check.ts';
 import type { RunContext } from '../run-context.ts';
 import { isArchiveName } from '../sources/archive/open.ts';

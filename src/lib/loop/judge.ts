@@ -1,6 +1,7 @@
 // One judgment of one subject: the checks, at most one validator, and a stored verdict.
 import { ANSWER_SCHEMAS, type BriefCheck } from '../contracts/agent-protocol.ts';
-import { hasPassed, type Receipt } from '../contracts/receipt-schema.ts';
+import { hasPassed } from '../contracts/receipt-ending.ts';
+import type { Receipt } from '../contracts/receipt-schema.ts';
 import { earlierVerdictReference } from '../contracts/references.ts';
 import { receiptReference, storedBytes, storePath } from '../contracts/store-layout.ts';
 import type { Verdict } from '../contracts/verdict-schema.ts';

@@ -3,12 +3,12 @@ import type { Manifest } from '../contracts/manifest-schema.ts';
 import { scopeOf } from '../contracts/scope.ts';
 import type { Verdict } from '../contracts/verdict-schema.ts';
 import { listScope } from '../inputs/list-scope.ts';
-import { citedAs, type Difference } from '../loop/change.ts';
+import { citedAs, isSubmoduleChange, type Difference } from './change.ts';
 import { failed, ok, problemsOrOk, unchecked, type Check } from '../rules/check.ts';
 import type { RunContext } from '../run-context.ts';
 import { FolderTree } from '../sources/folder.ts';
 import { quote, shorten } from '../wording.ts';
-import { isSubmoduleChange, type PullRequest } from './pull-request.ts';
+import type { PullRequest } from './pull-request.ts';
 
 function differingPaths({ changed, modes, missing, extra, undeleted, wrongKind }: Comparison): string[] {
   const entries = [...changed.map(({ entry }) => entry), ...modes, ...missing, ...extra, ...wrongKind];

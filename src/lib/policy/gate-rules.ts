@@ -8,10 +8,10 @@ import { scopeOf } from '../contracts/scope.ts';
 import { selectChecks, SETTINGS_FILE, type Settings } from '../contracts/settings.ts';
 import type { Verdict } from '../contracts/verdict-schema.ts';
 import { sealedVerdict, type CitedEvidence, type IntentFile, type SuppliedVerdict } from '../discover/evidence.ts';
-import { citedAs, submoduleReference, type Difference } from '../loop/change.ts';
+import { citedAs, isSubmoduleChange, submoduleReference, type Difference } from './change.ts';
 import { failed, problemsOrOk, unchecked, type Check } from '../rules/check.ts';
 import { commandLine, count, quote, shortDigest } from '../wording.ts';
-import { isSubmoduleChange, type PullRequest } from './pull-request.ts';
+import type { PullRequest } from './pull-request.ts';
 
 const hasFileSide = ({ before, after }: Difference) =>
   [before, after].some((side) => side && side.mode !== 'submodule');

@@ -9,7 +9,7 @@ import { knownEvidence, readKnownFiles, type KnownFiles } from '../discover/know
 import { groupVerdicts } from '../discover/select-verdicts.ts';
 import { readBundle } from '../inputs/bundle.ts';
 import { readLoose } from '../inputs/load-files.ts';
-import { citedAs, holdsIntent, isRegular, outlineChange, separateBundles, type Difference } from '../loop/change.ts';
+import { citedAs, holdsIntent, isRegular, outlineChange, separateBundles, type Difference } from './change.ts';
 import { exitCodeOf } from '../report/exit-code.ts';
 import { describeEvidence, filesOf } from '../report/records.ts';
 import { isIn, isOk, ok, unchecked, withHint, type Check } from '../rules/check.ts';
@@ -17,7 +17,7 @@ import { RULES } from '../rules/table.ts';
 import { RunContext, type RunOptions } from '../run-context.ts';
 import { parseAllowedSigners } from '../signatures/index.ts';
 import { FolderTree } from '../sources/folder.ts';
-import type { Verification } from '../verification.ts';
+import type { Verification } from '../report/verification.ts';
 import { count, quote, someOf } from '../wording.ts';
 import { checkGateBase } from './gate-base.ts';
 import {

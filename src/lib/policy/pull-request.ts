@@ -1,6 +1,6 @@
 import type { Settings } from '../contracts/settings.ts';
-import type { EvidenceFiles } from '../discover/known-evidence.ts';
-import type { Difference, PathEntry, ReadEntry } from '../loop/change.ts';
+import type { NamedFiles } from '../discover/known-evidence.ts';
+import type { Difference, PathEntry, ReadEntry } from './change.ts';
 import type { FileInput, FolderInput } from '../sources/input.ts';
 
 /** A pull request as the gate sees it. Nothing here is taken from a working tree, or run. */
@@ -23,10 +23,7 @@ export interface PullRequest {
   /** The digests of the verdicts in the target's own bundles. They were for other pull requests. */
   verdictsInTarget(): Promise<ReadonlySet<string>>;
   /** Bundles and links from outside the change. */
-  evidence: readonly EvidenceFiles[];
+  evidence: readonly NamedFiles[];
   /** The only intent to accept. */
   intent?: FileInput;
 }
-
-export const isSubmoduleChange = ({ before, after }: Difference) =>
-  before?.mode === 'submodule' || after?.mode === 'submodule';

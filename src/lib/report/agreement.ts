@@ -2,7 +2,7 @@
 import { groupBy } from '../collections.ts';
 import { isFailed, isIn, isOk, type Check } from '../rules/check.ts';
 import { RULES, type Difference } from '../rules/table.ts';
-import type { Verification } from '../verification.ts';
+import type { Verification } from './verification.ts';
 import { allOf, amount, count, quote } from '../wording.ts';
 import { exitCodeOf } from './exit-code.ts';
 

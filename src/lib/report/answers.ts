@@ -1,8 +1,8 @@
 // The three answers: do the files agree, what does the verdict record, and what was not verified.
 import { RESULTS, type Result } from '../contracts/fields.ts';
 import { isLive, type Manifest } from '../contracts/manifest-schema.ts';
-import { LEDGER_LIMITS } from '../runtime/ledger/vocabulary.ts';
-import type { VerdictRecord, Verification } from '../verification.ts';
+import { LEDGER_LIMITS } from '../ledger/vocabulary.ts';
+import type { VerdictRecord, Verification } from './verification.ts';
 import { amount, count, quote, someOf } from '../wording.ts';
 import { agreementOf, type Answer } from './agreement.ts';
 

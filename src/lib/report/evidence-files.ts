@@ -6,7 +6,7 @@ import { readContents, type SuppliedFile } from '../inputs/load-files.ts';
 import { isIntentName } from '../inputs/names.ts';
 import { isIn, isOk } from '../rules/check.ts';
 import { RunContext } from '../run-context.ts';
-import type { VerdictRecord, Verification } from '../verification.ts';
+import type { VerdictRecord, Verification } from './verification.ts';
 
 export interface EvidenceFile {
   /** A path in a store or, for a file that fails a check, its own name. */

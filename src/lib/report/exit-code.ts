@@ -1,4 +1,4 @@
-import type { Verification } from '../verification.ts';
+import type { Verification } from './verification.ts';
 
 /**
  * What `ao-evidence verify` exits with: 0 only if everything agrees and every selected verdict is PASS.

@@ -1,7 +1,7 @@
 import { groupBy } from '../collections.ts';
 import type { Result } from '../contracts/fields.ts';
 import { compareInstants, parseTimestamp } from '../contracts/timestamp.ts';
-import type { VerdictRecord } from '../verification.ts';
+import type { VerdictRecord } from './verification.ts';
 import { shortDigest, shorten } from '../wording.ts';
 
 export interface HistoryEntry {

@@ -1,6 +1,6 @@
 // What each input was taken for and, where the result does not rest on it, why not.
 import { isLive } from '../contracts/manifest-schema.ts';
-import { describeEnding } from '../contracts/receipt-schema.ts';
+import { describeEnding } from '../contracts/receipt-ending.ts';
 import type { Evidence } from '../discover/evidence.ts';
 import type { LooseRole } from '../discover/loose-roles.ts';
 import type { Discovery } from '../discover/resolve.ts';
@@ -10,7 +10,7 @@ import type { Inputs } from '../inputs/read-inputs.ts';
 import { isStore } from '../inputs/stores.ts';
 import { fileName } from '../paths.ts';
 import type { Input } from '../sources/input.ts';
-import type { InputRecord } from '../verification.ts';
+import type { InputRecord } from './verification.ts';
 import { commandLine, quote } from '../wording.ts';
 
 type Description = Pick<InputRecord, 'role' | 'unused'>;

@@ -1,7 +1,7 @@
 import { CAUSES } from '../rules/causes.ts';
 import type { Check } from '../rules/check.ts';
 import { ruleAddress } from '../rules/table.ts';
-import type { Verification } from '../verification.ts';
+import type { Verification } from './verification.ts';
 import { count, shortDigest } from '../wording.ts';
 import type { HistoryEntry } from './history.ts';
 import { advice, code, prose, sentence } from './markdown-text.ts';

@@ -8,7 +8,7 @@ import { compareInstants } from '../contracts/timestamp.ts';
 import type { Evidence, IntentFile, ManifestEvidence, VerdictEvidence } from '../discover/evidence.ts';
 import type { SuppliedFile } from '../inputs/load-files.ts';
 import { isFailed, isIn, isOk, worstStatus, type Check } from '../rules/check.ts';
-import type { IntentRecord, Link, ManifestRecord, VerdictRecord } from '../verification.ts';
+import type { IntentRecord, Link, ManifestRecord, VerdictRecord } from './verification.ts';
 
 function linkFrom(checks: readonly Check[], found: unknown): Link {
   const status = worstStatus(checks);

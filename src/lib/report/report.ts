@@ -1,7 +1,7 @@
 import type { SignatureResult } from '../checks/signatures.ts';
 import type { Result } from '../contracts/fields.ts';
 import type { Check } from '../rules/check.ts';
-import type { Outcome, Role, VerdictRecord, Verification } from '../verification.ts';
+import type { Outcome, Role, VerdictRecord, Verification } from './verification.ts';
 import { notVerified } from './answers.ts';
 
 export interface ReportedVerdict {

@@ -7,7 +7,7 @@ import { concatBytes, utf8, type ByteArray } from '../encoding/bytes.ts';
 import { parseJson } from '../encoding/json.ts';
 import { EvidenceError } from '../errors.ts';
 import { RunContext } from '../run-context.ts';
-import { bytesOf, inputOf, scenarioFileSchema, type ScenarioFile, type ScenarioInput } from '../scenario.ts';
+import { bytesOf, inputOf, scenarioFileSchema, type ScenarioFile, type ScenarioInput } from '../inputs/scenario.ts';
 import { Inflater } from '../sources/archive/inflate.ts';
 import { amount, byteSize } from '../wording.ts';
 

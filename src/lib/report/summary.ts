@@ -4,7 +4,7 @@ import type { Result } from '../contracts/fields.ts';
 import { earlierVerdictsOf } from '../contracts/references.ts';
 import { CAUSES } from '../rules/causes.ts';
 import { isFailed, isOk, type Check } from '../rules/check.ts';
-import type { Outcome, VerdictRecord, Verification } from '../verification.ts';
+import type { Outcome, VerdictRecord, Verification } from './verification.ts';
 import { count, quote, shortDigest, shorten } from '../wording.ts';
 import { DIFFERENCE_WORDS, differenceOf } from './agreement.ts';
 import { answersOf, MEANING, notVerified, shownVerdict } from './answers.ts';

@@ -3,9 +3,9 @@ import { uniqueBy } from '../collections.ts';
 import { changesBetween } from '../contracts/changes.ts';
 import type { Result } from '../contracts/fields.ts';
 import { isLive } from '../contracts/manifest-schema.ts';
-import { describeEnding, hasPassed } from '../contracts/receipt-schema.ts';
+import { describeEnding, hasPassed } from '../contracts/receipt-ending.ts';
 import { isCheckReceipt } from '../contracts/references.ts';
-import type { ManifestRecord, VerdictRecord } from '../verification.ts';
+import type { ManifestRecord, VerdictRecord } from './verification.ts';
 import { commandLine, count, quote, shorten, someOf } from '../wording.ts';
 
 export type Mark = 'pass' | 'fail' | 'open';

@@ -1,10 +1,10 @@
 // Reads evidence that is no part of the change: a bundle, or text with review links in it.
-import type { EvidenceFiles } from '../../lib/discover/known-evidence.ts';
+import type { NamedFiles } from '../../lib/discover/known-evidence.ts';
 import { startsWithBytes } from '../../lib/encoding/bytes.ts';
 import { EvidenceError } from '../../lib/errors.ts';
 import { readBundle } from '../../lib/inputs/bundle.ts';
 import { checkPin, linksIn, unpackFiles } from '../../lib/report/share-url.ts';
-import { bytesOf } from '../../lib/scenario.ts';
+import { bytesOf } from '../../lib/inputs/scenario.ts';
 import { isArchiveName } from '../../lib/sources/archive/open.ts';
 import type { FileInput } from '../../lib/sources/input.ts';
 import { quote } from '../../lib/wording.ts';
@@ -12,7 +12,7 @@ import { quote } from '../../lib/wording.ts';
 const GZIP = [0x1f, 0x8b];
 
 export async function readExtraEvidence(inputs: readonly FileInput[]) {
-  const evidence: EvidenceFiles[] = [];
+  const evidence: NamedFiles[] = [];
   const warnings: string[] = [];
   for (const { name, bytes } of inputs) {
     const content = await bytes.read();

@@ -5,10 +5,10 @@ import { EvidenceError } from '../../lib/errors.ts';
 import { verdictsInBundle } from '../../lib/inputs/bundle.ts';
 import { joinPath } from '../../lib/paths.ts';
 import { decideGate } from '../../lib/policy/gate.ts';
-import { refuseUnknownKeys } from '../../lib/request.ts';
+import { refuseUnknownKeys } from '../../lib/inputs/request.ts';
 import type { RunOptions } from '../../lib/run-context.ts';
 import type { FileInput } from '../../lib/sources/input.ts';
-import type { Verification } from '../../lib/verification.ts';
+import type { Verification } from '../../lib/report/verification.ts';
 import { quote } from '../../lib/wording.ts';
 import { nodeHasher } from '../disk/hasher.ts';
 import {

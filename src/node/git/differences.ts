@@ -1,6 +1,6 @@
 // What differs between a base and a commit or the index. Only objects are read, so nothing from the repository runs.
 import { EvidenceError } from '../../lib/errors.ts';
-import { byPath, isSameEntry, type Difference } from '../../lib/loop/change.ts';
+import { byPath, isSameEntry, type Difference } from '../../lib/policy/change.ts';
 import { quote } from '../../lib/wording.ts';
 import { fieldsOf, git } from './command.ts';
 import type { Repository } from './repository.ts';

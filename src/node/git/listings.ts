@@ -1,6 +1,6 @@
 // Git's lists of every path: in the index, in a commit, and in neither.
 import { statSync, type Stats } from 'node:fs';
-import type { PathEntry } from '../../lib/loop/change.ts';
+import type { PathEntry } from '../../lib/policy/change.ts';
 import { fieldsOf, git, gitFailure, textOf, tryGit } from './command.ts';
 import type { Repository } from './repository.ts';
 import { entryOf } from './tree.ts';

@@ -3,7 +3,7 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { EvidenceError } from '../../lib/errors.ts';
-import type { Difference, PathEntry } from '../../lib/loop/change.ts';
+import type { Difference, PathEntry } from '../../lib/policy/change.ts';
 import { quote } from '../../lib/wording.ts';
 import { asOptions, bytesOf, fieldsOf, git, linesOf, nulTerminated, type GitPlace } from './command.ts';
 import { listIndex } from './listings.ts';

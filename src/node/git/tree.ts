@@ -1,6 +1,6 @@
 // A commit's files, read one folder at a time, so that the cost follows what is asked for.
 import { remember } from '../../lib/collections.ts';
-import type { Difference, PathEntry } from '../../lib/loop/change.ts';
+import type { Difference, PathEntry } from '../../lib/policy/change.ts';
 import { fileName, parentOf } from '../../lib/paths.ts';
 import { decodeName } from '../../lib/sources/archive/member.ts';
 import type { Child, FolderInput } from '../../lib/sources/input.ts';

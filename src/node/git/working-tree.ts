@@ -3,7 +3,7 @@
 import { existsSync, lstatSync, statSync, type Stats } from 'node:fs';
 import { remember, rememberAsync } from '../../lib/collections.ts';
 import { EvidenceError } from '../../lib/errors.ts';
-import { byPath, isSameEntry, type Difference, type PathEntry } from '../../lib/loop/change.ts';
+import { byPath, isSameEntry, type Difference, type PathEntry } from '../../lib/policy/change.ts';
 import { fileName, parentOf } from '../../lib/paths.ts';
 import { quote } from '../../lib/wording.ts';
 import { locate } from '../disk/locate.ts';

@@ -5,7 +5,7 @@ import { EvidenceError } from '../../lib/errors.ts';
 import { readBundle } from '../../lib/inputs/bundle.ts';
 import { isIn, isOk } from '../../lib/rules/check.ts';
 import { memoryFile } from '../../lib/sources/memory.ts';
-import type { Verification } from '../../lib/verification.ts';
+import type { Verification } from '../../lib/report/verification.ts';
 import { verify } from '../../lib/verify.ts';
 import { quote } from '../../lib/wording.ts';
 import { nodeHasher } from '../disk/hasher.ts';

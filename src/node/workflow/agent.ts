@@ -2,7 +2,7 @@
 import { copyFileSync, existsSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Brief } from '../../lib/contracts/agent-protocol.ts';
-import { hasPassed } from '../../lib/contracts/receipt-schema.ts';
+import { hasPassed } from '../../lib/contracts/receipt-ending.ts';
 import type { AgentSetting } from '../../lib/contracts/settings.ts';
 import { EvidenceError } from '../../lib/errors.ts';
 import { answerEnding, parseAnswer, type AgentResult } from '../../lib/loop/answer.ts';

@@ -5,7 +5,7 @@ import { exemptMatcher } from '../../lib/contracts/settings.ts';
 import type { Verdict } from '../../lib/contracts/verdict-schema.ts';
 import { packBundle } from '../../lib/create/bundle.ts';
 import { EvidenceError } from '../../lib/errors.ts';
-import { holdsIntent } from '../../lib/loop/change.ts';
+import { holdsIntent } from '../../lib/policy/change.ts';
 import { isValidatorFail } from '../../lib/loop/history.ts';
 import type { LoopOutcome } from '../../lib/loop/outcome.ts';
 import type { Task } from '../../lib/loop/task.ts';

@@ -1,9 +1,9 @@
 // `gate check`: runs the working copy's checks, and reports in the shape of upstream's `ao gate check`.
-import { hasPassed } from '../../lib/contracts/receipt-schema.ts';
+import { hasPassed } from '../../lib/contracts/receipt-ending.ts';
 import { reasonToRun, SETTINGS_FILE, type CheckSetting } from '../../lib/contracts/settings.ts';
 import { compareCodePoints } from '../../lib/encoding/canonical.ts';
 import { EvidenceError } from '../../lib/errors.ts';
-import { shellWords } from './shell-words.ts';
+import { commandLine } from '../../lib/wording.ts';
 import { withoutRepository } from '../git/command.ts';
 import { endingOf, runSettingsCheck } from './checks.ts';
 import { changedPathsIn, DEFAULT_SCOPE, requireScope } from './gate-scope.ts';
@@ -33,7 +33,7 @@ export interface GateResult extends Row {
 }
 
 function rowOf({ id, tier, blocking, run }: CheckSetting) {
-  const command = shellWords(run);
+  const command = commandLine(run);
   return { name: id, tier, blocking, workflow_backing: command, artifact_path: SETTINGS_FILE, repair_hint: command };
 }
 

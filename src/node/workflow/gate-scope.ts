@@ -1,6 +1,6 @@
 // The changed paths that `gate check --scope` means.
 import { EvidenceError } from '../../lib/errors.ts';
-import { separateBundles, type Difference } from '../../lib/loop/change.ts';
+import { separateBundles, type Difference } from '../../lib/policy/change.ts';
 import { quote } from '../../lib/wording.ts';
 import { git } from '../git/command.ts';
 import { commitHead, indexHead } from '../git/differences.ts';

@@ -3,7 +3,7 @@ import { randomBytes } from 'node:crypto';
 import { closeSync, mkdirSync, mkdtempSync, openSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { hasPassed } from '../../lib/contracts/receipt-schema.ts';
+import { hasPassed } from '../../lib/contracts/receipt-ending.ts';
 import type { Role } from '../../lib/contracts/settings-schema.ts';
 import { SETTINGS_FILE, type AgentSetting, type CheckSetting, type Settings } from '../../lib/contracts/settings.ts';
 import { EvidenceError } from '../../lib/errors.ts';

@@ -5,7 +5,7 @@ import type { Verdict } from '../../lib/contracts/verdict-schema.ts';
 import { manifestFile, receiptFile, verdictFile } from '../../lib/create/stored-files.ts';
 import { readBundle } from '../../lib/inputs/bundle.ts';
 import type { LoopEvent, ValidateCallbacks } from '../../lib/loop/callbacks.ts';
-import { separateBundles } from '../../lib/loop/change.ts';
+import { separateBundles } from '../../lib/policy/change.ts';
 import { isValidatorFail } from '../../lib/loop/history.ts';
 import type { Task } from '../../lib/loop/task.ts';
 import { verdictsIn, withdrawPasses } from './bundles.ts';

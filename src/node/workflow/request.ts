@@ -4,7 +4,7 @@ import type { RpiReport } from '../../lib/contracts/rpi-report-schema.ts';
 import type { Role } from '../../lib/contracts/settings-schema.ts';
 import type { Verdict } from '../../lib/contracts/verdict-schema.ts';
 import type { StopReason } from '../../lib/loop/outcome.ts';
-import type { Verification } from '../../lib/verification.ts';
+import type { Verification } from '../../lib/report/verification.ts';
 import type { ProgramRequest } from '../process/run-program.ts';
 import type { ProjectRequest } from './project.ts';
 

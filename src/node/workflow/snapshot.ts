@@ -7,7 +7,7 @@ import { scopeOf } from '../../lib/contracts/scope.ts';
 import { isBundlePath } from '../../lib/contracts/store-layout.ts';
 import { deriveManifest } from '../../lib/create/derive-manifest.ts';
 import { EvidenceError } from '../../lib/errors.ts';
-import { byPath, isSameEntry, type Difference, type PathEntry, type ReadEntry } from '../../lib/loop/change.ts';
+import { byPath, isSameEntry, type Difference, type PathEntry, type ReadEntry } from '../../lib/policy/change.ts';
 import type { FolderInput } from '../../lib/sources/input.ts';
 import { hashContent } from '../../lib/sources/tree.ts';
 import { quote, someOf, visibleLine } from '../../lib/wording.ts';

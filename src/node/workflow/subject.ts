@@ -15,8 +15,8 @@ import {
   outlineChange,
   separateBundles,
   submoduleReference,
-} from '../../lib/loop/change.ts';
-import type { ChangeOutline, Difference } from '../../lib/loop/change.ts';
+} from '../../lib/policy/change.ts';
+import type { ChangeOutline, Difference } from '../../lib/policy/change.ts';
 import type { Task } from '../../lib/loop/task.ts';
 import { pathFault } from '../../lib/paths.ts';
 import { quote, someOf } from '../../lib/wording.ts';

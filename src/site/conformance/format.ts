@@ -3,8 +3,8 @@ import type { Cause } from '../../lib/rules/causes.ts';
 import type { Status } from '../../lib/rules/check.ts';
 import type { Result } from '../../lib/contracts/fields.ts';
 import type { RuleId } from '../../lib/rules/table.ts';
-import type { Scenario } from '../../lib/scenario.ts';
-import type { Outcome } from '../../lib/verification.ts';
+import type { Scenario } from '../../lib/inputs/scenario.ts';
+import type { Outcome } from '../../lib/report/verification.ts';
 
 export interface Expectation {
   outcome: Outcome;

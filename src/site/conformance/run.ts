@@ -1,7 +1,7 @@
 // The reference runner, shared by the page and the tests. It reads only the public report.
 import { isFailed, worstStatus } from '../../lib/rules/check.ts';
 import { toReport, type Report } from '../../lib/report/report.ts';
-import { requestOf, scenarioSchema } from '../../lib/scenario.ts';
+import { requestOf, scenarioSchema } from '../../lib/inputs/scenario.ts';
 import { verify } from '../../lib/verify.ts';
 import { errorMessage } from '../../lib/wording.ts';
 import type { Expectation, Vector } from './format.ts';

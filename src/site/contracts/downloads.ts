@@ -1,4 +1,4 @@
-import { bytesOf, type ScenarioFile } from '../../lib/scenario.ts';
+import { bytesOf, type ScenarioFile } from '../../lib/inputs/scenario.ts';
 import { EXAMPLES, type ExampleId } from '../examples/scenarios.ts';
 
 const sameBytes = (a: ScenarioFile, b: ScenarioFile) => Buffer.from(bytesOf(a)).equals(bytesOf(b));

@@ -2,7 +2,7 @@
 import { unpackTar } from 'modern-tar';
 import { ungzip } from 'pako';
 import { toReport } from '../../lib/report/report.ts';
-import { bytesOf, requestOf } from '../../lib/scenario.ts';
+import { bytesOf, requestOf } from '../../lib/inputs/scenario.ts';
 import { verify } from '../../lib/verify.ts';
 import * as project from '../examples/project.ts';
 import { EXAMPLES, type ExampleId } from '../examples/scenarios.ts';

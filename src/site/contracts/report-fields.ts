@@ -1,7 +1,7 @@
 // The report has types and no zod schema. Each table is keyed by its type, so a field cannot go undocumented.
 import type { Check } from '../../lib/rules/check.ts';
 import type { Report, ReportedVerdict } from '../../lib/report/report.ts';
-import type { Role } from '../../lib/verification.ts';
+import type { Role } from '../../lib/report/verification.ts';
 import { rows } from './field-rows.ts';
 
 const top = rows<Report>('', {

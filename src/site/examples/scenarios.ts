@@ -2,7 +2,7 @@ import { packTar } from 'modern-tar';
 import { gzip } from 'pako';
 import type { Verdict } from '../../lib/contracts/verdict-schema.ts';
 import { utf8 } from '../../lib/encoding/bytes.ts';
-import { contentOf, type Scenario, type ScenarioFile } from '../../lib/scenario.ts';
+import { contentOf, type Scenario, type ScenarioFile } from '../../lib/inputs/scenario.ts';
 import { LEDGER } from '../conformance/kit/ledger.ts';
 import { testKey } from '../conformance/kit/sign.ts';
 import * as project from './project.ts';

@@ -1,6 +1,6 @@
 // What the address asks for: `#verdict=DIGEST`, `#files=…` or both; `#example=ID`; or `#vector=ID`.
 import { useEffect } from 'preact/hooks';
-import type { Scenario } from '../../lib/scenario.ts';
+import type { Scenario } from '../../lib/inputs/scenario.ts';
 import { errorMessage } from '../../lib/wording.ts';
 import { siteAddress } from '../address.ts';
 import { engine } from '../engine.ts';

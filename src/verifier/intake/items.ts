@@ -1,4 +1,4 @@
-import type { ScenarioInput } from '../../lib/scenario.ts';
+import type { ScenarioInput } from '../../lib/inputs/scenario.ts';
 import type { LocalItem } from '../engine.ts';
 import { droppedFolder, pickedFolder } from './folders.ts';
 

@@ -1,4 +1,4 @@
-import type { Link } from '../../lib/verification.ts';
+import type { Link } from '../../lib/report/verification.ts';
 import type { ChainPart, Detail } from '../protocol.ts';
 import { Digest } from './copy.tsx';
 import { Badge, Name, type Tone } from './text.tsx';

@@ -1,5 +1,5 @@
 import { useRef, useState } from 'preact/hooks';
-import type { Role } from '../../lib/verification.ts';
+import type { Role } from '../../lib/report/verification.ts';
 import { amount, byteSize, visibleLine } from '../../lib/wording.ts';
 import { engine, type LocalItem } from '../engine.ts';
 import type { ItemRole, Overview } from '../protocol.ts';

@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'preact/hooks';
-import type { Origins } from '../../lib/runtime/ledger/origins.ts';
+import type { Origins } from '../../lib/ledger/origins.ts';
 import { count, shorten } from '../../lib/wording.ts';
 import { engine } from '../engine.ts';
 import type { LedgerView } from '../protocol.ts';

@@ -1,5 +1,5 @@
 import { statedLocations } from '../../lib/contracts/references.ts';
-import type { Link, ManifestRecord, VerdictRecord, Verification } from '../../lib/verification.ts';
+import type { Link, ManifestRecord, VerdictRecord, Verification } from '../../lib/report/verification.ts';
 import { count, shorten } from '../../lib/wording.ts';
 import type { ChainPart, Detail } from '../protocol.ts';
 

@@ -2,7 +2,7 @@ import type { Verdict } from '../../lib/contracts/verdict-schema.ts';
 import { describeCoverage, shownVerdict } from '../../lib/report/answers.ts';
 import { verdictLines, type SummaryLine } from '../../lib/report/verdict-lines.ts';
 import { changesBetween } from '../../lib/contracts/changes.ts';
-import type { ManifestRecord, VerdictRecord, Verification } from '../../lib/verification.ts';
+import type { ManifestRecord, VerdictRecord, Verification } from '../../lib/report/verification.ts';
 import { shorten } from '../../lib/wording.ts';
 import type { Detail, ManifestView, VerdictView } from '../protocol.ts';
 import { chainOf } from './chain.ts';

@@ -1,4 +1,4 @@
-import { inputOf } from '../../lib/scenario.ts';
+import { inputOf } from '../../lib/inputs/scenario.ts';
 import { blobBytes } from '../../lib/sources/blob.ts';
 import type { Input } from '../../lib/sources/input.ts';
 import { memoryFile } from '../../lib/sources/memory.ts';

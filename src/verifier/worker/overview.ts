@@ -6,7 +6,7 @@ import { linkTo } from '../../lib/report/share-url.ts';
 import { summarise } from '../../lib/report/summary.ts';
 import { isIn, type Check } from '../../lib/rules/check.ts';
 import type { Input } from '../../lib/sources/input.ts';
-import type { Verification } from '../../lib/verification.ts';
+import type { Verification } from '../../lib/report/verification.ts';
 import { shorten } from '../../lib/wording.ts';
 import type { CheckRow, LedgerView, Overview } from '../protocol.ts';
 import { detailOf, lineListing, manifestView } from './detail.ts';

@@ -1,5 +1,5 @@
 import type { Input } from '../../lib/sources/input.ts';
-import type { Verification } from '../../lib/verification.ts';
+import type { Verification } from '../../lib/report/verification.ts';
 
 /**
  * Pasting changes invisible bytes, and the cure is to add the file. So pasted text gives way to a file that was added

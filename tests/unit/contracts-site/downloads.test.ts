@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { toReport } from '../../../src/lib/report/report.ts';
-import { bytesOf, requestOf } from '../../../src/lib/scenario.ts';
+import { bytesOf, requestOf } from '../../../src/lib/inputs/scenario.ts';
 import { verify } from '../../../src/lib/verify.ts';
 import { downloadsOf } from '../../../src/site/contracts/downloads.ts';
 import { LISTINGS } from '../../../src/site/contracts/listings.ts';

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { toReport } from '../../../src/lib/report/report.ts';
 import { RULE_IDS } from '../../../src/lib/rules/table.ts';
-import { requestOf } from '../../../src/lib/scenario.ts';
+import { requestOf } from '../../../src/lib/inputs/scenario.ts';
 import { verify } from '../../../src/lib/verify.ts';
 import { fieldsOf } from '../../../src/site/contracts/fields.ts';
 import { generatedHeadings, requireEveryRule } from '../../../src/site/contracts/outline.ts';

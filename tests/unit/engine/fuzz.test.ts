@@ -4,7 +4,7 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { answersOf, memoryFile, toMarkdown, toReport, verify, type Input } from '../../../src/lib/index.ts';
 import { LinkError, packLink, unpackLink } from '../../../src/lib/report/share-url.ts';
-import { inputOf } from '../../../src/lib/scenario.ts';
+import { inputOf } from '../../../src/lib/inputs/scenario.ts';
 import { chainOf, ENTRIES, sha256 } from '../../support/evidence.ts';
 import { runs } from '../../support/runs.ts';
 import { longNamed, TAR_END, tarHeader, tarMember, tarOf, zipOf } from './packing.ts';

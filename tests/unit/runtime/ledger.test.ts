@@ -1,9 +1,9 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { webHasher } from '../../../src/lib/encoding/sha256.ts';
-import { originsOf } from '../../../src/lib/runtime/ledger/origins.ts';
-import { payloadOf, recordLine, sealEdge } from '../../../src/lib/runtime/ledger/record.ts';
-import { looksLikeLedger, verifyLedger } from '../../../src/lib/runtime/ledger/verify.ts';
+import { originsOf } from '../../../src/lib/ledger/origins.ts';
+import { payloadOf, recordLine, sealEdge } from '../../../src/lib/ledger/record.ts';
+import { looksLikeLedger, verifyLedger } from '../../../src/lib/ledger/verify.ts';
 import { nodeHasher } from '../../../src/node/disk/hasher.ts';
 import { edgeOf, ledgerLines, ledgerOf } from '../../support/ledger.ts';
 import { runs } from '../../support/runs.ts';

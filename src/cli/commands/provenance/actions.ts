@@ -1,16 +1,10 @@
 // Scripts written for `ao provenance` read this output, so its text and keys are AgentOps's.
 import { existsSync } from 'node:fs';
 import { EvidenceError } from '../../../lib/errors.ts';
-import { sortAndRechain } from '../../../lib/runtime/ledger/export.ts';
-import {
-  inFieldOrder,
-  recordLine,
-  sealEdge,
-  type Edge,
-  type LedgerRecord,
-} from '../../../lib/runtime/ledger/record.ts';
-import { brokenLedger } from '../../../lib/runtime/ledger/verify.ts';
-import { LEDGER_LIMITS } from '../../../lib/runtime/ledger/vocabulary.ts';
+import { sortAndRechain } from '../../../lib/ledger/export.ts';
+import { inFieldOrder, recordLine, sealEdge, type Edge, type LedgerRecord } from '../../../lib/ledger/record.ts';
+import { brokenLedger } from '../../../lib/ledger/verify.ts';
+import { LEDGER_LIMITS } from '../../../lib/ledger/vocabulary.ts';
 import { quote, visibleLine } from '../../../lib/wording.ts';
 import { nodeHasher } from '../../../node/disk/hasher.ts';
 import { addToLedger } from '../../../node/ledger/add.ts';

@@ -1,5 +1,5 @@
 import { Command, Option } from 'commander';
-import { NODE_TYPES, RELATIONS, TRUST_TIERS } from '../../../lib/runtime/ledger/vocabulary.ts';
+import { NODE_TYPES, RELATIONS, TRUST_TIERS } from '../../../lib/ledger/vocabulary.ts';
 import { once, withExample } from '../../options.ts';
 import { withCommands } from '../runtime-options.ts';
 import type { AddFlags, Flags, ListFlags } from './actions.ts';

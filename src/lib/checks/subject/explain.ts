@@ -7,7 +7,7 @@ import { fileName, joinPath } from '../../paths.ts';
 import { isUnreadable } from '../../sources/input.ts';
 import type { Content, Place, Tree } from '../../sources/tree.ts';
 import type { RunContext } from '../../run-context.ts';
-import { findByteChange } from '../../encoding/byte-changes.ts';
+import { findByteChange, utf16Encoding } from '../../encoding/byte-changes.ts';
 import type { Comparison } from './compare.ts';
 
 export interface Explanation {
@@ -28,7 +28,7 @@ async function largeFileCause(content: Content, wanted: string, context: RunCont
   const seen = { chunks: 0, binary: false };
   async function* whileText(): AsyncGenerator<ByteArray> {
     for await (const chunk of content.stream()) {
-      seen.binary = seen.chunks++ === 0 && chunk.subarray(0, 8192).includes(0);
+      seen.binary = seen.chunks++ === 0 && !utf16Encoding(chunk) && chunk.subarray(0, 8192).includes(0);
       if (seen.binary) return;
       context.advance(0, chunk.length);
       yield chunk;
@@ -64,6 +64,7 @@ async function causesInContent(
   const byTreePath = new Map(Array.from(wanted, ([path, digest]) => [joinPath(top, path), digest]));
   const keyOf = (treePath: string) => `${byTreePath.get(treePath) ?? ''}:${treePath}`;
   const fresh = [...byTreePath.keys()].filter((treePath) => !known.has(keyOf(treePath)));
+  context.expect({ files: fresh.length });
   await tree.read(fresh, context, async (treePath, content) => {
     const digest = byTreePath.get(treePath);
     known.set(keyOf(treePath), await (digest ? contentCause(content, digest, context) : appleDoubleCause(content)));

@@ -1,6 +1,7 @@
 // What goes wrong again and again across separate intents.
 import { groupBy, uniqueBy } from '../../collections.ts';
-import { hasPassed, type Receipt } from '../../contracts/receipt-schema.ts';
+import { hasPassed } from '../../contracts/receipt-ending.ts';
+import type { Receipt } from '../../contracts/receipt-schema.ts';
 import type { Verdict } from '../../contracts/verdict-schema.ts';
 import { shorten } from '../../wording.ts';
 

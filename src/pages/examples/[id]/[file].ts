@@ -1,5 +1,5 @@
 import type { APIRoute } from 'astro';
-import { bytesOf, type ScenarioFile } from '../../../lib/scenario.ts';
+import { bytesOf, type ScenarioFile } from '../../../lib/inputs/scenario.ts';
 import { EXAMPLES } from '../../../site/examples/scenarios.ts';
 
 export const getStaticPaths = () =>

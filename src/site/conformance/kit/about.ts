@@ -1,6 +1,6 @@
 import type { RuleId } from '../../../lib/rules/table.ts';
-import type { Scenario } from '../../../lib/scenario.ts';
-import type { Outcome } from '../../../lib/verification.ts';
+import type { Scenario } from '../../../lib/inputs/scenario.ts';
+import type { Outcome } from '../../../lib/report/verification.ts';
 import type { Expectation, Vector } from '../format.ts';
 
 /** The inputs alone, or with the user's choices. */

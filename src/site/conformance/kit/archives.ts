@@ -1,7 +1,7 @@
 // Archives are laid out by hand, because a packing library will not write a damaged one or a chosen dialect.
 import { crc32 } from 'node:zlib';
 import { deflateRaw } from 'pako';
-import { bytesOf } from '../../../lib/scenario.ts';
+import { bytesOf } from '../../../lib/inputs/scenario.ts';
 import type { Entry } from './files.ts';
 
 export const BLOCK = 512;

@@ -1,5 +1,5 @@
 // One small change and its evidence. Each builder seals after it applies `fields`, so only the intended rule breaks.
-import { bytesOf } from '../../../lib/scenario.ts';
+import { bytesOf } from '../../../lib/inputs/scenario.ts';
 import { byCodePoint, canonical, file, folder, json, loose, sha256, stored, type Entry, type Folder } from './files.ts';
 
 type Fields = Record<string, unknown>;

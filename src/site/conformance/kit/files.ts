@@ -1,6 +1,6 @@
 // Digests here owe nothing to the engine, so that a fault in its canonical form or hashing cannot reach both sides.
 import { createHash } from 'node:crypto';
-import { contentOf, type ScenarioFile, type ScenarioInput } from '../../../lib/scenario.ts';
+import { contentOf, type ScenarioFile, type ScenarioInput } from '../../../lib/inputs/scenario.ts';
 
 export type Folder = Extract<ScenarioInput, { entries: unknown }>;
 export type Entry = Folder['entries'][number];

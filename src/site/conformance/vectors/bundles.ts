@@ -17,7 +17,7 @@ import {
   type SealedVerdict,
 } from '../kit/evidence.ts';
 import { file, folder, loose, sha256, stored, under, type Entry } from '../kit/files.ts';
-import { contentOf } from '../../../lib/scenario.ts';
+import { contentOf } from '../../../lib/inputs/scenario.ts';
 
 const verdict = about('chain.verdict');
 const content = about('subject.content');

@@ -1,6 +1,6 @@
-import type { Chunks } from '../../encoding/bytes.ts';
-import { webHasher, type Hasher } from '../../encoding/sha256.ts';
-import { EvidenceError } from '../../errors.ts';
+import type { Chunks } from '../encoding/bytes.ts';
+import { webHasher, type Hasher } from '../encoding/sha256.ts';
+import { EvidenceError } from '../errors.ts';
 import { forEachLine, readLine, recordIn, type RecordLine } from './lines.ts';
 import type { LedgerRecord } from './record.ts';
 import { LEDGER_VERSION } from './vocabulary.ts';

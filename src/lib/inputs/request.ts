@@ -1,8 +1,8 @@
 import * as z from 'zod';
-import { isObject } from './encoding/json-object.ts';
-import { EvidenceError } from './errors.ts';
-import type { FileInput, Input } from './sources/input.ts';
-import { allOf, quote } from './wording.ts';
+import { isObject } from '../encoding/json-object.ts';
+import { EvidenceError } from '../errors.ts';
+import type { FileInput, Input } from '../sources/input.ts';
+import { allOf, quote } from '../wording.ts';
 
 export interface VerifyRequest {
   /** Loose files, archives and folders, in any order. */

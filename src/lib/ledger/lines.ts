@@ -1,8 +1,8 @@
 // Splits a ledger into lines and reads each, holding one line at a time.
-import { NOT_BLANK } from '../../contracts/fields.ts';
-import { concatBytes, utf8, type ByteArray, type Chunks } from '../../encoding/bytes.ts';
-import { decodeJsonText, utf16Problem } from '../../encoding/json-text.ts';
-import { parseJson } from '../../encoding/json.ts';
+import { NOT_BLANK } from '../contracts/fields.ts';
+import { concatBytes, utf8, type ByteArray, type Chunks } from '../encoding/bytes.ts';
+import { decodeJsonText, utf16Problem } from '../encoding/json-text.ts';
+import { parseJson } from '../encoding/json.ts';
 import { payloadOf, recordProblem, type LedgerRecord } from './record.ts';
 import { LEDGER_VERSION, MAX_LINE_BYTES, NODE_TYPES, RELATIONS, TRUST_TIERS } from './vocabulary.ts';
 

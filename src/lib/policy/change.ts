@@ -63,7 +63,8 @@ export interface ChangeOutline {
   submodules: Difference[];
 }
 
-const hasSubmodule = ({ before, after }: Difference) => before?.mode === 'submodule' || after?.mode === 'submodule';
+export const isSubmoduleChange = ({ before, after }: Difference) =>
+  before?.mode === 'submodule' || after?.mode === 'submodule';
 
 function rootsFor(difference: Difference): string[] {
   const { path, before, after } = difference;
@@ -72,7 +73,7 @@ function rootsFor(difference: Difference): string[] {
     ...(was || is ? [path] : []),
     // A deletion must match a root as a pattern, in which `[` would open a set.
     ...(was && !is ? [path.replaceAll('[', '[[]')] : []),
-    ...(hasSubmodule(difference) ? ['.gitmodules'] : []),
+    ...(isSubmoduleChange(difference) ? ['.gitmodules'] : []),
   ];
 }
 
@@ -95,7 +96,7 @@ export function outlineChange(
   const needingVerdict = differences.filter(({ path }) => !isExempt(path));
   const recorded = needingVerdict.length > 0 ? needingVerdict : differences;
   const roots = [...new Set(recorded.flatMap(rootsFor))].sort(compareCodePoints);
-  return { differences, needingVerdict, intentFile, roots, submodules: recorded.filter(hasSubmodule) };
+  return { differences, needingVerdict, intentFile, roots, submodules: recorded.filter(isSubmoduleChange) };
 }
 
 export const baseReference = (commit: string) => `git-base:${commit}`;

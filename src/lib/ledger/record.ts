@@ -1,12 +1,12 @@
 // One record of AgentOps's provenance ledger, and the text that its hashes cover.
 import * as z from 'zod';
-import { digest, NOT_BLANK } from '../../contracts/fields.ts';
-import { parseTimestamp } from '../../contracts/timestamp.ts';
-import { utf8 } from '../../encoding/bytes.ts';
-import { isObject } from '../../encoding/json-object.ts';
-import type { Hasher } from '../../encoding/sha256.ts';
-import { EvidenceError } from '../../errors.ts';
-import { quote, shorten } from '../../wording.ts';
+import { digest, NOT_BLANK } from '../contracts/fields.ts';
+import { parseTimestamp } from '../contracts/timestamp.ts';
+import { utf8 } from '../encoding/bytes.ts';
+import { isObject } from '../encoding/json-object.ts';
+import type { Hasher } from '../encoding/sha256.ts';
+import { EvidenceError } from '../errors.ts';
+import { quote, shorten } from '../wording.ts';
 import { LEDGER_VERSION, MAX_LINE_BYTES, NODE_TYPES, RELATIONS, TRUST_TIERS } from './vocabulary.ts';
 
 const oneOf = <const Values extends readonly string[]>(values: Values) => z.enum(values, `one of ${values.join(', ')}`);

@@ -1,5 +1,5 @@
-import { compareCodePoints } from '../../encoding/canonical.ts';
-import type { Hasher } from '../../encoding/sha256.ts';
+import { compareCodePoints } from '../encoding/canonical.ts';
+import type { Hasher } from '../encoding/sha256.ts';
 import { sealEdge, type LedgerRecord } from './record.ts';
 
 const SORT_FIELDS = [

@@ -1,5 +1,5 @@
 // What led to one node of a ledger, as a small graph to draw.
-import type { Chunks } from '../../encoding/bytes.ts';
+import type { Chunks } from '../encoding/bytes.ts';
 import { forEachLine, readLine, recordIn } from './lines.ts';
 import type { LedgerRecord } from './record.ts';
 

@@ -1,10 +1,10 @@
 // A request written as JSON: the form of the site's examples, the conformance vectors and the files in a link.
 import { base64 } from '@scure/base';
 import * as z from 'zod';
-import { utf8, type ByteArray } from './encoding/bytes.ts';
+import { utf8, type ByteArray } from '../encoding/bytes.ts';
 import type { VerifyRequest } from './request.ts';
-import type { Input } from './sources/input.ts';
-import { memoryFile, memoryFolder } from './sources/memory.ts';
+import type { Input } from '../sources/input.ts';
+import { memoryFile, memoryFolder } from '../sources/memory.ts';
 
 /** Exactly one of the two: `text` stands for its UTF-8 bytes. */
 const content = { text: z.string().optional(), base64: z.base64().optional() };

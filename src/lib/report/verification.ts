@@ -1,16 +1,16 @@
 // What a run of the verifier returns.
-import type { Outcome } from './checks/outcome.ts';
-import type { LedgerResult } from './checks/ledger.ts';
-import type { SignatureResult } from './checks/signatures.ts';
-import type { IntentCriterion } from './contracts/intent.ts';
-import type { Manifest } from './contracts/manifest-schema.ts';
-import type { Receipt } from './contracts/receipt-schema.ts';
-import type { Verdict } from './contracts/verdict-schema.ts';
-import type { LooseRole } from './discover/loose-roles.ts';
-import type { ByteArray } from './encoding/bytes.ts';
-import type { SuppliedFile } from './inputs/load-files.ts';
-import type { Check } from './rules/check.ts';
-import type { Input } from './sources/input.ts';
+import type { Outcome } from '../checks/outcome.ts';
+import type { LedgerResult } from '../checks/ledger.ts';
+import type { SignatureResult } from '../checks/signatures.ts';
+import type { IntentCriterion } from '../contracts/intent.ts';
+import type { Manifest } from '../contracts/manifest-schema.ts';
+import type { Receipt } from '../contracts/receipt-schema.ts';
+import type { Verdict } from '../contracts/verdict-schema.ts';
+import type { LooseRole } from '../discover/loose-roles.ts';
+import type { ByteArray } from '../encoding/bytes.ts';
+import type { SuppliedFile } from '../inputs/load-files.ts';
+import type { Check } from '../rules/check.ts';
+import type { Input } from '../sources/input.ts';
 
 export type { Outcome };
 
