@@ -1,7 +1,7 @@
 // Behind every npm script: gets a Node that Astro runs on, the packages and the programs, then runs the task.
 // It has to start on Node 20 before anything is installed, so it is plain JavaScript with no dependencies.
 import { createHash } from 'node:crypto';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { run, runAside, together } from './jobs.mjs';
@@ -42,11 +42,12 @@ const build = () => together(buildPackage(), run('astro', 'build'));
 
 /** It needs the types that Astro writes for the content. */
 async function lint() {
+  const workflows = readdirSync('.github/workflows').map((name) => `.github/workflows/${name}`);
   await together(
     runAside('eslint', '.'),
     runAside('astro', 'check', '--noSync', '--minimumSeverity', 'warning'),
     runAside('prettier', '--check', '.'),
-    findProgram('actionlint') ? runAside('actionlint') : Promise.resolve(),
+    findProgram('actionlint') ? runAside('actionlint', ...workflows) : Promise.resolve(),
   );
 }
 

@@ -1,5 +1,6 @@
 import { expect, test } from '@playwright/test';
 import { expectAccessibleInBothLayouts, expectAccessibleOnPhone, tooWide } from '../support/accessibility.ts';
+import { readingOptions } from '../support/browser.ts';
 import { pageAddresses, search } from '../support/site.ts';
 
 /** One page of each kind. */
@@ -30,8 +31,7 @@ const ON_A_PHONE = [
   '/guides/host-it/',
 ];
 
-// A page's accessibility depends on no earlier page, and a context that is kept has its scripts compiled already.
-test.use({ reuseContext: true, viewport: { width: 360, height: 800 } });
+test.use({ ...readingOptions, viewport: { width: 360, height: 800 } });
 
 for (const address of new Set([
   ...IN_BOTH_LAYOUTS,

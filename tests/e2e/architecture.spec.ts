@@ -1,7 +1,8 @@
 import { expect, test } from '@playwright/test';
+import { readingOptions } from '../support/browser.ts';
 import { builtPage } from '../support/site.ts';
 
-test.use({ reuseContext: true });
+test.use(readingOptions);
 
 const parts = ['plan', 'implement', 'validate', 'rpi', 'memory'];
 const illustrated = ['outcomes', 'repair', 'components', 'ports', 'repository-boundary', 'one-pass'];

@@ -6,9 +6,10 @@ import addFormats from 'ajv-formats';
 import { CAUSES } from '../../src/lib/rules/causes.ts';
 import { RULE_IDS, ruleAddress } from '../../src/lib/rules/table.ts';
 import { assetsOf } from '../../src/site/offline/assets.ts';
+import { readingOptions } from '../support/browser.ts';
 import { builtPage, filesUnder } from '../support/site.ts';
 
-test.use({ reuseContext: true });
+test.use(readingOptions);
 
 const addressOf = (slug) => `/contracts/${slug}/`;
 const withSchema = ['verdict', 'subject-manifest', 'rpi-report', 'receipts'].map(addressOf);

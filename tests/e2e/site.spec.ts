@@ -2,9 +2,10 @@ import { expect, test } from '@playwright/test';
 import { verdictSchema } from '../../src/lib/contracts/verdict-schema.ts';
 import { RULE_IDS, ruleAddress } from '../../src/lib/rules/table.ts';
 import { hasAnchor, readSite } from '../../src/site/build/built-site.ts';
+import { readingOptions } from '../support/browser.ts';
 import { builtPage, pageAddresses } from '../support/site.ts';
 
-test.use({ reuseContext: true });
+test.use(readingOptions);
 
 test('every rule has the anchor that findings link to', () => {
   const site = readSite('dist', new URL('http://localhost:4321/'));
