@@ -5,8 +5,11 @@ import { firefox } from '../support/firefox.ts';
 import { host } from '../support/host.ts';
 import { chainOf, manifestOf, packTar, writeFiles, writeFolder } from '../support/on-disk.ts';
 import { EVERY_WAY_OUT, waysOut, withoutPolicy } from '../support/probe.ts';
+import { signedLink } from '../support/signed-link.ts';
 import { exampleFiles, IS_STORED, PICKER, polyfillAddresses } from '../support/site.ts';
 import { webkit } from '../support/webkit.ts';
+
+const SIGNERS_PICKER = 'input[type=file]:not([multiple], [webkitdirectory])';
 
 // There the launcher has installed them, so a missing one is a fault.
 const browsersAreRequired = Boolean(process.env.CI) && process.getuid?.() === 0;
@@ -46,6 +49,21 @@ for (const [name, { programs, launch }] of Object.entries({ Firefox: firefox, We
     ]) {
       test(`${files}: ${outcome}`, async () => {
         await verify(shared.origin, exampleFiles(example), outcome);
+      });
+    }
+
+    for (const keyType of ['ed25519', 'ecdsa', 'rsa']) {
+      test(`a link signed with an ${keyType} key names its signer`, async () => {
+        const { link, signers } = signedLink(test.info().outputPath(), shared.origin, keyType);
+        const headline = () => browser.evaluate(`document.querySelector('[data-outcome]')?.textContent ?? ''`);
+        await browser.goto('about:blank');
+        await browser.goto(link);
+        await expect.poll(headline).toContain('signed by an unknown key');
+        await browser.evaluate(
+          `[...document.querySelectorAll('summary')].find((each) => each.textContent === 'Allowed signers').click()`,
+        );
+        await browser.pick(SIGNERS_PICKER, [signers]);
+        await expect.poll(headline).toContain('signed by "ci@example.org"');
       });
     }
 

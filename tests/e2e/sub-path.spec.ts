@@ -2,6 +2,8 @@ import { expect, test } from '@playwright/test';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { host } from '../support/host.ts';
+import { outcome } from '../support/page.ts';
+import { signedLink } from '../support/signed-link.ts';
 import {
   exampleFiles,
   expectOutcome,
@@ -24,6 +26,7 @@ const TITLE = 'Use <b>[x](y)</b> & "a|b"';
 
 let copy;
 let folder;
+let signed;
 test.beforeAll(async () => {
   test.setTimeout(600_000);
   const template = readFileSync('src/content/docs/decisions/_template.md', 'utf8');
@@ -35,7 +38,8 @@ test.beforeAll(async () => {
     'decisions/0901-saved-on-windows.md': `\uFEFF${edited.replaceAll('\n', '\r\n')}`,
     'decisions/0902-untouched.md': template,
   };
-  copy = await buildCopy(records, { SITE_URL, BASE_PATH });
+  signed = signedLink(test.info().outputPath(), SITE_URL + BASE_PATH);
+  copy = await buildCopy(records, { SITE_URL, BASE_PATH, ALLOWED_SIGNERS: signed.signers });
   expect(copy.failed, copy.output).toBe(false);
   folder = copy.served;
 });
@@ -73,7 +77,18 @@ test('the verifier links to its rules, and works offline', async ({ page }) => {
 
   site[Symbol.dispose]();
   await page.goto('about:blank');
-  await verifyFiles(page, verifier.slice(0, -1), exampleFiles('chain'), 'consistent');
+  await verifyFiles(page, verifier.slice(0, -1), exampleFiles('drifted'), 'inconsistent');
+});
+
+test('the signers that the site was built with name a link’s signer, and refuse an unsigned PASS', async ({ page }) => {
+  using site = await host(folder);
+  await page.goto(signed.link.replace(SITE_URL, site.origin));
+  await expect(outcome(page)).toContainText('signed by "ci@example.org"');
+  await page.goto('about:blank');
+  await verifyFiles(page, `${site.origin}${BASE_PATH}/verify/`, exampleFiles('chain'), 'inconsistent');
+  await page.getByText('Allowed signers: a list is in use').click();
+  await page.getByRole('button', { name: 'Use no list' }).click();
+  await expectOutcome(page, 'consistent');
 });
 
 test("a team's record, made from the template, has every feature", async ({ page }) => {

@@ -53,8 +53,9 @@ export function runOptions(): RunOptions {
   if (!isRich(process.stderr)) return { hasher: nodeHasher };
   return {
     hasher: nodeHasher,
-    onProgress({ name, files, bytes }) {
-      const line = `${count(files, 'file')}, ${byteSize(bytes)} read: ${visibleLine(name)}`;
+    onProgress({ name, files, bytes, fraction }) {
+      const done = fraction === undefined ? '' : ` (${Math.floor(100 * fraction)}%)`;
+      const line = `${count(files, 'file')}, ${byteSize(bytes)} read${done}: ${visibleLine(name)}`;
       // With wrapping off, a long name cannot spill onto a line that would not be cleared.
       toStderr(`\x1b[?7l${line}\x1b[?7h`);
       isShowingProgress = true;

@@ -102,18 +102,7 @@ function readLine(text: string): Omit<AllowedSigner, 'line'> {
   return { principals, ...key, ...readOptions(options) };
 }
 
-/**
- * Reads an OpenSSH allowed-signers file. Throws an `EvidenceError` with the code `signers.invalid` at a bad line.
- *
- * @example
- * ```ts
- * import { readFileSync } from 'node:fs';
- * import { parseAllowedSigners } from 'agentops-evidence';
- *
- * const signers = parseAllowedSigners(readFileSync('allowed_signers', 'utf8'));
- * console.log(signers.flatMap((signer) => signer.principals));
- * ```
- */
+/** Reads an OpenSSH allowed-signers file. Throws an `EvidenceError` with the code `signers.invalid` at a bad line. */
 export function parseAllowedSigners(text: string): AllowedSigner[] {
   return text.split('\n').flatMap((written, index) => {
     // `trim` takes a byte order mark and a carriage return too.

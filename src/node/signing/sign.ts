@@ -36,16 +36,6 @@ async function runSigner(bytes: Uint8Array, keyFile: string, signal?: AbortSigna
 /**
  * Signs a verdict's stored bytes with `ssh-keygen`, and verifies the result. `keyFile` is a private key, or the public
  * key of one in an SSH agent.
- *
- * @example
- * ```ts
- * import { readFileSync, writeFileSync } from 'node:fs';
- * import { signVerdict } from 'agentops-evidence/node';
- *
- * const { signature, key } = await signVerdict(readFileSync('verdict.json'), 'id_ed25519');
- * writeFileSync('verdict.json.sig', signature);
- * console.log(key.fingerprint);
- * ```
  */
 export async function signVerdict(
   bytes: Uint8Array,
