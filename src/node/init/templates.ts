@@ -1,6 +1,6 @@
 // The text of the settings, the example intent and the skills.
 import { DEFAULTS, type Role } from '../../lib/contracts/settings-schema.ts';
-import { INSTRUCTIONS } from '../agents/instructions.ts';
+import { INSTRUCTIONS } from '../../lib/loop/instructions.ts';
 import { skillName } from './files.ts';
 import type { ProposedCheck } from './propose-checks.ts';
 

@@ -7,7 +7,7 @@ import type { AgentSetting } from '../../lib/contracts/settings.ts';
 import { EvidenceError } from '../../lib/errors.ts';
 import { answerEnding, parseAnswer, type AgentResult } from '../../lib/loop/answer.ts';
 import type { AgentLaunch } from '../../lib/loop/callbacks.ts';
-import { instructionsFor } from '../agents/instructions.ts';
+import { instructionsFor } from '../../lib/loop/instructions.ts';
 import { PLAIN_OUTPUT } from '../agents/preset.ts';
 import { presetLaunch, type PresetLaunch } from '../agents/presets.ts';
 import { runProgram, type ProgramRequest } from '../process/run-program.ts';

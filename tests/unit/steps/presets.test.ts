@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { ANSWER_SCHEMAS } from '../../../src/lib/contracts/agent-protocol.ts';
 import { ROLES } from '../../../src/lib/contracts/settings-schema.ts';
 import { parseIntent } from '../../../src/lib/index.ts';
-import { INSTRUCTIONS, instructionsFor } from '../../../src/node/agents/instructions.ts';
+import { INSTRUCTIONS, instructionsFor } from '../../../src/lib/loop/instructions.ts';
 import { PRESET_NAMES, presetLaunch } from '../../../src/node/agents/presets.ts';
 import { scratchFolder } from '../../support/cli.ts';
 

@@ -1,4 +1,4 @@
-import type { Role } from '../../lib/contracts/settings-schema.ts';
+import type { Role } from '../contracts/settings-schema.ts';
 import helper from './instructions/helper.md?raw';
 import implement from './instructions/implement.md?raw';
 import plan from './instructions/plan.md?raw';
