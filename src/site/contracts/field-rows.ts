@@ -8,7 +8,7 @@ export interface Field {
   type: string;
   optional: boolean;
   description: string;
-  inPass?: { demand: string; rule: RuleId };
+  inPass?: { demand: string; rule: RuleId }[];
   /** Keeps the anchor apart from that of a namesake in another table on the page. */
   anchorPrefix?: string;
 }

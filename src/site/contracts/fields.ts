@@ -14,15 +14,17 @@ export type FieldTable = Format | keyof typeof WRITTEN_OUT;
 
 export const fieldAnchor = ({ name, anchorPrefix = '' }: Field) => `field.${anchorPrefix}${name.replaceAll('[]', '')}`;
 
+const RECEIPTS_PASSED = { demand: 'no receipt of a failed check', rule: 'verdict.pass.receipts' } as const;
+
 const IN_PASS: Partial<Record<string, Field['inPass']>> = {
-  author_context_id: { demand: 'not null', rule: 'verdict.pass.identities' },
-  validator_context_id: { demand: 'not null, and not the author', rule: 'verdict.pass.identities' },
-  freshness_attestation: { demand: 'not null', rule: 'verdict.pass.freshness' },
-  'criteria[].result': { demand: 'PASS', rule: 'verdict.pass.criteria' },
-  'criteria[].evidence_refs': { demand: 'at least one', rule: 'verdict.pass.evidence' },
-  evidence_refs: { demand: 'at least one', rule: 'verdict.pass.evidence' },
-  checked: { demand: 'at least one', rule: 'verdict.pass.checked' },
-  not_checked: { demand: 'empty', rule: 'verdict.pass.not-checked' },
+  author_context_id: [{ demand: 'not null', rule: 'verdict.pass.identities' }],
+  validator_context_id: [{ demand: 'not null, and not the author', rule: 'verdict.pass.identities' }],
+  freshness_attestation: [{ demand: 'not null', rule: 'verdict.pass.freshness' }],
+  'criteria[].result': [{ demand: 'PASS', rule: 'verdict.pass.criteria' }],
+  'criteria[].evidence_refs': [{ demand: 'at least one', rule: 'verdict.pass.evidence' }, RECEIPTS_PASSED],
+  evidence_refs: [{ demand: 'at least one', rule: 'verdict.pass.evidence' }, RECEIPTS_PASSED],
+  checked: [{ demand: 'at least one', rule: 'verdict.pass.checked' }],
+  not_checked: [{ demand: 'empty', rule: 'verdict.pass.not-checked' }],
 };
 
 const PATTERNS = new Map([

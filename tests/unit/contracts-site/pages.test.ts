@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { toReport } from '../../../src/lib/report/report.ts';
+import { CAUSES } from '../../../src/lib/rules/causes.ts';
 import { RULE_IDS } from '../../../src/lib/rules/table.ts';
 import { requestOf } from '../../../src/lib/inputs/scenario.ts';
 import { verify } from '../../../src/lib/verify.ts';
@@ -26,7 +27,7 @@ test('the outline has rules, causes and top-level fields', () => {
   const slugs = generatedHeadings(
     '<Fields of="verdict.v2" />\n<Rule id="verdict.shape">\n<Causes />\n<RuleIndex />',
   ).map(({ slug }) => slug);
-  expect(slugs).toHaveLength(14 + 1 + 8);
+  expect(slugs).toHaveLength(14 + 1 + Object.keys(CAUSES).length);
   expect(slugs).toEqual(expect.arrayContaining(['field.criteria', 'verdict.shape', 'cause.bom']));
 });
 
@@ -47,7 +48,7 @@ test.each([
 });
 
 test('every PASS rule is shown beside a field', () => {
-  const shown = new Set(fieldsOf('verdict.v2').flatMap((field) => field.inPass?.rule ?? []));
+  const shown = new Set(fieldsOf('verdict.v2').flatMap((field) => field.inPass?.map(({ rule }) => rule) ?? []));
   expect([...shown].sort()).toEqual(RULE_IDS.filter((id) => id.startsWith('verdict.pass.')).sort());
 });
 
