@@ -78,6 +78,6 @@ export const CHAIN_RULES = {
     category: 'part',
     title: 'The expected verdict',
     holds: 'The digest pinned by a link or by `--expect` is that of an intact verdict among the input.',
-    hint: 'Add the verdict that has this digest. Any edit, resealed or not, makes it another verdict.',
+    hint: 'Add the verdict that has this digest. Any edit makes it another verdict, even if its digest was recomputed.',
   },
 } satisfies Record<string, Rule>;

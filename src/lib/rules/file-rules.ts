@@ -36,7 +36,7 @@ export const FILE_RULES = {
     category: 'format',
     title: 'Whole archive',
     holds:
-      'The archive’s checksums, lengths and end are right, and no member’s path is absolute, climbs with `..` or is taken by another file.',
+      'The archive’s checksums, lengths and end are right, and no member’s path is absolute, has a `..` segment or is taken by another file.',
     hint: 'Download or pack the archive again. Nothing in a damaged archive is used.',
   },
   'json.encoding': {
@@ -87,7 +87,7 @@ export const FILE_RULES = {
     category: 'format',
     title: 'Verdict file name',
     holds: 'A verdict whose file name is 64 hex digits and `.json` has those digits as its `artifact_digest`.',
-    hint: 'Get the verdict that the name stands for. If the file was only renamed, give it its own name back.',
+    hint: 'Get the verdict that has the digest in this name. If the file was only renamed, give it its own name back.',
   },
   'verdict.pass.identities': {
     page: 'verdict',
@@ -108,7 +108,7 @@ export const FILE_RULES = {
     category: 'pass',
     title: 'PASS: every criterion passes',
     holds: 'In a PASS, the result of each criterion is PASS.',
-    hint: 'Do not take this as a PASS. Settle the criterion and ask for a new judgment.',
+    hint: 'Do not take this as a PASS. Meet the criterion and ask for a new judgment.',
   },
   'verdict.pass.evidence': {
     page: 'verdict',
@@ -136,7 +136,7 @@ export const FILE_RULES = {
     category: 'pass',
     title: 'PASS: cited checks passed',
     holds:
-      'Each check receipt that a PASS cites, at its top or for a criterion, exited 0 in time. A finding may cite a failed one.',
+      'Each check receipt that a PASS cites, at the top level or for a criterion, exited 0 in time. A finding may cite a failed one.',
     hint: 'Do not take this as a PASS. Make the check pass, and ask for a new judgment.',
   },
   'intent.address': {
@@ -166,7 +166,7 @@ export const FILE_RULES = {
     page: 'subject-manifest',
     category: 'format',
     title: 'Sorted lists',
-    holds: 'Roots, exclusions and entries each stand in code point order.',
+    holds: 'Roots, exclusions and entries are each sorted by Unicode code point.',
     hint: REBUILD_MANIFEST,
   },
   'manifest.scope': {

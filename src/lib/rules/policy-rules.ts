@@ -20,9 +20,9 @@ export const POLICY_RULES = {
   'gate.base': {
     page: 'gate',
     category: 'gate',
-    title: 'Judged against today’s base',
+    title: 'Judged against the current base',
     holds:
-      'The base commit that the verdict cites is in the target’s history, and the judged paths are at today’s merge base as they were there.',
+      'The base commit that the verdict cites is in the target’s history, and the judged paths are the same there as at the current merge base.',
     hint: 'Run `ao-evidence validate INTENT` again, and commit the bundle that it writes.',
   },
   'gate.scope': {
