@@ -128,8 +128,8 @@ export class WorkingTree {
         if (known) indexed.set(path, known.entry);
       }
     }
-    // Asking Git about a sparse index would have it write objects.
-    if (!isSparse) index.doubtful ??= doubtful;
+    // Git would write objects for a sparse index, and saves nothing where most files are in doubt.
+    if (!isSparse && doubtful.length <= index.entries.size / 2) index.doubtful ??= doubtful;
     const identified = await this.#scratch.identify([...unknown.keys()], indexed);
     for (const [path, stamp] of unknown) {
       // Git passes over a name that it would never commit, such as `.GIT`.
