@@ -145,7 +145,10 @@ describe('a member’s name', () => {
     ]);
     expect(await problemsIn('a.zip', zipOf(packed, { host: 0 }), judged)).toEqual(['unchecked subject.executable']);
     const byGit = zipOf(packed, { host: 0, comment: 'f'.repeat(40) });
-    expect(await problemsIn('a.zip', byGit, judged)).toEqual(['failed subject.missing a/b']);
+    expect(await problemsIn('a.zip', byGit, judged)).toEqual([
+      'failed subject.missing a/b',
+      'failed subject.extra a\\b',
+    ]);
   });
 });
 

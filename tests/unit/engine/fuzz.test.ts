@@ -2,9 +2,16 @@
 import { gzipSync } from 'node:zlib';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { answersOf, memoryFile, toMarkdown, toReport, verify, type Input } from '../../../src/lib/index.ts';
-import { LinkError, packLink, unpackLink } from '../../../src/lib/report/share-url.ts';
-import { inputOf } from '../../../src/lib/inputs/scenario.ts';
+import {
+  memoryFile,
+  openLink,
+  reviewLink,
+  summarise,
+  toMarkdown,
+  toReport,
+  verify,
+  type Input,
+} from '../../../src/lib/index.ts';
 import { chainOf, ENTRIES, sha256 } from '../../support/evidence.ts';
 import { runs } from '../../support/runs.ts';
 import { longNamed, TAR_END, tarHeader, tarMember, tarOf, zipOf } from './packing.ts';
@@ -27,7 +34,7 @@ async function survive(...inputs: Input[]) {
   const result = await verify({ inputs });
   expect(result.checks.filter((check) => check.rule === 'input.unreadable')).toEqual([]);
   expect(toReport(result).outcome).toBe(result.outcome);
-  expect(toMarkdown(result)).toContain(answersOf(result).agreement.headline);
+  expect(toMarkdown(result)).toContain(`### ${summarise(result).status}`);
   return result;
 }
 
@@ -75,8 +82,8 @@ test('a tar of well-formed headers with any meaning gets an answer', () => {
   return fc.assert(fc.property(fc.array(member, { maxLength: 4 }), check), runs(500));
 });
 
-test('a damaged link opens or is refused with a LinkError', async () => {
-  const link = packLink((await verify({ inputs: loose })).verdicts[0]);
+test('a damaged link opens or is refused as damaged', async () => {
+  const [address, link] = (await reviewLink(await verify({ inputs: loose }), 'https://example.org/')).split('&files=');
   const content = JSON.stringify([
     { name: 'a.json', text: '{}' },
     { name: 'b', base64: 'AA==' },
@@ -90,8 +97,10 @@ test('a damaged link opens or is refused with a LinkError', async () => {
     fc.string(),
   );
   const check = async (packed: string) => {
-    const opened = await unpackLink(packed).catch((error) => expect(error).toBeInstanceOf(LinkError));
-    if (Array.isArray(opened)) await survive(...opened.map(inputOf));
+    const opened = await openLink(`${address}&files=${packed}`).catch((error) => {
+      expect(error.code).toBe('link.damaged');
+    });
+    if (opened) await survive(...opened.inputs);
   };
   await fc.assert(fc.property(links, check), runs(600));
 });
