@@ -35,10 +35,23 @@ interface Block {
 const UNSEEN = /^---\r?\n(?:[\w-]+:.*\r?\n)(?:.*\r?\n)*?---(?=\r?\n)|(?<=^|\n)[ \t]*<!--(?:(?!<!--|```)[^])*?-->/g;
 const CHECK_BOX = /^\[[ xX]\]\s*/;
 const CRITERION = /^((?:[A-Z][A-Za-z0-9]*|ac)(?:-[A-Z0-9]+)*-\d+(?:\.\d+)*[a-z]?)\s*(?:[:)–—]|[.-](?!\d))[-\s]*/;
-const WRITE_SCOPE = /^(?:\d+[.)]\s*)?write[ -]scope\b/i;
-const WRITE_SCOPE_ALONE = new RegExp(`${WRITE_SCOPE.source}:?$`, 'i');
+/** After any number or emoji, or the marks of a heading that lacks its space. */
+const WRITE_SCOPE = /^\P{L}*write[ -]+scopes?\b/iu;
+const WRITE_SCOPE_ALONE = new RegExp(`${WRITE_SCOPE.source}:?$`, 'iu');
 
 const MOST_INDENTS = 8;
+
+/**
+ * Pasted text has spaces and hyphens that only look like the plain ones, and would hide a heading or a criterion. A code
+ * span is left as it is, since it may hold a path.
+ */
+const withPlainMarks = (text: string) =>
+  text.replace(/`[^`\n]+`|([^\P{Zs} ])|([\u2010\u2011])|([\u200b\u2060\ufeff])/gu, (span, space, hyphen, unseen) =>
+    space ? ' ' : hyphen ? '-' : unseen ? '' : span,
+  );
+
+/** The form in which two criterion ids are compared. */
+export const criterionKey = (id: string) => withPlainMarks(id).trim().toUpperCase();
 
 let parser: MarkdownIt | undefined;
 
@@ -139,13 +152,13 @@ function writeScopeOf(blocks: readonly Block[]): WriteScope {
  * ```
  */
 export function parseIntent(markdown: string): Intent {
-  const blocks = blocksOf(markdown.replace(/^\ufeff/, ''));
+  const blocks = blocksOf(withPlainMarks(markdown));
   const title = blocks.find((block) => block.kind === 'heading')?.text ?? blocks[0]?.source.split('\n')[0] ?? '';
   return { title, criteria: criteriaOf(blocks), writeScope: writeScopeOf(blocks) };
 }
 
 /** The ids of the intent's criteria that the judgment has no entry for. */
 export function criteriaLeftOut({ criteria }: Intent, judged: readonly { id: string }[]): string[] {
-  const ids = new Set(judged.map(({ id }) => id.trim().toUpperCase()));
-  return criteria.map(({ id }) => id).filter((id) => !ids.has(id.toUpperCase()));
+  const ids = new Set(judged.map(({ id }) => criterionKey(id)));
+  return criteria.map(({ id }) => id).filter((id) => !ids.has(criterionKey(id)));
 }

@@ -2,6 +2,7 @@
 import { uniqueBy } from '../collections.ts';
 import { changesBetween } from '../contracts/changes.ts';
 import type { Result } from '../contracts/fields.ts';
+import { criterionKey } from '../contracts/intent.ts';
 import { isLive } from '../contracts/manifest-schema.ts';
 import { describeEnding, hasPassed } from '../contracts/receipt-ending.ts';
 import { isCheckReceipt } from '../contracts/references.ts';
@@ -29,11 +30,13 @@ const clip = (text: string) => shorten(text, 300);
 /** What is wrong comes first. A verdict whose digest does not hold has no lines. */
 export function verdictLines({ verdict, digest, intent, cited }: VerdictRecord): SummaryLine[] {
   if (!verdict || !digest) return [];
-  const asked = new Map(intent?.criteria?.map((criterion) => [criterion.id.toUpperCase(), criterion]));
-  const judged = new Set(verdict.criteria.map(({ id }) => id.trim().toUpperCase()));
+  const asked = new Map(intent?.criteria?.map((criterion) => [criterionKey(criterion.id), criterion]));
+  const judged = new Set(verdict.criteria.map(({ id }) => criterionKey(id)));
+  const open = new Set(verdict.criteria.flatMap(({ id, result }) => (result === 'NOT_PROVEN' ? id : [])));
+  const notChecked = verdict.not_checked.filter((text) => !open.has(text));
   const lines: SummaryLine[] = [
     ...verdict.criteria.map(({ id, result, reason }): SummaryLine => {
-      const text = asked.get(id.trim().toUpperCase())?.text;
+      const text = asked.get(criterionKey(id))?.text;
       const note = text && result !== 'PASS' ? reason : undefined;
       return { kind: 'criterion', mark: RESULT_MARKS[result], label: id, text: text ?? reason ?? '', note };
     }),
@@ -53,7 +56,7 @@ export function verdictLines({ verdict, digest, intent, cited }: VerdictRecord):
       );
       return { kind: 'finding', mark: verdict.verdict === 'FAIL' ? 'fail' : 'open', label: id, text: summary, note };
     }),
-    ...verdict.not_checked.map((text): SummaryLine => ({
+    ...notChecked.map((text): SummaryLine => ({
       kind: 'not checked',
       mark: 'open',
       label: 'Not checked',

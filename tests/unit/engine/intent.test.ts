@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { parseIntent } from '../../../src/lib/index.ts';
+import { criteriaLeftOut, parseIntent } from '../../../src/lib/contracts/intent.ts';
 
 const ids = (text: string) => parseIntent(text).criteria.map(({ id }) => id);
 const scope = (text: string) => parseIntent(`# Title\n\n${text}`).writeScope;
@@ -62,4 +62,16 @@ test('CRLF and a byte order mark change nothing that is read', () => {
   const text = '---\na: b\n---\n# T\n\n<!-- x\n-->\n## Acceptance\n\n- AC-1: one\n  two\n\n## Write scope\n\n- `src`\n';
   expect(parseIntent(`\ufeff${text.replaceAll('\n', '\r\n')}`)).toEqual(parseIntent(text));
   expect(parseIntent(text).criteria).toEqual([{ id: 'AC-1', text: 'one two', line: 10 }]);
+});
+
+test('spaces and hyphens that only look plain hide no criterion and no write scope', () => {
+  const text = '# T\n\n## Acceptance\n\n- AC-1: a\n- AC-2: b\n\n## Write scope\n\n- `src`\n';
+  for (const pasted of [text.replaceAll(' ', '\u00a0'), text.replace('AC-2', '\u200bAC\u20112')])
+    expect(parseIntent(pasted)).toEqual(parseIntent(text));
+  expect(criteriaLeftOut(parseIntent(text), [{ id: 'AC\u20111' }])).toEqual(['AC-2']);
+  expect(scope('## Write scope\n- `a\u00a0b`\n').patterns).toEqual(['a\u00a0b']);
+});
+
+test.each(['##Write scope', '## ✍️ Write scope', '## 2.1 Write  scopes'])('%j opens a write scope', (heading) => {
+  expect(scope(`${heading}\n\n- src\n`)).toEqual({ kind: 'paths', patterns: ['src'] });
 });
