@@ -1,5 +1,5 @@
 // Turns the paths on a command line into bytes and inputs.
-import { createReadStream, realpathSync, statSync } from 'node:fs';
+import { createReadStream, existsSync, realpathSync, statSync } from 'node:fs';
 import { basename } from 'node:path';
 import { rememberAsync } from '../lib/collections.ts';
 import { EvidenceError } from '../lib/errors.ts';
@@ -10,6 +10,8 @@ import { diskInput } from '../node/disk/input.ts';
 import { cannotRead, given } from '../node/system-errors.ts';
 
 const MOST_IN_MEMORY = 2 ** 30;
+
+export const isLink = (word: string) => /^https?:\/\/|^#(verdict|files)=/i.test(word) && !existsSync(word);
 
 const isStdin = (path: string) => path === '-' || path === '/dev/stdin';
 let stdinReader: string | undefined;

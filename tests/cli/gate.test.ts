@@ -131,3 +131,27 @@ test('verify --commit compares with a commit, and a shallow clone is told how to
   const shallow = ao(['gate', 'pr', '--base', 'origin/main'], join(home, 'shallow'));
   expect(shallow).toMatchObject({ status: 2, stderr: expect.stringContaining('git fetch --unshallow') });
 });
+
+test('verify --commit compares a submodule with the commit that the verdict cites', () => {
+  const { sh, ao, judge, bundle } = judgedBranch();
+  sh(`git init -q ../lib; git -C ../lib commit -q --allow-empty -m 1; git submodule -q add ../lib src/lib
+    rm -r .evidence; ${COMMIT}; git branch -f main`);
+  judge('git -C src/lib commit -q --allow-empty -m 2');
+  expect(['HEAD', 'main'].map((commit) => ao(['verify', bundle(), '--commit', commit]))).toMatchObject([
+    { status: 0, stdout: expect.stringContaining('1 submodule changed') },
+    { status: 1, stdout: expect.stringContaining('subject.coverage  src/lib') },
+  ]);
+});
+
+test('--evidence takes a link itself, a bundle in a CI artifact and a loose verdict, and names what it cannot use', () => {
+  const { sh, ao, gate } = judgedBranch({}, '--out', '../out.tar.gz');
+  sh('cd ..; tar -czf artifact.tar.gz out.tar.gz; tar -xzf out.tar.gz; cp verdicts/sha256/*.json v.json');
+  const link = ao(['link', '../out.tar.gz']).stdout.trim();
+  const given = [link, '../artifact.tar.gz', '../v.json', '../intent.md'];
+  expect(given.map((each) => gate('--evidence', each))).toMatchObject([
+    { status: 0 },
+    { status: 0 },
+    { stdout: expect.stringContaining('chain.intent') },
+    { status: 2, stderr: expect.stringContaining('"../intent.md" was not used') },
+  ]);
+});

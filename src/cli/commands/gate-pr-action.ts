@@ -4,7 +4,7 @@ import { summarise } from '../../lib/report/summary.ts';
 import { memoryFile } from '../../lib/sources/memory.ts';
 import type { Verification } from '../../lib/report/verification.ts';
 import { gatePullRequest } from '../../node/gate/pull-request.ts';
-import { readArgument } from '../arguments.ts';
+import { isLink, readArgument } from '../arguments.ts';
 import { siteAddress } from '../site.ts';
 import { annotation } from '../terminal/annotations.ts';
 import { printVerification } from '../terminal/result.ts';
@@ -33,7 +33,12 @@ function linkFor(verification: Verification, site: string) {
 export async function run(flags: GateFlags) {
   const { base, head, staged } = flags;
   const evidence = [];
-  for (const path of flags.evidence ?? []) evidence.push(memoryFile(path, await readArgument('--evidence', path)));
+  for (const word of flags.evidence ?? []) {
+    const name = word === '-' ? 'standard input' : word;
+    evidence.push(
+      isLink(word) ? memoryFile('--evidence', word) : memoryFile(name, await readArgument('--evidence', word)),
+    );
+  }
   const intent =
     flags.intent === undefined ? undefined : memoryFile(flags.intent, await readArgument('--intent', flags.intent));
   const result = await gatePullRequest({ base, head, staged, evidence, intent }, runOptions());

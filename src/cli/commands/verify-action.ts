@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { parseChangedPaths } from '../../lib/checks/subject/changed-paths.ts';
 import { decodeJsonText } from '../../lib/encoding/json-text.ts';
 import { EvidenceError } from '../../lib/errors.ts';
@@ -7,7 +6,7 @@ import type { FileInput, Input } from '../../lib/sources/input.ts';
 import { verify } from '../../lib/verify.ts';
 import { expectFiles } from '../../node/disk/hash-files.ts';
 import { given } from '../../node/system-errors.ts';
-import { InputArguments, readArgument } from '../arguments.ts';
+import { InputArguments, isLink, readArgument } from '../arguments.ts';
 import { knownSite } from '../site.ts';
 import { printVerification } from '../terminal/result.ts';
 import { runOptions } from '../terminal/streams.ts';
@@ -26,8 +25,6 @@ function expectFilesFrom(inputs: Input[]) {
   if (!inputs.some((input) => input.type === 'folder')) return;
   for (const input of inputs) if (input.type === 'file') expectFiles(input.bytes.size / BYTES_PER_ENTRY);
 }
-
-const isLink = (word: string) => /^https?:\/\/|^#(verdict|files)=/i.test(word) && !existsSync(word);
 
 /** Paths and review links. A link's pin counts as `expect`. */
 export async function openInputs(words: string[], opener = new InputArguments()): Promise<VerifyRequest> {
@@ -67,9 +64,11 @@ async function requestFrom(words: string[], flags: VerifyFlags): Promise<VerifyR
 
 async function verifyCommit(request: VerifyRequest, revision: string) {
   const { GitTree, resolveCommit, withRepository } = await import('../../node/git/index.ts');
+  const { withSubmodulesCompared } = await import('../../lib/policy/submodules.ts');
   return withRepository(process.cwd(), async (repository) => {
     const tree = new GitTree(repository.objects, await resolveCommit(repository, revision));
-    return verify({ ...request, subject: tree.asFolder(revision) }, runOptions());
+    const verification = await verify({ ...request, subject: tree.asFolder(revision) }, runOptions());
+    return withSubmodulesCompared(verification, (path) => tree.entry(path));
   });
 }
 

@@ -48,4 +48,12 @@ export function earlierVerdictsOf(verdict: Verdict): string[] {
   );
 }
 
+/** The submodules that the verdict cites as `git-submodule:PATH@COMMIT`. One that was removed has no `commit`. */
+export function citedSubmodules(verdict: Verdict): { path: string; commit?: string }[] {
+  return verdict.evidence_refs.flatMap((reference) => {
+    const [, path, commit = ''] = /^git-submodule:(.+)@([^@]*)$/s.exec(reference) ?? [];
+    return path ? { path, commit: /^0+$/.test(commit) ? undefined : commit } : [];
+  });
+}
+
 export const isCheckReceipt = (reference: string) => reference.startsWith('check-receipt:');

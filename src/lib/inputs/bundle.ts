@@ -70,6 +70,22 @@ export async function readBundle(bytes: Uint8Array, context = new RunContext()) 
   }
 }
 
+/** The bundle that is an archive's only file, as a CI system wraps what a job uploads. */
+export async function readWrappedBundle(bytes: Uint8Array, context = new RunContext()) {
+  let inner: ByteArray | undefined;
+  try {
+    for await (const member of await membersOf(memoryFile('', bytes).bytes, context, true)) {
+      if (member.kind === 'folder') continue;
+      if (inner || member.kind !== 'file' || member.size > MOST_BYTES) return undefined;
+      inner = (await member.read()).slice();
+    }
+  } catch (error) {
+    if (error instanceof Refusal) return undefined;
+    throw error;
+  }
+  return inner && readBundle(inner, context);
+}
+
 export const isBundle = async (bytes: Uint8Array) => (await readBundle(bytes)) !== undefined;
 
 /** The digests that a bundle's verdicts are named by. It checks nothing, so that a thousand bundles cost little. */

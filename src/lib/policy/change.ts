@@ -108,6 +108,6 @@ export function submoduleReference({ path, before, after }: Difference): string 
 }
 
 /** What follows the label in each of the verdict's own references that has it. */
-export function citedAs({ evidence_refs }: Verdict, label: 'git-base' | 'git-intent' | 'git-submodule'): string[] {
+export function citedAs({ evidence_refs }: Verdict, label: 'git-base' | 'git-intent'): string[] {
   return evidence_refs.filter((text) => text.startsWith(`${label}:`)).map((text) => text.slice(label.length + 1));
 }

@@ -8,24 +8,14 @@ import { scopeOf } from '../contracts/scope.ts';
 import { selectChecks, SETTINGS_FILE, type Settings } from '../contracts/settings.ts';
 import type { Verdict } from '../contracts/verdict-schema.ts';
 import { sealedVerdict, type CitedEvidence, type IntentFile, type SuppliedVerdict } from '../discover/evidence.ts';
-import { citedAs, isSubmoduleChange, submoduleReference, type Difference } from './change.ts';
+import { isSubmoduleChange, submoduleReference, type Difference } from './change.ts';
 import { failed, problemsOrOk, unchecked, type Check } from '../rules/check.ts';
 import { commandLine, count, quote, shortDigest } from '../wording.ts';
 import type { PullRequest } from './pull-request.ts';
+import { submodulesNotAsCited, unjudgedSubmodule } from './submodules.ts';
 
 const hasFileSide = ({ before, after }: Difference) =>
   [before, after].some((side) => side && side.mode !== 'submodule');
-
-/** A submodule that the verdict cites and the head has moved back is in no list of differences. */
-async function submodulesNotAsCited(verdict: Verdict, request: PullRequest): Promise<string[]> {
-  const paths: string[] = [];
-  for (const cited of citedAs(verdict, 'git-submodule')) {
-    const [path, commit] = [cited.slice(0, cited.lastIndexOf('@')), cited.slice(cited.lastIndexOf('@') + 1)];
-    const entry = await request.entryAtHead(path);
-    if (entry?.mode === 'submodule' ? entry.id !== commit : !/^0+$/.test(commit)) paths.push(path);
-  }
-  return paths;
-}
 
 export async function checkGateCoverage(
   verdict: Verdict,
@@ -38,12 +28,12 @@ export async function checkGateCoverage(
   const uncited = changes.filter(
     (change) => isSubmoduleChange(change) && !verdict.evidence_refs.includes(submoduleReference(change)),
   );
-  const submodules = new Set([...uncited.map(({ path }) => path), ...(await submodulesNotAsCited(verdict, request))]);
+  // One that the verdict cites and the head has moved back is in no list of differences.
+  const movedSince = await submodulesNotAsCited(verdict, (path) => request.entryAtHead(path));
+  const submodules = new Set([...uncited.map(({ path }) => path), ...movedSince]);
   const problems = [
     ...unjudged.map(({ path }) => failed('subject.coverage', 'This path changed, but it was never judged.', { path })),
-    ...Array.from(submodules, (path) =>
-      failed('subject.coverage', 'This submodule is not at a commit that was judged.', { path }),
-    ),
+    ...Array.from(submodules, unjudgedSubmodule),
   ];
   return problemsOrOk('subject.coverage', problems, `${count(changes.length, 'changed path')}, all judged.`);
 }

@@ -50,8 +50,9 @@ function noEvidence(changes: readonly Difference[], hadOld: boolean): Verificati
   const hint = 'Run `ao-evidence validate INTENT`, and commit the bundle that it writes under .evidence/.';
   const notBundles = changes.filter(({ path, after }) => after && isBundlePath(path));
   const why = 'This is no new bundle: it is damaged, holds more than evidence, or edits one that the base has.';
+  const mend = `${hint} If .gitattributes would have Git convert it, add \`/.evidence/* -text -filter\` there first.`;
   return withoutVerdict([
-    ...notBundles.map(({ path }) => unchecked('input.format', why, { file: path, hint })),
+    ...notBundles.map(({ path }) => unchecked('input.format', why, { file: path, hint: mend })),
     unchecked('chain.verdict', `The pull request changes ${paths}, and brings no verdict.${old}`, { hint }),
   ]);
 }
@@ -124,7 +125,10 @@ export async function decideGate(request: PullRequest, options?: RunOptions): Pr
   const { added, rest } = await separateBundles(request.differences, request.read);
   const changes = outlineChange(rest, request.settings).needingVerdict;
   if (changes.length === 0) {
-    const what = rest.length > 0 ? `Only ${count(rest.length, 'exempt path')} changed` : 'No file changed';
+    const what =
+      rest.length > 0
+        ? `Only ${count(rest.length, 'exempt path')} changed`
+        : `No file differs from the base on ${quote(request.target)}`;
     return withoutVerdict([ok('subject.coverage', `${what}, so no verdict is needed.`)]);
   }
 

@@ -1,6 +1,7 @@
 // The three answers: do the files agree, what does the verdict record, and what was not verified.
 import { RESULTS, type Result } from '../contracts/fields.ts';
 import { isLive, type Manifest } from '../contracts/manifest-schema.ts';
+import { citedSubmodules } from '../contracts/references.ts';
 import { LEDGER_LIMITS } from '../ledger/vocabulary.ts';
 import type { VerdictRecord, Verification } from './verification.ts';
 import { amount, count, quote, someOf } from '../wording.ts';
@@ -90,10 +91,14 @@ export function notVerified(verification: Verification): string[] {
   const { verdicts, manifests, ledgers } = verification;
   const shown = shownVerdict(verification);
   const absent = shown?.notSupplied ?? [];
+  const submodules = shown?.verdict ? citedSubmodules(shown.verdict).map(({ path }) => quote(path)) : [];
   const ofEvidence = [
     authorship(shown),
     CLAIMS,
     coverageOf(verification),
+    ...(submodules.length > 0
+      ? [`A folder or an archive cannot show which commit a submodule is at, and only Git can: ${someOf(submodules)}.`]
+      : []),
     ...(absent.length > 0 ? [`Cited and not supplied: ${someOf(absent.map(quote))}.`] : []),
   ];
   return [

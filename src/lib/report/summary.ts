@@ -1,7 +1,7 @@
 // The one summary of a verification. The terminal, Markdown and the page only render it.
 import { uniqueBy } from '../collections.ts';
 import type { Result } from '../contracts/fields.ts';
-import { earlierVerdictsOf } from '../contracts/references.ts';
+import { citedSubmodules, earlierVerdictsOf } from '../contracts/references.ts';
 import { CAUSES } from '../rules/causes.ts';
 import { isFailed, isOk, type Check } from '../rules/check.ts';
 import type { Outcome, VerdictRecord, Verification } from './verification.ts';
@@ -127,8 +127,10 @@ function factsOf({ outcome, manifests }: Verification, shown: VerdictRecord | un
   const verdict = shown?.digest ? shown.verdict : undefined;
   const manifest = shown ? shown.manifest : manifests[0];
   const validator = verdict?.validator_context_id;
+  const submodules = verdict ? citedSubmodules(verdict).length : 0;
   return [
     manifest && sizeOfChange(manifest),
+    submodules > 0 && `${count(submodules, 'submodule')} changed`,
     verdict && (validator ? `judged by ${quote(shorten(validator, 60))}` : 'no validator named'),
     verdict && shown && whoSigned(shown),
     verdict && outcome === 'consistent' && 'evidence intact',

@@ -3,7 +3,7 @@ export const CAUSES = {
   'line-endings': {
     title: 'Line endings',
     proof: 'With CRLF turned into LF, or LF into CRLF, the bytes have the recorded digest.',
-    fix: 'An editor, a paste or Git’s `core.autocrlf` rewrote the line ends. Get the original bytes; in Git, check out with `core.autocrlf=false`.',
+    fix: 'An editor, a paste or Git’s `core.autocrlf` rewrote the line ends. Get the original bytes; in Git, check out with `core.autocrlf=false`, or compare with the commit: `verify --commit HEAD`.',
   },
   bom: {
     title: 'Byte order mark',

@@ -1,23 +1,27 @@
-// Reads evidence that is no part of the change: a bundle, or text with review links in it.
+// Reads evidence that is no part of the change: a bundle, a verdict, or text with review links in it.
+import { readEvidence } from '../../lib/contracts/reading.ts';
 import type { NamedFiles } from '../../lib/discover/known-evidence.ts';
 import { startsWithBytes } from '../../lib/encoding/bytes.ts';
 import { EvidenceError } from '../../lib/errors.ts';
-import { readBundle } from '../../lib/inputs/bundle.ts';
+import { readBundle, readWrappedBundle } from '../../lib/inputs/bundle.ts';
 import { checkPin, linksIn, unpackFiles } from '../../lib/report/share-url.ts';
 import { bytesOf } from '../../lib/inputs/scenario.ts';
 import { isArchiveName } from '../../lib/sources/archive/open.ts';
 import type { FileInput } from '../../lib/sources/input.ts';
 import { quote } from '../../lib/wording.ts';
+import { nodeHasher } from '../disk/hasher.ts';
 
 const GZIP = [0x1f, 0x8b];
 
 export async function readExtraEvidence(inputs: readonly FileInput[]) {
   const evidence: NamedFiles[] = [];
   const warnings: string[] = [];
+  // Most descriptions have no link, so these are worth a word only beside a refusal.
+  const unused: string[] = [];
   for (const { name, bytes } of inputs) {
     const content = await bytes.read();
     if (startsWithBytes(content, GZIP) || isArchiveName(name)) {
-      const files = await readBundle(content);
+      const files = (await readBundle(content)) ?? (await readWrappedBundle(content));
       const hint = 'Run `ao-evidence verify` on it to see what is wrong.';
       if (!files)
         throw new EvidenceError('store.incomplete', `${quote(name)} is damaged, or holds more than evidence.`, {
@@ -26,9 +30,19 @@ export async function readExtraEvidence(inputs: readonly FileInput[]) {
       evidence.push({ name, files });
       continue;
     }
+    // A FAIL that is given loose must count against a PASS of the same files.
+    if ((await readEvidence(content, nodeHasher)).kind === 'verdict') {
+      evidence.push({ name, files: new Map([['verdict.json', content]]) });
+      continue;
+    }
+    const links = linksIn(new TextDecoder().decode(content));
     if (content.includes(0)) warnings.push(`${quote(name)} is neither a bundle nor UTF-8 text.`);
-    for (const [index, link] of linksIn(new TextDecoder().decode(content)).entries()) {
-      if (link.packed === undefined) continue;
+    else if (links.length === 0) unused.push(`${quote(name)} was not used: it is no bundle, and has no review link.`);
+    for (const [index, link] of links.entries()) {
+      if (link.packed === undefined) {
+        warnings.push(`Link ${index + 1} in ${quote(name)} was not used. It names a verdict, but holds no evidence.`);
+        continue;
+      }
       try {
         checkPin(link);
         const files = await unpackFiles(link.packed);
@@ -46,5 +60,5 @@ export async function readExtraEvidence(inputs: readonly FileInput[]) {
       }
     }
   }
-  return { evidence, warnings };
+  return { evidence, warnings, unused };
 }

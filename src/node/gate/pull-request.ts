@@ -80,7 +80,7 @@ async function gateIn(
   }
   const head = await (request.staged ? indexHead(repository, base) : commitHead(repository, base, heads[0] ?? base));
   const targetTree = new GitTree(objects, target.commit);
-  const { evidence, warnings } = await readExtraEvidence(request.evidence ?? []);
+  const { evidence, warnings, unused } = await readExtraEvidence(request.evidence ?? []);
 
   async function readSigners(): Promise<string> {
     const path = String(settings?.signers);
@@ -112,6 +112,7 @@ async function gateIn(
     },
     { hasher: nodeHasher, ...options },
   );
+  if (verification.outcome !== 'consistent') warnings.push(...unused);
   return { verification, site: settings.site, warnings };
 }
 

@@ -82,7 +82,7 @@ describe('the gate passes', () => {
   });
 
   test.each([
-    [BASE, 'No file changed'],
+    [BASE, 'No file differs from the base on "main"'],
     [{ ...BASE, 'docs/a.md': 'x' }, 'Only 1 exempt path changed'],
   ])('with no verdict where none is needed (%#)', async (head, words) => {
     const summary = summarise(await gate({ head, judged: [], settings: { signers: undefined } }));
