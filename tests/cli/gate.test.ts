@@ -147,6 +147,8 @@ test('--evidence takes a link itself, a bundle in a CI artifact and a loose verd
   const { sh, ao, gate } = judgedBranch({}, '--out', '../out.tar.gz');
   sh('cd ..; tar -czf artifact.tar.gz out.tar.gz; tar -xzf out.tar.gz; cp verdicts/sha256/*.json v.json');
   const link = ao(['link', '../out.tar.gz']).stdout.trim();
+  sh(`echo '${link}' > ../link.txt`);
+  expect(ao(['verify', '../link.txt', '--root', '.']).status).toBe(0);
   const given = [link, '../artifact.tar.gz', '../v.json', '../intent.md'];
   expect(given.map((each) => gate('--evidence', each))).toMatchObject([
     { status: 0 },

@@ -1,7 +1,9 @@
 import { parseChangedPaths } from '../../lib/checks/subject/changed-paths.ts';
 import { decodeJsonText } from '../../lib/encoding/json-text.ts';
 import { EvidenceError } from '../../lib/errors.ts';
+import { isJsonName } from '../../lib/inputs/names.ts';
 import type { VerifyRequest } from '../../lib/inputs/request.ts';
+import { isArchiveName } from '../../lib/sources/archive/formats.ts';
 import type { FileInput, Input } from '../../lib/sources/input.ts';
 import { verify } from '../../lib/verify.ts';
 import { expectFiles } from '../../node/disk/hash-files.ts';
@@ -26,13 +28,31 @@ function expectFilesFrom(inputs: Input[]) {
   for (const input of inputs) if (input.type === 'file') expectFiles(input.bytes.size / BYTES_PER_ENTRY);
 }
 
+const LINK_FILE_BYTES = 2 ** 16;
+
+/** A link is too long for some shells, so it may come as the whole of a text file or of standard input. */
+async function linkIn(input: Input): Promise<string | undefined> {
+  if (
+    input.type !== 'file' ||
+    input.bytes.size > LINK_FILE_BYTES ||
+    isArchiveName(input.name) ||
+    isJsonName(input.name)
+  )
+    return undefined;
+  // A file that cannot be read is left for the engine to report.
+  const text = new TextDecoder().decode(await input.bytes.read().catch(() => undefined)).trim();
+  return /^https?:\/\/\S+\/#(verdict|files)=\S+$/.test(text) ? text : undefined;
+}
+
 /** Paths and review links. A link's pin counts as `expect`. */
 export async function openInputs(words: string[], opener = new InputArguments()): Promise<VerifyRequest> {
   const inputs: Input[] = [];
   const pins = new Set<string>();
   for (const word of new Set(words)) {
-    const link = isLink(word) && (await (await import('../../lib/create/review-link.ts')).openLink(word));
-    inputs.push(...(link ? link.inputs : [await opener.open('', word)]));
+    const input = isLink(word) ? undefined : await opener.open('', word);
+    const address = input ? await linkIn(input) : word;
+    const link = address && (await (await import('../../lib/create/review-link.ts')).openLink(address));
+    inputs.push(...(link ? link.inputs : input ? [input] : []));
     if (link && link.expect) pins.add(link.expect);
   }
   if (pins.size > 1)

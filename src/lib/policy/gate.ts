@@ -53,7 +53,9 @@ function noEvidence(changes: readonly Difference[], hadOld: boolean): Verificati
   const mend = `${hint} If .gitattributes would have Git convert it, add \`/.evidence/* -text -filter\` there first.`;
   return withoutVerdict([
     ...notBundles.map(({ path }) => unchecked('input.format', why, { file: path, hint: mend })),
-    unchecked('chain.verdict', `The pull request changes ${paths}, and brings no verdict.${old}`, { hint }),
+    unchecked('chain.verdict', `The pull request changes ${paths}, and brings no verdict.${old}`, {
+      hint: `${hint} If .gitignore covers it, use \`git add -f\`.`,
+    }),
   ]);
 }
 
