@@ -2,7 +2,7 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { Store, storeVerdict } from '../../src/node/exports-steps.ts';
+import { Store, storeVerdict } from '../../src/node/index.ts';
 import { DRAFT, expectRefusal, FACTS, NODE, workspace } from '../support/cli.ts';
 import { INTENT, sha256 } from '../support/on-disk.ts';
 
