@@ -2,7 +2,12 @@
 export default {
   testRunner: 'vitest',
   vitest: { configFile: 'tests/mutation/vitest.config.ts', related: false },
-  mutate: ['src/lib/{checks,policy,signatures,loop}/**/*.ts', 'src/lib/report/exit-code.ts'],
+  mutate: [
+    'src/lib/{checks,policy,signatures,loop}/**/*.ts',
+    'src/lib/report/exit-code.ts',
+    // These only put words to a difference that has been found.
+    '!src/lib/checks/subject/{explain,hints}.ts',
+  ],
   // Nearly all strings are the wording of messages.
   mutator: { excludedMutations: ['StringLiteral'] },
   ignoreStatic: true,
