@@ -1,7 +1,8 @@
 // What the gate cannot read, or was not given, never counts in a pull request's favour.
 import { expect, test } from 'vitest';
-import { exitCodeOf, memoryFolder } from '../../../src/lib/index.ts';
-import { problemsOf, sha256 } from '../../support/evidence.ts';
+import { exitCodeOf, memoryFolder, verify } from '../../../src/lib/index.ts';
+import { withSubmodulesCompared } from '../../../src/lib/policy/submodules.ts';
+import { chainOf, problemsOf, sha256 } from '../../support/evidence.ts';
 import { BASE, gate, HEAD, INTENT, judge, submodule } from './pull-request.ts';
 
 const endOf = async (request) => {
@@ -69,4 +70,15 @@ test('a removed submodule is judged if it is cited at zeros, and an added one on
     1,
     'failed subject.coverage src/more',
   ]);
+});
+
+test.each([
+  ['at the cited commit', submodule('1'), 0],
+  ['at another commit', submodule('2'), 1],
+  ['a file', { ...submodule('1'), mode: 'file' }, 1],
+  ['gone', undefined, 1],
+])('verifying a commit whose submodule is %s', async (_, entry, exit) => {
+  const { loose, tree } = chainOf({ fields: { evidence_refs: [`git-submodule:lib@${'1'.repeat(40)}`] } });
+  const result = await withSubmodulesCompared(await verify({ inputs: [...loose, tree] }), async () => entry);
+  expect([exitCodeOf(result), problemsOf(result)]).toEqual([exit, exit ? ['failed subject.coverage lib'] : []]);
 });
