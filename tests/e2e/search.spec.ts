@@ -51,6 +51,14 @@ test('the first result for a rule, a cause or a field lands on its definition', 
   }
 });
 
+test('search works in a browser that is never idle', async ({ context }) => {
+  const page = await context.newPage();
+  await page.addInitScript(() => (window.requestIdleCallback = () => 0));
+  await page.goto('/');
+  await expect((await search(page, 'verdict')).first()).toBeVisible();
+  await page.close();
+});
+
 test('a name that many pages use finds its contract among the first three', async ({ page }) => {
   await page.goto('/');
   for (const [words, address] of [

@@ -3,19 +3,24 @@ import { fileURLToPath } from 'node:url';
 
 const BOX = JSON.stringify(fileURLToPath(new URL('../search/box.ts', import.meta.url)));
 const LAZY_IMPORT = /const \{ PagefindUI \} = await import\(['"]@pagefind\/default-ui['"]\);/;
+const WHEN_IDLE = 'window.requestIdleCallback ||';
 
 /**
  * Starlight has no setting for how Pagefind's box treats queries, results and failures, so its script is given our box.
- * That is imported with the page, to be there when the connection fails.
+ * That is imported with the page, to be there when the connection fails. It does not wait for an idle moment, which a
+ * busy browser may never report.
  */
 export function searchBox(): AstroIntegration {
   const plugin = {
     name: 'search-box',
     transform(code: string, id: string) {
       if (!/starlight.*Search\.astro\?.*type=script/.test(id) || !code.includes('new PagefindUI')) return undefined;
-      if (!LAZY_IMPORT.test(code))
+      if (!LAZY_IMPORT.test(code) || !code.includes(WHEN_IDLE))
         throw new Error("Starlight's search script has changed. Update site/build/search.ts.");
-      return { code: `import { PagefindUI } from ${BOX};\n${code.replace(LAZY_IMPORT, '')}`, map: null };
+      return {
+        code: `import { PagefindUI } from ${BOX};\n${code.replace(LAZY_IMPORT, '').replace(WHEN_IDLE, '')}`,
+        map: null,
+      };
     },
   };
   return {
