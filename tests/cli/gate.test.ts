@@ -157,3 +157,12 @@ test('--evidence takes a link itself, a bundle in a CI artifact and a loose verd
     { status: 2, stderr: expect.stringContaining('"../intent.md" was not used') },
   ]);
 });
+
+test('a shallow clone that lacks the commit that was judged on is told to fetch, and not to validate again', () => {
+  const { home, sh, ao } = judgedBranch();
+  sh(`git switch -q main; for i in 1 2; do echo $i > news; ${COMMIT}; done; git switch -q work; git rebase -q main
+    git clone -q --depth 2 --no-single-branch "file://$PWD" ../shallow`);
+  const gate = (base) => ao(['gate', 'pr', '--base', base], join(home, 'shallow'));
+  expect(gate('origin/main')).toMatchObject({ status: 3, stdout: expect.stringContaining('--unshallow') });
+  expect(gate('')).toMatchObject({ status: 2, stderr: expect.not.stringContaining('git fetch') });
+});

@@ -36,7 +36,13 @@ export async function checkGateBase(judged: Judged, request: PullRequest, contex
   const commits = citedAs(verdict, 'git-base');
   if (commits.length === 0) return [unchecked('gate.base', 'The verdict cites no base commit.')];
   for (const commit of commits) {
-    if (await request.isInTargetHistory(commit)) continue;
+    const isInHistory = await request.isInTargetHistory(commit);
+    if (isInHistory) continue;
+    if (isInHistory === undefined) {
+      const message = `This is a shallow clone, and the commit that the change was judged on is not in the part of ${target} that it has.`;
+      const hint = 'Fetch the rest: `git fetch --unshallow`. With actions/checkout, set `fetch-depth: 0`.';
+      return [unchecked('gate.base', message, { found: shorten(commit, 64), hint })];
+    }
     const message = `The change was judged on top of a commit that is not in the history of ${target}, as happens when the pull request below it was squashed.`;
     const hint = 'Rebase on the target, run `ao-evidence validate INTENT` again, and commit the bundle that it writes.';
     return [failed('gate.base', message, { found: shorten(commit, 64), hint })];

@@ -19,7 +19,8 @@ export interface PullRequest {
   entryAtHead(path: string): Promise<PathEntry | undefined>;
   /** `commit` is one that `isInTargetHistory` accepted. */
   entryAt(commit: string, path: string): Promise<PathEntry | undefined>;
-  isInTargetHistory(commit: string): Promise<boolean>;
+  /** Undefined where a shallow clone cannot tell. */
+  isInTargetHistory(commit: string): Promise<boolean | undefined>;
   /** The digests of the verdicts in the target's own bundles. They were for other pull requests. */
   verdictsInTarget(): Promise<ReadonlySet<string>>;
   /** Bundles and links from outside the change. */

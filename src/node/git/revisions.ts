@@ -72,13 +72,17 @@ export async function resolveCommit(repository: Repository, revision: string): P
   const commit = await findCommit(repository, revision);
   if (commit) return refuseAmbiguous(repository, revision).then(() => commit);
   if (revision === 'HEAD') throw refusal('This branch has no commit yet.', 'Commit the project as it is now first.');
+  const message = `There is no commit named ${quote(revision)} in this repository.`;
+  // What goes into a command to copy must be a plain name. An empty one would make it fetch everything.
+  if (!/^[\p{L}\p{N}_][\p{L}\p{N}_./+-]*$/u.test(revision) || revision.includes('..'))
+    throw refusal(message, 'Name one branch or commit. If the name comes from a variable, see whether that is set.');
   const [remote = '', ...rest] = revision.replace(/^refs\/remotes\//, '').split('/');
   const branch = rest.join('/');
   const fetch = `git fetch ${isShallow(repository) ? '--unshallow ' : ''}`;
   const hint = (await listRemotes(repository)).includes(remote)
     ? `Check the name, or fetch it: \`${fetch}${remote} ${branch}:refs/remotes/${remote}/${branch}\`.`
     : `Check the name, or fetch it: \`${fetch}origin ${revision}:${revision}\`.`;
-  throw refusal(`There is no commit named ${quote(revision)} in this repository.`, hint);
+  throw refusal(message, hint);
 }
 
 /** The branch that a change is for: `name`, else the remote's default branch, else `main`, else `master`. */
@@ -135,8 +139,13 @@ export async function mergeBase(repository: Repository, target: Target, heads: r
   return base;
 }
 
-/** Whether `commit` is `tip` or one of its ancestors. It may be any text, such as a verdict's own claim. */
-export async function isInHistory(repository: Repository, commit: string, tip: string): Promise<boolean> {
+/**
+ * Whether `commit` is `tip` or one of its ancestors. It may be any text, such as a verdict's own claim. Undefined where
+ * a shallow clone cannot tell.
+ */
+export async function isInHistory(repository: Repository, commit: string, tip: string) {
   if (!/^[0-9a-f]+$/.test(commit) || commit.length !== tip.length) return false;
-  return commit === tip || (await tryGit(repository, ['merge-base', '--is-ancestor', commit, tip])).code === 0;
+  if (commit === tip || (await tryGit(repository, ['merge-base', '--is-ancestor', commit, tip])).code === 0)
+    return true;
+  return isShallow(repository) ? undefined : false;
 }
