@@ -1,6 +1,6 @@
 import { describeEnding, hasPassed } from '../contracts/receipt-ending.ts';
 import type { Receipt } from '../contracts/receipt-schema.ts';
-import { isCheckReceipt, parseCitation, referencesOf } from '../contracts/references.ts';
+import { isCheckReceipt, isMalformedReceipt, referencesOf } from '../contracts/references.ts';
 import type { Verdict } from '../contracts/verdict-schema.ts';
 import type { CitedEvidence } from '../discover/evidence.ts';
 import { inFile, isInTree, isOfKind, type SuppliedFile } from '../inputs/load-files.ts';
@@ -71,10 +71,7 @@ export function checkCitedFiles(cited: readonly CitedEvidence[], verdict: Verdic
       ...(!reading && supportsPass && isCheckReceipt(citation.reference) ? [UNREADABLE_RECEIPT] : []),
     ]);
   });
-  // A digest that was cut short must not turn a receipt into free text.
-  const malformed = referencesOf(verdict).filter(
-    (reference) => isCheckReceipt(reference) && reference.includes('#sha256') && !parseCitation(reference),
-  );
+  const malformed = referencesOf(verdict).filter(isMalformedReceipt);
   const hint = 'Ask for a verdict that cites the receipt as `ao-evidence check` prints it.';
   return [
     ...checks,

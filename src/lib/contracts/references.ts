@@ -57,3 +57,7 @@ export function citedSubmodules(verdict: Verdict): { path: string; commit?: stri
 }
 
 export const isCheckReceipt = (reference: string) => reference.startsWith('check-receipt:');
+
+/** A digest that was cut short must not turn a receipt into free text. */
+export const isMalformedReceipt = (reference: string) =>
+  isCheckReceipt(reference) && reference.includes('#sha256') && !parseCitation(reference);

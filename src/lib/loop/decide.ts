@@ -3,7 +3,7 @@ import type { BriefCheck, Judgment } from '../contracts/agent-protocol.ts';
 import { NOT_BLANK, type Result } from '../contracts/fields.ts';
 import { criteriaLeftOut } from '../contracts/intent.ts';
 import { isLive } from '../contracts/manifest-schema.ts';
-import { parseCitation } from '../contracts/references.ts';
+import { isMalformedReceipt, parseCitation } from '../contracts/references.ts';
 import type { Verdict } from '../contracts/verdict-schema.ts';
 import { fileName } from '../paths.ts';
 import { quote, someOf } from '../wording.ts';
@@ -94,7 +94,8 @@ function tidy(judgment: Judgment): Omit<Decision, 'decidedBy'> {
 /** Whether `verify` could not confirm the reference: a receipt that this validation did not make, or a wrong digest. */
 function isUnfounded(reference: string, { checks, subject }: Facts): boolean {
   const citation = parseCitation(reference);
-  if (!citation || checks.some((check) => check.reference === reference)) return false;
+  if (!citation) return isMalformedReceipt(reference);
+  if (checks.some((check) => check.reference === reference)) return false;
   const named = subject.manifest.entries.filter(isLive).filter(({ path }) => fileName(path) === citation.name);
   const isWrong = named.length > 0 && named.every(({ digest }) => digest !== citation.digest);
   return isWrong || /^[\w-]*receipt:/.test(reference);

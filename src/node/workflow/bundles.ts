@@ -75,7 +75,7 @@ export class Bundles {
   #write(content: Uint8Array, then: () => void): boolean {
     const folder = dirname(this.#temporary);
     try {
-      const isNew = !this.#out && !statOf(folder)?.isDirectory();
+      const isNew = folder === this.#usualFolder && !statOf(folder)?.isDirectory();
       if (isNew) mkdirSync(folder);
       rmSync(this.#temporary, { force: true });
       try {

@@ -1,4 +1,5 @@
 // `validate` and `run` on a project: the loop, with processes for its agents and checks and a store for its memory.
+import { resolve } from 'node:path';
 import type { Manifest } from '../../lib/contracts/manifest-schema.ts';
 import type { Role } from '../../lib/contracts/settings-schema.ts';
 import { storePath } from '../../lib/contracts/store-layout.ts';
@@ -12,7 +13,7 @@ import { requireCriteria, type Task } from '../../lib/loop/task.ts';
 import { validateSubject } from '../../lib/loop/validate.ts';
 import { conclude } from './conclude.ts';
 import { changeRulesFor, ProjectFiles, storedManifest } from './files.ts';
-import { settingPath } from './project.ts';
+import { pathInProject, settingPath } from './project.ts';
 import { Records } from './records.ts';
 import type { WorkflowRequest, WorkflowResult } from './request.ts';
 import { withSession, type Session } from './session.ts';
@@ -36,7 +37,7 @@ async function withFiles<Result>(
   base: Manifest | undefined,
   use: (files: ProjectFiles) => Promise<Result>,
 ) {
-  const { project, rules, scratch, intent } = session;
+  const { project, rules, scratch, intent, request } = session;
   const source =
     project.repository && rules.target
       ? gitSource(project.repository, rules.target, scratch)
@@ -48,7 +49,9 @@ async function withFiles<Result>(
   try {
     const start = await source.capture();
     session.programs.refuseOwnJudge(start);
-    return await use(new ProjectFiles(source, start, changeRulesFor(project, rules, start, intent.file)));
+    const outPath = request.out === undefined ? undefined : pathInProject(project, resolve(project.cwd, request.out));
+    const changeRules = { ...changeRulesFor(project, rules, start, intent.file), outPath };
+    return await use(new ProjectFiles(source, start, changeRules));
   } finally {
     await source.close();
   }
@@ -89,7 +92,8 @@ export function validateProject(request: ValidateRequest): Promise<WorkflowResul
     return withFiles(session, request.baseManifest, async (files) => {
       const subject = await files.capture(task);
       if (!subject) {
-        const message = `Nothing differs from ${rules.target ? `the base on ${rules.target.name}` : 'the base manifest'}, so there is no change to judge.`;
+        const but = files.start.differences.length > 0 ? ' but the intent’s own file or evidence' : '';
+        const message = `Nothing${but} differs from ${rules.target ? `the base on ${rules.target.name}` : 'the base manifest'}, so there is no change to judge.`;
         const hint = 'Make the change first, have `ao-evidence run` make it, or name another target with --base.';
         throw new EvidenceError('change.empty', message, { hint });
       }

@@ -1,6 +1,7 @@
 // Ends `validate` and `run`: a PASS is signed and bundled, and whatever was stored is verified as a reviewer would.
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { isLive } from '../../lib/contracts/manifest-schema.ts';
 import { exemptMatcher } from '../../lib/contracts/settings.ts';
 import type { Verdict } from '../../lib/contracts/verdict-schema.ts';
 import { packBundle } from '../../lib/create/bundle.ts';
@@ -15,30 +16,13 @@ import { verify } from '../../lib/verify.ts';
 import { nodeHasher } from '../disk/hasher.ts';
 import { linesOf, tryGit } from '../git/command.ts';
 import { collectEvidence } from '../store/collect.ts';
+import { addFlagsFor } from './add-flags.ts';
 import { signStored } from './bundles.ts';
 import type { ProjectFiles } from './files.ts';
-import { pathInProject } from './project.ts';
 import type { Records } from './records.ts';
 import type { WorkflowResult } from './request.ts';
 import type { Session } from './session.ts';
 import type { FileChange } from './subject.ts';
-
-/** What `git add` needs to take the file, where `.gitignore` or a sparse checkout would have it refuse. */
-async function addFlagsFor({ project, warn }: Session, file: string): Promise<string[] | undefined> {
-  const [{ repository }, path] = [project, pathInProject(project, file)];
-  if (!repository || !path) return undefined;
-  const [ignored, sparse, filter] = await Promise.all([
-    tryGit(repository, ['check-ignore', '-q', '--no-index', `./${path}`]),
-    tryGit(repository, ['config', '--type=bool', 'core.sparseCheckout']),
-    tryGit(repository, ['check-attr', 'filter', '--', path]),
-  ]);
-  if (filter.stdout.toString().endsWith(': lfs\n')) {
-    warn(
-      'Git LFS would store the bundle, and the gate would see only a pointer. Add `/.evidence/* -filter` to .gitattributes.',
-    );
-  }
-  return [...(ignored.code === 0 ? ['-f'] : []), ...(sparse.stdout.includes('true') ? ['--sparse'] : [])];
-}
 
 /** The checks saw such edits, but a commit would hold only the submodule's own last commit. */
 async function warnOfSubmodules({ project: { repository, top }, warn }: Session) {
@@ -71,13 +55,15 @@ async function warnOfGate(
   }
 }
 
-async function verifyStored({ store, warn }: Session, verdict: Verdict, { snapshot }: FileChange) {
+async function verifyStored({ store, warn }: Session, verdict: Verdict, { snapshot, manifest }: FileChange) {
   const expect = verdict.artifact_digest;
   const { files, warnings } = await collectEvidence({ store, verdict: expect });
   warnings.forEach(warn);
   const { content } = await packBundle(files);
   const inputs = [memoryFile(`${expect.slice(0, 12)}.tar.gz`, content)];
-  const verification = await verify({ inputs, subject: snapshot.folder, expect }, { hasher: nodeHasher });
+  // Any folder would match a manifest of deletions alone, so it holds only together with the list of what changed.
+  const changed = manifest.entries.some(isLive) ? undefined : manifest.entries.map(({ path }) => path);
+  const verification = await verify({ inputs, subject: snapshot.folder, expect, changed }, { hasher: nodeHasher });
   if (verdict.verdict !== 'PASS' || verification.outcome === 'consistent') return { verification, content };
   throw new EvidenceError('store.incomplete', 'The stored PASS does not verify, so no bundle was written.', {
     hint: 'Stop whatever writes to the project or the store, and run `ao-evidence validate` again.',
@@ -116,5 +102,10 @@ export async function conclude(
   await bundles.write(file, content);
   await warnOfSubmodules(session);
   await warnOfGate(session, files, task, subject, result.report.intent_ref ?? '');
-  return { ...result, verdict, verification, bundle: { file, addFlags: await addFlagsFor(session, file) } };
+  return {
+    ...result,
+    verdict,
+    verification,
+    bundle: { file, addFlags: await addFlagsFor(project, file, session.warn) },
+  };
 }

@@ -54,7 +54,7 @@ export class Records {
     const elsewhere = this.journal.notes('bundled').map(({ file }) => resolve(project.top, file));
     for (const file of await withdrawPasses([...bundles.list(), ...elsewhere, bundles.fileFor(fail)], fail)) {
       warn(
-        `This FAIL withdraws an earlier PASS of the same files, so ${pathInProject(project, file) ?? file} was removed.`,
+        `This FAIL withdraws an earlier PASS of the same files, so ${pathInProject(project, file) ?? file} was removed. If it was committed, commit its removal too.`,
       );
     }
   }

@@ -8,9 +8,10 @@ import { History } from '../../lib/loop/history.ts';
 import { readTask, type Task } from '../../lib/loop/task.ts';
 import { sha256 } from '../disk/hasher.ts';
 import { StoreReader } from '../store/reader.ts';
+import { addFlagsFor } from './add-flags.ts';
 import { changeRulesFor, storedManifest } from './files.ts';
 import { intentsIn, Journal, type Note } from './journal.ts';
-import { rulesFor, storeFolder, withProject, type Project, type ProjectRequest } from './project.ts';
+import { pathInProject, rulesFor, storeFolder, withProject, type Project, type ProjectRequest } from './project.ts';
 import { withScratch } from './session.ts';
 import { folderSource, gitSource, type Snapshot, type Source } from './snapshot.ts';
 import { subjectOf, type FileChange } from './subject.ts';
@@ -57,13 +58,16 @@ interface Standing {
   allowance: number;
 }
 
-function nextCommand({ opened, history, subject, intent, bundle, allowance }: Standing, project: Project): string[] {
+async function nextCommand({ opened, history, subject, intent, bundle, allowance }: Standing, project: Project) {
   const target = opened.target ? ['--base', opened.target] : [];
   const command = (verb: string, ...flags: string[]) => ['ao-evidence', verb, intent, ...target, ...flags];
   if (history.proposal !== undefined) return command('run', '--accept-plan');
   if (subject && history.currentPass(subject)) {
     if (!bundle || !existsSync(bundle)) return command('run');
-    return project.repository ? ['git', 'add', '-A'] : ['ao-evidence', 'verify', bundle, '--root', project.top];
+    if (!project.repository) return ['ao-evidence', 'verify', bundle, '--root', project.top];
+    // `git add -A` would pass over an ignored bundle in silence.
+    const flags = (await addFlagsFor(project, bundle, () => undefined)) ?? [];
+    return ['git', 'add', ...(flags.length > 0 ? [...flags, bundle] : ['-A'])];
   }
   if (opened.command === 'validate' && project.repository) return command('validate');
   const needsRepair = !subject || (history.standingDoubt(subject)?.decidedBy ?? 'nobody') !== 'nobody';
@@ -78,7 +82,7 @@ function comparer(project: Project, store: string, scratch: string, base: string
   const snapshots = new Map<string, Promise<Snapshot | undefined>>();
   return {
     close: () => Promise.all(sources.map((source) => source.close())),
-    async compare(task: Task, opened: Note<'opened'>) {
+    async compare(task: Task, opened: Note<'opened'>, lastBundle?: string) {
       const rules = await rulesFor(project, base ?? opened.target);
       const capture = async () => {
         const manifest = await storedManifest(store, opened.baseManifest);
@@ -92,8 +96,10 @@ function comparer(project: Project, store: string, scratch: string, base: string
       const key = rules.target?.commit ?? opened.baseManifest ?? '';
       if (!snapshots.has(key)) snapshots.set(key, capture());
       const snapshot = await snapshots.get(key);
+      const outPath = lastBundle && pathInProject(project, lastBundle);
       const subject =
-        snapshot && (await subjectOf(snapshot, changeRulesFor(project, rules, snapshot, opened.intentFile), task));
+        snapshot &&
+        (await subjectOf(snapshot, { ...changeRulesFor(project, rules, snapshot, opened.intentFile), outPath }, task));
       return { subject, allowance: rules.settings.repair_rounds };
     },
   };
@@ -135,7 +141,7 @@ export function projectStatus(request: ProjectRequest = {}): Promise<ProjectStat
         if (proposal && new Journal(project, store, sha256(Buffer.from(proposal))).notes('opened').length > 0)
           return null;
 
-        const compared = await files.compare(task, opened).catch(warnOf);
+        const compared = await files.compare(task, opened, journal.notes('bundled').at(-1)?.file).catch(warnOf);
         const { subject, allowance = opened.repairRounds } = compared ?? {};
         const current = subject && (history.standingPasses(subject).at(-1) ?? history.standingDoubt(subject));
         const { verdict } = current ?? history.lastVerdict ?? {};
@@ -153,7 +159,7 @@ export function projectStatus(request: ProjectRequest = {}): Promise<ProjectStat
             ? { result: verdict.verdict, digest: verdict.artifact_digest, validated_at: verdict.validated_at }
             : null,
           covers_files: compared && current !== undefined,
-          next: nextCommand({ opened, history, subject, intent, bundle, allowance }, project),
+          next: await nextCommand({ opened, history, subject, intent, bundle, allowance }, project),
         };
       }
 

@@ -35,6 +35,8 @@ export interface ChangeRules {
   intentPath?: string;
   /** The ledger, if it is in the project. Recording a verdict there must not alter what is judged. */
   ledgerPath?: string;
+  /** Where the bundle goes, if that is named and in the project. The last one written there is no part of the change. */
+  outPath?: string;
   /** What `init` wrote and the target does not have yet, as it was at the start. */
   setUp: readonly Difference[];
 }
@@ -47,11 +49,11 @@ export function fingerprintOf(differences: readonly Difference[]): string {
   return sha256(utf8(JSON.stringify(rows)));
 }
 
-export async function outlineOf(snapshot: Snapshot, { settings, intentPath, ledgerPath }: ChangeRules) {
+export async function outlineOf(snapshot: Snapshot, { settings, intentPath, ledgerPath, outPath }: ChangeRules) {
   const { rest } = await separateBundles(snapshot.differences, snapshot.read);
   const isLedger = (path: string) => path === ledgerPath || (ledgerPath && path.startsWith(`${ledgerPath}.writing/`));
   return outlineChange(
-    rest.filter(({ path }) => !isLedger(path)),
+    rest.filter(({ path, before }) => !isLedger(path) && (path !== outPath || before)),
     settings,
     intentPath,
   );

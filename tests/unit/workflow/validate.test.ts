@@ -132,6 +132,8 @@ test('a bundle holds no log and no local path, even one that the validator cites
 describe('the validator’s own files are the target’s', () => {
   test.each([
     [['sh', 'src/judge.sh'], ''],
+    [['sh', '-c', 'A=1 sh -e "src/judge.sh" 2>&1'], ''],
+    [['sh', '-ec', 'exec ./src/judge.sh'], `chmod +x src/judge.sh; ${ON_MAIN}`],
     [['./src/judge.sh'], `chmod +x src/judge.sh; ${ON_MAIN}`],
     [['sh', 'tools/judge.sh'], `ln -s src tools; ${ON_MAIN}`],
   ])('%j', async (validate, setUp) => {
@@ -202,4 +204,34 @@ test('without Git it needs a base manifest that covers the folder', async () => 
   await expect(project.validate()).rejects.toMatchObject({ code: 'manifest.base' });
   await expect(project.validate({ baseManifest: part })).rejects.toThrow('does not cover');
   expect((await manifestIn(await project.validate({ baseManifest: whole }))).declared_roots).toEqual(['src/count']);
+});
+
+test('a change that only deletes files can pass', async () => {
+  const project = makeProject({ files: { 'src/[old].txt': 'old' }, settings: { checks: [] } });
+  project.sh('rm src/*');
+  expect(await project.validate()).toMatchObject({ status: 'PASS', verification: { outcome: 'consistent' } });
+});
+
+test('a PASS that cites a receipt by a digest that is cut short is not proven', async () => {
+  const project = makeProject({ validate: APPROVE.replace('src/count:1', 'check-receipt:r.json#sha256=12ab') });
+  project.sh(SOLVE);
+  expect((await project.validate()).status).toBe('NOT_PROVEN');
+});
+
+test('a bundle at --out is no part of the next change, and is one to commit only under .evidence', async () => {
+  const project = makeProject();
+  project.sh(SOLVE);
+  expect((await project.validate({ out: '.evidence/named.tar.gz' })).bundle.addFlags).toEqual([]);
+  await project.validate({ out: 'e.tar.gz' });
+  const { status, bundle, warnings } = await project.validate({ out: 'e.tar.gz' });
+  expect([status, bundle.addFlags, warnings]).toEqual(['PASS', undefined, [expect.stringContaining('--evidence')]]);
+});
+
+test.each([
+  ['* text eol=lf', 1],
+  ['* text=auto eol=lf', 0],
+])('with %j in .gitattributes there are %i warnings that Git would convert the bundle', async (line, warnings) => {
+  const project = makeProject({ files: { '.gitattributes': `${line}\n` } });
+  project.sh(SOLVE);
+  expect((await project.validate()).warnings).toHaveLength(warnings);
 });
