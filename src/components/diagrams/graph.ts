@@ -1,5 +1,5 @@
 /** What a box means; `Diagram.astro` gives each tone its colours. */
-type Tone = 'step' | 'optional' | 'outside' | 'question' | 'good' | 'bad' | 'open';
+type Tone = 'step' | 'optional' | 'outside' | 'decision' | 'good' | 'bad' | 'open';
 
 export interface Box {
   title: string;

@@ -37,14 +37,14 @@ export const outcomes: Graph = {
     footing: {
       title: 'Basis in doubt?',
       detail: 'subject, intent, changed\npaths, identities, freshness',
-      tone: 'question',
+      tone: 'decision',
     },
     failure: {
       title: 'Failure shown?',
       detail: 'a criterion fails, scope is\nbroken, a check weakened',
-      tone: 'question',
+      tone: 'decision',
     },
-    gap: { title: 'Evidence lacking?', detail: 'for a criterion, or from\na required judge', tone: 'question' },
+    gap: { title: 'Evidence lacking?', detail: 'for a criterion, or from\na required judge', tone: 'decision' },
     unsound: { title: 'NOT_PROVEN', tone: 'open' },
     fail: { title: 'FAIL', tone: 'bad' },
     unproven: { title: 'NOT_PROVEN', tone: 'open' },
@@ -66,8 +66,8 @@ export const repair: Graph = {
     'testable new approach leads to repair, and anything else ends the attempt. Repaired content is judged afresh.',
   boxes: {
     finding: { title: 'Failed check or finding', tone: 'outside' },
-    bounds: { title: 'Free to go on?', detail: 'within bounds, and not\ncancelled or refused', tone: 'question' },
-    cause: { title: 'Cause understood?', tone: 'question' },
+    bounds: { title: 'Free to go on?', detail: 'within bounds, and not\ncancelled or refused', tone: 'decision' },
+    cause: { title: 'Cause understood?', tone: 'decision' },
     helper: { title: 'One helper', detail: 'gives a new\napproach?', tone: 'optional' },
     fix: { title: 'Repair directly', tone: 'step' },
     judge: { title: 'Judge afresh', detail: 'the changed content', tone: 'step' },

@@ -9,7 +9,7 @@ const HEADER = `# Addresses and anchors that people may have linked to. A build 
 /** Files that people and programs link to, beside the pages. */
 const LINKED_FILE = /^\/(llms(-full)?\.txt|schemas\/.+|[^/]+\/index\.json|conformance\/[^/]+)$/;
 
-/** Headings, clauses, fields, rules and terms. The ids of drawings and controls are nobody's link target. */
+/** Headings, clauses, fields, rules and terms. The ids of drawings and controls are never linked to. */
 function anchorsOf({ address, document }: Page): string[] {
   if (address === VERIFIER) return [];
   return [...document.querySelectorAll('.sl-markdown-content [id]')]

@@ -23,7 +23,7 @@ export function markdownOf(document: Document, url: URL): string {
   // A cell of a Markdown table is one line, so a field's heading becomes code, and the blocks after it follow on.
   for (const heading of all('td h3')) heading.replaceWith(textElement('code', heading.textContent.trim()));
   for (const block of all('td div')) block.replaceWith(' ', ...block.childNodes);
-  // A diagram is drawn once for each width of screen. Its description stands in for it.
+  // A diagram is drawn once for each width of screen. Its description replaces it.
   for (const drawing of all('svg')) {
     const description = drawing.getAttribute('aria-label');
     const isRepeat = drawing.nextElementSibling?.getAttribute('aria-label') === description;

@@ -1,4 +1,4 @@
-// The verifier does not read a judgment receipt's fields, so no schema of ours describes them. The example keys the table.
+// The verifier does not read a judgment receipt's fields, so no schema of ours describes them. The table has the example's keys.
 import type { judgmentReceipt } from '../examples/project.ts';
 import { rows } from './field-rows.ts';
 

@@ -21,7 +21,7 @@ export function generatedHeadings(source: string): Entry[] {
   });
 }
 
-/** Throws unless each rule stands once on the page that the verifier's findings link to. */
+/** Throws unless each rule appears once on the page that the verifier's findings link to. */
 export function requireEveryRule(pages: readonly { id: string; body?: string }[]) {
   const headings = new Map(pages.map(({ id, body = '' }) => [id, generatedHeadings(body)]));
   const problems = RULE_IDS.flatMap((id) => {

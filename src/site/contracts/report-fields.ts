@@ -9,7 +9,7 @@ const top = rows<Report>('', {
   outcome: ['`inconsistent`, `unchecked`, `incomplete` or `consistent`', 'Whether the files agree.'],
   verdicts: ['array of objects', 'The selected verdicts that are intact, oldest first. A broken one is not listed.'],
   history: ['array of objects', 'The other intact verdicts that were supplied, in the same form. They add no checks.'],
-  subject: ['object or null', 'The tree that was compared.'],
+  subject: ['object or null', 'The folder, archive or commit that was compared with the manifest.'],
   coverage: ['array of objects', 'What the manifest of each selected verdict covers. Nothing else was judged.'],
   inputs: ['array of objects', 'Each file, folder and archive that was supplied, sorted by name.'],
   checks: ['array of objects', 'The result of every rule that applied. The outcome follows from these.'],
@@ -28,8 +28,8 @@ const nested = [
     validated_at: ['time', 'When it says that it was made.'],
     acceptance_digest: ['digest', 'The intent that it names.'],
     subject_manifest_digest: ['digest', 'The manifest that it names.'],
-    matches_subject: ['boolean', 'Whether the subject matches that manifest in all that its source can show.'],
-    follows: ['array of digests', 'The supplied verdicts whose digests this one’s intent quotes, as a repair does.'],
+    matches_subject: ['boolean', 'Whether the subject matches that manifest, as far as could be seen.'],
+    follows: ['array of digests', 'The supplied verdicts whose digests this one’s intent quotes.'],
     signatures: [
       'array of objects',
       'Each signature’s `file` and `status` (`valid`, `invalid` or `unsupported`), a valid one’s `fingerprint`, and the `principals` that the allowed signers name for it.',
@@ -50,7 +50,7 @@ const nested = [
     name: ['string', 'The name that it was supplied under.'],
     role: ['string', 'What it was taken to be.'],
     sha256: ['digest', 'The SHA-256 of a loose file’s bytes.', 'optional'],
-    unused: ['string', 'Why the result does not rest on it, as words that follow its name.', 'optional'],
+    unused: ['string', 'Why it was not used, as the rest of a sentence that starts with its name.', 'optional'],
   }),
 ];
 
@@ -67,7 +67,7 @@ const check = rows<Check>('checks[].', {
   found: ['string', 'What was there instead.', 'optional'],
   cause: ['string', 'The id of a proven reason for a difference.', 'optional'],
   hint: ['string', 'What to do next. Every check that is not `ok` has one. Backticks mark code.', 'optional'],
-  verdict: ['digest', 'On a link from a verdict: which verdict.', 'optional'],
+  verdict: ['digest', 'The verdict whose chain the check belongs to.', 'optional'],
 });
 
 export const REPORT_FIELDS = {
@@ -83,17 +83,17 @@ export const ROLES: Record<Role, string> = {
   report: 'An `rpi-report.v1`.',
   receipt: 'An `ao-evidence-check.v1`.',
   signature: 'An SSH signature, valid or not.',
-  ledger: 'A provenance ledger, unbroken or not.',
+  ledger: 'A provenance ledger, broken or not.',
   cited: 'A file with the name or the digest that a verdict cites.',
   entry: 'A loose file with the digest of a manifest’s entry.',
   unsupported: 'Evidence in a format that is not read.',
   broken: 'A `.json` file that is not strict JSON, or is past a limit.',
   'would-be-verdict': 'Named like a verdict, but not one.',
   ignored: 'Any other loose file.',
-  subject: 'The tree that was compared.',
-  store: 'A tree that holds verdicts.',
+  subject: 'The folder or archive that was compared with the manifest.',
+  store: 'A folder or archive that holds verdicts.',
   workspace: 'A store that is the subject too.',
-  tree: 'A tree that is neither.',
+  tree: 'A folder or archive that is neither a store nor the subject.',
   copy: 'An archive with the same bytes as another.',
   unusable: 'Damaged, past a limit or unreadable.',
 };

@@ -28,7 +28,7 @@ function* relationProblems(record: DecisionRecord, ids: Set<string>): Generator<
 }
 
 function* statusProblems({ series, status, supersededByEvent, related }: DecisionRecord): Generator<string> {
-  // A digest keeps the status that upstream gives it, whatever a record of another series says.
+  // A summary of an upstream record keeps the status that upstream gives it, whatever a record of another series says.
   const successor = related.supersededBy.find(
     (other) => other.series.folder === series.folder && other.status === 'accepted',
   );

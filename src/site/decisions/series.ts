@@ -4,7 +4,7 @@ export interface Series {
   /** The folder under `src/content/docs/`, and the first segment of every address. */
   folder: string;
   prefix: string;
-  /** Set where the records digest another project's: the commit at which present force is judged. */
+  /** Set where the records summarise another project's: the commit at which present force is judged. */
   baseline?: { commit: string; date: string };
 }
 

@@ -45,7 +45,7 @@ export function isForce(word: string): word is Force {
   return Object.hasOwn(FORCE_LABELS, word);
 }
 
-/** A force in words. A digest's force was judged on one day, and holds only for that day. */
+/** A force in words. An upstream record's force was judged on one day, and holds only for that day. */
 export function forceAsOf(force: ClauseForce, { baseline }: Series): string {
   const label = CLAUSE_FORCE_LABELS[force];
   return baseline && force !== 'later' ? `${label} as of ${baseline.date}` : label;

@@ -1,4 +1,4 @@
-// One small change and its evidence. Each builder seals after it applies `fields`, so only the intended rule breaks.
+// One small change and its evidence. Each builder computes the digest after it applies `fields`, so only the intended rule breaks.
 import { bytesOf } from '../../../lib/inputs/scenario.ts';
 import { byCodePoint, canonical, file, folder, json, loose, sha256, stored, type Entry, type Folder } from './files.ts';
 

@@ -1,4 +1,4 @@
-// Digests here owe nothing to the engine, so that a fault in its canonical form or hashing cannot reach both sides.
+// Digests here are computed without the engine, so that a fault in its canonical form or hashing cannot reach both sides.
 import { createHash } from 'node:crypto';
 import { contentOf, type ScenarioFile, type ScenarioInput } from '../../../lib/inputs/scenario.ts';
 

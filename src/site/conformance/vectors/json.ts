@@ -27,10 +27,10 @@ export const jsonVectors = [
     spelled('\\ud800', '\\\\ud800'),
     'incomplete',
   ),
-  encoding.fails('lone-high-surrogate', 'A high surrogate escape with no partner', spelled('\ufffd', '\\ud83d'), {
+  encoding.fails('lone-high-surrogate', 'An unpaired high surrogate escape', spelled('\ufffd', '\\ud83d'), {
     verdicts: [],
   }),
-  encoding.fails('lone-low-surrogate', 'A low surrogate escape with no partner', spelled('\ufffd', '\\ude42')),
+  encoding.fails('lone-low-surrogate', 'An unpaired low surrogate escape', spelled('\ufffd', '\\ude42')),
   encoding.fails(
     'reversed-surrogates',
     'A surrogate pair in the wrong order',
