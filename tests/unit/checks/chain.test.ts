@@ -69,6 +69,18 @@ describe('a cited file', () => {
     expect(await endOf([...citing(report), logs, tree])).toEqual([3, 'unchecked chain.evidence']);
   });
 
+  test('may be the last of several that could not be read', async () => {
+    const both = denying(storeOf(['a.log', 'test.log'].map((path) => ({ path, content: '' }))), 'a.log', 'test.log');
+    const { checks } = await verify({ inputs: [...citing(report), both, tree] });
+    expect(checks.filter(({ status }) => status !== 'ok')).toMatchObject([{ file: 'store/test.log' }]);
+  });
+
+  test('is a damaged archive, which an intent with an archive’s name is not', async () => {
+    const cited = citing(`log:logs.zip#sha256=${sha256('PK')}`);
+    expect(await endOf([...cited, memoryFile('logs.zip', 'PK'), tree])).toEqual([1, 'failed archive.integrity']);
+    expect(await endOf([...loose.slice(0, 2), memoryFile('intent.zip', INTENT), tree])).toEqual([0]);
+  });
+
   test('may be the one that could not be read', async () => {
     expect(await endOf([...citing(report), denying(logs, 'test.log'), tree])).toEqual([
       3,
@@ -105,6 +117,12 @@ describe('a store', () => {
     const own = storeEntries(files).map((entry) => ({ ...entry, path: `.agents/ao/${entry.path}` }));
     const project = memoryFolder('project', [...ENTRIES, ...own, { path: '.evidence/a.tar.gz', content: '' }]);
     expect(await endOf([project])).toEqual([3, 'unchecked input.format']);
+  });
+
+  test('does not excuse a wrong loose intent by an unpinned verdict that lacks its own', async () => {
+    const [other] = storeEntries(chainOf({ intent: 'Other' }));
+    const inputs = [storeOf(entries, other), memoryFile('intent.md', 'Wrong'), tree];
+    expect(await endOf(inputs, pin)).toEqual([1, 'failed chain.intent']);
   });
 
   test('does not excuse a loose copy of an unpinned verdict under a wrong address', async () => {

@@ -1,7 +1,8 @@
 // What a tree or a list of changed paths cannot show is never taken to match.
 import { describe, expect, test } from 'vitest';
 import { memoryFolder, parseChangedPaths, verify } from '../../../src/lib/index.ts';
-import { chainOf, ENTRIES, jsonFile, manifestOf } from '../../support/evidence.ts';
+import { chainOf, ENTRIES, jsonFile, manifestOf, storeEntries } from '../../support/evidence.ts';
+import { bundled } from '../gate/pull-request.ts';
 import { denying, endOf } from './verified.ts';
 
 const { loose, tree, files } = chainOf();
@@ -20,6 +21,10 @@ test.each([
 describe('changed paths', () => {
   test.each(['../a', '..', 'src/..', 'src/../../a', '/etc/passwd'])('that leave the tree fail: %s', async (path) => {
     expect(await endOf([...loose, tree], { changed: [path] })).toEqual([1, `failed subject.coverage ${path}`]);
+  });
+
+  test('are unchecked where one is empty', async () => {
+    expect(await endOf([...loose, tree], { changed: [''] })).toEqual([3, 'unchecked subject.coverage']);
   });
 
   test('are unchecked without a manifest', async () => {
@@ -102,4 +107,22 @@ describe('in a folder that shows no links', () => {
       'unchecked subject.kind',
     ]);
   });
+});
+
+test('an edit to the only file beside a deletion fails, though both are among the changed paths', async () => {
+  const base = manifestOf([file('a'), file('b')]);
+  const entries = [base.entries[0], { path: 'b', kind: 'deletion', executable: false }];
+  const { loose } = chainOf({ scope: { entries, base_manifest_digest: base.canonical_manifest_digest } });
+  const request = { subject: memoryFolder('project', [{ path: 'a', content: 'edited' }]), changed: ['a', 'b'] };
+  expect(await endOf([...loose, jsonFile('base.json', base)], request)).toEqual([1, 'failed subject.content a']);
+});
+
+test.each([
+  ['.evidence/a.tar.gz', 'file', 0],
+  ['.evidence/a.tar.gz', 'symlink', 1],
+  ['src/a.tar.gz', 'file', 1],
+])('a bundle is no extra file only as a file in .evidence: %s, a %s', async (path, kind, exit) => {
+  const content = Buffer.from(await bundled(storeEntries(chainOf())), 'latin1');
+  const subject = memoryFolder('project', [...ENTRIES, { path, kind, content }]);
+  expect(await endOf(loose, { subject })).toEqual(exit ? [1, `failed subject.extra ${path}`] : [0]);
 });
