@@ -52,7 +52,7 @@ test.each([
   ['an RSA key of 16,385 bits', lineFor('ssh-rsa', bytes(3, 1), bytes(2049, 1))],
   ...['120300101', '203001011', '20300101Z+1', '19700101Z'].map((time) => [
     `the time ${time}`,
-    key.line('ana', `valid-before="${time}"`),
+    key.line('ana', `valid-after="${time}"`),
   ]),
 ])('a list of signers with %s is refused', (_, line) => {
   expect(() => parseAllowedSigners(line)).toThrow(expect.objectContaining({ code: 'signers.invalid' }));
