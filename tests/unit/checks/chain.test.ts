@@ -69,10 +69,15 @@ describe('a cited file', () => {
     expect(await endOf([...citing(report), logs, tree])).toEqual([3, 'unchecked chain.evidence']);
   });
 
-  test('may be the last of several that could not be read', async () => {
-    const both = denying(storeOf(['a.log', 'test.log'].map((path) => ({ path, content: '' }))), 'a.log', 'test.log');
-    const { checks } = await verify({ inputs: [...citing(report), both, tree] });
-    expect(checks.filter(({ status }) => status !== 'ok')).toMatchObject([{ file: 'store/test.log' }]);
+  test('that could not be read is named, and so is a second', async () => {
+    const evidence_refs = [`log:a.log#sha256=${sha256('a')}`, report];
+    const paths = ['a.log', 'test.log'];
+    const store = denying(storeOf(paths.map((path) => ({ path, content: '' }))), ...paths);
+    const inputs = [...chainOf({ fields: { evidence_refs } }).loose, store, tree];
+    const { checks } = await verify({ inputs });
+    expect(checks.filter(({ status }) => status !== 'ok')).toMatchObject(
+      paths.map((path) => ({ file: `store/${path}` })),
+    );
   });
 
   test('is a damaged archive, which an intent with an archive’s name is not', async () => {

@@ -82,3 +82,7 @@ test.each([
   const result = await withSubmodulesCompared(await verify({ inputs: [...loose, tree] }), async () => entry);
   expect([exitCodeOf(result), problemsOf(result)]).toEqual([exit, exit ? ['failed subject.coverage lib'] : []]);
 });
+
+test('a base commit that a shallow clone cannot place', async () => {
+  expect(await endOf({ isInTargetHistory: async () => undefined })).toEqual([3, 'unchecked gate.base']);
+});
