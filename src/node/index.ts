@@ -21,4 +21,4 @@ export { mineStore, type Mining } from './memory/mine.ts';
 export { curatePage, type CurateRequest, type Curation } from './memory/curate.ts';
 export { retirePage } from './memory/write.ts';
 export { gatePullRequest, type PullRequestOptions, type PullRequestResult } from './gate/pull-request.ts';
-export { signBundle, type SignedBundle } from './signing/sign-bundle.ts';
+export { signBundle, type SignedBundle, type SignOptions } from './signing/sign-bundle.ts';

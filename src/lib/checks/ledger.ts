@@ -19,8 +19,9 @@ async function* withProgress({ name, bytes }: FileInput, context: RunContext) {
   }
 }
 
-function checkChain({ records, broken }: LedgerVerification): Check {
-  if (!broken) return ok('ledger.chain', `The chain of ${count(records, 'record')} is unbroken.`);
+function checkChain({ records, tip, broken }: LedgerVerification): Check {
+  const ending = tip && ` Its tip, the last record’s hash, is ${tip}.`;
+  if (!broken) return ok('ledger.chain', `The chain of ${count(records, 'record')} is unbroken.${ending}`);
   const { line, message, expected, found } = broken;
   return failed('ledger.chain', `The ledger breaks at line ${line}. ${message}`, { line, expected, found });
 }

@@ -47,8 +47,11 @@ function whatFailed(failures: Check[]): string {
 /** What a source cannot show is said once, in other words. */
 const UNSEEN = { 'subject.executable': 'execute bits', 'subject.kind': 'links' } as const;
 
-function whatIsOpen({ checks, verdicts, subject, subjectCandidates, manifests, inputs }: Verification): string {
+function whatIsOpen(verification: Verification): string {
+  const { checks, verdicts, subject, subjectCandidates, manifests, inputs, ledgers } = verification;
   const open = checks.filter((check) => !isOk(check));
+  if (ledgers.length > 0 && inputs.length === ledgers.length && open.every(({ rule }) => rule === 'chain.verdict'))
+    return 'A ledger holds no verdict, so no change was checked.';
   const rules = new Set(open.map((check) => check.rule));
   const selected = verdicts.filter((record) => record.selected);
   const [only] = selected.length === 1 ? selected : [];

@@ -40,8 +40,8 @@ function entryNote({ name, digest }: LooseFile, { manifests }: Evidence): string
   const entries = manifests.flatMap(({ file }) => file.reading.manifest?.entries.filter(isLive) ?? []);
   const sameName = entries.filter(({ path }) => fileName(path) === name);
   const same = [...sameName, ...entries].find((entry) => entry.digest === digest);
-  if (same) return `has the exact bytes that the manifest lists as ${quote(same.path)}`;
-  return sameName[0] && `does not have the bytes that the manifest lists as ${quote(sameName[0].path)}`;
+  if (same) return `is, byte for byte, the file that the manifest lists as ${quote(same.path)}`;
+  return sameName[0] && `is not the file that was judged: its bytes differ from those of ${quote(sameName[0].path)}`;
 }
 
 function uncitedReceipt(file: LooseFile): string {

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { answersOf, memoryFile, memoryFolder, summarise, verify, type Input } from '../../../src/lib/index.ts';
+import { LEDGER } from '../../../src/site/conformance/kit/ledger.ts';
 import { testKey } from '../../../src/site/conformance/kit/sign.ts';
 import {
   chainOf,
@@ -153,8 +154,11 @@ describe('what was supplied and not used is named', () => {
     [jsonFile('m.json', manifestOf([])), 'is a manifest that the verdict does not name'],
     [jsonFile('fail.json', fail), 'is not the expected verdict'],
     [memoryFile('r.json', receiptOf(manifest, { exit_code: 1 }).content), 'does not cite ("npm test": exit 1)'],
-    [memoryFile('README.md', '# Greeter\n'), 'has the exact bytes that the manifest lists as "README.md"'],
-    [memoryFile('greet.ts', 'edited'), 'does not have the bytes that the manifest lists as "src/greet.ts"'],
+    [memoryFile('README.md', '# Greeter\n'), 'is, byte for byte, the file that the manifest lists as "README.md"'],
+    [
+      memoryFile('greet.ts', 'edited'),
+      'is not the file that was judged: its bytes differ from those of "src/greet.ts"',
+    ],
     [memoryFolder('photos', [{ path: 'a.jpg', content: 'x' }]), 'is not the subject'],
     [
       memoryFolder('old', storeEntries({ verdict: fail, manifest: manifestOf([]), intent: 'x' })),
@@ -260,4 +264,10 @@ describe('histories', () => {
     const digest = verdictOf(manifestOf(ENTRIES.slice(1)), INTENT).artifact_digest;
     expect(notes).toEqual([`The differences are from verdict "${digest.slice(0, 12)}…".`]);
   });
+});
+
+test('a ledger alone gives its tip, and is no PASS', async () => {
+  const { lead, exitCode } = await summaryOf([memoryFile('ledger.jsonl', LEDGER.join(''))]);
+  expect(lead).toContain(`is ${JSON.parse(LEDGER.at(-1)).hash}. A ledger holds no verdict`);
+  expect(exitCode).toBe(3);
 });
