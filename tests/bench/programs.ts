@@ -11,6 +11,9 @@ export const built = (file: string) => fileURLToPath(new URL(`../../build/${file
 
 export const command = (...args: string[]) => [NODE, built('cli.cjs'), ...args];
 
+// Where this is set, every Node process parses the certificates as it starts, which is no part of the work.
+delete process.env.NODE_EXTRA_CA_CERTS;
+
 /** Returns its output. Any other exit status means that the work was not done, and ends the benchmark. */
 export function run([program, ...args]: string[], { cwd = '.', exit = 0 } = {}): string {
   const { status, stdout, stderr, error } = spawnSync(program, args, { cwd, encoding: 'utf8', maxBuffer: 2 ** 28 });
