@@ -74,8 +74,7 @@ const TASKS = {
     process.env.ADD_ADDRESSES = '1';
     return build();
   },
-  ci: () => testEverything({ withLint: true }),
-  test: () => testEverything({ withLint: false }),
+  test: (args) => testEverything({ withLint: args.includes('--lint') }),
   async 'test:unit'(args) {
     await together(installPrograms(runAside, 'unit'), installActionlint(), buildPackage());
     await run('vitest', 'run', ...args);
