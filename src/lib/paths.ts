@@ -15,6 +15,15 @@ export function isAtOrUnder(path: string, places: ReadonlySet<string>): boolean 
   return places.has('');
 }
 
+/** Every folder that holds one of the paths, at any depth, apart from the top. */
+export function foldersAbove(paths: Iterable<string>): Set<string> {
+  const folders = new Set<string>();
+  for (const path of paths) {
+    for (let folder = parentOf(path); folder && !folders.has(folder); folder = parentOf(folder)) folders.add(folder);
+  }
+  return folders;
+}
+
 /** Why a manifest cannot hold the path, as words that follow it, or undefined if it can. */
 export function pathFault(path: string): string | undefined {
   if (path === '.') return undefined;
@@ -27,6 +36,10 @@ export function pathFault(path: string): string | undefined {
   const dots = /(?:^|\/)(\.\.?)(?:\/|$)/.exec(path)?.[1];
   return dots && `has a "${dots}" segment`;
 }
+
+/** As `pathFault`, for a path that was read from a folder or from Git, whose bytes may not be UTF-8. */
+export const foundPathFault = (path: string) =>
+  path.isWellFormed() ? pathFault(path) : 'has a name that is not UTF-8';
 
 /** The digest in a file name of the form `<64 hex>.<extension>`. */
 export function addressIn(name: string, extension: 'json' | 'intent'): string | undefined {

@@ -62,7 +62,7 @@ export async function openInputs(words: string[], opener = new InputArguments())
   return { inputs, expect: [...pins][0] };
 }
 
-export async function openFile(opener: InputArguments, flag: string, path: string): Promise<FileInput> {
+async function openFile(opener: InputArguments, flag: string, path: string): Promise<FileInput> {
   const input = await opener.open(flag, path);
   if (input.type === 'file') return input;
   throw new EvidenceError('request.invalid', `${given(flag, input.name)} is a folder.`, { hint: 'Name a file.' });

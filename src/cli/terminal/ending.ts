@@ -3,7 +3,7 @@ import { relative } from 'node:path';
 import { reviewLink } from '../../lib/create/review-link.ts';
 import { EvidenceError } from '../../lib/errors.ts';
 import { commandLine, count } from '../../lib/wording.ts';
-import { pathInProject } from '../../node/workflow/project.ts';
+import { pathWithin } from '../../node/paths.ts';
 import type { WorkflowResult } from '../../node/workflow/request.ts';
 import type { WorkflowFlags } from '../commands/workflow-options.ts';
 import { LOCAL_SITE, siteAddress } from '../site.ts';
@@ -18,7 +18,7 @@ export interface Invocation {
 }
 
 /** From the current folder if the file is beneath it, else in full. */
-export const shownPath = (file: string) => pathInProject({ top: process.cwd() }, file) || file;
+export const shownPath = (file: string) => pathWithin(process.cwd(), file) || file;
 
 /** The same command again, with the flags that say which change and which store. */
 function again({ verb, intent, flags }: Invocation, ...more: string[]): string {

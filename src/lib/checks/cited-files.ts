@@ -1,6 +1,6 @@
 import { describeEnding, hasPassed } from '../contracts/receipt-ending.ts';
 import type { Receipt } from '../contracts/receipt-schema.ts';
-import { isCheckReceipt, isMalformedReceipt, referencesOf } from '../contracts/references.ts';
+import { isCheckReceipt, isMalformedReceipt, referencesOf, supportingReferences } from '../contracts/references.ts';
 import type { Verdict } from '../contracts/verdict-schema.ts';
 import type { CitedEvidence } from '../discover/evidence.ts';
 import { inFile, isInTree, isOfKind, type SuppliedFile } from '../inputs/load-files.ts';
@@ -54,9 +54,7 @@ const UNREADABLE_RECEIPT = unchecked(
 );
 
 export function checkCitedFiles(cited: readonly CitedEvidence[], verdict: Verdict): Check[] {
-  const supporting = new Set(
-    verdict.verdict === 'PASS' ? [verdict, ...verdict.criteria].flatMap((part) => part.evidence_refs) : [],
-  );
+  const supporting = verdict.verdict === 'PASS' ? supportingReferences(verdict) : new Set<string>();
   const checks = cited.flatMap((each) => {
     const { found, citation } = each;
     if (!found) return notFound(each);

@@ -2,6 +2,7 @@ import { criteriaLeftOut } from '../contracts/intent.ts';
 import type { Verdict } from '../contracts/verdict-schema.ts';
 import { explainBytes } from '../discover/byte-change.ts';
 import type { IntentFile, Part } from '../discover/evidence.ts';
+import { utf16Encoding } from '../encoding/byte-changes.ts';
 import { inFile, type SuppliedFile } from '../inputs/load-files.ts';
 import { addressIn } from '../paths.ts';
 import { CAUSES } from '../rules/causes.ts';
@@ -34,13 +35,10 @@ export async function checkIntent({ found, offered }: Part<IntentFile>, expected
   return Promise.all(offered.map((file) => wrongIntent(file, new Set([expected]), context)));
 }
 
-const isUtf16 = ([first, second]: Uint8Array) =>
-  (first === 0xff && second === 0xfe) || (first === 0xfe && second === 0xff);
-
 export function checkCriteria(intent: IntentFile | undefined, verdict: Verdict): Check[] {
   if (!intent || verdict.verdict !== 'PASS') return [];
   const { content } = intent;
-  if (!content || isUtf16(content.bytes)) {
+  if (!content || utf16Encoding(content.bytes)) {
     const message = `The intent is ${content ? 'UTF-16' : 'too large to read'}, so its criteria are not known.`;
     const hint = 'Compare the verdict’s criteria with the intent yourself, or have a UTF-8 page of Markdown judged.';
     return inFile(intent, [unchecked('chain.criteria', message, { hint })]);

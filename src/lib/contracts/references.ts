@@ -58,6 +58,13 @@ export function citedSubmodules(verdict: Verdict): { path: string; commit?: stri
 
 export const isCheckReceipt = (reference: string) => reference.startsWith('check-receipt:');
 
+/** What the verdict and its criteria cite. Findings are left out, since they cite what went wrong. */
+export const supportingReferences = (verdict: Verdict) =>
+  new Set([verdict, ...verdict.criteria].flatMap((part) => part.evidence_refs));
+
+/** Whether a reference names a receipt of any kind. */
+export const isReceiptReference = (reference: string) => /^[\w-]*receipt:/.test(reference);
+
 /** A digest that was cut short must not turn a receipt into free text. */
 export const isMalformedReceipt = (reference: string) =>
   isCheckReceipt(reference) && reference.includes('#sha256') && !parseCitation(reference);

@@ -1,5 +1,5 @@
 import { remember } from '../collections.ts';
-import { parentOf } from '../paths.ts';
+import { foldersAbove, parentOf } from '../paths.ts';
 import { patternMatcher } from './pattern.ts';
 
 export interface ScopeDeclaration {
@@ -10,7 +10,7 @@ export interface ScopeDeclaration {
 /** What a walk from a manifest's roots reaches. */
 export class Scope {
   readonly #roots: Set<string>;
-  readonly #aboveRoots = new Set<string>();
+  readonly #aboveRoots: Set<string>;
   readonly #excluded: (path: string) => boolean;
   readonly #matchesRoot: (path: string) => boolean;
   readonly #walked = new Map<string, boolean>();
@@ -19,9 +19,7 @@ export class Scope {
     this.#roots = new Set(roots.map((root) => (root === '.' ? '' : root)));
     this.#excluded = patternMatcher(exclusions);
     this.#matchesRoot = patternMatcher(roots);
-    for (const root of this.#roots) {
-      for (let folder = parentOf(root); folder; folder = parentOf(folder)) this.#aboveRoots.add(folder);
-    }
+    this.#aboveRoots = foldersAbove(this.#roots);
   }
 
   /** Whether a file or link at this path is in scope. */

@@ -1,7 +1,7 @@
 import { readEvidence } from '../contracts/reading.ts';
 import { hasPassed } from '../contracts/receipt-ending.ts';
 import type { Receipt } from '../contracts/receipt-schema.ts';
-import { parseCitation, referencesOf } from '../contracts/references.ts';
+import { isCheckReceipt, parseCitation, referencesOf, supportingReferences } from '../contracts/references.ts';
 import { storePath } from '../contracts/store-layout.ts';
 import type { Verdict } from '../contracts/verdict-schema.ts';
 import { webHasher, type Hasher } from '../encoding/sha256.ts';
@@ -52,14 +52,14 @@ export async function readCitedReceipts(
   source: ReceiptSource,
   { hasher = webHasher }: CreateOptions,
 ): Promise<CitedReceipts> {
-  const support = new Set([verdict, ...verdict.criteria].flatMap((part) => part.evidence_refs));
+  const support = supportingReferences(verdict);
   const cited: CitedReceipts = { files: [], missing: [], failures: [] };
   const checks: Check[] = [];
   for (const reference of referencesOf(verdict)) {
     const digest = parseCitation(reference)?.digest;
     const content = digest === undefined ? undefined : await source(digest, reference);
     if (!digest || !content) {
-      if (reference.startsWith('check-receipt:')) cited.missing.push(reference);
+      if (isCheckReceipt(reference)) cited.missing.push(reference);
       continue;
     }
     const path = storePath('receipt', digest);

@@ -1,11 +1,11 @@
 import type { LiveEntry, Manifest } from '../contracts/manifest-schema.ts';
-import { scopeOf } from '../contracts/scope.ts';
 import { EvidenceError } from '../errors.ts';
-import { parentOf, pathFault } from '../paths.ts';
+import { listScope } from '../inputs/list-scope.ts';
+import { foundPathFault, parentOf } from '../paths.ts';
 import { RunContext } from '../run-context.ts';
 import { FolderTree } from '../sources/folder.ts';
 import { isUnreadable, type Child, type FolderInput, type Input } from '../sources/input.ts';
-import { walk, type Tree } from '../sources/tree.ts';
+import type { Tree } from '../sources/tree.ts';
 import { quote, someOf } from '../wording.ts';
 import { assembleManifest, scopeFor, type ManifestRequest, type ManifestResult } from './manifest.ts';
 import { namesOf, type ArgumentNames, type CreateOptions } from './options.ts';
@@ -20,7 +20,7 @@ export function requireFolder(input: Input, label: string): FolderInput {
 
 function faultOf(path: string, kind: Child['kind']): string | undefined {
   if (kind === 'other') return 'is a pipe, socket or device';
-  return path.isWellFormed() ? pathFault(path) : 'has a name that is not UTF-8';
+  return foundPathFault(path);
 }
 
 function refuseUnsupported(found: Map<string, Child['kind']>, names: ArgumentNames) {
@@ -79,9 +79,8 @@ export async function deriveManifest(
   const names = namesOf(options);
   const folder = requireFolder(request.root, names.root);
   const declared = scopeFor(request, options);
-  const [tree, context, scope] = [new FolderTree(folder), new RunContext(options), scopeOf(declared)];
-  const filter = { enters: (path: string) => scope.enters(path), covers: (path: string) => scope.covers(path) };
-  const { found, unreadable } = await walk({ tree, top: '' }, filter, context);
+  const [tree, context] = [new FolderTree(folder), new RunContext(options)];
+  const { found, unreadable } = await listScope({ tree, top: '' }, declared, context);
   const failures = Array.from(unreadable, ([path, failure]): [string, string] => [path, failure.unreadable]);
   refuseUnread(failures, names);
   refuseUnsupported(found, names);

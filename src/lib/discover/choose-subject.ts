@@ -2,7 +2,7 @@ import type { Manifest } from '../contracts/manifest-schema.ts';
 import { listScope } from '../inputs/list-scope.ts';
 import type { ManifestFile } from '../inputs/load-files.ts';
 import { manifestsAmong } from '../inputs/read-inputs.ts';
-import { joinPath, parentOf } from '../paths.ts';
+import { foldersAbove, joinPath } from '../paths.ts';
 import type { RunContext } from '../run-context.ts';
 import { walk, type Place, type Tree } from '../sources/tree.ts';
 import type { SubjectChoice } from './evidence.ts';
@@ -10,10 +10,7 @@ import type { SubjectChoice } from './evidence.ts';
 /** How many of the listed paths are there, or may be, counted up to `enough`. It lists only the folders above them. */
 async function countListedPaths(place: Place, manifests: readonly Manifest[], enough: number, context: RunContext) {
   const listed = new Set(manifests.flatMap((manifest) => manifest.entries.map((entry) => entry.path)));
-  const above = new Set<string>();
-  for (const path of listed) {
-    for (let folder = parentOf(path); folder && !above.has(folder); folder = parentOf(folder)) above.add(folder);
-  }
+  const above = foldersAbove(listed);
   let seen = 0;
   const covers = (path: string) => seen < enough && listed.has(path) && ++seen > 0;
   const { unreadable } = await walk(place, { enters: (folder) => seen < enough && above.has(folder), covers }, context);

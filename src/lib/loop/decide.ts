@@ -3,7 +3,7 @@ import type { BriefCheck, Judgment } from '../contracts/agent-protocol.ts';
 import { NOT_BLANK, type Result } from '../contracts/fields.ts';
 import { criteriaLeftOut } from '../contracts/intent.ts';
 import { isLive } from '../contracts/manifest-schema.ts';
-import { isMalformedReceipt, parseCitation } from '../contracts/references.ts';
+import { isMalformedReceipt, isReceiptReference, parseCitation } from '../contracts/references.ts';
 import type { Verdict } from '../contracts/verdict-schema.ts';
 import { fileName } from '../paths.ts';
 import { quote, someOf } from '../wording.ts';
@@ -98,7 +98,7 @@ function isUnfounded(reference: string, { checks, subject }: Facts): boolean {
   if (checks.some((check) => check.reference === reference)) return false;
   const named = subject.manifest.entries.filter(isLive).filter(({ path }) => fileName(path) === citation.name);
   const isWrong = named.length > 0 && named.every(({ digest }) => digest !== citation.digest);
-  return isWrong || /^[\w-]*receipt:/.test(reference);
+  return isWrong || isReceiptReference(reference);
 }
 
 /** The rules for a PASS that the answer breaks by its form, so that no edit to the files could mend them. */

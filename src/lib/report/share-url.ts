@@ -5,6 +5,7 @@ import { gzip } from 'pako';
 import * as z from 'zod';
 import { concatBytes, utf8, type ByteArray } from '../encoding/bytes.ts';
 import { parseJson } from '../encoding/json.ts';
+import { DIGEST } from '../encoding/sha256.ts';
 import { EvidenceError } from '../errors.ts';
 import { RunContext } from '../run-context.ts';
 import { bytesOf, inputOf, scenarioFileSchema, type ScenarioFile, type ScenarioInput } from '../inputs/scenario.ts';
@@ -52,7 +53,7 @@ const unreadable = (message: string, hint = ASK_FOR_FILES) => new EvidenceError(
 
 /** A pin that was cut short must not be dropped, which would let any verdict pass for the one that was meant. */
 export function checkPin({ pin }: LinkParts) {
-  if (pin !== undefined && !/^[0-9a-f]{64}$/.test(pin))
+  if (pin !== undefined && !DIGEST.test(pin))
     throw unreadable('The link is damaged: it should name a verdict by 64 hex digits.');
 }
 

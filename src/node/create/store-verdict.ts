@@ -1,9 +1,9 @@
+import { isReceiptReference } from '../../lib/contracts/references.ts';
 import { confirmSubject } from '../../lib/create/confirm.ts';
 import { namesOf, type CreateOptions } from '../../lib/create/options.ts';
 import { verdictFile } from '../../lib/create/stored-files.ts';
 import { asNotProven, createVerdict, type VerdictRequest, type VerdictResult } from '../../lib/create/verdict.ts';
 import { EvidenceError } from '../../lib/errors.ts';
-import { isReceiptReference } from '../store/collect.ts';
 import { StoreReader } from '../store/reader.ts';
 import type { Store } from '../store/store.ts';
 import { openFolder, withNodeHasher } from './folder.ts';

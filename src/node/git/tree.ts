@@ -1,6 +1,6 @@
 // A commit's files, read one folder at a time, so that the cost follows what is asked for.
 import { remember } from '../../lib/collections.ts';
-import type { Difference, PathEntry } from '../../lib/policy/change.ts';
+import { isRegular, type Difference, type PathEntry } from '../../lib/policy/change.ts';
 import { fileName, parentOf } from '../../lib/paths.ts';
 import { decodeName } from '../../lib/sources/archive/member.ts';
 import type { Child, FolderInput } from '../../lib/sources/input.ts';
@@ -92,7 +92,7 @@ export class GitTree {
   /** A regular file's bytes. Undefined for anything else: a link is not followed. */
   async readFile(path: string) {
     const entry = await this.entry(path);
-    return entry?.mode === 'file' || entry?.mode === 'executable' ? this.#objects.read(entry.id) : undefined;
+    return isRegular(entry) ? this.#objects.read(entry.id) : undefined;
   }
 
   /** For the engine. A submodule is an empty folder, as in a fresh clone. */

@@ -10,6 +10,7 @@ import { REVIEW_INTENT } from '../../lib/runtime/memory/review-intent.ts';
 import { reviewPath } from '../../lib/runtime/memory/review.ts';
 import { chooseTopic, type Topic } from '../../lib/runtime/memory/topic.ts';
 import { sha256 } from '../disk/hasher.ts';
+import { pathWithin } from '../paths.ts';
 import { tryWriting } from '../store/publish.ts';
 import { cannotRead, cannotWrite } from '../system-errors.ts';
 import type { ProgramContext } from '../workflow/programs.ts';
@@ -22,7 +23,7 @@ import { mineStore } from './mine.ts';
 import { PageAgent } from './page-agents.ts';
 import { reviewOf } from './recall.ts';
 import { reviewPage } from './review.ts';
-import { applyPage, pagePathIn, pathOfFileIn, pathWithin, readIfThere, requireMemory } from './write.ts';
+import { applyPage, pagePathIn, pathOfFileIn, readIfThere, requireMemory } from './write.ts';
 
 export interface CurateRequest extends ProjectRequest {
   /** The memory folder, which must exist. */

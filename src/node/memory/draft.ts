@@ -1,6 +1,7 @@
 // Gets a page drafted, and finds what is wrong with a draft before a validator is spent on it.
 import { existsSync } from 'node:fs';
 import { ANSWER_SCHEMAS } from '../../lib/contracts/agent-protocol.ts';
+import { DIGEST } from '../../lib/encoding/sha256.ts';
 import { newContextId } from '../../lib/loop/judge.ts';
 import { briefOf, type Task } from '../../lib/loop/task.ts';
 import { checkPage } from '../../lib/runtime/memory/profile.ts';
@@ -44,7 +45,7 @@ export async function draftProblems(bytes: Buffer, current: Buffer | undefined, 
   for (const source of page.sources) {
     const digest = /^verdict:\s*(.*)/.exec(source)?.[1];
     if (digest === undefined || before.includes(source)) continue;
-    const isStored = /^[0-9a-f]{64}$/.test(digest) && (await storedVerdict(new StoreReader(store), digest));
+    const isStored = DIGEST.test(digest) && (await storedVerdict(new StoreReader(store), digest));
     if (!isStored) problems.push(`It cites ${source}, and the store has no verdict with that whole digest.`);
   }
   return problems;

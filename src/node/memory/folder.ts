@@ -1,8 +1,9 @@
 // Reads a memory folder. Nothing here writes.
-import { closeSync, constants, fstatSync, lstatSync, openSync, readdirSync, readFileSync } from 'node:fs';
+import { closeSync, fstatSync, lstatSync, openSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { checkPage, MAX_PAGE_BYTES, pageIssue, type PageCheck } from '../../lib/runtime/memory/profile.ts';
 import { REVIEWS_FOLDER } from '../../lib/runtime/memory/review.ts';
+import { READ_FLAGS } from '../disk/file.ts';
 import { sha256 } from '../disk/hasher.ts';
 import { codeOf, reasonOf } from '../system-errors.ts';
 
@@ -13,7 +14,7 @@ export const isPageName = (name: string) => /^[^.].*\.md$/is.test(name) && !/^(i
 
 /** A regular file's bytes. It follows no link, waits on no pipe, and reads nothing larger than `most`. */
 export function readRegular(path: string, most = MAX_PAGE_BYTES): Buffer {
-  const file = openSync(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
+  const file = openSync(path, READ_FLAGS);
   try {
     const stats = fstatSync(file);
     if (!stats.isFile()) throw new Error('it is not a regular file.');

@@ -1,7 +1,6 @@
 import { existsSync, lstatSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { parseIntent } from '../../lib/contracts/intent.ts';
-import { readEvidence } from '../../lib/contracts/reading.ts';
 import { citationsOf } from '../../lib/contracts/references.ts';
 import { PROJECT_STORE, storePath } from '../../lib/contracts/store-layout.ts';
 import type { Verdict } from '../../lib/contracts/verdict-schema.ts';
@@ -11,7 +10,7 @@ import { isOk } from '../../lib/rules/check.ts';
 import { findRecurring, type Episode, type Recurrence } from '../../lib/runtime/memory/recurring.ts';
 import { isReview } from '../../lib/runtime/memory/review.ts';
 import { shorten } from '../../lib/wording.ts';
-import { nodeHasher, sha256 } from '../disk/hasher.ts';
+import { sha256 } from '../disk/hasher.ts';
 import { StoreReader } from '../store/reader.ts';
 import { cannotRead, codeOf } from '../system-errors.ts';
 
@@ -44,20 +43,15 @@ function newestFirst(store: string): string[] {
   }
 }
 
-async function intact(store: StoreReader, kind: 'intent' | 'receipt' | 'verdict', digest: string) {
-  const found = await store.find(kind, digest, false);
-  return found?.isIntact ? found.content : undefined;
-}
-
 /** Undefined unless the store has it, and it breaks no rule of its own. */
 export async function storedVerdict(store: StoreReader, digest: string): Promise<Verdict | undefined> {
-  const bytes = await intact(store, 'verdict', digest);
-  const reading = bytes && (await readEvidence(bytes, nodeHasher));
+  const reading = await store.readIntact('verdict', digest);
   return reading?.kind === 'verdict' && reading.checks.every(isOk) ? reading.verdict : undefined;
 }
 
 async function episodeOf(store: StoreReader, verdict: Verdict, warnings: Set<string>): Promise<Episode> {
-  const text = new TextDecoder().decode(await intact(store, 'intent', verdict.acceptance_digest));
+  const intent = await store.find('intent', verdict.acceptance_digest, false);
+  const text = intent?.isIntact ? new TextDecoder().decode(intent.content) : '';
   const intentKey = text ? sha256(utf8(text.replace(/\s+/g, ' ').trim())) : verdict.acceptance_digest;
   const episode: Episode = {
     verdict,
@@ -66,8 +60,7 @@ async function episodeOf(store: StoreReader, verdict: Verdict, warnings: Set<str
     receipts: [],
   };
   for (const { digest, reference } of citationsOf(verdict)) {
-    const bytes = await intact(store, 'receipt', digest);
-    const reading = bytes && (await readEvidence(bytes, nodeHasher));
+    const reading = await store.readIntact('receipt', digest);
     if (reading?.kind === 'receipt' && reading.receipt) episode.receipts.push(reading.receipt);
     else if (reference.includes(storePath('receipt', digest)))
       warnings.add(`The receipt ${digest} is missing or damaged, and was passed over.`);

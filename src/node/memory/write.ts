@@ -1,12 +1,13 @@
 // The only writes to a memory folder.
 import { existsSync, lstatSync, mkdirSync, realpathSync, statSync } from 'node:fs';
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { EvidenceError } from '../../lib/errors.ts';
 import { checkPage } from '../../lib/runtime/memory/profile.ts';
 import { retiredPage } from '../../lib/runtime/memory/retire.ts';
 import { reviewPath, REVIEWS_FOLDER } from '../../lib/runtime/memory/review.ts';
 import { sha256 } from '../disk/hasher.ts';
 import { claim } from '../ledger/lock.ts';
+import { pathWithin } from '../paths.ts';
 import { cannotRead, cannotWrite, codeOf, given, reasonOf } from '../system-errors.ts';
 import { isPageName, readRegular, type PageFile } from './folder.ts';
 import { reviewOf } from './recall.ts';
@@ -25,12 +26,6 @@ export function requireMemory(folder: string | undefined): string {
       { hint, cause },
     );
   }
-}
-
-/** The path of `inner` from `folder`, with `/`. Undefined if it lies outside. */
-export function pathWithin(folder: string, inner: string): string | undefined {
-  const path = relative(folder, inner).replaceAll(sep, '/');
-  return isAbsolute(path) || path === '..' || path.startsWith('../') ? undefined : path;
 }
 
 /** As `pathWithin`, for a file that need not exist, through any links above it. */

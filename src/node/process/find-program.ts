@@ -1,6 +1,7 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import { delimiter, resolve, sep } from 'node:path';
 import { EvidenceError } from '../../lib/errors.ts';
+import { isFile } from '../paths.ts';
 import { codeOf, reasonOf } from '../system-errors.ts';
 
 export interface ProgramSearch {
@@ -61,12 +62,4 @@ export function requireProgram(name: string, search: ProgramSearch = {}): string
     ? 'There is no shell: give the program and each argument as separate words, or use `sh -c "…"`.'
     : 'Install it, or give its path. One in the project starts with `./`. There is no shell, so an alias is not found.';
   throw cannotRun(name, isPath(name) ? 'there is no such file.' : 'it is not on the PATH.', true, hint);
-}
-
-function isFile(path: string): boolean {
-  try {
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
 }

@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import { EvidenceError } from '../../lib/errors.ts';
 import { unsupportedKeyType } from '../../lib/signatures/keys.ts';
 import { quote } from '../../lib/wording.ts';
+import { codeOf } from '../system-errors.ts';
 import { runOpenSsh } from './openssh.ts';
 
 const KEY_FILE_BYTES = 64 * 1024;
@@ -16,7 +17,7 @@ function readKeyFile(keyFile: string): string {
     const stats = statSync(keyFile);
     return stats.isFile() && stats.size <= KEY_FILE_BYTES ? readFileSync(keyFile, 'utf8') : '';
   } catch (cause) {
-    const fault = (cause as NodeJS.ErrnoException).code === 'ENOENT' ? 'does not exist' : 'could not be read';
+    const fault = codeOf(cause) === 'ENOENT' ? 'does not exist' : 'could not be read';
     throw new EvidenceError('file.unreadable', `The key ${quote(keyFile)} ${fault}.`, { hint: WHICH_FILE, cause });
   }
 }

@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
 import { EvidenceError } from '../../lib/errors.ts';
+import { codeOf } from '../system-errors.ts';
 
 export interface Outcome {
   isSuccess: boolean;
@@ -30,7 +31,7 @@ export async function runOpenSsh(
     return { isSuccess: child.exitCode === 0, output, errors: errors.replace(/[@\s]{2,}|\n/g, ' ').trim() };
   } catch (cause) {
     signal?.throwIfAborted();
-    const isMissing = (cause as NodeJS.ErrnoException).code === 'ENOENT';
+    const isMissing = codeOf(cause) === 'ENOENT';
     throw new EvidenceError(
       isMissing ? 'program.not-found' : 'program.not-runnable',
       `Signing needs ${program}, which ${isMissing ? 'is not on PATH' : 'could not be started'}.`,

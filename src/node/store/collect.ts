@@ -1,5 +1,5 @@
 import { readEvidence } from '../../lib/contracts/reading.ts';
-import { citationsOf, earlierVerdictsOf } from '../../lib/contracts/references.ts';
+import { citationsOf, earlierVerdictsOf, isReceiptReference } from '../../lib/contracts/references.ts';
 import { signaturePath, storedBytes, storePath } from '../../lib/contracts/store-layout.ts';
 import type { Verdict } from '../../lib/contracts/verdict-schema.ts';
 import { namesOf, type CreateOptions, type Warned } from '../../lib/create/options.ts';
@@ -12,8 +12,6 @@ import { nodeHasher } from '../disk/hasher.ts';
 import { given } from '../system-errors.ts';
 import { StoreReader } from './reader.ts';
 import { realFolder, type Store } from './store.ts';
-
-export const isReceiptReference = (reference: string) => /^[\w-]*receipt:/.test(reference);
 
 /** Gathers files at their addresses in today's layout. A damaged one is kept, so that verifying names its fault. */
 class Collection {

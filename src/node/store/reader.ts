@@ -1,7 +1,7 @@
 // Finds a store's files by digest. It follows no link, so nothing comes from outside the store.
 import { lstatSync, readdirSync, readFileSync, type Dirent } from 'node:fs';
 import { join } from 'node:path';
-import { readEvidence } from '../../lib/contracts/reading.ts';
+import { readEvidence, type Reading } from '../../lib/contracts/reading.ts';
 import { PROJECT_STORE, storePath, type STORE_FOLDERS } from '../../lib/contracts/store-layout.ts';
 import { LIMITS } from '../../lib/limits.ts';
 import { fileName, joinPath, parentOf } from '../../lib/paths.ts';
@@ -83,5 +83,11 @@ export class StoreReader {
       if (path.endsWith(storePath(kind, digest))) damaged ??= { path, content };
     }
     return damaged && { ...damaged, isIntact: false };
+  }
+
+  /** What the file at its own address holds, if that has the digest. */
+  async readIntact(kind: Kind, digest: string): Promise<Reading | undefined> {
+    const found = await this.find(kind, digest, false);
+    return found?.isIntact ? readEvidence(found.content, nodeHasher) : undefined;
   }
 }

@@ -17,7 +17,7 @@ import { pathInProject, settingPath } from './project.ts';
 import { Records } from './records.ts';
 import type { WorkflowRequest, WorkflowResult } from './request.ts';
 import { withSession, type Session } from './session.ts';
-import { folderManifest, folderSource, gitSource } from './snapshot.ts';
+import { folderManifest, sourceFor } from './snapshot.ts';
 import { isSetUp, type FileChange } from './subject.ts';
 
 export interface ValidateRequest extends WorkflowRequest {
@@ -38,10 +38,7 @@ async function withFiles<Result>(
   use: (files: ProjectFiles) => Promise<Result>,
 ) {
   const { project, rules, scratch, intent, request } = session;
-  const source =
-    project.repository && rules.target
-      ? gitSource(project.repository, rules.target, scratch)
-      : base && folderSource(project.top, base, rules.settings.exclude);
+  const source = sourceFor(project, rules, scratch, base);
   if (!source) {
     const hint = 'Give --base-manifest, made before the change with `ao-evidence manifest --root . --include .`.';
     throw new EvidenceError('manifest.base', 'This folder is not in Git, so what has changed is not known.', { hint });

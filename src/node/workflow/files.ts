@@ -1,9 +1,7 @@
 // The project's files, as one intent sees them over the course of a command.
 import type { Manifest } from '../../lib/contracts/manifest-schema.ts';
-import { readEvidence } from '../../lib/contracts/reading.ts';
 import { EvidenceError } from '../../lib/errors.ts';
 import type { Task } from '../../lib/loop/task.ts';
-import { nodeHasher } from '../disk/hasher.ts';
 import { isInitFile } from '../init/files.ts';
 import { StoreReader } from '../store/reader.ts';
 import { pathInProject, settingPath, type Project, type Rules } from './project.ts';
@@ -11,8 +9,7 @@ import type { Snapshot, Source } from './snapshot.ts';
 import { fingerprintOf, outlineOf, subjectOf, type ChangeRules, type FileChange } from './subject.ts';
 
 export async function storedManifest(storeFolder: string, digest?: string): Promise<Manifest | undefined> {
-  const found = digest && (await new StoreReader(storeFolder).find('manifest', digest, false));
-  const reading = found && found.isIntact ? await readEvidence(found.content, nodeHasher) : undefined;
+  const reading = digest ? await new StoreReader(storeFolder).readIntact('manifest', digest) : undefined;
   return reading?.kind === 'manifest' ? reading.manifest : undefined;
 }
 

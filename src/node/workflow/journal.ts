@@ -3,13 +3,11 @@ import { randomBytes } from 'node:crypto';
 import * as z from 'zod';
 import { briefSchema } from '../../lib/contracts/agent-protocol.ts';
 import { digest } from '../../lib/contracts/fields.ts';
-import { readEvidence } from '../../lib/contracts/reading.ts';
 import { storedBytes } from '../../lib/contracts/store-layout.ts';
 import { DIGEST } from '../../lib/encoding/sha256.ts';
 import { parseJson } from '../../lib/encoding/json.ts';
 import { EvidenceError } from '../../lib/errors.ts';
 import type { LoopEvent } from '../../lib/loop/callbacks.ts';
-import { nodeHasher } from '../disk/hasher.ts';
 import { StoreReader } from '../store/reader.ts';
 import type { Store } from '../store/store.ts';
 import type { Project } from './project.ts';
@@ -96,8 +94,7 @@ export class Journal {
         events.push({ ...each, elsewhere });
         continue;
       }
-      const found = await this.#reader.find('verdict', each.verdict, false);
-      const reading = found?.isIntact ? await readEvidence(found.content, nodeHasher) : undefined;
+      const reading = await this.#reader.readIntact('verdict', each.verdict);
       if (reading?.kind === 'verdict' && reading.verdict) events.push({ ...each, elsewhere, verdict: reading.verdict });
       else warn(`The store no longer holds the verdict ${each.verdict} intact, so it is not counted.`);
     }

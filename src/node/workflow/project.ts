@@ -1,7 +1,7 @@
 // Finds the project that a command is about, its settings and its store.
 import { existsSync, mkdirSync, readFileSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
 import { readSettings, SETTINGS_FILE, type Settings } from '../../lib/contracts/settings.ts';
 import { utf8 } from '../../lib/encoding/bytes.ts';
 import { EvidenceError } from '../../lib/errors.ts';
@@ -9,6 +9,7 @@ import { sha256 } from '../disk/hasher.ts';
 import { findRepository, type Repository } from '../git/repository.ts';
 import { resolveTarget, type Target } from '../git/revisions.ts';
 import { settingsAt } from '../git/settings.ts';
+import { pathWithin } from '../paths.ts';
 import { Store } from '../store/store.ts';
 import { cannotRead, cannotWrite, given } from '../system-errors.ts';
 
@@ -61,10 +62,7 @@ export async function withProject<Result>(request: ProjectRequest, use: (project
 }
 
 /** The path from the project's top, or undefined for one outside it. */
-export function pathInProject({ top }: Pick<Project, 'top'>, path: string): string | undefined {
-  const inside = relative(top, path).replaceAll(sep, '/');
-  return isAbsolute(inside) || /^\.\.(\/|$)/.test(inside) ? undefined : inside;
-}
+export const pathInProject = ({ top }: Project, path: string) => pathWithin(top, path);
 
 /** Where a path in the settings leads. */
 export function settingPath({ top, env }: Project, path: string): string {

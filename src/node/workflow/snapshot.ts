@@ -16,6 +16,7 @@ import { nodeHasher } from '../disk/hasher.ts';
 import type { Repository } from '../git/repository.ts';
 import { mergeBase, nextParents, type Target } from '../git/revisions.ts';
 import { WorkingTree } from '../git/working-tree.ts';
+import type { Project, Rules } from './project.ts';
 
 export interface Snapshot {
   /** Undefined in a plain folder. */
@@ -40,7 +41,7 @@ export interface Source {
 const FOLDER_NAME = 'the working tree';
 
 /** The target stays the commit that it was at the start, whatever an agent does to the branches. */
-export function gitSource(repository: Repository, target: Target, scratch: string): Source {
+function gitSource(repository: Repository, target: Target, scratch: string): Source {
   const files = new WorkingTree(repository, join(scratch, 'git'));
   const hashing = { hasher: nodeHasher, advance: () => undefined };
   let lastBase: string | undefined;
@@ -104,7 +105,7 @@ function listChanges(differences: readonly Difference[], file: string): Promise<
   return Promise.resolve();
 }
 
-export function folderSource(top: string, base: Manifest, exclude: readonly string[]): Source {
+function folderSource(top: string, base: Manifest, exclude: readonly string[]): Source {
   const isExcluded = pathMatcher(exclude);
   const scope = scopeOf({ declared_roots: ['.'], exclusions: ['.git', ...exclude] });
   const was = new Map([...entriesOf(base)].filter(([path]) => scope.covers(path) && !isExcluded(path)));
@@ -136,4 +137,10 @@ export function folderSource(top: string, base: Manifest, exclude: readonly stri
       };
     },
   };
+}
+
+/** Git where there is a repository, or else the folder against `base`. Undefined for a plain folder with no base. */
+export function sourceFor({ repository, top }: Project, rules: Rules, scratch: string, base?: Manifest) {
+  if (repository && rules.target) return gitSource(repository, rules.target, scratch);
+  return base && folderSource(top, base, rules.settings.exclude);
 }

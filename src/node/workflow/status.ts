@@ -13,7 +13,7 @@ import { changeRulesFor, storedManifest } from './files.ts';
 import { intentsIn, Journal, type Note } from './journal.ts';
 import { pathInProject, rulesFor, storeFolder, withProject, type Project, type ProjectRequest } from './project.ts';
 import { withScratch } from './session.ts';
-import { folderSource, gitSource, type Snapshot, type Source } from './snapshot.ts';
+import { sourceFor, type Snapshot, type Source } from './snapshot.ts';
 import { subjectOf, type FileChange } from './subject.ts';
 
 export interface IntentStatus {
@@ -86,10 +86,7 @@ function comparer(project: Project, store: string, scratch: string, base: string
       const rules = await rulesFor(project, base ?? opened.target);
       const capture = async () => {
         const manifest = await storedManifest(store, opened.baseManifest);
-        const source =
-          project.repository && rules.target
-            ? gitSource(project.repository, rules.target, join(scratch, String(sources.length)))
-            : manifest && folderSource(project.top, manifest, rules.settings.exclude);
+        const source = sourceFor(project, rules, join(scratch, String(sources.length)), manifest);
         if (source) sources.push(source);
         return source?.capture();
       };

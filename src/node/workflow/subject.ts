@@ -18,7 +18,7 @@ import {
 } from '../../lib/policy/change.ts';
 import type { ChangeOutline, Difference } from '../../lib/policy/change.ts';
 import type { Task } from '../../lib/loop/task.ts';
-import { pathFault } from '../../lib/paths.ts';
+import { foundPathFault } from '../../lib/paths.ts';
 import { quote, someOf } from '../../lib/wording.ts';
 import { nodeHasher, sha256 } from '../disk/hasher.ts';
 import type { Snapshot } from './snapshot.ts';
@@ -64,7 +64,7 @@ export const isSetUp = ({ setUp }: ChangeRules, { path, after }: Difference) =>
 
 function refuseUnsupported(paths: readonly string[]) {
   const faults = paths.flatMap((path) => {
-    const fault = path.isWellFormed() ? pathFault(path) : 'has a name that is not UTF-8';
+    const fault = foundPathFault(path);
     return fault ? `${quote(path)} ${fault}` : [];
   });
   if (faults.length === 0) return;

@@ -1,6 +1,6 @@
 import { Command } from 'commander';
 import { once, withExample } from '../../options.ts';
-import { wholeNumber, withCommands } from '../runtime-options.ts';
+import { wholeNumber } from '../runtime-options.ts';
 import { baseOption, storeOption } from '../workflow-options.ts';
 import type { CurateFlags } from './curate.ts';
 import type { MineFlags } from './mine.ts';
@@ -51,6 +51,7 @@ const commands = [
 ];
 
 export const memoryCommand = withExample(
-  withCommands(new Command('memory').description('check, recall, mine and curate reviewed topic pages'), commands),
+  new Command('memory').description('check, recall, mine and curate reviewed topic pages'),
   'ao-evidence memory recall --intent intent.md',
 );
+for (const command of commands) memoryCommand.addCommand(command);

@@ -1,8 +1,8 @@
-import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { EvidenceError } from '../../../lib/errors.ts';
 import { shortDigest } from '../../../lib/wording.ts';
 import { recallFor, WITHHELD, type Recall } from '../../../node/memory/recall.ts';
+import { isFile } from '../../../node/paths.ts';
 import { readArgument } from '../../arguments.ts';
 import { Page } from '../../terminal/page.ts';
 import { printJson, styleOf, toStdout, warn } from '../../terminal/streams.ts';
@@ -21,14 +21,6 @@ const OUTCOMES = {
   no_location: [2, 'No location: name a folder that exists with --memory, or as "memory" in ao-evidence.json.'],
   denied: [3, 'Access denied: the memory folder, or a part of it, may not be read. A page there might apply.'],
 } as const;
-
-function isFile(path: string): boolean {
-  try {
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
-}
 
 async function textOf(words: string[], intent?: string): Promise<string> {
   const [first = ''] = words;

@@ -1,7 +1,6 @@
 import { Command, Option } from 'commander';
 import { NODE_TYPES, RELATIONS, TRUST_TIERS } from '../../../lib/ledger/vocabulary.ts';
 import { once, withExample } from '../../options.ts';
-import { withCommands } from '../runtime-options.ts';
 import type { AddFlags, Flags, ListFlags } from './actions.ts';
 
 const actions = () => import('./actions.ts');
@@ -46,9 +45,7 @@ const commands = [
 ];
 
 export const provenanceCommand = withExample(
-  withCommands(
-    new Command('provenance').description('keep and check a hash-chained ledger of what led to what'),
-    commands,
-  ),
+  new Command('provenance').description('keep and check a hash-chained ledger of what led to what'),
   'ao-evidence provenance verify',
 );
+for (const command of commands) provenanceCommand.addCommand(command);

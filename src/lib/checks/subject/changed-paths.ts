@@ -1,7 +1,7 @@
 import { failed, ok, unchecked, type Check } from '../../rules/check.ts';
 import { isLive, type Manifest } from '../../contracts/manifest-schema.ts';
 import { utf8 } from '../../encoding/bytes.ts';
-import { joinPath, parentOf, pathFault } from '../../paths.ts';
+import { foldersAbove, joinPath, parentOf, pathFault } from '../../paths.ts';
 import type { Place } from '../../sources/tree.ts';
 import { amount, count } from '../../wording.ts';
 import { scopeOf } from '../../contracts/scope.ts';
@@ -34,15 +34,6 @@ function isGarbled(line: string, listed: ReadonlySet<string>): boolean {
   return isSeveral || NO_PATH.test(line) || pathFault(line) !== undefined;
 }
 
-/** The folders that hold a judged file. */
-function filledFolders(manifest: Manifest): Set<string> {
-  const filled = new Set<string>();
-  for (const { path } of manifest.entries.filter(isLive)) {
-    for (let folder = parentOf(path); folder && !filled.has(folder); folder = parentOf(folder)) filled.add(folder);
-  }
-  return filled;
-}
-
 /** Git lists a folder as changed only if it is a submodule. */
 async function foldersAmong(paths: readonly string[], { tree, top }: Place): Promise<string[]> {
   const folders = new Set<string>();
@@ -69,7 +60,7 @@ export async function checkCoverage(manifest: Manifest, changed: readonly string
     const message = 'This path changed, but it is outside the manifest’s scope and was never judged.';
     return unjudged.map((path) => failed('subject.coverage', message, { path }));
   }
-  const filled = filledFolders(manifest);
+  const filled = foldersAbove(manifest.entries.filter(isLive).map((entry) => entry.path));
   const unlisted = paths.filter((path) => !listed.has(path) && !filled.has(path));
   const garbled = unlisted.find((path) => isGarbled(path, listed));
   if (garbled !== undefined) {

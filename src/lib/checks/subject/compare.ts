@@ -1,5 +1,5 @@
 import { isLive, type LiveEntry, type Manifest } from '../../contracts/manifest-schema.ts';
-import { isAtOrUnder, joinPath, parentOf } from '../../paths.ts';
+import { foldersAbove, isAtOrUnder, joinPath, parentOf } from '../../paths.ts';
 import { isUnreadable, type Child, type FileHash, type Unreadable } from '../../sources/input.ts';
 import { readBundlesAt } from '../../inputs/stores.ts';
 import { isBundlePath } from '../../contracts/store-layout.ts';
@@ -31,10 +31,7 @@ export interface Comparison {
 
 /** Chromium's picker can leave out a whole folder that a link points to, but never only some of its files. */
 function inAbsentFolder(found: Walk['found']): (path: string) => boolean {
-  const present = new Set(['']);
-  for (const path of found.keys()) {
-    for (let folder = parentOf(path); !present.has(folder); folder = parentOf(folder)) present.add(folder);
-  }
+  const present = foldersAbove(found.keys()).add('');
   return (path) => !present.has(parentOf(path));
 }
 
