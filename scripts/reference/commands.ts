@@ -1,19 +1,19 @@
 // Describes every command from its definition in Commander, in the words of `--help`.
-import type { Command } from 'commander';
+import type { CommandUnknownOpts } from 'commander';
 import { createProgram } from '../../src/cli/program.ts';
 import type { DescribedCommand } from '../../src/site/reference/described.ts';
 
 const EXAMPLE = /^Examples?:\n/;
 
 /** Commander has no way to read the text that `addHelpText` adds, except by printing it. */
-function paragraphsAfterFlags(command: Command): string[] {
+function paragraphsAfterFlags(command: CommandUnknownOpts): string[] {
   let printed = '';
   command.configureOutput({ writeOut: (text) => (printed += text), getOutHasColors: () => false }).outputHelp();
   const added = printed.replace(command.helpInformation(), '').trim();
   return added ? added.split(/\n{2,}/) : [];
 }
 
-function describe(command: Command, name: string, group: string): DescribedCommand {
+function describe(command: CommandUnknownOpts, name: string, group: string): DescribedCommand {
   const help = command.createHelp();
   const flags = help.visibleOptions(command).filter(({ long }) => long !== '--help');
   const paragraphs = paragraphsAfterFlags(command);
@@ -38,7 +38,7 @@ function describe(command: Command, name: string, group: string): DescribedComma
   };
 }
 
-function describeWithin(command: Command, name: string, group: string): DescribedCommand[] {
+function describeWithin(command: CommandUnknownOpts, name: string, group: string): DescribedCommand[] {
   if (command.commands.length === 0) return [describe(command, name, group)];
   return command.commands.flatMap((nested) => describeWithin(nested, `${name} ${nested.name()}`, group));
 }

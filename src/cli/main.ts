@@ -2,7 +2,7 @@ import { CommanderError } from 'commander';
 import { EvidenceError, type ErrorCode } from '../lib/errors.ts';
 import { exitCodeForSignal, Interrupted } from '../node/process/signals.ts';
 import { codeOf } from '../node/system-errors.ts';
-import { checkCommand } from './commands/check.ts';
+import { checkCommand } from './commands/steps.ts';
 import { createProgram, ERROR_EXITS } from './program.ts';
 import { printError } from './terminal/checks.ts';
 import { cannotPrint, toStderr } from './terminal/streams.ts';

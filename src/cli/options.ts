@@ -1,6 +1,8 @@
 // What the commands' definitions share.
-import { Command, InvalidArgumentError, Option } from 'commander';
-import { EvidenceError } from '../lib/errors.ts';
+import { InvalidArgumentError, Option, type CommandUnknownOpts } from 'commander';
+
+/** The flags that a command's action is given, as Commander infers them from its definition. */
+export type FlagsOf<Defined extends CommandUnknownOpts> = ReturnType<Defined['opts']>;
 
 export const repeated = (value: string, earlier: string[] = []) => [...earlier, value];
 
@@ -19,42 +21,25 @@ export function seconds(text: string): number {
   throw new InvalidArgumentError(`Give a number of seconds, above 0 and at most ${LONGEST_SECONDS}.`);
 }
 
-export const printOption = (...fields: string[]) =>
-  new Option('--print <field>', 'print only this field of the result').choices(fields).conflicts('json');
-
-export function withExample(command: Command, ...lines: string[]): Command {
+export function withExample<Defined extends CommandUnknownOpts>(command: Defined, ...lines: string[]): Defined {
   return command.addHelpText('after', `\nExample:\n${lines.map((line) => `  ${line}`).join('\n')}`);
 }
 
-function helperVersion(version: string): string {
-  if (version !== '1') throw new InvalidArgumentError('Only version 1 is supported.');
-  return version;
+export function wholeNumber(value: string): number {
+  if (!/^[1-9]\d{0,8}$/.test(value)) throw new InvalidArgumentError('Give a whole number, 1 or more.');
+  return Number(value);
 }
 
-/** The flags that scripts written for `ao provenance` pass to every command. */
-export function withUpstreamFlags(command: Command, json = 'print JSON, as is the default'): Command {
-  return command
-    .option('--json', json)
-    .addOption(new Option('-o, --output <format>', 'the same as --json').choices(['json']).implies({ json: true }))
-    .option('--dry-run', 'refuse to write anything')
-    .option('--helper-version <version>', 'stop unless this is 1', helperVersion);
-}
+export const siteOption = () =>
+  new Option('--site <url>', 'the site that links lead to, in place of the settings’').env('AO_EVIDENCE_SITE');
 
-export interface StoreFlags {
-  evidenceRoot: string;
-  excludeGitRoot?: string[];
-  dryRun?: boolean;
-}
+export const baseOption = () =>
+  new Option('--base <ref>', 'the target branch (default: the remote’s default branch, main or master)').argParser(
+    once,
+  );
 
-export function withStoreFlags(command: Command, { optional = false } = {}): Command {
-  const root = new Option('--evidence-root <dir>', 'the store: an existing folder outside any Git repository');
-  return command
-    .addOption(root.makeOptionMandatory(!optional))
-    .option('--exclude-git-root <dir>', 'Git storage that the store must not overlap (repeatable)', repeated);
-}
-
-export function refuseDryRun({ dryRun }: { dryRun?: boolean }) {
-  if (!dryRun) return;
-  const hint = 'Leave out --dry-run.';
-  throw new EvidenceError('request.invalid', 'This command writes a file, which --dry-run forbids.', { hint });
-}
+export const storeOption = () =>
+  new Option(
+    '--evidence-root <dir>',
+    'the store (default: AO_EVIDENCE_ROOT, or a folder in your state directory)',
+  ).argParser(once);

@@ -8,7 +8,6 @@ import { nodeHasher } from '../node/disk/hasher.ts';
 import { Store } from '../node/store/store.ts';
 import { given } from '../node/system-errors.ts';
 import { readArgument } from './arguments.ts';
-import { refuseDryRun, type StoreFlags } from './options.ts';
 import { runOptions } from './terminal/streams.ts';
 
 const FLAGS: ArgumentNames = {
@@ -29,7 +28,13 @@ export const stepOptions = (names?: Partial<ArgumentNames>): CreateOptions => ({
   names: { ...FLAGS, ...names },
 });
 
-export function openStore(flags: StoreFlags): Store {
+export function refuseDryRun({ dryRun }: { dryRun?: boolean }) {
+  if (!dryRun) return;
+  const hint = 'Leave out --dry-run.';
+  throw new EvidenceError('request.invalid', 'This command writes a file, which --dry-run forbids.', { hint });
+}
+
+export function openStore(flags: { evidenceRoot: string; excludeGitRoot?: string[]; dryRun?: boolean }): Store {
   refuseDryRun(flags);
   return new Store(flags.evidenceRoot, { excludeGitRoots: flags.excludeGitRoot, names: FLAGS });
 }

@@ -1,24 +1,5 @@
 import { Command } from 'commander';
-import { withExample } from '../options.ts';
-import { programEcho } from '../terminal/program-output.ts';
-import { printJson } from '../terminal/streams.ts';
-import { wholeNumber } from './runtime-options.ts';
-
-async function run(file: string, command: string[], { jobs, timeout }: { jobs?: number; timeout?: number }) {
-  const { readArgument } = await import('../arguments.ts');
-  const { abortOnInterrupt } = await import('../interrupts.ts');
-  const { dispatchToProgram } = await import('../../node/dispatch/to-program.ts');
-  const echo = programEcho();
-  const outcomes = await dispatchToProgram(await readArgument('', file), {
-    command,
-    jobs,
-    timeoutSeconds: timeout,
-    signal: abortOnInterrupt(),
-    onStderr: (chunk) => echo(chunk, 'stderr'),
-  });
-  printJson(outcomes);
-  if (outcomes.some((outcome) => 'error' in outcome)) process.exitCode = 1;
-}
+import { wholeNumber, withExample, type FlagsOf } from '../options.ts';
 
 export const dispatchCommand = withExample(
   new Command('dispatch')
@@ -28,7 +9,7 @@ export const dispatchCommand = withExample(
     .argument('<program...>', 'the program and its arguments, which gets one packet on standard input')
     .option('--jobs <count>', 'how many packets may run at once (default: 1)', wholeNumber)
     .option('--timeout <seconds>', 'stop a packet’s process after this long', wholeNumber)
-    .option('--json', 'print JSON, as is the default')
-    .action(run),
+    .option('--json', 'print JSON, as is the default'),
   'ao-evidence dispatch packets.json --jobs 2 -- sh worker.sh',
 );
+export type DispatchFlags = FlagsOf<typeof dispatchCommand>;

@@ -1,31 +1,82 @@
-import { Command } from 'commander';
-import { once, withExample } from '../options.ts';
-import { gatePrCommand } from './gate-pr.ts';
-import { baseOption, type GateCheckFlags } from './workflow-options.ts';
+// The commands that decide on a pull request, or on a branch's history.
+import { Command, Option } from 'commander';
+import { baseOption, once, repeated, withExample, type FlagsOf } from '../options.ts';
+import { withResultFlags } from './verify.ts';
 
-const EXIT_CODES = `
+const CHECK_EXIT_CODES = `
 Exit codes:
   0  every blocking check that ran passed
   1  a blocking check failed, or could not be started
   2  the settings, the scope or the command is wrong, or Git failed`;
 
-const check = new Command('check')
-  .description('run the working copy’s checks for the changed paths; it makes no verdict')
-  .option('--fast', 'run the fast checks that the changed paths select, as is the default')
-  .option('--full', 'run every check of both tiers, whatever has changed')
-  .option('--scope <scope>', 'change (the default), head, staged, worktree, upstream or range:A..B', once)
-  .addOption(baseOption())
-  .option('--fail-fast', 'stop at the first blocking check that fails')
-  .option('--dry-run', 'say what would run, and run nothing')
-  .option('--github-annotations', 'also write each failure to standard error as a GitHub Actions annotation')
-  .option('--json', 'print the result as JSON')
-  .addHelpText('after', EXIT_CODES)
-  .action(async (flags: GateCheckFlags) => (await import('./gate-check-action.ts')).run(flags));
+export const gateCheckCommand = withExample(
+  new Command('check')
+    .description('run the working copy’s checks for the changed paths; it makes no verdict')
+    .option('--fast', 'run the fast checks that the changed paths select, as is the default')
+    .option('--full', 'run every check of both tiers, whatever has changed')
+    .option('--scope <scope>', 'change (the default), head, staged, worktree, upstream or range:A..B', once)
+    .addOption(baseOption())
+    .option('--fail-fast', 'stop at the first blocking check that fails')
+    .option('--dry-run', 'say what would run, and run nothing')
+    .option('--github-annotations', 'also write each failure to standard error as a GitHub Actions annotation')
+    .option('--json', 'print the result as JSON')
+    .addHelpText('after', CHECK_EXIT_CODES),
+  'ao-evidence gate check --scope staged',
+);
+export type GateCheckFlags = FlagsOf<typeof gateCheckCommand>;
+
+export const gatePrCommand = withExample(
+  withResultFlags(
+    new Command('pr')
+      .description('decide from Git’s objects whether a pull request has a PASS that covers it')
+      .option('--base <ref>', 'the target branch (default: the remote’s default branch, main or master)', once)
+      .option('--head <rev>', 'the pull request’s head (default: HEAD)', once)
+      .addOption(new Option('--staged', 'take the index as the head, for a pre-commit hook').conflicts('head'))
+      .option('--author <name>', 'who opened the pull request, by the forge’s word, for the setting "bots"', once)
+      .option(
+        '--evidence <file>',
+        'a bundle, or text with review links in it; - is standard input (repeatable)',
+        repeated,
+      )
+      .option('--intent <file>', 'the only intent to accept', once)
+      .option('--github-annotations', 'also write each problem to standard error as a GitHub Actions annotation'),
+  ),
+  'ao-evidence gate pr --base origin/main',
+);
+export type GatePrFlags = FlagsOf<typeof gatePrCommand>;
 
 export const gateCommand = withExample(
   new Command('gate')
     .description('run the project’s checks, or decide on a pull request')
-    .addCommand(withExample(check, 'ao-evidence gate check --scope staged'))
+    .addCommand(gateCheckCommand)
     .addCommand(gatePrCommand),
   'ao-evidence gate check',
 );
+
+const AUDIT_EXIT_CODES = `
+Exit codes:
+  0  every change is PASS, WAIVED or EXEMPT
+  1  a change is UNJUDGED
+  2  the clone is shallow, the branch never had settings, or the command was used wrongly`;
+
+export const auditCommand = withExample(
+  new Command('audit')
+    .description('say whether every change that reached a branch was judged, and by whom')
+    .argument('[branch]', 'the branch (default: the remote’s default branch, main or master)')
+    .option(
+      '--since <when>',
+      'start after this revision, or at this date (default: when the settings were added)',
+      once,
+    )
+    .option(
+      '--evidence <file>',
+      'a bundle, or text with review links in it; - is standard input (repeatable)',
+      repeated,
+    )
+    .option('--json', 'print the audit as JSON')
+    .addOption(new Option('--markdown', 'print it as Markdown').conflicts('json'))
+    .option('--html <file>', 'also write it as one page, with each change’s summary and the latest diffs', once)
+    .addHelpText('after', AUDIT_EXIT_CODES),
+  'ao-evidence audit main --since 2026-01-01 --html audit.html',
+);
+export type AuditFlags = FlagsOf<typeof auditCommand>;

@@ -9,7 +9,7 @@ import { count } from '../../lib/wording.ts';
 import { pathWithin } from '../../node/paths.ts';
 import { shellLine } from '../../node/process/shell-line.ts';
 import type { WorkflowResult } from '../../node/workflow/request.ts';
-import type { WorkflowFlags } from '../commands/workflow-options.ts';
+import type { RunFlags, ValidateFlags } from '../commands/workflow.ts';
 import { siteAddress } from '../site.ts';
 import { Page } from './page.ts';
 import type { Style } from './streams.ts';
@@ -18,7 +18,7 @@ import { describeVerification } from './verification.ts';
 export interface Invocation {
   verb: 'validate' | 'run';
   intent: string;
-  flags: WorkflowFlags;
+  flags: RunFlags | ValidateFlags;
 }
 
 /** From the current folder if the file is beneath it, else in full. */

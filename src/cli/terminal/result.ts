@@ -3,7 +3,7 @@ import { toMarkdown } from '../../lib/report/markdown.ts';
 import { toReport } from '../../lib/report/report.ts';
 import type { Verification } from '../../lib/report/verification.ts';
 import type { Whereabouts } from '../../node/review/git-source.ts';
-import type { ResultFlags } from '../commands/result-options.ts';
+import type { VerifyFlags } from '../commands/verify.ts';
 import { printJson, styleOf, toStdout } from './streams.ts';
 import { describeVerification } from './verification.ts';
 
@@ -26,7 +26,11 @@ async function markdownOf(verification: Verification, { head, link }: Circumstan
 }
 
 /** Prints in the form that the flags ask for, writes the page if one is asked for, and sets the exit code. */
-export async function printVerification(verification: Verification, flags: ResultFlags, where: Circumstances = {}) {
+export async function printVerification(
+  verification: Verification,
+  flags: Pick<VerifyFlags, 'json' | 'markdown' | 'html' | 'site'>,
+  where: Circumstances = {},
+) {
   const { json, markdown, html, site } = flags;
   // A page that cannot be written ends the command before it has printed a result that its exit code would belie.
   if (html !== undefined) await writeHtml(html, verification, where, site);

@@ -1,0 +1,88 @@
+// What `validate` and `run` do when they run.
+import { createInterface } from 'node:readline/promises';
+import { visibleText } from '../../lib/wording.ts';
+import { withoutRepository } from '../../node/git/command.ts';
+import { previewValidation } from '../../node/workflow/preview.ts';
+import type { WorkflowRequest, WorkflowResult } from '../../node/workflow/request.ts';
+import { runProject } from '../../node/workflow/run.ts';
+import { validateProject } from '../../node/workflow/validate.ts';
+import { readArgument } from '../arguments.ts';
+import type { RunFlags, ValidateFlags } from '../commands/workflow.ts';
+import { abortOnInterrupt } from '../interrupts.ts';
+import { siteAddress } from '../site.ts';
+import { readBaseArgument } from '../steps.ts';
+import { describeResult, shownPath, type Invocation } from '../terminal/ending.ts';
+import { describePreview } from '../terminal/preview.ts';
+import { progress } from '../terminal/progress.ts';
+import { printJson, styleOf, toStderr, toStdout } from '../terminal/streams.ts';
+
+async function requestFrom(intent: string, flags: RunFlags | ValidateFlags, rounds: boolean): Promise<WorkflowRequest> {
+  if (flags.site) siteAddress(flags.site);
+  const { base, evidenceRoot, out, sign, timeout: timeoutSeconds } = flags;
+  const request = {
+    ...{ base, evidenceRoot, out, sign, timeoutSeconds },
+    intent: intent === '-' || intent.startsWith('/dev/') ? await readArgument('the intent', intent) : intent,
+    baseManifest: await readBaseArgument(flags.baseManifest),
+    env: { ...process.env },
+    observer: progress({ rounds }),
+    signal: abortOnInterrupt(),
+  };
+  // A hook's variables hold paths from the project's top. Only the request's own reading of them may count.
+  const kept = withoutRepository(process.env);
+  for (const name of Object.keys(process.env)) if (!(name in kept)) Reflect.deleteProperty(process.env, name);
+  return request;
+}
+
+async function print(result: WorkflowResult, invocation: Invocation) {
+  const { status, stopReason, roundsUsed, verdict, bundle, report, detail, advice, verification } = result;
+  process.exitCode = status === 'PASS' ? 0 : 4;
+  if (!invocation.flags.json) {
+    toStdout(await describeResult(result, invocation, styleOf(process.stdout)));
+    return;
+  }
+  for (const text of [detail, advice]) if (text) toStderr(`${visibleText(text)}\n`);
+  printJson({
+    status,
+    stop_reason: stopReason,
+    rounds_used: roundsUsed,
+    verdict_digest: verdict?.artifact_digest ?? null,
+    bundle: bundle ? shownPath(bundle.file) : null,
+    page: result.page ?? null,
+    warnings: verification?.warnings ?? [],
+    report,
+  });
+}
+
+export async function validate(intent: string, flags: ValidateFlags) {
+  const request = await requestFrom(intent, flags, false);
+  if (flags.dryRun) {
+    const preview = await previewValidation(request);
+    if (flags.json) printJson(preview);
+    else toStdout(describePreview(preview, styleOf(process.stdout)));
+    return;
+  }
+  const result = await validateProject({ ...request, again: flags.again });
+  await print(result, { verb: 'validate', intent, flags });
+}
+
+async function confirm(text: string, signal?: AbortSignal): Promise<boolean> {
+  if (!process.stdin.isTTY || !process.stderr.isTTY) return false;
+  // The terminal keeps its own line editing, so Ctrl-C stays a signal.
+  const prompt = createInterface({ input: process.stdin, output: process.stderr, terminal: false });
+  const ended = new Promise<string>((resolve) => prompt.once('close', () => resolve('')));
+  const answer = await Promise.race([prompt.question(text, { signal }).catch(() => ''), ended]);
+  prompt.close();
+  return /^y(es)?$/i.test(answer.trim());
+}
+
+export async function run(intent: string, flags: RunFlags) {
+  const request = await requestFrom(intent, flags, true);
+  const acceptPlan = (proposal: string, signal: AbortSignal) => {
+    toStderr(
+      `\nThe planner proposes this intent:\n\n${visibleText(proposal.replaceAll('\r\n', '\n').trimEnd()).replace(/^/gm, '  | ')}\n\n`,
+    );
+    return flags.acceptPlan ?? confirm('Run it? [y/N] ', signal);
+  };
+  const result = await runProject({ ...request, repairRounds: flags.repairRounds, acceptPlan });
+  await print(result, { verb: 'run', intent, flags });
+}

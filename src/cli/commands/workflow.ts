@@ -1,0 +1,109 @@
+// The commands that set up a project and take a change to a verdict.
+import { Command, InvalidArgumentError, Option, type OptionValues } from 'commander';
+import type { PresetName } from '../../node/agents/presets.ts';
+import { baseOption, once, seconds, siteOption, storeOption, withExample, type FlagsOf } from '../options.ts';
+
+const EXIT_CODES = `
+Exit codes:
+  0  PASS
+  2  the settings, the intent or the command is wrong
+  4  FAIL, NOT_PROVEN, NOT_BUILT or NOT_PLANNED
+  128 plus the signal that cancelled it`;
+
+function withWorkflowFlags<Args extends unknown[], Flags extends OptionValues>(command: Command<Args, Flags>) {
+  return command
+    .argument('<intent>', 'the Markdown file that says what the change must do; - is standard input')
+    .addOption(baseOption())
+    .option('--base-manifest <file>', 'without Git: the manifest of the folder before the change', once)
+    .option('--timeout <seconds>', 'stop the whole command after this long', seconds)
+    .option('--sign <key>', 'sign the verdict with this SSH key', once)
+    .option('--out <file>', 'write a PASS’s bundle here, and not to .evidence/', once)
+    .addOption(storeOption())
+    .addOption(siteOption())
+    .option('--json', 'print the result as JSON')
+    .addHelpText('after', EXIT_CODES);
+}
+
+const AGENTS: PresetName[] = ['claude', 'codex', 'gemini'];
+
+export const initCommand = withExample(
+  new Command('init')
+    .description('set up a project: settings, an example intent and a gate for CI')
+    .addOption(new Option('--agent <name>', 'the agent to use; by default, one on the PATH').choices(AGENTS))
+    .option('--skills', 'also install the agents’ instructions as Agent Skills')
+    .option('--action [address]', 'gate with the GitHub Action at OWNER/REPOSITORY@COMMIT, and write no copy')
+    .addOption(new Option('--no-workflow', 'write no GitHub workflow, and no copy of the command').conflicts('action'))
+    .addOption(
+      new Option('--update', 'only renew the project’s copy of the command').conflicts([
+        'agent',
+        'skills',
+        'action',
+        'workflow',
+      ]),
+    )
+    .option('-y, --yes', 'ask nothing, as in a script')
+    .addHelpText('after', '\nWithout --update it overwrites nothing, so it is safe to run again.'),
+  'ao-evidence init --agent codex --skills',
+);
+export type InitFlags = FlagsOf<typeof initCommand>;
+
+function rounds(text: string): number {
+  if (/^\d{1,9}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('Give a whole number, 0 or more.');
+}
+
+export const runCommand = withExample(
+  withWorkflowFlags(
+    new Command('run')
+      .description('have an agent make the change, then check, judge and repair it')
+      .option(
+        '--repair-rounds <n>',
+        'the repairs that this intent may have in all (default: the settings’, or 2)',
+        rounds,
+      )
+      .option('--accept-plan', 'for an intent with no criteria, accept the planner’s proposal'),
+  ),
+  'ao-evidence run intent.md',
+);
+export type RunFlags = FlagsOf<typeof runCommand>;
+
+export const validateCommand = withExample(
+  withWorkflowFlags(
+    new Command('validate')
+      .description('check the change that is here now, and have a fresh validator judge it')
+      .option('--again', 'ask even though a validator has not passed these files; the new verdict cites that answer')
+      .option('--dry-run', 'print what was read and what would run, and launch nothing'),
+  ),
+  'ao-evidence validate intent.md',
+);
+export type ValidateFlags = FlagsOf<typeof validateCommand>;
+
+export const statusCommand = withExample(
+  new Command('status')
+    .description('say where this project’s intents stand, and what to run next')
+    .addOption(baseOption())
+    .addOption(storeOption())
+    .option('--all', 'list every intent, and not only the latest that are open')
+    .option('--json', 'print the result as JSON'),
+  'ao-evidence status',
+);
+export type StatusFlags = FlagsOf<typeof statusCommand>;
+
+const WAIVE_EXIT_CODES = `
+Exit codes:
+  0  the waiver's bundle was written
+  2  there is no change, the key cannot sign, or the settings or the command are wrong`;
+
+export const waiveCommand = withExample(
+  new Command('waive')
+    .description('take responsibility, as a person, for a change that has no PASS')
+    .requiredOption('--reason <text>', 'why the change goes unjudged; reviewers and the audit show it', once)
+    .requiredOption('--sign <key>', 'an SSH key that the target’s "waivers" file lists', once)
+    .addOption(baseOption())
+    .option('--out <file>', 'write the bundle here, and not to .evidence/', once)
+    .addOption(storeOption())
+    .option('--json', 'print the result as JSON')
+    .addHelpText('after', WAIVE_EXIT_CODES),
+  'ao-evidence waive --reason "Revert the cause of the outage" --sign ~/.ssh/id_ed25519',
+);
+export type WaiveFlags = FlagsOf<typeof waiveCommand>;
