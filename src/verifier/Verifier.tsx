@@ -7,8 +7,8 @@ import { engine } from './engine.ts';
 import { forgetFragment, useFragment } from './intake/fragment.ts';
 import { usePageIntake } from './intake/listeners.ts';
 import { renewed } from './intake/items.ts';
-import type { Detail, Overview, Signers as SignersFile } from './protocol.ts';
-import { useAnswerInSight, useKeptFocus } from './state/focus.ts';
+import type { SignersFile } from './protocol.ts';
+import { useResultInSight, useKeptFocus } from './state/focus.ts';
 import { currentInputs, initialState, isFromAddress, reduce } from './state/inputs.ts';
 import { useLostFilesNotice } from './state/lost-files.ts';
 import { useReview } from './state/review.ts';
@@ -20,10 +20,13 @@ import { Files } from './views/Files.tsx';
 import { Details, Findings } from './views/Findings.tsx';
 import { Intake, type ExampleCard } from './views/Intake.tsx';
 import { Notices } from './views/Notices.tsx';
+import { Paged } from './views/Paged.tsx';
 import { Share } from './views/Share.tsx';
 import { RefusedSigners, Signers } from './views/Signers.tsx';
 import { announcement, Status } from './views/Status.tsx';
 import { Summary } from './views/Summary.tsx';
+import type { Detail } from './worker/detail.ts';
+import type { Overview } from './worker/overview.ts';
 
 function useDetail(overview?: Overview) {
   const [chosen, setChosen] = useState<{ overview?: Overview; detail?: Detail }>();
@@ -55,7 +58,7 @@ interface VerifierProps {
   decisions: DecisionIndex;
 }
 
-function Page({ examples, signers: siteSigners }: Omit<VerifierProps, 'decisions'>) {
+function VerifierPage({ examples, signers: siteSigners }: Omit<VerifierProps, 'decisions'>) {
   const [state, dispatch] = useReducer(reduce, initialState(siteSigners));
   const [canHash, setCanHash] = useState<boolean>();
   const signers = useSigners();
@@ -85,8 +88,8 @@ function Page({ examples, signers: siteSigners }: Omit<VerifierProps, 'decisions
   useKeptFocus(root);
   const newestId = useRef(0);
   newestId.current = Math.max(newestId.current, inputs.items.at(-1)?.id ?? 0);
-  const answer = overview && [newestId.current, overview.summary.status, overview.summary.title].join();
-  useAnswerInSight(headline, refused ? JSON.stringify(refused) : answer);
+  const resultKey = overview && [newestId.current, overview.summary.status, overview.summary.title].join();
+  useResultInSight(headline, refused ? JSON.stringify(refused) : resultKey);
 
   return (
     <div
@@ -140,10 +143,10 @@ function Page({ examples, signers: siteSigners }: Omit<VerifierProps, 'decisions
 }
 
 export function Verifier({ decisions, ...page }: VerifierProps) {
-  const surface = useMemo(() => ({ site: sitePath('/'), decisions, isLive: true, Value }), [decisions]);
+  const surface = useMemo(() => ({ site: sitePath('/'), decisions, isLive: true, Value, Paged }), [decisions]);
   return (
     <SurfaceContext.Provider value={surface}>
-      <Page {...page} />
+      <VerifierPage {...page} />
     </SurfaceContext.Provider>
   );
 }

@@ -1,7 +1,7 @@
 import { proxy, transfer, wrap, type Remote } from 'comlink';
 import type { Progress } from '../lib/run-context.ts';
 import type { LocalFolder } from './intake/folders.ts';
-import type { Host, Item, Job, Overview } from './protocol.ts';
+import type { Host, Item, VerifyJob } from './protocol.ts';
 import workerAddress from './worker/main.ts?worker&url';
 import type { Session } from './worker/session.ts';
 
@@ -26,7 +26,7 @@ function startWorker(): Worker {
 }
 
 /** The page's handle on the worker. */
-export class Engine {
+class Engine {
   readonly session: Promise<Remote<Session>>;
   readonly #sent = new Map<number, LocalItem>();
   readonly #crashed: Promise<never>;
@@ -65,11 +65,7 @@ export class Engine {
   }
 
   /** Ends the run under way. Undefined if this one is itself cancelled or overtaken. */
-  async verify(
-    items: LocalItem[],
-    job: Omit<Job, 'run' | 'itemIds'>,
-    onProgress: (progress: Progress) => void,
-  ): Promise<Overview | undefined> {
+  async verify(items: LocalItem[], job: Omit<VerifyJob, 'run' | 'itemIds'>, onProgress: (progress: Progress) => void) {
     const run = ++this.#run;
     this.#onProgress = onProgress;
     const session = await this.session;

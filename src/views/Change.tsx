@@ -10,7 +10,7 @@ import { Rows } from './Code.tsx';
 import { LazyFold } from './Fold.tsx';
 import { useSurface } from './surface.ts';
 import { Gradually, type Piece } from './Gradually.tsx';
-import { Hint, Name } from './text.tsx';
+import { Hint, Name, Tags } from './text.tsx';
 
 const WHY_NOT_SHOWN: Record<NoDiff, string> = {
   'not-judged': 'Not shown: it is exempt, so no manifest lists it.',
@@ -42,15 +42,7 @@ function FileHead({ file }: { file: FileDiff }) {
   const tags = [change !== 'modified' && CHANGE_WORDS[change], remark, kind === 'exempt' && kind];
   return (
     <span class="file-head">
-      <Name>{path}</Name> {kind === 'test' && <span class="tag strong">test</span>}{' '}
-      {tags.map(
-        (tag) =>
-          tag && (
-            <span key={tag} class="tag">
-              {tag}
-            </span>
-          ),
-      )}{' '}
+      <Name>{path}</Name> {kind === 'test' && <span class="tag strong">test</span>} <Tags of={tags} />{' '}
       <Counts {...file} />
     </span>
   );

@@ -1,11 +1,12 @@
 import type { IntentView } from '../lib/review/intent-view.ts';
 import { byteSize } from '../lib/wording.ts';
 import { WithDecisions } from './decisions.tsx';
+import { Fold } from './Fold.tsx';
 import { Name } from './text.tsx';
 
 export function Intent({ intent: { file, size, text, isCut } }: { intent: IntentView }) {
   return (
-    <>
+    <Fold title="The intent">
       <p class="quiet">
         <Name>{file}</Name>, {byteSize(size)}.{text === undefined && ' It is too large to show here.'}
         {isCut && ' Only its start is shown.'}
@@ -17,6 +18,6 @@ export function Intent({ intent: { file, size, text, isCut } }: { intent: Intent
           </bdi>
         </div>
       )}
-    </>
+    </Fold>
   );
 }

@@ -4,32 +4,33 @@ import type { Mark, SummaryLine } from '../lib/report/summary-line.ts';
 import { keyOf } from '../lib/review/blocks.ts';
 import type { Excerpt, Review } from '../lib/review/review.ts';
 import { count, visibleText } from '../lib/wording.ts';
-import { PlaceLink } from './anchors.tsx';
+import { DiffLink } from './anchors.tsx';
 import { Rows } from './Code.tsx';
 import { Words } from './decisions.tsx';
+import { List } from './List.tsx';
+import type { ListRows } from './surface.ts';
 import { Icon, MARK_TONES, Name } from './text.tsx';
 
 const MARK_WORDS: Record<Mark, string> = { pass: 'Passed', fail: 'Failed', open: 'Open' };
 const MOST_EXCERPTS = 3;
 
-function Reference({
-  reference: { text, location, isMissing },
-  review,
-}: {
+interface ReferenceProps {
   reference: ShownReference;
   review?: Review;
-}) {
+}
+
+function Reference({ reference: { text, location, isMissing }, review }: ReferenceProps) {
   return (
     <span class="reference">
-      <PlaceLink review={review} location={location}>
+      <DiffLink review={review} location={location}>
         <Name>{text}</Name>
-      </PlaceLink>
+      </DiffLink>
       {isMissing && <span class="tag open">not found</span>}
     </span>
   );
 }
 
-function Cited({ reference, excerpt, review }: { reference: ShownReference; excerpt: Excerpt; review?: Review }) {
+function Cited({ reference, excerpt, review }: ReferenceProps & { excerpt: Excerpt }) {
   return (
     <figure class="excerpt">
       <figcaption>
@@ -44,7 +45,7 @@ function Cited({ reference, excerpt, review }: { reference: ShownReference; exce
   );
 }
 
-export function Line({ line, review }: { line: SummaryLine; review?: Review }) {
+function Line({ line, review }: { line: SummaryLine; review?: Review }) {
   const { kind, mark, label, text, note, references = [], verbatim } = line;
   const quoted = references
     .flatMap((reference) => {
@@ -71,5 +72,21 @@ export function Line({ line, review }: { line: SummaryLine; review?: Review }) {
         <Cited key={each.reference.text} {...each} review={review} />
       ))}
     </div>
+  );
+}
+
+export function Lines({
+  review,
+  ...list
+}: {
+  rows: ListRows<SummaryLine>;
+  of: string;
+  most?: number;
+  review?: Review;
+}) {
+  return (
+    <List {...list} class="summary-lines">
+      {(line) => <Line line={line} review={review} />}
+    </List>
   );
 }

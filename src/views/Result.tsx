@@ -1,20 +1,17 @@
 // The card at the top of a result: the headline, the warnings, the lines, and who judged.
 import type { ComponentChildren } from 'preact';
 import { LIMITS_PAGE } from '../lib/report/limits-page.ts';
+import type { SummaryLine } from '../lib/report/summary-line.ts';
 import type { Summary } from '../lib/report/summary.ts';
 import { warningText } from '../lib/report/warning-text.ts';
 import type { Review } from '../lib/review/review.ts';
 import { splitQuoted } from '../lib/wording.ts';
-import { PlaceLink } from './anchors.tsx';
+import { DiffLink } from './anchors.tsx';
 import { Decisions, Words } from './decisions.tsx';
-import { useSurface } from './surface.ts';
+import { Lines } from './Line.tsx';
+import { List } from './List.tsx';
+import { useSurface, type ListRows } from './surface.ts';
 import { Icon, Name, Prose, SiteLink, type Tone } from './text.tsx';
-
-/** The part of a summary that has no long list. */
-export type Outline = Omit<
-  Summary,
-  'lines' | 'files' | 'problems' | 'differences' | 'notChecked' | 'otherFiles' | 'histories'
->;
 
 /** One of our own messages, in which a changed file's path leads to its diff. */
 function Message({ children, review }: { children: string; review?: Review }) {
@@ -22,9 +19,9 @@ function Message({ children, review }: { children: string; review?: Review }) {
     <>
       {splitQuoted(children).map(({ text, isQuoted }, index) =>
         isQuoted ? (
-          <PlaceLink key={index} review={review} location={{ path: text }}>
+          <DiffLink key={index} review={review} location={{ path: text }}>
             <Name>{text}</Name>
-          </PlaceLink>
+          </DiffLink>
         ) : (
           <Words key={index}>{text}</Words>
         ),
@@ -34,16 +31,18 @@ function Message({ children, review }: { children: string; review?: Review }) {
 }
 
 interface ResultProps {
-  summary: Outline;
+  summary: Omit<Summary, 'lines' | 'files' | 'problems' | 'differences' | 'notChecked' | 'otherFiles' | 'histories'> & {
+    lines: ListRows<SummaryLine>;
+  };
   review?: Review;
   /** In place of the summary's own tone. */
   look?: Tone;
-  /** The summary's lines, and any controls to follow the facts. */
-  children: ComponentChildren;
+  mostLines?: number;
+  /** They follow the facts. */
   controls?: ComponentChildren;
 }
 
-export function Result({ summary, review, look = summary.tone, children, controls }: ResultProps) {
+export function Result({ summary, review, look = summary.tone, mostLines, controls }: ResultProps) {
   const { headline, caveat, outcome, title, warnings, lead, notes, decisions, facts, digests } = summary;
   const { site } = useSurface();
   const hasAlteredCopy = review?.files.some(({ body }) => body.kind === 'altered');
@@ -75,7 +74,7 @@ export function Result({ summary, review, look = summary.tone, children, control
           <p class="notice bad slim">The link holds source that is not what was judged. That source is not shown.</p>
         )}
       </div>
-      {children}
+      <Lines rows={summary.lines} of="criteria, findings and checks" most={mostLines} review={review} />
       <Decisions mentions={decisions} />
       {facts.length > 0 && (
         <div class="provenance">
@@ -98,12 +97,8 @@ export function Result({ summary, review, look = summary.tone, children, control
 
 export function NotVerified({ sentences }: { sentences: readonly string[] }) {
   return (
-    <ul class="bullets" aria-label="Not verified">
-      {sentences.map((sentence) => (
-        <li key={sentence}>
-          <Prose>{sentence}</Prose>
-        </li>
-      ))}
-    </ul>
+    <List rows={sentences} of="Not verified" class="bullets">
+      {(sentence) => <Prose>{sentence}</Prose>}
+    </List>
   );
 }

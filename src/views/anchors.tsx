@@ -34,14 +34,14 @@ function goTo(anchor: string, event: Event) {
   target.scrollIntoView({ block: target === file ? 'start' : 'center' });
 }
 
-interface PlaceLinkProps {
+interface DiffLinkProps {
   review?: Review;
   location?: SourceLocation;
   children: ComponentChildren;
 }
 
 /** Only its content, where the page does not show the place. */
-export function PlaceLink({ review, location, children }: PlaceLinkProps) {
+export function DiffLink({ review, location, children }: DiffLinkProps) {
   const { idPrefix = '' } = useSurface();
   const place = review && location && anchorOf(review, location);
   if (!place) return <>{children}</>;

@@ -6,7 +6,6 @@ import { summarise } from '../lib/report/summary.ts';
 import type { Review } from '../lib/review/review.ts';
 import { amount, count } from '../lib/wording.ts';
 import { Change } from './Change.tsx';
-import { Line } from './Line.tsx';
 import { Result } from './Result.tsx';
 import { staticPage } from './static-page.tsx';
 import css from './styles/audit.css?raw';
@@ -124,20 +123,7 @@ function Audited({ change, review }: { change: AuditedChange; review?: Review })
       {summary && (
         <div class="verifier" data-tone={summary.tone}>
           <SurfaceContext.Provider value={{ idPrefix: `${anchorOf(change)}-` }}>
-            <Result summary={summary} review={review}>
-              {summary.lines.length > 0 && (
-                <ul class="summary-lines">
-                  {summary.lines.slice(0, MOST_LINES).map((line, index) => (
-                    <li key={index}>
-                      <Line line={line} review={review} />
-                    </li>
-                  ))}
-                  {summary.lines.length > MOST_LINES && (
-                    <li>And {count(summary.lines.length - MOST_LINES, 'other')}.</li>
-                  )}
-                </ul>
-              )}
-            </Result>
+            <Result summary={summary} review={review} mostLines={MOST_LINES} />
             {review && <Change review={review} />}
           </SurfaceContext.Provider>
         </div>

@@ -1,7 +1,8 @@
 import type { ComponentChildren } from 'preact';
-import type { Mark } from '../lib/report/summary-line.ts';
+import type { Result } from '../lib/contracts/fields.ts';
+import { RESULT_MARKS, type Mark } from '../lib/report/summary-line.ts';
 import { ruleAddress, type RuleId } from '../lib/rules/table.ts';
-import { visibleLine, visibleText } from '../lib/wording.ts';
+import { amount, visibleLine, visibleText } from '../lib/wording.ts';
 import { useSurface } from './surface.ts';
 
 /** `fair`: good as far as it goes. */
@@ -37,6 +38,38 @@ export function Badge({ tone, children }: { tone: Tone; children: string }) {
 }
 
 export const MARK_TONES: Record<Mark, Tone> = { pass: 'good', fail: 'bad', open: 'open' };
+
+/** A verdict that is not intact has no result. */
+export const ResultBadge = ({ result }: { result?: Result }) => (
+  <Badge tone={result ? MARK_TONES[RESULT_MARKS[result]] : 'bad'}>{result ?? 'not intact'}</Badge>
+);
+
+export const Tally = ({ of }: { of: { length: number } }) => <span class="tally">{amount(of.length)}</span>;
+
+/** Terms and their values. A term with no value is left out. */
+export function Definitions({ of }: { of: Record<string, ComponentChildren> }) {
+  return (
+    <dl class="facts">
+      {Object.entries(of).map(([term, value]) => value && [<dt key="term">{term}</dt>, <dd key="value">{value}</dd>])}
+    </dl>
+  );
+}
+
+/** Each label that is set, as a tag. */
+export function Tags({ of }: { of: readonly (string | false | undefined)[] }) {
+  return (
+    <>
+      {of.map(
+        (label) =>
+          label && (
+            <span key={label} class="tag">
+              {label}
+            </span>
+          ),
+      )}
+    </>
+  );
+}
 
 /** A name, path or reference from a file. */
 export const Name = ({ children }: { children: string }) => <bdi class="name">{visibleLine(children)}</bdi>;

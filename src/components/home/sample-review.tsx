@@ -4,7 +4,6 @@ import { reviewOf } from '../../lib/review/review.ts';
 import { readSource } from '../../lib/review/source.ts';
 import { verify } from '../../lib/verify.ts';
 import { EXAMPLES } from '../../site/examples/scenarios.ts';
-import { Line } from '../../views/Line.tsx';
 import { Result } from '../../views/Result.tsx';
 
 const verification = await verify(requestOf(EXAMPLES.review));
@@ -16,15 +15,7 @@ const review = { ...reviewOf(await readSource(verification)), files: [] };
 export function SampleReview() {
   return (
     <div class="verifier not-content" data-tone={summary.tone} data-pagefind-ignore>
-      <Result summary={summary}>
-        <ul class="summary-lines">
-          {summary.lines.map((line) => (
-            <li key={line.label}>
-              <Line line={line} review={review} />
-            </li>
-          ))}
-        </ul>
-      </Result>
+      <Result summary={summary} review={review} />
     </div>
   );
 }

@@ -6,7 +6,7 @@ import type { VerdictRecord, Verification } from './verification.ts';
 import { allOf, amount, count, quote } from '../wording.ts';
 import { exitCodeOf } from './exit-code.ts';
 
-export interface Answer {
+export interface Statement {
   headline: string;
   /** Whole sentences. Text from files stands in double quotes. */
   detail: string;
@@ -27,7 +27,7 @@ function withPlace({ path, file, message }: Check): string {
   return place === undefined ? message : `${quote(place)}: ${message}`;
 }
 
-const sentences = (parts: readonly (string | false | undefined)[]) => parts.filter(Boolean).join(' ');
+export const sentences = (parts: readonly (string | false | undefined)[]) => parts.filter(Boolean).join(' ');
 
 /** The first fault in the evidence in its own words, then the subject's differences by kind. */
 function whatFailed(failures: Check[]): string {
@@ -121,7 +121,7 @@ export function lacksOnlyProject({
   return isWhole && checks.every((check) => isOk(check) || check.rule === 'subject.content');
 }
 
-export function agreementOf(verification: Verification): Answer {
+export function agreementOf(verification: Verification): Statement {
   const { outcome, checks, subject, verdicts } = verification;
   if (lacksOnlySigner(verification)) {
     const reasons = new Set(checks.filter(isFailed).map((check) => check.message));

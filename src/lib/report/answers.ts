@@ -5,16 +5,16 @@ import { citedSubmodules } from '../contracts/references.ts';
 import { LEDGER_LIMITS } from '../ledger/vocabulary.ts';
 import type { VerdictRecord, Verification } from './verification.ts';
 import { amount, count, quote, someOf } from '../wording.ts';
-import { agreementOf, type Answer } from './agreement.ts';
+import { agreementOf, type Statement } from './agreement.ts';
 import { meaningOf } from './intent-notes.ts';
 
 export interface Answers {
   /** Do the files agree? */
-  agreement: Answer;
+  agreement: Statement;
   /** What does the verdict record? `result` is set where every selected verdict is intact and records the same. */
-  record: Answer & { result?: Result };
+  record: Statement & { result?: Result };
   /** What was not verified? */
-  limits: Answer & { coverage: string };
+  limits: Statement & { coverage: string };
 }
 
 /** The verdict that a summary shows: the latest selected one that is intact, if any is. */
@@ -28,7 +28,7 @@ function tally(results: Result[]): string {
   return amounts.flatMap(([times, result]) => (times ? [`${amount(times)} ${result}`] : [])).join(', ');
 }
 
-function recordOf(all: VerdictRecord[]): Answers['record'] {
+export function recordOf(all: VerdictRecord[]): Answers['record'] {
   const selected = all.filter((each) => each.selected);
   const intact = selected.flatMap((each) => (each.intact && each.verdict) || []);
   const latest = intact.at(-1);

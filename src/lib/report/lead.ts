@@ -1,7 +1,8 @@
 // The sentences under a summary's headline, which say why it is what it is and what to do next.
 import { isOk } from '../rules/check.ts';
 import { count, quote } from '../wording.ts';
-import { answersOf, shownVerdict } from './answers.ts';
+import { agreementOf, sentences } from './agreement.ts';
+import { recordOf, shownVerdict } from './answers.ts';
 import { meaningOf } from './intent-notes.ts';
 import type { SummaryStatus } from './statuses.ts';
 import type { InputRecord, VerdictRecord, Verification } from './verification.ts';
@@ -22,12 +23,9 @@ export function filesInLead({ outcome, subject, inputs }: Verification): InputRe
   return [false, true].flatMap((is) => inputs.filter(({ isJudgedFile }) => isJudgedFile === is)).slice(0, MOST_FILES);
 }
 
-function partsOf(
-  verification: Verification,
-  status: SummaryStatus,
-  shown?: VerdictRecord,
-): (string | false | undefined)[] {
-  const { agreement, record } = answersOf(verification);
+export function leadOf(verification: Verification, status: SummaryStatus, shown?: VerdictRecord): string {
+  const agreement = agreementOf(verification).detail;
+  const record = recordOf(verification.verdicts);
   const selected = verification.verdicts.filter((each) => each.selected);
   const isSeveral = selected.length > 1 && selected.some((each) => each.intact);
   const several = isSeveral ? `${count(selected.length, 'verdict')}: ${record.headline}. ${record.detail}` : undefined;
@@ -36,39 +34,32 @@ function partsOf(
   const tallies = verification.checks
     .filter((check) => isOk(check) && ['ledger.chain', 'memory.review'].includes(check.rule))
     .map((check) => check.message);
+  const unsettled = verification.outcome !== 'consistent' && agreement;
   switch (status) {
     case 'INCONSISTENT':
-      return [
-        agreement.detail,
+      return sentences([
+        agreement,
         record.result === 'PASS' ? 'The PASS that the verdict records does not count.' : recorded,
-      ];
+      ]);
     case 'NO_ALLOWED_SIGNER':
-      return [recorded, 'It counts only once an allowed signer has signed it.', agreement.detail];
+      return sentences([recorded, 'It counts only once an allowed signer has signed it.', agreement]);
     case 'FILE_DIFFERS':
-      return [...files, recorded, agreement.detail];
+      return sentences([...files, recorded, agreement]);
     case 'FAIL':
     case 'NOT_PROVEN':
-      return [
+      return sentences([
         several ?? meaningOf(status, shown),
         shown !== shownVerdict(verification) && `The ${status} below still stands.`,
         NEXT_STEPS[status],
         ...files,
         ...tallies,
-        verification.outcome !== 'consistent' && agreement.detail,
-      ];
+        unsettled,
+      ]);
     case 'WAIVED':
-      return [
-        shown && waiverLead(verification, shown),
-        several,
-        ...files,
-        verification.outcome !== 'consistent' && agreement.detail,
-      ];
+      return sentences([shown && waiverLead(verification, shown), several, ...files, unsettled]);
     case 'PASS':
-      return [several ?? meaningOf(status, shown), ...tallies, agreement.detail];
+      return sentences([several ?? meaningOf(status, shown), ...tallies, agreement]);
     default:
-      return [recorded, ...files, ...tallies, agreement.detail];
+      return sentences([recorded, ...files, ...tallies, agreement]);
   }
 }
-
-export const leadOf = (verification: Verification, status: SummaryStatus, shown?: VerdictRecord) =>
-  partsOf(verification, status, shown).filter(Boolean).join(' ');

@@ -18,7 +18,7 @@ const GUESSES = {
   'contracts/ao-evidence-facts.v1': 'contracts/facts',
 };
 
-interface Target {
+interface AliasDestination {
   address: string;
   preview: Preview;
   anchors?: Move['anchors'];
@@ -43,7 +43,7 @@ export const getStaticPaths: GetStaticPaths = async () => {
 };
 
 // An endpoint, not a page, so that the sitemap leaves it out.
-export const GET: APIRoute<Target> = ({ props: { address, preview, anchors = {} }, site }) => {
+export const GET: APIRoute<AliasDestination> = ({ props: { address, preview, anchors = {} }, site }) => {
   const places = Object.entries(anchors).map(
     ([id, target]) => [id, withBase(target.startsWith('#') ? address + target : target)] as const,
   );

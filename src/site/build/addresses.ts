@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { hasAnchor, NOT_FOUND, VERIFIER, type BuiltSite, type Page } from './built-site.ts';
+import { hasAnchor, NOT_FOUND, VERIFIER, type BuiltSite, type BuiltPage } from './built-site.ts';
 
 const HEADER = `# Addresses and anchors that people may have linked to. A build that lacks one fails.
 # \`npm run addresses\` adds new ones. Delete a line only if links to it may break.
@@ -13,7 +13,7 @@ const LINKED_FILE = /^\/(llms(-full)?\.txt|schemas\/.+|[^/]+\/index\.json|confor
 const UNLISTED = 'svg, input, select, button, [role^=tab], [role=status], [data-footnotes], [data-export]';
 
 /** Headings, clauses, fields, rules and terms. */
-function anchorsOf({ address, document }: Page): string[] {
+function anchorsOf({ address, document }: BuiltPage): string[] {
   if (address === VERIFIER) return [];
   return [...document.querySelectorAll('.sl-markdown-content [id]')]
     .filter((element) => !element.closest(UNLISTED))

@@ -2,7 +2,7 @@ import { parseHTML } from 'linkedom';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 
-export interface Page {
+export interface BuiltPage {
   address: string;
   file: string;
   document: Document;
@@ -15,7 +15,7 @@ export interface BuiltSite {
   folder: string;
   /** The file behind each address. */
   files: Map<string, string>;
-  pages: Map<string, Page>;
+  pages: Map<string, BuiltPage>;
 }
 
 export const VERIFIER = '/verify/';
@@ -45,7 +45,7 @@ export function urlOf({ root }: BuiltSite, address: string): URL {
 }
 
 /** The page that a visitor to `address` ends up on: an alias forwards to its canonical page, fragment and all. */
-export function landingPage(site: BuiltSite, address: string): Page | undefined {
+export function landingPage(site: BuiltSite, address: string): BuiltPage | undefined {
   const page = site.pages.get(address);
   const canonical = page?.document.querySelector('link[rel=canonical]')?.getAttribute('href');
   return (canonical && site.pages.get(canonical.slice(site.root.href.length - 1))) || page;

@@ -1,5 +1,5 @@
 import { unescape } from 'node:querystring';
-import { addressOfPath, hasAnchor, NOT_FOUND, urlOf, VERIFIER, type BuiltSite, type Page } from './built-site.ts';
+import { addressOfPath, hasAnchor, NOT_FOUND, urlOf, VERIFIER, type BuiltSite, type BuiltPage } from './built-site.ts';
 
 /** `component-url` and `renderer-url` name the scripts of an Astro island. */
 const URL_ATTRIBUTES = ['href', 'xlink:href', 'src', 'poster', 'component-url', 'renderer-url'];
@@ -13,7 +13,7 @@ interface Reference {
   loaded: boolean;
 }
 
-function referencesOf({ address, document }: Page): Reference[] {
+function referencesOf({ address, document }: BuiltPage): Reference[] {
   return [...document.querySelectorAll('*')].flatMap((element) => {
     const isCanonical = element.getAttribute('rel') === 'canonical';
     // Starlight gives the 404 page a canonical address that no host serves.
@@ -37,7 +37,7 @@ function parameterFault(site: BuiltSite, parameters: URLSearchParams): string | 
   return undefined;
 }
 
-function faultOf(site: BuiltSite, page: Page, { target, loaded }: Reference): string | undefined {
+function faultOf(site: BuiltSite, page: BuiltPage, { target, loaded }: Reference): string | undefined {
   const url = URL.parse(target, urlOf(site, page.address));
   if (!url) return 'it is not a URL';
   if (url.origin !== site.root.origin) {

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { urlOf, type BuiltSite, type Page } from './built-site.ts';
+import { urlOf, type BuiltSite, type BuiltPage } from './built-site.ts';
 import { markdownOf } from './markdown.ts';
 
 /** By folder, in the order of use to an agent. */
@@ -16,7 +16,7 @@ const SECTIONS = {
 const DATA_FILE = /^\/(schemas\/.+|[^/]+\/index\.json)$/;
 
 /** The link preview's words, which for a decision record carry its status. */
-function preview({ document }: Page, property: 'title' | 'description'): string {
+function preview({ document }: BuiltPage, property: 'title' | 'description'): string {
   return document.querySelector(`meta[property="og:${property}"]`)?.getAttribute('content') ?? '';
 }
 
@@ -32,7 +32,7 @@ export function writeLlmsFiles(site: BuiltSite): void {
   const home = site.pages.get('/');
   if (!home) throw new Error('llms.txt takes its title from the home page, and there is none.');
   const texts: string[] = [];
-  const publish = (page: Page) => {
+  const publish = (page: BuiltPage) => {
     const url = urlOf(site, page.address);
     const text = `${markdownOf(page.document, url)}\nSource: ${url.href}\n`;
     texts.push(text);

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
-import type { Page } from './built-site.ts';
+import type { BuiltPage } from './built-site.ts';
 
 const CHARSET = /<meta charset="utf-8"\s*\/?>/i;
 
@@ -30,7 +30,7 @@ function policyOf(document: Document): string {
 }
 
 /** A policy governs only what follows it, so it goes at the top of the head. */
-export function addPolicy({ address, file, document }: Page): void {
+export function addPolicy({ address, file, document }: BuiltPage): void {
   const html = readFileSync(file, 'utf8');
   const charset = CHARSET.exec(html);
   if (!charset || /<(script|link|style)\b/i.test(html.slice(0, charset.index))) {

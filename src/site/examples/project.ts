@@ -94,12 +94,12 @@ export const intent = `# Make slugs safe for addresses
 Scripts other than Latin.
 `;
 
-type Judgment = Pick<Verdict, 'verdict' | 'criteria' | 'findings' | 'validated_at' | 'validator_context_id'>;
+type JudgedFields = Pick<Verdict, 'verdict' | 'criteria' | 'findings' | 'validated_at' | 'validator_context_id'>;
 
 async function verdictOf(
   intentText: string,
   subject: Manifest,
-  judgment: Judgment,
+  judgment: JudgedFields,
   references: string[] = [],
 ): Promise<Verdict> {
   const acceptance = await sha256(intentText);
@@ -129,7 +129,7 @@ const hyphens = {
 };
 const accents = { id: 'AC-2', evidence_refs: ['test/slug.test.js:6'] };
 
-const PASSED: Judgment = {
+const PASSED: JudgedFields = {
   verdict: 'PASS',
   criteria: [
     hyphens,

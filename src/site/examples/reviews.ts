@@ -51,7 +51,7 @@ function lineCounts(before: string, after: string) {
   return { added: starting('+'), removed: starting('-') };
 }
 
-interface Change {
+interface ExampleChange {
   intent: string;
   after: Files;
   criteria: Verdict['criteria'];
@@ -60,7 +60,7 @@ interface Change {
 }
 
 /** The files of a link that was made with `--files`, and the project that it is about. */
-async function reviewOf({ intent, after, criteria, runs: { head, ...runs } }: Change) {
+async function recordedChange({ intent, after, criteria, runs: { head, ...runs } }: ExampleChange) {
   const base = await manifestOf(BEFORE);
   const manifest = await manifestOf(after, base);
   const about = {
@@ -135,7 +135,7 @@ const ASKED = `# Cut a long slug between words
 - AC-1: A slug that is too long ends with its last whole word.
 `;
 
-export const plainPass = await reviewOf({
+export const plainPass = await recordedChange({
   intent: `${ASKED}- AC-2: A first word that is too long is still cut at the limit.\n`,
   after: {
     'src/slug.js': slugEndingIn(`  if (whole.length <= limit) return whole;
@@ -154,7 +154,7 @@ export const plainPass = await reviewOf({
   runs: { head: countedRun(4), old_tests: countedRun(3), old_code: countedRun(3, 1) },
 });
 
-export const warnedPass = await reviewOf({
+export const warnedPass = await recordedChange({
   intent: `${ASKED}\n## Tests that may change\n\n- \`test/slug.test.js\`\n`,
   after: {
     'src/slug.js': slugEndingIn(`  if (whole.length <= limit) return whole;

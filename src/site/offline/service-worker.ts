@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { generateSW } from 'workbox-build';
-import { urlOf, VERIFIER, type BuiltSite, type Page } from '../build/built-site.ts';
+import { urlOf, VERIFIER, type BuiltSite, type BuiltPage } from '../build/built-site.ts';
 import { assetsOf } from './assets.ts';
 import { networkFirst } from './network-first.ts';
 
@@ -20,7 +20,7 @@ const ADD_SLASH = `addEventListener('fetch', (event) => {
 
 const isUnhashed = (address: string) => /^\/(verify\/|favicon\.svg|examples\/[^/]+\.json)$/.test(address);
 
-export function addRegistration(site: BuiltSite, { file, document }: Page): void {
+export function addRegistration(site: BuiltSite, { file, document }: BuiltPage): void {
   const path = (address: string) => JSON.stringify(urlOf(site, address).pathname);
   const script = document.createElement('script');
   script.textContent = [

@@ -31,10 +31,8 @@ export async function loadScenario(kind: keyof typeof FOLDERS, id: string): Prom
 }
 
 async function loadLink(fragment: string): Promise<Action> {
-  const opened = await (await engine().session).openLink(fragment);
-  const { expect } = opened;
-  if (opened.kind === 'damaged') return { type: 'link', expect, items: [], error: opened.message };
-  return { type: 'link', expect, items: opened.inputs.map(writtenItem) };
+  const { inputs, expect, error } = await (await engine().session).openLink(fragment);
+  return { type: 'link', expect, items: inputs.map(writtenItem), error };
 }
 
 export const LINK_FRAGMENT = /(verdict|files)(=|%3D)/i;
@@ -68,12 +66,12 @@ export async function followLinkIn(text: string, dispatch: Dispatch): Promise<bo
   if (isEvidenceText(text)) return false;
   const session = await engine().session.catch(() => undefined);
   const found = await session?.findLink(text);
-  if (found?.kind === 'several') dispatch(asError(found.message));
-  if (found?.kind === 'link') {
+  if (found?.error) dispatch(asError(found.error));
+  if (found?.fragment) {
     history.replaceState(null, '', found.fragment);
     dispatchEvent(new HashChangeEvent('hashchange'));
   }
-  return found !== undefined && found.kind !== 'none';
+  return found !== undefined;
 }
 
 /** A reload must not bring back what was dismissed. */

@@ -1,4 +1,4 @@
-// Keeps the keyboard's place and the answer in sight while parts of the page are replaced.
+// Keeps the keyboard's place and the result in sight while parts of the page are replaced.
 import type { RefObject } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 
@@ -31,18 +31,18 @@ export function useKeptFocus(root: RefObject<HTMLElement>) {
 }
 
 /**
- * A drop or a button can be anywhere on a long page, and its answer is at the top. `answer` changes with each new input
+ * A drop or a button can be anywhere on a long page, and its result is at the top. `result` changes with each new input
  * and each new headline, and is undefined while there is none. Someone who is typing is left where they are.
  */
-export function useAnswerInSight(area: RefObject<HTMLElement>, answer: string | undefined) {
+export function useResultInSight(area: RefObject<HTMLElement>, result: string | undefined) {
   const last = useRef<string>();
   useEffect(() => {
-    if (answer === undefined || answer === last.current) return;
-    last.current = answer;
+    if (result === undefined || result === last.current) return;
+    last.current = result;
     const { activeElement } = document;
     if (!area.current || (activeElement instanceof HTMLTextAreaElement && activeElement.value !== '')) return;
     scrollTo({ top: 0 });
     area.current.firstElementChild?.firstElementChild?.scrollIntoView({ block: 'nearest' });
     if (activeElement !== document.body) focusOn(area.current);
-  }, [answer]);
+  }, [result]);
 }

@@ -1,6 +1,6 @@
 import { leadingDigest, originalName } from '../../lib/inputs/names.ts';
 import type { LocalItem } from '../engine.ts';
-import type { Signers } from '../protocol.ts';
+import type { SignersFile } from '../protocol.ts';
 
 /** Everything that a result depends on. */
 export interface PageInputs {
@@ -9,7 +9,7 @@ export interface PageInputs {
   intentId?: number;
   expect?: string;
   changedText: string;
-  signers?: Signers;
+  signers?: SignersFile;
 }
 
 export interface Notice {
@@ -43,7 +43,7 @@ export type Action =
 
 export type Dispatch = (action: Action) => void;
 
-export const initialState = (signers?: Signers): State => ({ own: { items: [], changedText: '', signers } });
+export const initialState = (signers?: SignersFile): State => ({ own: { items: [], changedText: '', signers } });
 
 export const currentInputs = (state: State) => state.shown?.inputs ?? state.own;
 

@@ -1,20 +1,18 @@
-import { useEffect, useState } from 'preact/hooks';
 import type { Review } from '../../lib/review/review.ts';
 import { errorMessage } from '../../lib/wording.ts';
-import { engine } from '../engine.ts';
-import type { Overview } from '../protocol.ts';
+import type { Overview } from '../worker/overview.ts';
+import { useWorker } from './worker.ts';
 
 /** The diff follows the result, and is tied to it, so that none can be shown under another's headline. */
 export function useReview(overview?: Overview): { review?: Review; error?: string } {
-  const [latest, setLatest] = useState<{ overview: Overview; review?: Review; error?: string }>();
-  useEffect(() => {
-    if (!overview) return undefined;
-    let isCurrent = true;
-    engine()
-      .session.then((session) => session.review())
-      .then((review) => isCurrent && setLatest({ overview, review }))
-      .catch((error: unknown) => isCurrent && setLatest({ overview, error: errorMessage(error) }));
-    return () => void (isCurrent = false);
-  }, [overview]);
+  const latest = useWorker(
+    overview &&
+      ((session) =>
+        session.review().then(
+          (review) => ({ overview, review }),
+          (error: unknown) => ({ overview, error: errorMessage(error) }),
+        )),
+    [overview],
+  );
   return latest && latest.overview === overview ? latest : {};
 }

@@ -3,10 +3,10 @@ import { errorMessage } from '../../lib/wording.ts';
 import type { Progress } from '../../lib/run-context.ts';
 import { siteAddress } from '../address.ts';
 import { engine } from '../engine.ts';
-import type { Overview } from '../protocol.ts';
+import type { Overview } from '../worker/overview.ts';
 import type { PageInputs } from './inputs.ts';
 
-export type Run =
+export type RunState =
   | { status: 'idle' }
   | { status: 'running'; progress?: Progress }
   | { status: 'cancelled' }
@@ -14,14 +14,14 @@ export type Run =
   | { status: 'done'; overview: Overview };
 
 /** Verifies the inputs whenever they change. A result is tied to the inputs that gave it, so none can be shown stale. */
-export function useRun(inputs: PageInputs, canRun: boolean): { run: Run; cancel: () => void } {
-  const [latest, setLatest] = useState<{ inputs: PageInputs; run: Run }>();
+export function useRun(inputs: PageInputs, canRun: boolean): { run: RunState; cancel: () => void } {
+  const [latest, setLatest] = useState<{ inputs: PageInputs; run: RunState }>();
   const isDue = canRun && inputs.items.length > 0;
 
   useLayoutEffect(() => {
     if (!isDue) return undefined;
     let isCurrent = true;
-    const report = (run: Run) => isCurrent && setLatest({ inputs, run });
+    const report = (run: RunState) => isCurrent && setLatest({ inputs, run });
     const { items, ...job } = inputs;
     report({ status: 'running' });
     engine()
@@ -34,7 +34,7 @@ export function useRun(inputs: PageInputs, canRun: boolean): { run: Run; cancel:
     };
   }, [inputs, isDue]);
 
-  const run: Run = latest?.inputs === inputs ? latest.run : { status: 'running' };
+  const run: RunState = latest?.inputs === inputs ? latest.run : { status: 'running' };
   return {
     run: isDue ? run : { status: 'idle' },
     cancel() {

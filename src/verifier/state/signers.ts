@@ -3,7 +3,7 @@ import { useEffect, useState } from 'preact/hooks';
 import { EvidenceError } from '../../lib/errors.ts';
 import { parseAllowedSigners } from '../../lib/signatures/allowed-signers.ts';
 import { byteSize } from '../../lib/wording.ts';
-import type { Signers } from '../protocol.ts';
+import type { SignersFile } from '../protocol.ts';
 import { withStorage } from './storage.ts';
 
 const KEY = 'ao-evidence-signers';
@@ -11,7 +11,7 @@ const KEY = 'ao-evidence-signers';
 const MOST_BYTES = 2 ** 20;
 
 export interface SignersChoice {
-  list?: Signers;
+  list?: SignersFile;
   /** A file that is no list. Nothing is verified until it is replaced or discarded. Its text may be a secret, and is not kept. */
   refused?: { name: string; message: string; hint?: string };
   /** The browser refused to store the choice. */

@@ -1,5 +1,6 @@
 import type { Link } from '../../lib/report/verification.ts';
-import type { ChainPart, Detail } from '../protocol.ts';
+import type { ChainPart } from '../worker/chain.ts';
+import type { Detail } from '../worker/detail.ts';
 import { Digest } from './copy.tsx';
 import { Badge, Name, type Tone } from '../../views/text.tsx';
 
@@ -11,7 +12,7 @@ const STATES: Record<Link, [Tone, string]> = {
   other: ['open', 'Other content'],
 };
 
-function Part({ title, part: { link, file, digest, note, statedLocations } }: { title: string; part: ChainPart }) {
+function Part({ title, part: { link, file, digest, note, statedLocations = [] } }: { title: string; part: ChainPart }) {
   const [tone, state] = STATES[link];
   return (
     <li class={`part ${tone}`}>

@@ -1,6 +1,6 @@
-import type { Overview } from '../protocol.ts';
+import type { Overview } from '../worker/overview.ts';
 import type { Dispatch } from '../state/inputs.ts';
-import { CheckItem } from '../../views/CheckItem.tsx';
+import { CheckItem } from '../../views/Checks.tsx';
 import { Fold } from '../../views/Fold.tsx';
 
 export function ChangedPaths({ text, overview, dispatch }: { text: string; overview?: Overview; dispatch: Dispatch }) {

@@ -3,7 +3,7 @@ import type { InputRole } from '../../lib/report/verification.ts';
 import { amount, byteSize, visibleLine } from '../../lib/wording.ts';
 import { engine, type LocalItem } from '../engine.ts';
 import { isPickedFolder } from '../intake/items.ts';
-import type { ItemRole, Overview } from '../protocol.ts';
+import type { Overview } from '../worker/overview.ts';
 import type { PageInputs, Dispatch } from '../state/inputs.ts';
 import { Digest, download } from './copy.tsx';
 import { Fold } from '../../views/Fold.tsx';
@@ -51,15 +51,15 @@ const SETTLED: InputRole[] = [
 ];
 const SHOWN_AT_ONCE = 30;
 
-interface RowProps {
+interface FileRowProps {
   item: LocalItem;
-  known?: ItemRole;
+  known: ReturnType<Overview['roles']['get']>;
   isPending: boolean;
   inputs: PageInputs;
   dispatch: Dispatch;
 }
 
-function Row({ item: { id, name, source }, known, isPending, inputs, dispatch }: RowProps) {
+function FileRow({ item: { id, name, source }, known, isPending, inputs, dispatch }: FileRowProps) {
   const [field, part] = known?.isTree ? (['subjectId', 'subject'] as const) : (['intentId', 'intent'] as const);
   const isChosen = inputs[field] === id;
   const action = (label: string, onClick: () => void, pressed?: boolean) => (
@@ -120,7 +120,7 @@ export function Files({ inputs, overview, dispatch, onReadAgain }: FilesProps) {
     <Fold title={`Files (${amount(items.length)})`} isNeeded={needsChoice}>
       <ul class="rows tight" aria-label="Files">
         {items.slice(0, shown).map((item) => (
-          <Row
+          <FileRow
             key={item.id}
             item={item}
             known={lastRoles.current?.get(item.id)}

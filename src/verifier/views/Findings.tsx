@@ -3,9 +3,10 @@ import type { Review } from '../../lib/review/review.ts';
 import { Change } from '../../views/Change.tsx';
 import { Intent } from '../../views/Intent.tsx';
 import { NotVerified } from '../../views/Result.tsx';
-import type { Detail, Overview } from '../protocol.ts';
+import type { Detail } from '../worker/detail.ts';
+import type { Overview } from '../worker/overview.ts';
 import { Chain } from './Chain.tsx';
-import { CheckList, Checks } from './Checks.tsx';
+import { CheckList, Checks } from '../../views/Checks.tsx';
 import { Fold } from '../../views/Fold.tsx';
 import { History } from './History.tsx';
 import { Ledger } from './Ledger.tsx';
@@ -29,10 +30,10 @@ export function Findings({ overview, detail, review, onSelect, onPin }: Findings
   const digest = detail && (selectedCount > 1 || !detail.selected) ? detail.chain.verdict.digest : undefined;
   return (
     <>
-      <Checks title="Problems" listing={overview.problems} of="problems" />
-      <Checks title="Differences" listing={overview.differences} of="differences" filterable />
+      <Checks title="Problems" rows={overview.problems} />
+      <Checks title="Differences" rows={overview.differences} filterable />
       {review && <Change review={review} />}
-      {history.total > 1 && (
+      {history.length > 1 && (
         <History
           history={history}
           detail={detail}
@@ -43,20 +44,11 @@ export function Findings({ overview, detail, review, onSelect, onPin }: Findings
       {ledgers.map((ledger) => (
         <Ledger key={ledger.tip + ledger.name} ledger={ledger} />
       ))}
-      <Checks
-        title="Other files"
-        listing={overview.otherFiles}
-        of="other files"
-        lead="These do not change the result."
-      />
-      {detail?.intent && (
-        <Fold title="The intent">
-          <Intent intent={detail.intent} />
-        </Fold>
-      )}
-      {notChecked.total > 0 && (
-        <Fold title={`Not checked (${amount(notChecked.total)})`} isNeeded={overview.hasAdvice}>
-          <CheckList listing={notChecked} of="open checks" />
+      <Checks title="Other files" rows={overview.otherFiles} lead="These do not change the result." />
+      {detail?.intent && <Intent intent={detail.intent} />}
+      {notChecked.length > 0 && (
+        <Fold title={`Not checked (${amount(notChecked.length)})`} isNeeded={overview.hasAdvice}>
+          <CheckList rows={notChecked} of="open checks" />
         </Fold>
       )}
     </>
@@ -94,8 +86,8 @@ export function Details({ overview, detail }: ResultProps) {
           <Manifest manifest={manifest} />
         </Fold>
       ))}
-      <Fold title={`Every check (${amount(checks.total)})`}>
-        <CheckList listing={checks} of="checks" filterable brief />
+      <Fold title={`Every check (${amount(checks.length)})`}>
+        <CheckList rows={checks} of="checks" filterable brief />
       </Fold>
     </Fold>
   );

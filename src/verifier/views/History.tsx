@@ -1,32 +1,29 @@
-import { RESULT_MARKS } from '../../lib/report/summary-line.ts';
+import type { HistoryEntry } from '../../lib/report/history.ts';
 import { shortDigest } from '../../lib/wording.ts';
-import type { Detail, HistoryRow, Listing } from '../protocol.ts';
+import { Lines } from '../../views/Line.tsx';
+import { List } from '../../views/List.tsx';
+import type { Detail } from '../worker/detail.ts';
+import type { Overview } from '../worker/overview.ts';
 import { Digest } from './copy.tsx';
-import { Paged } from './Paged.tsx';
-import { Lines } from './Summary.tsx';
-import { Badge, MARK_TONES, Name, Prose } from '../../views/text.tsx';
+import { Name, Prose, ResultBadge, Tags } from '../../views/text.tsx';
 
 interface HistoryProps {
-  history: Listing<HistoryRow>;
+  history: Overview['history'];
   detail?: Detail;
   onSelect: (id: string) => void;
   /** Absent where the verdict being read is the only one that counts already. */
   onPin?: () => void;
 }
 
-function Entry({ entry, detail, onSelect }: { entry: HistoryRow; detail?: Detail; onSelect: () => void }) {
+function Step({ entry, detail, onSelect }: { entry: HistoryEntry; detail?: Detail; onSelect: () => void }) {
   const { id, result, time, digest, file, labels, newIntent, follows } = entry;
   const isRead = detail?.verdictId === id;
   return (
     <div class="step">
       <div class="line">
-        <Badge tone={result ? MARK_TONES[RESULT_MARKS[result]] : 'bad'}>{result ?? 'not intact'}</Badge>
+        <ResultBadge result={result} />
         <Name>{time ?? file}</Name>
-        {labels.map((label) => (
-          <span key={label} class="tag">
-            {label}
-          </span>
-        ))}
+        <Tags of={labels} />
         {digest && <Digest value={digest} />}
         <button
           type="button"
@@ -48,7 +45,7 @@ function Entry({ entry, detail, onSelect }: { entry: HistoryRow; detail?: Detail
           {follows.length > 0 && `Its intent quotes verdict ${follows.map(shortDigest).join(', ')}`}
         </p>
       )}
-      {isRead && !detail.isSummarised && <Lines lines={detail.lines} of="lines of this verdict" />}
+      {isRead && !detail.isSummarised && <Lines rows={detail.lines} of="lines of this verdict" />}
     </div>
   );
 }
@@ -58,7 +55,7 @@ export function History({ history, detail, onSelect, onPin }: HistoryProps) {
     <section>
       <h2>History</h2>
       <p class="quiet">Latest first, grouped by intent. The sections below show the verdict being read.</p>
-      <Paged listing={history} of="verdicts" class="history">
+      <List rows={history} of="verdicts" class="history">
         {(entry, previous) => (
           <>
             {entry.group !== previous?.group && (
@@ -66,10 +63,10 @@ export function History({ history, detail, onSelect, onPin }: HistoryProps) {
                 <Prose>{entry.title}</Prose>
               </h3>
             )}
-            <Entry entry={entry} detail={detail} onSelect={() => onSelect(entry.id)} />
+            <Step entry={entry} detail={detail} onSelect={() => onSelect(entry.id)} />
           </>
         )}
-      </Paged>
+      </List>
       {onPin && (
         <p>
           <button type="button" class="button" onClick={onPin}>

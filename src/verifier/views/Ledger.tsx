@@ -1,8 +1,8 @@
-import { useEffect, useState } from 'preact/hooks';
+import { useState } from 'preact/hooks';
 import type { Origins } from '../../lib/ledger/origins.ts';
 import { amount, count, shorten } from '../../lib/wording.ts';
-import { engine } from '../engine.ts';
-import type { LedgerView } from '../protocol.ts';
+import { useWorker } from '../state/worker.ts';
+import type { Overview } from '../worker/overview.ts';
 import { Digest } from './copy.tsx';
 import { Name } from '../../views/text.tsx';
 
@@ -38,18 +38,14 @@ function Graph({ origins, chosen, onChoose }: { origins: Origins; chosen: string
   );
 }
 
-export function Ledger({ ledger: { index, name, records, tip, brokenAt, recentNodes } }: { ledger: LedgerView }) {
+export function Ledger({
+  ledger: { index, name, records, tip, brokenAt, recentNodes },
+}: {
+  ledger: Overview['ledgers'][number];
+}) {
   const [chosen, setChosen] = useState(recentNodes[0] ?? '');
   // The last graph stays until the next is ready, so that the node which was pressed keeps the focus.
-  const [origins, setOrigins] = useState<Origins>();
-  useEffect(() => {
-    let isCurrent = true;
-    void engine().session.then(async (session) => {
-      const found = await session.origins(index, chosen);
-      if (isCurrent) setOrigins(found);
-    });
-    return () => void (isCurrent = false);
-  }, [index, chosen]);
+  const origins = useWorker((session) => session.origins(index, chosen), [index, chosen]);
   return (
     <section>
       <h2>Ledger</h2>

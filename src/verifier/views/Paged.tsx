@@ -1,40 +1,26 @@
-import type { ComponentChildren } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
+import { useState } from 'preact/hooks';
 import { amount } from '../../lib/wording.ts';
-import { engine } from '../engine.ts';
-import type { Listing, Page, Query } from '../protocol.ts';
+import { List } from '../../views/List.tsx';
+import type { ListProps, PagedList } from '../../views/surface.ts';
 import { Name, Prose } from '../../views/text.tsx';
-
-interface PagedProps<Row> {
-  listing: Listing<Row>;
-  /** What the rows are, in the plural. */
-  of: string;
-  class?: string;
-  /** Offer the filter even for a list that fits on one page. */
-  filterable?: boolean;
-  children: (row: Row, previous?: Row) => ComponentChildren;
-}
+import { useWorker } from '../state/worker.ts';
+import type { Query } from '../worker/lists.ts';
 
 const EVERYTHING: Query = { filter: '', offset: 0 };
 
-function usePage<Row>({ id, first, total }: Listing<Row>, query: Query): Page<Row> {
-  const [page, setPage] = useState<Page<Row>>({ rows: first, matching: total });
-  useEffect(() => {
-    if (query === EVERYTHING) return undefined;
-    let isCurrent = true;
-    void engine().session.then(async (session) => {
-      const found = await session.page(id, query);
-      if (found && isCurrent) setPage(found as Page<Row>);
-    });
-    return () => void (isCurrent = false);
-  }, [id, query]);
-  return page;
-}
-
-function Pages<Row>({ listing, of, class: className = 'rows', filterable, children }: PagedProps<Row>) {
+/** A list that stays in the worker, shown a page at a time. */
+export function Paged<Row>({
+  rows: list,
+  of = '',
+  class: className,
+  filterable,
+  children,
+}: ListProps<Row, PagedList<Row>>) {
+  const { id, first, length: total, pageSize, groups } = list;
   const [query, setQuery] = useState(EVERYTHING);
-  const { rows, matching } = usePage(listing, query);
-  const { total, pageSize, groups } = listing;
+  const page = useWorker(query === EVERYTHING ? undefined : (session) => session.page(id, query), [id, query]);
+  const rows = (page?.rows ?? first) as Row[];
+  const matching = page?.matching ?? total;
   const { offset } = query;
   const hasControls = total > pageSize || (filterable && total > 1);
   const turn = (label: string, to: number) => {
@@ -96,14 +82,11 @@ function Pages<Row>({ listing, of, class: className = 'rows', filterable, childr
   );
 }
 
-/** A list that stays in the worker, shown a page at a time. */
-export const Paged = <Row,>(props: PagedProps<Row>) => <Pages key={props.listing.id} {...props} />;
-
-export function Strings({ listing, of, asNames }: { listing: Listing<string>; of: string; asNames?: boolean }) {
-  if (listing.total === 0) return <p class="quiet">None.</p>;
+export function Strings({ asNames, ...list }: { rows: PagedList<string>; of: string; asNames?: boolean }) {
+  if (list.rows.length === 0) return <p class="quiet">None.</p>;
   return (
-    <Paged listing={listing} of={of} class="bullets">
+    <List {...list} class="bullets">
       {(text) => (asNames ? <Name>{text}</Name> : <Prose>{text}</Prose>)}
-    </Paged>
+    </List>
   );
 }

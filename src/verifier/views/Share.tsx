@@ -4,7 +4,7 @@ import { count } from '../../lib/wording.ts';
 import { Hint, Name } from '../../views/text.tsx';
 import { siteAddress } from '../address.ts';
 import { engine } from '../engine.ts';
-import type { Overview, ReviewLink } from '../protocol.ts';
+import type { Overview } from '../worker/overview.ts';
 import { Copy, download } from './copy.tsx';
 
 function NoLink({ error, hasBundle }: { error: string; hasBundle: boolean }) {
@@ -31,16 +31,16 @@ function sourceWords(source?: { held: number; leftOut: number }): string {
 
 function LinkWithEvidence({ overview, hasDiff }: { overview: Overview; hasDiff: boolean }) {
   const [wantsSource, setWantsSource] = useState(false);
-  const [link, setLink] = useState<ReviewLink>();
+  const [link, setLink] = useState<Awaited<typeof made>>();
   const made = useMemo(
     async () => (await engine().session).reviewLink(siteAddress('/'), wantsSource),
     [overview, wantsSource],
   );
   useEffect(() => void made.then(setLink), [made]);
   // The box may have been cleared a moment ago, and the link with the source must then not be the one copied.
-  const address = () => made.then((latest) => (latest && 'address' in latest ? latest.address : ''));
+  const address = () => made.then((latest) => latest?.address ?? '');
   if (!link) return null;
-  if ('error' in link) return <NoLink {...link} />;
+  if (link.error !== undefined) return <NoLink {...link} />;
   return (
     <div class="notice open stack">
       <p>

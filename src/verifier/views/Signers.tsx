@@ -1,5 +1,5 @@
 import { sitePath } from '../address.ts';
-import type { Signers as SignersFile } from '../protocol.ts';
+import type { SignersFile } from '../protocol.ts';
 import type { Dispatch } from '../state/inputs.ts';
 import type { SignersControl } from '../state/signers.ts';
 import { Fold } from '../../views/Fold.tsx';

@@ -1,10 +1,10 @@
 import { headlineText } from '../../lib/report/statuses.ts';
 import type { Progress } from '../../lib/run-context.ts';
 import { amount, byteSize, count } from '../../lib/wording.ts';
-import type { Run } from '../state/run.ts';
+import type { RunState } from '../state/run.ts';
 import { Name } from '../../views/text.tsx';
 
-export function announcement(run: Run): string {
+export function announcement(run: RunState): string {
   if (run.status !== 'done')
     return { idle: '', running: 'Checking.', cancelled: 'Cancelled.', crashed: 'The verifier stopped.' }[run.status];
   const { summary } = run.overview;
@@ -20,7 +20,7 @@ function describeProgress({ files, bytes, totalFiles, totalBytes, fraction }: Pr
 }
 
 /** What stands in the result's place while there is none. */
-export function Status({ run, onCancel, onRestart }: { run: Run; onCancel: () => void; onRestart: () => void }) {
+export function Status({ run, onCancel, onRestart }: { run: RunState; onCancel: () => void; onRestart: () => void }) {
   if (run.status === 'idle' || run.status === 'done') return null;
   const isRunning = run.status === 'running';
   const fraction = isRunning ? run.progress?.fraction : undefined;

@@ -1,7 +1,16 @@
 import { statedLocations } from '../../lib/contracts/references.ts';
 import type { Link, ManifestRecord, VerdictRecord, Verification } from '../../lib/report/verification.ts';
 import { count, shorten } from '../../lib/wording.ts';
-import type { ChainPart, Detail } from '../protocol.ts';
+
+export interface ChainPart {
+  link: Link;
+  file?: string;
+  digest?: string;
+  /** One sentence on its state. */
+  note?: string;
+  /** Where the verdict says that it was. */
+  statedLocations?: string[];
+}
 
 type Notes = Partial<Record<Link, string>>;
 
@@ -9,6 +18,12 @@ const INTENT: Notes = {
   holds: 'The exact bytes that were judged.',
   broken: 'Not the bytes that were judged.',
   absent: 'Add the text that the work was asked in.',
+};
+
+const VERDICT: Notes = {
+  holds: 'Intact: it has the digest that it states.',
+  broken: 'It fails its own checks.',
+  absent: 'Add the verdict.',
 };
 
 const SUBJECT: Notes = {
@@ -25,18 +40,14 @@ function manifestNote(link: Link, record?: ManifestRecord): string {
   return `It lists ${count(record?.manifest?.entries.length ?? 0, 'path')}.`;
 }
 
-function subjectNote(link: Link, { subjectCandidates }: Verification, manifest?: ManifestRecord): string {
+function subjectNote(link: Link, { subjectCandidates }: Verification, manifest?: ManifestRecord) {
   if (link === 'absent' && subjectCandidates.length > 0) return 'Choose which tree is meant, under Files.';
-  if (link !== 'partial') return SUBJECT[link] ?? '';
+  if (link !== 'partial') return SUBJECT[link];
   return manifest?.matchesSubject ? 'Every file matches. A tar would show the rest.' : 'Some of it could not be read.';
 }
 
 /** The four parts of one chain, as the picture shows them. */
-export function chainOf(
-  verification: Verification,
-  record: VerdictRecord | undefined,
-  manifest?: ManifestRecord,
-): Detail['chain'] {
+export function chainOf(verification: Verification, record?: VerdictRecord, manifest?: ManifestRecord) {
   const links = record?.links ?? {
     verdict: 'absent',
     intent: 'absent',
@@ -44,46 +55,19 @@ export function chainOf(
     subject: manifest?.subject ?? 'absent',
   };
   const verdict = record?.digest ? record.verdict : undefined;
-  const part = (
-    name: 'intent' | 'manifest' | 'subject',
-    known: Pick<ChainPart, 'file' | 'digest' | 'note'>,
-  ): ChainPart => {
+  function part(name: 'intent' | 'manifest' | 'subject', note?: string, file?: string, digest?: string): ChainPart {
     const link = links[name];
-    if (link === 'absent' && record && !verdict)
-      return { link, note: 'Not followed: the verdict is not intact.', statedLocations: [] };
-    const isWanted = verdict && (link === 'absent' || (link === 'broken' && !known.file));
-    return {
-      link,
-      ...known,
-      statedLocations: isWanted ? statedLocations(verdict, name).map((reference) => shorten(reference, 400)) : [],
-    };
-  };
-  const verdictNotes: Notes = {
-    holds: 'Intact: it has the digest that it states.',
-    broken: 'It fails its own checks.',
-    absent: 'Add the verdict.',
-  };
+    if (link === 'absent' && record && !verdict) return { link, note: 'Not followed: the verdict is not intact.' };
+    const isWanted = verdict && (link === 'absent' || (link === 'broken' && !file));
+    const locations = isWanted ? statedLocations(verdict, name) : [];
+    return { link, note, file, digest, statedLocations: locations.map((reference) => shorten(reference, 400)) };
+  }
+  const manifestDigest = verdict?.subject_manifest_digest ?? manifest?.digest;
+  const subjectName = links.subject === 'absent' ? undefined : verification.subject?.name;
   return {
-    intent: part('intent', {
-      file: record?.intent?.file,
-      digest: verdict?.acceptance_digest,
-      note: INTENT[links.intent] ?? '',
-    }),
-    verdict: {
-      link: links.verdict,
-      file: record?.file,
-      digest: record?.digest,
-      note: verdictNotes[links.verdict] ?? '',
-      statedLocations: [],
-    },
-    manifest: part('manifest', {
-      file: manifest?.file,
-      digest: verdict?.subject_manifest_digest ?? manifest?.digest,
-      note: manifestNote(links.manifest, manifest),
-    }),
-    subject: part('subject', {
-      file: links.subject === 'absent' ? undefined : verification.subject?.name,
-      note: subjectNote(links.subject, verification, manifest),
-    }),
+    intent: part('intent', INTENT[links.intent], record?.intent?.file, verdict?.acceptance_digest),
+    verdict: { link: links.verdict, note: VERDICT[links.verdict], file: record?.file, digest: record?.digest },
+    manifest: part('manifest', manifestNote(links.manifest, manifest), manifest?.file, manifestDigest),
+    subject: part('subject', subjectNote(links.subject, verification, manifest), subjectName),
   };
 }

@@ -8,25 +8,20 @@ import { changesBetween } from '../../lib/contracts/changes.ts';
 import type { ManifestRecord, VerdictRecord, Verification } from '../../lib/report/verification.ts';
 import { INTENT_CHARACTERS, intentView } from '../../lib/review/intent-view.ts';
 import { shorten } from '../../lib/wording.ts';
-import type { Detail, ManifestView, VerdictView } from '../protocol.ts';
 import { chainOf } from './chain.ts';
-import type { Listings } from './listings.ts';
+import type { Lists } from './lists.ts';
 
 /** Real strings stop at some 600 characters. Laying out megabytes of text would freeze the page. */
 const clip = (text: string) => shorten(text, 4000);
 
-const strings = (listings: Listings, items: readonly string[]) =>
-  listings.add(items, { row: clip, text: (item) => item, pageSize: 20 });
+const strings = (items: readonly string[], lists: Lists) => lists.add(items, { row: clip, text: String, pageSize: 20 });
 
-function verdictView(verdict: Verdict, { intent, cited }: VerdictRecord, listings: Listings): VerdictView {
+function verdictView(verdict: Verdict, { intent, cited }: VerdictRecord, lists: Lists) {
   const citedFiles = new Map(cited.map(({ reference, file }) => [reference, file]));
   const references = (items: readonly string[]) =>
-    listings.add(items, {
-      row: (text) => ({ text: clip(text), file: citedFiles.get(text) }),
-      text: (text) => text,
-      pageSize: 20,
-    });
+    lists.add(items, { row: (text) => ({ text: clip(text), file: citedFiles.get(text) }), text: String, pageSize: 20 });
   const find = intent?.text && passageFinder(intent.text.slice(0, INTENT_CHARACTERS), intent.criteria ?? []);
+  /** The passage is undefined without an intent to look in, and null where the intent never names the id. */
   const passageOf = (id: string) => {
     if (!find) return undefined;
     const passage = find(id);
@@ -35,77 +30,72 @@ function verdictView(verdict: Verdict, { intent, cited }: VerdictRecord, listing
   const { author_context_id: author, validator_context_id: validator, freshness_attestation: freshness } = verdict;
   return {
     result: verdict.verdict,
-    author_context_id: author && clip(author),
-    validator_context_id: validator && clip(validator),
-    freshness_attestation: freshness && { ...freshness, attester_identity: clip(freshness.attester_identity) },
-    validated_at: clip(verdict.validated_at),
-    criteria: listings.add(verdict.criteria, {
-      row: ({ id, result, reason, evidence_refs }) => ({
+    author: author && clip(author),
+    validator: validator && clip(validator),
+    freshness: freshness && { source: freshness.source, attester: clip(freshness.attester_identity) },
+    time: clip(verdict.validated_at),
+    criteria: lists.add(verdict.criteria, {
+      row: ({ id, result, reason = '', evidence_refs }) => ({
         id: clip(id),
         result,
-        reason: reason && clip(reason),
+        reason: clip(reason),
         references: references(evidence_refs),
         passage: passageOf(id),
       }),
       text: ({ id, result, reason = '' }) => `${id} ${result} ${reason}`,
-      pageSize: 25,
     }),
-    findings: listings.add(verdict.findings, {
-      row: (finding) => ({
-        id: clip(finding.id),
-        summary: clip(finding.summary),
-        class: finding.class && clip(finding.class),
-        references: references(finding.evidence_refs),
+    findings: lists.add(verdict.findings, {
+      row: ({ id, summary, class: kind = '', evidence_refs }) => ({
+        id: clip(id),
+        summary: clip(summary),
+        kind: clip(kind),
+        references: references(evidence_refs),
       }),
       text: ({ id, summary }) => `${id} ${summary}`,
-      pageSize: 25,
     }),
     references: references(verdict.evidence_refs),
-    checked: strings(listings, verdict.checked),
-    notChecked: strings(listings, verdict.not_checked),
-    receipts: listings.add(
-      cited.flatMap(({ file, receipt }) => (receipt ? [{ ...receipt, file }] : [])),
+    checked: strings(verdict.checked, lists),
+    notChecked: strings(verdict.not_checked, lists),
+    receipts: lists.add(
+      cited.flatMap(({ receipt }) => receipt ?? []),
       {
         row: (receipt) => ({ ...receipt, command: receipt.command.slice(0, 200).map(clip) }),
         text: ({ command }) => command.join(' '),
+        pageSize: 50,
       },
     ),
   };
 }
 
-export function manifestView(
-  { file, digest, manifest, base }: ManifestRecord,
-  listings: Listings,
-): ManifestView | undefined {
+export type VerdictView = ReturnType<typeof verdictView>;
+
+export function manifestView({ file, digest, manifest, base }: ManifestRecord, lists: Lists) {
   if (!manifest) return undefined;
-  const byPath = { text: ({ path }: { path: string }) => path, pageSize: 25 };
+  const paths = <Item extends { path: string }>(items: readonly Item[], group?: (item: Item) => string) =>
+    lists.add(items, { row: (item) => ({ ...item, path: clip(item.path) }), text: ({ path }) => path, group });
   return {
     file,
     sound: digest !== undefined,
     coverage: describeCoverage(manifest),
-    roots: strings(listings, manifest.declared_roots),
-    exclusions: strings(listings, manifest.exclusions),
-    entries: listings.add(manifest.entries, { ...byPath, row: (entry) => ({ ...entry, path: clip(entry.path) }) }),
+    roots: strings(manifest.declared_roots, lists),
+    exclusions: strings(manifest.exclusions, lists),
+    entries: paths(manifest.entries),
     baseDigest: manifest.base_manifest_digest,
-    changes:
-      base &&
-      listings.add(changesBetween(base, manifest), {
-        ...byPath,
-        row: (each) => ({ ...each, path: clip(each.path) }),
-        group: ({ change }) => change,
-      }),
+    changes: base && paths(changesBetween(base, manifest), ({ change }) => change),
     gitMetadata: strings(
-      listings,
       Object.entries(manifest.git_metadata ?? {}).map(([key, value]) => `${key}: ${value ?? 'null'}`),
+      lists,
     ),
   };
 }
 
-export const lineListing = (lines: readonly SummaryLine[], listings: Listings) =>
-  listings.add(lines, { row: (line) => line, text: ({ label, text }) => `${label} ${text}`, pageSize: 20 });
+export type ManifestView = NonNullable<ReturnType<typeof manifestView>>;
 
-/** With no id, the verdict that the summary shows. */
-export function detailOf(verification: Verification, listings: Listings, verdictId?: string): Detail | undefined {
+export const lineList = (lines: readonly SummaryLine[], lists: Lists) =>
+  lists.add(lines, { row: (line) => line, text: ({ label, text }) => `${label} ${text}`, pageSize: 20 });
+
+/** One verdict with the files that it names or, with no verdict, one manifest. With no id, it is the verdict that the summary shows. */
+export function detailOf(verification: Verification, lists: Lists, verdictId?: string) {
   const { verdicts, manifests, otherManifests } = verification;
   const shown = summarisedVerdict(verification);
   const record = verdicts.find((each) => each.id === verdictId) ?? shown ?? verdicts.at(-1);
@@ -116,11 +106,14 @@ export function detailOf(verification: Verification, listings: Listings, verdict
     verdictId: record?.id,
     intact: record?.intact ?? false,
     selected: record?.selected ?? true,
+    /** The summary is of this verdict, so its lines are on the page already. */
     isSummarised: record === shown,
-    lines: lineListing(record ? verdictLines(record) : [], listings),
+    lines: lineList(record ? verdictLines(record) : [], lists),
     chain: chainOf(verification, record, manifest),
-    verdict: record?.verdict && verdictView(record.verdict, record, listings),
+    verdict: record?.verdict && verdictView(record.verdict, record, lists),
     intent: intent && intentView(intent),
-    manifest: manifest && manifestView(manifest, listings),
+    manifest: manifest && manifestView(manifest, lists),
   };
 }
+
+export type Detail = NonNullable<ReturnType<typeof detailOf>>;

@@ -3,21 +3,22 @@ import { packLink } from '../../lib/create/review-link.ts';
 import { EvidenceError } from '../../lib/errors.ts';
 import { evidenceFilesOf } from '../../lib/report/evidence-files.ts';
 import { fragmentOf, linkTo, longLinkNote, openLinks, pinIn, withoutLabels } from '../../lib/report/share-url.ts';
-import { earliestFirst, originsOf, type Origins } from '../../lib/ledger/origins.ts';
+import { earliestFirst, originsOf } from '../../lib/ledger/origins.ts';
 import { toMarkdown } from '../../lib/report/markdown.ts';
-import { reviewOf, type Review } from '../../lib/review/review.ts';
+import { reviewOf } from '../../lib/review/review.ts';
 import { readSource, type ReviewSource } from '../../lib/review/source.ts';
 import { toReport } from '../../lib/report/report.ts';
 import { linksIn } from '../../lib/inputs/links.ts';
 import type { VerifyRequest } from '../../lib/inputs/request.ts';
+import type { ScenarioInput } from '../../lib/inputs/scenario.ts';
 import type { Input } from '../../lib/sources/input.ts';
 import { parseChangedPaths } from '../../lib/checks/subject/changed-paths.ts';
 import type { Verification } from '../../lib/report/verification.ts';
 import { Verifier } from '../../lib/verify.ts';
-import type { Detail, FoundLink, Host, Item, Job, OpenedLink, Overview, Page, Query, ReviewLink } from '../protocol.ts';
+import type { Host, Item, VerifyJob } from '../protocol.ts';
 import { detailOf } from './detail.ts';
 import { inputFor } from './inputs.ts';
-import { Listings } from './listings.ts';
+import { Lists, type Query } from './lists.ts';
 import { overviewOf } from './overview.ts';
 
 /** An error's fields do not survive the trip to the page, so its hint joins its message. */
@@ -35,7 +36,7 @@ export class Session {
   readonly #inputs = new Map<number, Input>();
   #cancellation = new AbortController();
   #settled: Promise<unknown> = Promise.resolve();
-  #result: { verification: Verification; listings: Listings; source?: Promise<ReviewSource> } | undefined;
+  #result: { verification: Verification; lists: Lists; source?: Promise<ReviewSource> } | undefined;
 
   constructor(host: Host) {
     this.#host = host;
@@ -54,7 +55,7 @@ export class Session {
     this.#result = undefined;
   }
 
-  #request(inputs: Input[], job: Job): VerifyRequest {
+  #request(inputs: Input[], job: VerifyJob): VerifyRequest {
     const intent = this.#inputs.get(job.intentId ?? -1);
     return {
       inputs,
@@ -67,7 +68,7 @@ export class Session {
   }
 
   /** Undefined if the run was cancelled or overtaken by another. */
-  async verify(job: Job): Promise<Overview | undefined> {
+  async verify(job: VerifyJob) {
     this.cancel();
     const { signal } = (this.#cancellation = new AbortController());
     const ids = new Map(
@@ -82,8 +83,8 @@ export class Session {
     this.#settled = running.catch(() => undefined);
     await this.#settled;
     if (signal.aborted) return undefined;
-    const result = (this.#result = { verification: await running, listings: new Listings() });
-    return overviewOf(result.verification, result.listings, (input) => ids.get(input) ?? -1, job.site);
+    const result = (this.#result = { verification: await running, lists: new Lists() });
+    return overviewOf(result.verification, result.lists, (input) => ids.get(input) ?? -1, job.site);
   }
 
   /** It is read after the result is shown, since an archive must be read through again. The next run waits for it. */
@@ -97,7 +98,7 @@ export class Session {
     return signal.aborted ? undefined : result.source;
   }
 
-  async review(): Promise<Review | undefined> {
+  async review() {
     const source = await this.#source();
     return source && reviewOf(source);
   }
@@ -108,15 +109,15 @@ export class Session {
     if (!verification) return undefined;
     if (sample) return `${SAMPLE_NOTE}\n\n${toMarkdown(verification, site, sample)}`;
     const link = await this.reviewLink(site);
-    return toMarkdown(verification, site, link && 'address' in link ? link.address : undefined);
+    return toMarkdown(verification, site, link?.address);
   }
 
-  page(listingId: number, query: Query): Page<unknown> | undefined {
-    return this.#result?.listings.page(listingId, query);
+  page(listId: number, query: Query) {
+    return this.#result?.lists.page(listId, query);
   }
 
-  detail(verdictId: string): Detail | undefined {
-    return this.#result && detailOf(this.#result.verification, this.#result.listings, verdictId);
+  detail(verdictId: string) {
+    return this.#result && detailOf(this.#result.verification, this.#result.lists, verdictId);
   }
 
   report(): Blob | undefined {
@@ -131,13 +132,13 @@ export class Session {
       : undefined;
   }
 
-  async origins(ledgerIndex: number, node: string): Promise<Origins | undefined> {
+  async origins(ledgerIndex: number, node: string) {
     const ledger = this.#result?.verification.ledgers[ledgerIndex];
     const origins = ledger && (await originsOf(() => ledger.input.bytes.stream(), node, { records: ledger.records }));
     return origins && { ...origins, nodes: earliestFirst(origins) };
   }
 
-  async reviewLink(site: string, withSource = false): Promise<ReviewLink | undefined> {
+  async reviewLink(site: string, withSource = false) {
     const verification = this.#result?.verification;
     if (!verification) return undefined;
     try {
@@ -159,25 +160,26 @@ export class Session {
     return new Blob([(await packBundle(files)).content], { type: 'application/octet-stream' });
   }
 
-  findLink(text: string): FoundLink {
+  /** Gives nothing where the text holds no link, and an error where its links name different verdicts. */
+  findLink(text: string) {
     const links = withoutLabels(linksIn(text));
     try {
       pinIn(links);
-      return links.length > 0 ? { kind: 'link', fragment: links.map(fragmentOf).join('') } : { kind: 'none' };
+      return links.length > 0 ? { fragment: links.map(fragmentOf).join('') } : undefined;
     } catch (error) {
-      return { kind: 'several', message: explain(error) };
+      return { error: explain(error) };
     }
   }
 
   /** A link that cannot be read keeps its pin, even a cut one, so that no other verdict passes for the one it meant. */
-  async openLink(fragment: string): Promise<OpenedLink> {
+  async openLink(fragment: string): Promise<{ inputs: ScenarioInput[]; expect?: string; error?: string }> {
     const links = linksIn(fragment);
     let expect = '';
     try {
       expect = pinIn(links) ?? '';
-      return { kind: 'whole', ...(await openLinks(links.length > 0 ? links : [{ pin: '' }])) };
+      return await openLinks(links.length > 0 ? links : [{ pin: '' }]);
     } catch (error) {
-      return { kind: 'damaged', expect, message: explain(error) };
+      return { inputs: [], expect, error: explain(error) };
     }
   }
 }

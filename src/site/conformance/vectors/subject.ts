@@ -128,13 +128,13 @@ export const subjectVectors = [
     tree([link('src/b', 'a'), GREET], [], [...BROWSER, 'linked-folders']),
     { paths: [GREET.path] },
   ),
-  about('subject.content').unchecked(
+  content.unchecked(
     'deletions-alone',
     'Any folder matches a manifest of deletions alone',
     DELETIONS_ALONE,
     'incomplete',
   ),
-  about('subject.content').ok(
+  content.ok(
     'deletions-listed',
     'A list of changed paths names the deletions',
     { ...DELETIONS_ALONE, changed: FILES.map(({ path }) => path) },

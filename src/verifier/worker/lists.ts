@@ -1,7 +1,15 @@
+// Long lists stay in the worker, because copying one would freeze the page.
 import { groupBy } from '../../lib/collections.ts';
-import type { Listing, Page, Query } from '../protocol.ts';
+import type { PagedList } from '../../views/surface.ts';
 
-interface Shape<Item, Row> {
+export interface Query {
+  filter: string;
+  group?: string;
+  offset: number;
+}
+
+interface ListOptions<Item, Row> {
+  /** It is called only for the items of a page that is asked for. */
   row: (item: Item) => Row;
   /** What the filter searches. */
   text: (item: Item) => string;
@@ -12,10 +20,10 @@ interface Shape<Item, Row> {
 let nextId = 0;
 
 /** The long lists of one result. The page asks for a screenful at a time. */
-export class Listings {
-  readonly #pagers = new Map<number, (query: Query) => Page<unknown>>();
+export class Lists {
+  readonly #pagers = new Map<number, (query: Query) => { rows: unknown[]; matching: number }>();
 
-  add<Item, Row>(items: readonly Item[], { row, text, group, pageSize = 50 }: Shape<Item, Row>): Listing<Row> {
+  add<Item, Row>(items: readonly Item[], { row, text, group, pageSize = 25 }: ListOptions<Item, Row>): PagedList<Row> {
     const id = nextId++;
     const groups = group ? groupBy(items, group) : new Map<string, Item[]>();
     this.#pagers.set(id, (query) => {
@@ -26,14 +34,14 @@ export class Listings {
     });
     return {
       id,
-      total: items.length,
+      length: items.length,
       pageSize,
       groups: Array.from(groups, ([name, members]) => [name, members.length]),
       first: items.slice(0, pageSize).map(row),
     };
   }
 
-  page(id: number, query: Query): Page<unknown> | undefined {
+  page(id: number, query: Query) {
     return this.#pagers.get(id)?.(query);
   }
 }
