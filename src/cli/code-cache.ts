@@ -1,7 +1,9 @@
 // Keeps V8's compiled form of the command between runs. Node's own cache needs version 22, and checks no owner.
+// The cache only saves time, so nothing that goes wrong with it is an error.
 import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
+import { attempt } from '../lib/errors.ts';
 import { pathWithin } from '../node/paths.ts';
 import { userFolder } from '../node/user-folder.ts';
 
@@ -10,15 +12,6 @@ const KEPT_MS = 30 * 24 * 3600 * 1000;
 
 const sha256 = (text: string, bytes: Uint8Array = new Uint8Array()) =>
   createHash('sha256').update(text).update(bytes).digest();
-
-/** The cache only saves time, so nothing that goes wrong with it is an error. */
-function attempt<Result>(work: () => Result): Result | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
-  }
-}
 
 const withParents = (path: string): string[] =>
   dirname(path) === path ? [path] : [path, ...withParents(dirname(path))];

@@ -69,3 +69,16 @@ export class EvidenceError extends Error {
     this.checks = checks;
   }
 }
+
+/** Whether it is an `EvidenceError` with one of these codes. */
+export const hasCode = (error: unknown, ...codes: ErrorCode[]) =>
+  error instanceof EvidenceError && codes.includes(error.code);
+
+/** The result, or undefined if the work throws. It is for work where every kind of failure means the same. */
+export function attempt<Result>(work: () => Result): Result | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}

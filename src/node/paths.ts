@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import { isAbsolute, relative, sep } from 'node:path';
+import { attempt } from '../lib/errors.ts';
 
 /** The path of `inner` from `folder`, with `/`. Undefined if it lies outside. */
 export function pathWithin(folder: string, inner: string): string | undefined {
@@ -7,10 +8,4 @@ export function pathWithin(folder: string, inner: string): string | undefined {
   return isAbsolute(path) || path === '..' || path.startsWith('../') ? undefined : path;
 }
 
-export function isFile(path: string): boolean {
-  try {
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
-}
+export const isFile = (path: string) => attempt(() => statSync(path).isFile()) ?? false;

@@ -1,5 +1,5 @@
 import { reviewLink } from '../../lib/create/review-link.ts';
-import { EvidenceError } from '../../lib/errors.ts';
+import { hasCode } from '../../lib/errors.ts';
 import { summarise } from '../../lib/report/summary.ts';
 import type { Verification } from '../../lib/report/verification.ts';
 import { memoryFile } from '../../lib/sources/memory.ts';
@@ -30,7 +30,7 @@ function annotate(verification: Verification) {
 /** A refusal often has none, since a link cannot show the pull request and would read better than the gate. */
 function linkFor(verification: Verification, site: string) {
   return reviewLink(verification, site).catch((error: unknown) => {
-    if (error instanceof EvidenceError && error.code === 'link.unavailable') return undefined;
+    if (hasCode(error, 'link.unavailable')) return undefined;
     throw error;
   });
 }

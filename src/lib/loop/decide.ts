@@ -7,7 +7,7 @@ import type { Verdict } from '../contracts/verdict-schema.ts';
 import { decideResult, type Claim } from '../create/result.ts';
 import { quote } from '../wording.ts';
 import type { FixedIntent } from './fixed-intent.ts';
-import type { Target } from './resolve-references.ts';
+import type { ResolvedReference } from './resolve-references.ts';
 import { integrityFinding, type Objection } from './runtime-findings.ts';
 
 export type Decision = Pick<Verdict, 'verdict' | 'criteria' | 'findings' | 'not_checked'>;
@@ -30,7 +30,7 @@ export function withoutAnswer(intent: FixedIntent, reason: string): Decision {
   return { ...unjudged(intent, 'NOT_PROVEN'), findings: [integrityFinding(`The validator ${reason}`)] };
 }
 
-function referenceFaults({ criteria }: Claim, targets: ReadonlyMap<string, Target>): string[] {
+function referenceFaults({ criteria }: Claim, targets: ReadonlyMap<string, ResolvedReference>): string[] {
   const isLost = (reference: string) => targets.get(reference)?.kind === 'not-found';
   const unsupported = criteria.filter(({ evidence_refs }) => evidence_refs.length > 0 && evidence_refs.every(isLost));
   return [
@@ -40,7 +40,7 @@ function referenceFaults({ criteria }: Claim, targets: ReadonlyMap<string, Targe
 }
 
 /** What one validator's answer comes to. `targets` has what each of its references points to. */
-export function weigh(claim: Claim, intent: FixedIntent, targets: ReadonlyMap<string, Target>): Decision {
+export function weigh(claim: Claim, intent: FixedIntent, targets: ReadonlyMap<string, ResolvedReference>): Decision {
   const leftOut = criteriaLeftOut(intent, claim.criteria);
   const receiptAt = (reference: string) => {
     const target = targets.get(reference);

@@ -8,7 +8,7 @@ import type { Place, Subject } from './callbacks.ts';
 import { referenceTo, type RanCheck } from './checks.ts';
 
 /** `false` is a claim to a receipt or a digest that is not so, which would keep the verdict from verifying. */
-export type Target = { kind: 'check'; check: RanCheck } | { kind: 'source' | 'not-found' | 'false' };
+export type ResolvedReference = { kind: 'check'; check: RanCheck } | { kind: 'source' | 'not-found' | 'false' };
 
 type LookUp = (path: string) => Promise<Place | undefined>;
 
@@ -46,15 +46,15 @@ async function isInProject(reference: string, byName: Map<string, string[]>, loo
 export async function resolveReferences(
   references: Iterable<string>,
   { subject, checks, lookUp }: { subject: Subject; checks: readonly RanCheck[]; lookUp?: LookUp },
-): Promise<Map<string, Target>> {
+): Promise<Map<string, ResolvedReference>> {
   const byName = groupBy(subject.changedPaths, fileName);
-  async function targetOf(reference: string): Promise<Target> {
+  async function resolve(reference: string): Promise<ResolvedReference> {
     const check = checkNamed(reference, checks);
     if (check) return { kind: 'check', check };
     if (isFalse(reference, subject)) return { kind: 'false' };
     return { kind: !lookUp || (await isInProject(reference, byName, lookUp)) ? 'source' : 'not-found' };
   }
-  const targets = new Map<string, Target>();
-  for (const reference of new Set(references)) targets.set(reference, await targetOf(reference));
-  return targets;
+  const resolved = new Map<string, ResolvedReference>();
+  for (const reference of new Set(references)) resolved.set(reference, await resolve(reference));
+  return resolved;
 }

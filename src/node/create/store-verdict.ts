@@ -3,7 +3,7 @@ import { confirmSubject } from '../../lib/create/confirm.ts';
 import { namesOf, type CreateOptions } from '../../lib/create/options.ts';
 import { verdictFile } from '../../lib/create/stored-files.ts';
 import { asNotProven, createVerdict, type VerdictRequest, type VerdictResult } from '../../lib/create/verdict.ts';
-import { EvidenceError } from '../../lib/errors.ts';
+import { hasCode } from '../../lib/errors.ts';
 import { StoreReader } from '../store/reader.ts';
 import type { Store } from '../store/store.ts';
 import { openFolder, withNodeHasher } from '../disk/folder.ts';
@@ -29,7 +29,7 @@ async function withFreeAddress(store: Store, made: VerdictResult, options: Creat
     await store.has(file);
     return made;
   } catch (error) {
-    if (!(error instanceof EvidenceError) || error.code !== 'file.conflict') throw error;
+    if (!hasCode(error, 'file.conflict')) throw error;
   }
   const { verdict, warning } = await asNotProven(
     made.verdict,

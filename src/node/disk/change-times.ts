@@ -1,16 +1,11 @@
 // A file that is edited and put back has its old content, but not its old change time, which no program can set.
 import { lstatSync, watch, type BigIntStats, type FSWatcher } from 'node:fs';
 import { groupBy } from '../../lib/collections.ts';
+import { attempt } from '../../lib/errors.ts';
 import { fileName, parentOf } from '../../lib/paths.ts';
 import { locate } from './locate.ts';
 
-function statOf(root: string, path: string): BigIntStats | undefined {
-  try {
-    return lstatSync(locate(root, path), { bigint: true });
-  } catch {
-    return undefined;
-  }
-}
+const statOf = (root: string, path: string) => attempt(() => lstatSync(locate(root, path), { bigint: true }));
 
 function wasTouched(before: BigIntStats | undefined, after: BigIntStats | undefined): boolean {
   if (!before || !after) return before !== after;

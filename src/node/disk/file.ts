@@ -23,7 +23,7 @@ export function assertUnchanged(before: Stats, after: Stats) {
 export const isExecutable = ({ mode }: Stats) => (mode & 0o111) !== 0;
 
 /** The engine shows an error's message, which should not hold a path of this machine. */
-export const inPlainWords = (error: unknown) => new Error(reasonOf(error), { cause: error });
+const inPlainWords = (error: unknown) => new Error(reasonOf(error), { cause: error });
 
 /** Runs a synchronous read, which for a cached file is several times quicker than the thread pool. */
 export function asPromise<Result>(read: () => Result): Promise<Result> {

@@ -4,6 +4,7 @@ import { availableParallelism } from 'node:os';
 import { extname } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { MessageChannel, Worker, type MessagePort } from 'node:worker_threads';
+import { attempt } from '../../lib/errors.ts';
 import type { FileHash, HashContext, Unreadable } from '../../lib/sources/input.ts';
 import { COUNTER, lengthOf, workOn, type Job, type Hashed, type Task } from './hash-job.ts';
 
@@ -20,13 +21,8 @@ declare const HASH_WORKER_CODE: string | undefined;
 let workers: Set<Worker> | undefined;
 
 /** A thread reserves hundreds of megabytes of addresses. Where `ulimit -v` denies them, the process dies at once. */
-function isAddressSpaceLimited(): boolean {
-  try {
-    return /^Max address space +\d/m.test(readFileSync('/proc/self/limits', 'utf8'));
-  } catch {
-    return false;
-  }
-}
+const isAddressSpaceLimited = () =>
+  attempt(() => /^Max address space +\d/m.test(readFileSync('/proc/self/limits', 'utf8')));
 
 function startWorker(): Worker {
   if (typeof HASH_WORKER_CODE === 'string') return new Worker(HASH_WORKER_CODE, { eval: true, execArgv: [] });

@@ -10,7 +10,7 @@ import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { utf8 } from '../../lib/encoding/bytes.ts';
-import { EvidenceError } from '../../lib/errors.ts';
+import { attempt, EvidenceError } from '../../lib/errors.ts';
 import { cannotWrite, codeOf, ifMissing } from '../system-errors.ts';
 import { sha256 } from './hasher.ts';
 import { replaceFile } from './replace.ts';
@@ -21,12 +21,8 @@ const PATIENCE_MS = 300_000;
 
 /** Names the set of processes whose ids mean the same as ours. Containers may share a host name and not their ids. */
 function machineId(): string {
-  let namespace = '';
-  try {
-    namespace = readlinkSync('/proc/self/ns/pid');
-  } catch {
-    // Only Linux has these.
-  }
+  // Only Linux has these.
+  const namespace = attempt(() => readlinkSync('/proc/self/ns/pid')) ?? '';
   return sha256(utf8(hostname() + namespace)).slice(0, 12);
 }
 

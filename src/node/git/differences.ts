@@ -8,17 +8,24 @@ import { entryOf, GitTree } from './tree.ts';
 
 const RAW = ['-r', '-z', '--raw', '--no-abbrev', '--no-renames', '--ignore-submodules=none'];
 
+/** A record has a colon for each parent, then the parents' and its own modes, and then their ids. */
+function differenceIn(record: string, path = ''): Difference {
+  const parents = record.lastIndexOf(':') + 1;
+  const words = record.slice(parents).split(' ');
+  const entryAt = (side: number) => entryOf(words[side] ?? '', words[parents + 1 + side] ?? '');
+  return { path, before: entryAt(0), after: entryAt(parents) };
+}
+
 function parseRaw(output: Buffer): Difference[] {
   const fields = fieldsOf(output);
   const differences: Difference[] = [];
   for (let i = 0; i < fields.length; i += 2) {
-    const [wasMode = '', mode = '', wasId = '', id = '', status] = fields[i]?.slice(1).split(' ') ?? [];
-    const path = fields[i + 1] ?? '';
-    if (status === 'U') {
+    const [record = '', path = ''] = fields.slice(i, i + 2);
+    if (record.endsWith(' U')) {
       const hint = 'Settle it, and stage the file with `git add`.';
       throw new EvidenceError('git.failed', `${quote(path)} has a conflict that is not settled.`, { hint });
     }
-    differences.push({ path, before: entryOf(wasMode, wasId), after: entryOf(mode, id) });
+    differences.push(differenceIn(record, path));
   }
   return differences.filter(({ before, after }) => !isSameEntry(before, after)).sort(byPath);
 }
@@ -53,15 +60,12 @@ export async function diffCommits(repository: Repository, commits: readonly stri
   const fields = fieldsOf(await git(repository, args, `${commits.join('\n')}\n`));
   let differences: Difference[] = [];
   for (let at = 0; at < fields.length; at++) {
-    const [, colons = '', record = ''] = /^(:*)(.*)$/s.exec(fields[at] ?? '') ?? [];
-    if (!colons) {
+    const record = fields[at] ?? '';
+    if (!record.startsWith(':')) {
       byCommit.set(record, (differences = []));
       continue;
     }
-    // A record has a colon for each parent, then the parents' and its own modes, and then their ids.
-    const [words, parents] = [record.split(' '), colons.length];
-    const entryAt = (side: number) => entryOf(words[side] ?? '', words[parents + 1 + side] ?? '');
-    const difference = { path: fields[++at] ?? '', before: entryAt(0), after: entryAt(parents) };
+    const difference = differenceIn(record, fields[++at]);
     if (!isSameEntry(difference.before, difference.after)) differences.push(difference);
   }
   return byCommit;

@@ -3,7 +3,7 @@
 import { mkdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { remember } from '../../lib/collections.ts';
-import { EvidenceError } from '../../lib/errors.ts';
+import { attempt, EvidenceError } from '../../lib/errors.ts';
 import { isRegular, type Difference, type PathEntry } from '../../lib/policy/change.ts';
 import type { FileHash } from '../../lib/sources/input.ts';
 import { hashContent } from '../../lib/sources/tree.ts';
@@ -27,13 +27,8 @@ const quoted = (path: string) =>
 const MOST_READ_BYTES = 2 ** 24;
 
 /** Undefined for a file that is too large or has gone, which Git then reads or reports. */
-function readSmall(file: string | Buffer): Buffer | undefined {
-  try {
-    return statSync(file).size <= MOST_READ_BYTES ? readFileSync(file) : undefined;
-  } catch {
-    return undefined;
-  }
-}
+const readSmall = (file: string | Buffer) =>
+  attempt(() => (statSync(file).size <= MOST_READ_BYTES ? readFileSync(file) : undefined));
 
 export class ScratchObjects {
   /** Reads the repository's objects and those stored here. */

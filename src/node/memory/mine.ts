@@ -2,7 +2,7 @@ import { existsSync, lstatSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { uniqueBy } from '../../lib/collections.ts';
 import { parseIntent } from '../../lib/contracts/intent.ts';
-import { readEvidence, type Reading } from '../../lib/contracts/reading.ts';
+import { readEvidence } from '../../lib/contracts/reading.ts';
 import { citationsOf } from '../../lib/contracts/references.ts';
 import { isWaiver } from '../../lib/contracts/standing.ts';
 import { PROJECT_STORE, storePath } from '../../lib/contracts/store-layout.ts';
@@ -57,29 +57,22 @@ export async function storedVerdict(store: StoreReader, digest: string): Promise
 }
 
 /** Where a verdict's intent and receipts are: a store, or the bundle that holds it. */
-interface Parts {
-  intent(digest: string): Promise<Uint8Array | undefined>;
-  receipt(digest: string): Promise<Reading | undefined>;
-}
+type Parts = (kind: 'intent' | 'receipt', digest: string) => Promise<Uint8Array | undefined>;
 
-const partsInStore = (store: StoreReader): Parts => ({
-  async intent(digest) {
-    const found = await store.find('intent', digest, false);
+const partsInStore =
+  (store: StoreReader): Parts =>
+  async (kind, digest) => {
+    const found = await store.find(kind, digest, false);
     return found?.isIntact ? found.content : undefined;
-  },
-  receipt: (digest) => store.readIntact('receipt', digest),
-});
+  };
 
-const partsInBundle = ({ files }: BundleContent): Parts => ({
-  intent: (digest) => Promise.resolve(files.get(storePath('intent', digest))),
-  async receipt(digest) {
-    const bytes = files.get(storePath('receipt', digest));
-    return bytes && readEvidence(bytes, nodeHasher);
-  },
-});
+const partsInBundle =
+  ({ files }: BundleContent): Parts =>
+  (kind, digest) =>
+    Promise.resolve(files.get(storePath(kind, digest)));
 
 async function episodeOf(parts: Parts, verdict: Verdict, warnings: Set<string>): Promise<Episode> {
-  const text = new TextDecoder().decode(await parts.intent(verdict.acceptance_digest));
+  const text = new TextDecoder().decode(await parts('intent', verdict.acceptance_digest));
   const intentKey = text ? sha256(utf8(text.replace(/\s+/g, ' ').trim())) : verdict.acceptance_digest;
   const episode: Episode = {
     verdict,
@@ -88,7 +81,8 @@ async function episodeOf(parts: Parts, verdict: Verdict, warnings: Set<string>):
     receipts: [],
   };
   for (const { digest, reference } of citationsOf(verdict)) {
-    const reading = await parts.receipt(digest);
+    const bytes = await parts('receipt', digest);
+    const reading = bytes && (await readEvidence(bytes, nodeHasher));
     if (reading?.kind === 'receipt' && reading.receipt) episode.receipts.push(reading.receipt);
     else if (reading?.kind !== 'facts' && reference.includes(storePath('receipt', digest)))
       warnings.add(`The receipt ${digest} is missing or damaged, and was passed over.`);

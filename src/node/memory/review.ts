@@ -2,6 +2,7 @@
 import { createBundle } from '../../lib/create/bundle.ts';
 import { createManifest } from '../../lib/create/manifest.ts';
 import { filesWithVerdict, intentFile, manifestFile } from '../../lib/create/stored-files.ts';
+import { attempt } from '../../lib/errors.ts';
 import type { Subject } from '../../lib/loop/callbacks.ts';
 import type { FixedIntent } from '../../lib/loop/fixed-intent.ts';
 import { validateSubject } from '../../lib/loop/validate.ts';
@@ -26,14 +27,6 @@ export interface ReviewRequest {
   ledger?: string;
 }
 
-function holds(file: string, bytes: Buffer): boolean {
-  try {
-    return readRegular(file).equals(bytes);
-  } catch {
-    return false;
-  }
-}
-
 /** Stores the verdict. A PASS comes with its bundle. */
 export async function reviewPage({ project, store, signal, observer, warn }: Workspace, request: ReviewRequest) {
   const { intent, name, bytes, recurring, validator, authorId, again, ledger } = request;
@@ -51,7 +44,7 @@ export async function reviewPage({ project, store, signal, observer, warn }: Wor
   const outcome = await validateSubject(
     { task: intent, subject, history, signal, again },
     {
-      isUnchanged: () => Promise.resolve(holds(validator.draft, bytes)),
+      isUnchanged: () => Promise.resolve(attempt(() => readRegular(validator.draft).equals(bytes)) ?? false),
       runCheck: () => Promise.reject(new Error('A page has no checks.')),
       launch: (launch) => validator.launch(launch, bytes, { recurring }),
       async store({ verdict }) {

@@ -1,7 +1,9 @@
 // Finds every process that a launch started, also one that left its process group or lost its parent.
+// A process may end, or be another user's, at any moment, so no failure to read or signal one is an error.
 import { spawnSync } from 'node:child_process';
 import { closeSync, openSync, readdirSync, readFileSync, readlinkSync, readSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
+import { attempt } from '../../lib/errors.ts';
 
 /** What a launched program's descendants inherit. One that sheds all three, and its parent too, is not found. */
 export interface Marks {
@@ -22,15 +24,6 @@ interface Process {
   parent: number;
   group: number;
   isMarked: boolean;
-}
-
-/** A process may end, or be another user's, at any moment. */
-function attempt<Result>(act: () => Result): Result | undefined {
-  try {
-    return act();
-  } catch {
-    return undefined;
-  }
 }
 
 const statLine = Buffer.alloc(1024);

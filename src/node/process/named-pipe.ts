@@ -1,5 +1,6 @@
 import { constants, openSync, readSync } from 'node:fs';
 import { Socket } from 'node:net';
+import { attempt } from '../../lib/errors.ts';
 
 const POLL_MS = 5;
 /** Enough to empty a pipe, but a writer that never stops cannot keep us. */
@@ -18,11 +19,7 @@ export function readNamedPipe(path: string): NamedPipe {
   /** Undefined if the pipe is empty but still has a writer. The stream itself reports any other fault. */
   function read(): Buffer | undefined {
     const buffer = Buffer.allocUnsafe(2 ** 16);
-    try {
-      return buffer.subarray(0, readSync(descriptor, buffer));
-    } catch {
-      return undefined;
-    }
+    return attempt(() => buffer.subarray(0, readSync(descriptor, buffer)));
   }
 
   function watchForEnd() {

@@ -1,9 +1,10 @@
 // A key is given as Git's `user.signingkey` is: as a path, or as the public key itself.
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
-import { homedir, tmpdir } from 'node:os';
+import { writeFile } from 'node:fs/promises';
+import { homedir } from 'node:os';
 import { join, resolve, sep } from 'node:path';
 import { EvidenceError } from '../../lib/errors.ts';
 import { quote } from '../../lib/wording.ts';
+import { withScratch } from '../disk/scratch.ts';
 
 export const PUBLIC_KEY = /^\s*([\w@.-]+)[ \t]+(AAAA\S*)/;
 export const isPrivateKey = (text: string) => text.includes('PRIVATE KEY-----');
@@ -34,13 +35,10 @@ export async function withKeyFile<Result>(
       hint: 'Save it in a file with mode 600, or add it to your agent and give its public key.',
     });
   }
-  const scratch = await mkdtemp(join(tmpdir(), 'ao-evidence-sign-'));
-  try {
+  return withScratch('ao-evidence-sign-', async (scratch) => {
     const given = pathOfKey(key, cwd);
     const path = given ?? join(scratch, 'key');
     if (!given) await writeFile(path, `${key.replace(/^key::/, '').trim()}\n`, { mode: 0o600 });
-    return await use({ path, name: quote(key), scratch });
-  } finally {
-    await rm(scratch, { recursive: true, force: true });
-  }
+    return use({ path, name: quote(key), scratch });
+  });
 }

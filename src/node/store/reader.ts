@@ -5,6 +5,7 @@ import type { Manifest } from '../../lib/contracts/manifest-schema.ts';
 import { readEvidence, type Reading } from '../../lib/contracts/reading.ts';
 import { PROJECT_STORE, storePath, type STORE_FOLDERS } from '../../lib/contracts/store-layout.ts';
 import type { Verdict } from '../../lib/contracts/verdict-schema.ts';
+import { attempt } from '../../lib/errors.ts';
 import { LIMITS } from '../../lib/limits.ts';
 import { addressIn, fileName, joinPath, parentOf } from '../../lib/paths.ts';
 import { nodeHasher, sha256 } from '../disk/hasher.ts';
@@ -51,11 +52,7 @@ export class StoreReader {
   }
 
   list(folder: string): Dirent[] {
-    try {
-      return readdirSync(join(this.#root, folder), { withFileTypes: true });
-    } catch {
-      return [];
-    }
+    return attempt(() => readdirSync(join(this.#root, folder), { withFileTypes: true })) ?? [];
   }
 
   /** The file at a digest's address, whether or not it has that digest. */

@@ -1,5 +1,5 @@
 import { existsSync, lstatSync, readFileSync, realpathSync, statSync } from 'node:fs';
-import { isAbsolute, join, relative, sep } from 'node:path';
+import { join } from 'node:path';
 import { readEvidence } from '../../lib/contracts/reading.ts';
 import { scopeOf, type ScopeDeclaration } from '../../lib/contracts/scope.ts';
 import { storePath } from '../../lib/contracts/store-layout.ts';
@@ -9,6 +9,7 @@ import { EvidenceError } from '../../lib/errors.ts';
 import { addressIn, fileName, pathFault } from '../../lib/paths.ts';
 import { isOk } from '../../lib/rules/check.ts';
 import { nodeHasher } from '../disk/hasher.ts';
+import { pathWithin } from '../paths.ts';
 import { cannotRead, cannotWrite, codeOf, given } from '../system-errors.ts';
 import { refuseGitFolder, refuseInsideGit } from './git-boundary.ts';
 import { isPublished, makeFolder, publish, tryWriting, type IsEquivalent } from './publish.ts';
@@ -103,8 +104,8 @@ export class Store {
 
   /** Throws if a file at the path would be in a manifest's scope, since writing it would change the subject. */
   refuseInScope(path: string, subjectRoot: string, scope: ScopeDeclaration) {
-    const inSubject = relative(realpathSync.native(subjectRoot), this.locate(path)).replaceAll(sep, '/');
-    if (isAbsolute(inSubject) || inSubject.startsWith('../') || !scopeOf(scope).covers(inSubject)) return;
+    const inSubject = pathWithin(realpathSync.native(subjectRoot), this.locate(path));
+    if (inSubject === undefined || !scopeOf(scope).covers(inSubject)) return;
     const message = `${this.#label} is in the manifest’s scope, so writing there would change the subject.`;
     const hint = `Move the store out of ${this.#names.root}, or leave it out of the manifest with ${this.#names.exclude}.`;
     throw new EvidenceError('store.location', message, { hint });

@@ -1,6 +1,6 @@
-import { EvidenceError } from '../../../lib/errors.ts';
+import { hasCode } from '../../../lib/errors.ts';
 import { FEWEST_INTENTS } from '../../../lib/runtime/memory/recurring.ts';
-import { count } from '../../../lib/wording.ts';
+import { count, errorMessage } from '../../../lib/wording.ts';
 import { resolveTarget } from '../../../node/git/revisions.ts';
 import { mineEvidence, type MinedBranch } from '../../../node/memory/mine.ts';
 import { withProject, type Project } from '../../../node/project/project.ts';
@@ -16,8 +16,8 @@ async function branchOf({ repository }: Project, base?: string): Promise<MinedBr
   try {
     return repository && { repository, commit: (await resolveTarget(repository, base)).commit };
   } catch (error) {
-    if (base !== undefined || !(error instanceof EvidenceError) || error.code !== 'git.target') throw error;
-    warn(`No branch’s bundles were read. ${error.message}`);
+    if (base !== undefined || !hasCode(error, 'git.target')) throw error;
+    warn(`No branch’s bundles were read. ${errorMessage(error)}`);
     return undefined;
   }
 }

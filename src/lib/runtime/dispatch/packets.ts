@@ -1,6 +1,6 @@
 // What a batch of packets must be before any of them runs.
 import { remember } from '../../collections.ts';
-import { isObject } from '../../encoding/json-object.ts';
+import { isObject, isText } from '../../encoding/json-object.ts';
 import { EvidenceError } from '../../errors.ts';
 import { quote } from '../../wording.ts';
 
@@ -21,7 +21,6 @@ interface Scope {
 
 const FORM = 'A packet looks like {"packet_id": "docs", "write_scope": {"include": ["docs"]}}. Nothing was run.';
 const invalid = (message: string, hint = FORM) => new EvidenceError('packet.invalid', message, { hint });
-const isText = (value: unknown): value is string => typeof value === 'string' && value.trim() !== '';
 
 /** Two names that a disk may take for one, as macOS's and Windows's do, fold to the same text. */
 const fold = (name: string) => name.toLowerCase().toUpperCase().normalize('NFD');

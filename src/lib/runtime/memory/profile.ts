@@ -1,6 +1,6 @@
 // AgentOps's profile for a topic page. It is about structure, and says nothing of whether the page is true or reviewed.
 import { parseTimestamp } from '../../contracts/timestamp.ts';
-import { isObject } from '../../encoding/json-object.ts';
+import { isObject, isText } from '../../encoding/json-object.ts';
 import { readFrontMatter, type FieldPath, type FrontMatter, type PageIssue } from './front-matter.ts';
 import { SECTIONS, sectionsOf, type SectionName } from './sections.ts';
 
@@ -26,7 +26,6 @@ export interface PageCheck {
   page?: TopicPage;
 }
 
-const isText = (value: unknown): value is string => typeof value === 'string' && value.trim() !== '';
 const ACTOR = /^(?:(?:human|process):\S+|(?!human:|process:)[^\s/]+\/\S+)$/;
 
 class FieldChecks {

@@ -52,10 +52,8 @@ function signsIn(episode: Episode) {
 /** The finding classes and failing checks that at least `fewest` intents share, the most widespread first. */
 export function findRecurring(episodes: readonly Episode[], fewest = FEWEST_INTENTS): Recurrence[] {
   const signs = episodes.flatMap(signsIn);
-  const [bySign, keyOf] = [
-    groupBy(signs, ({ kind, key }) => `${kind} ${key}`),
-    (sign: (typeof signs)[number]) => sign.episode.intentKey,
-  ];
+  const bySign = groupBy(signs, ({ kind, key }) => `${kind} ${key}`);
+  const keyOf = (sign: (typeof signs)[number]) => sign.episode.intentKey;
   const all = [...bySign.values()].flatMap((same) => {
     const byIntent = groupBy(same, keyOf);
     const intents = uniqueBy(same, keyOf).map((first) => {
