@@ -14,7 +14,7 @@ export { runProject, type RunRequest } from './workflow/run.ts';
 export type { WorkflowRequest, WorkflowResult } from './workflow/request.ts';
 export type { Observer } from './observer.ts';
 export { runGateChecks, type GateCheckRequest, type GateResult } from './gate/check.ts';
-export { projectStatus, type IntentStatus, type ProjectStatus } from './journal/status.ts';
+export { projectStatus, type IntentStatus, type ProjectStatus } from './workflow/status.ts';
 export { addToLedger, recordVerdict, type Addition } from './ledger/add.ts';
 export { readLedger } from './ledger/file.ts';
 export { checkPageFile } from './memory/folder.ts';

@@ -1,6 +1,7 @@
 // A verification and its diff as one file.
+import { summarisedVerdict } from '../lib/report/standing-record.ts';
 import { headlineText } from '../lib/report/statuses.ts';
-import { summarise, summarisedVerdict } from '../lib/report/summary.ts';
+import { summarise } from '../lib/report/summary.ts';
 import type { Verification } from '../lib/report/verification.ts';
 import { intentView } from '../lib/review/intent-view.ts';
 import type { Review } from '../lib/review/review.ts';

@@ -64,7 +64,7 @@ test('a stacked pull request whose parent was squashed is told to validate again
   sh(
     `printf a > src/a.txt; ${COMMIT}; git switch -qc replay; echo new > src/a.txt; cp ${old} .evidence/again.tar.gz; ${COMMIT}`,
   );
-  expect(gate()).toMatchObject({ status: 2, stdout: expect.stringContaining('the target already has') });
+  expect(gate()).toMatchObject({ status: 2, stdout: expect.stringContaining('the target has had its bundle') });
 });
 
 test('the index is judged under --staged, and a name stays text in an annotation', () => {

@@ -4,6 +4,7 @@ import { testKey } from '../../src/site/conformance/kit/sign.ts';
 import { chainFiles, FILES, INTENT, json, packTar, verdictOf } from '../support/on-disk.ts';
 import { drop, openVerifier, outcome } from '../support/page.ts';
 import { signedLink } from '../support/signed-link.ts';
+import { STANDING_CASES, verdictsFor } from '../support/standing-cases.ts';
 import { rows, test, unfold } from '../support/verifier-test.ts';
 
 const headline = (page) => outcome(page).getByRole('heading');
@@ -120,4 +121,15 @@ test('an address with %26 is read, and a long pin does not widen the page', asyn
   await drop(page, disk.files({ 'v.json': json(verdictOf()) }));
   await expect(outcome(page)).toHaveAttribute('data-outcome', 'inconsistent');
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+});
+
+test('of several verdicts on the same files, the page shows the one that stands', async ({ page, disk }) => {
+  for (const [at, [steps, stands]] of STANDING_CASES.entries()) {
+    const verdicts = verdictsFor(steps, (fields) => verdictOf(undefined, fields));
+    const { 'verdict.json': unused, ...parts } = chainFiles();
+    const files = { ...parts, ...Object.fromEntries(verdicts.map((each, step) => [`${step}.json`, json(each)])) };
+    await openVerifier(page);
+    await drop(page, [...disk.files(files, `case-${at}`), packTar(disk.folder('shop', FILES))]);
+    await expect(headline(page), steps).toHaveText(new RegExp(`^${stands}`));
+  }
 });

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { version } from '../../../package.json';
+import { EXAMPLE_INTENT_FILE, SIGNERS_FILE } from '../../lib/contracts/init-files.ts';
 import { COMMAND_COPY_FILE, SETTINGS_FILE, WORKFLOW_FILE } from '../../lib/contracts/store-layout.ts';
 import { EvidenceError } from '../../lib/errors.ts';
 import { commandLine } from '../../lib/wording.ts';
@@ -9,7 +10,6 @@ import { findRepository } from '../../node/git/repository.ts';
 import { initProject, presetsOnPath, renewCopy, type InitResult } from '../../node/init/init.ts';
 import { GATE_JOB } from '../../node/init/workflow-template.ts';
 import { Interrupted } from '../../node/process/signals.ts';
-import { EXAMPLE_INTENT_FILE, SIGNERS_FILE } from '../../node/project/init-files.ts';
 import type { InitFlags } from '../commands/workflow.ts';
 import { Page } from '../terminal/page.ts';
 import { styleOf, toStdout, warn } from '../terminal/streams.ts';

@@ -1,4 +1,4 @@
-import { projectStatus } from '../../node/journal/status.ts';
+import { projectStatus } from '../../node/workflow/status.ts';
 import type { StatusFlags } from '../commands/workflow.ts';
 import { describeStatus } from '../terminal/status.ts';
 import { printJson, styleOf, toStdout, warn } from '../terminal/streams.ts';

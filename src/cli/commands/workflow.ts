@@ -17,7 +17,7 @@ function withWorkflowFlags<Args extends unknown[], Flags extends OptionValues>(c
     .option('--base-manifest <file>', 'without Git: the manifest of the folder before the change', once)
     .option('--timeout <seconds>', 'stop the whole command after this long', seconds)
     .option('--sign <key>', 'sign the verdict with this SSH key', once)
-    .option('--out <file>', 'write a PASS’s bundle here, and not to .evidence/', once)
+    .option('--out <file>', 'write the bundle here, whatever the result, and not to .evidence/', once)
     .addOption(storeOption())
     .addOption(siteOption())
     .option('--json', 'print the result as JSON')
@@ -71,7 +71,7 @@ export const validateCommand = withExample(
   withWorkflowFlags(
     new Command('validate')
       .description('check the change that is here now, and have a fresh validator judge it')
-      .option('--again', 'ask even though a validator has not passed these files; the new verdict cites that answer')
+      .option('--again', 'test and judge again, though a validator has answered for these files')
       .option('--dry-run', 'print what was read and what would run, and launch nothing'),
   ),
   'ao-evidence validate intent.md',

@@ -1,7 +1,7 @@
 import { isAbsolute } from 'node:path';
 import { count, shortDigest } from '../../lib/wording.ts';
-import type { IntentStatus, ProjectStatus } from '../../node/journal/status.ts';
 import { shellLine } from '../../node/process/shell-line.ts';
+import type { IntentStatus, ProjectStatus } from '../../node/workflow/status.ts';
 import { shownPath } from './ending.ts';
 import { Page } from './page.ts';
 import type { Style } from './streams.ts';

@@ -7,7 +7,7 @@ import type { RunOptions } from '../run-context.ts';
 import { findRecurring, type Episode } from '../runtime/memory/recurring.ts';
 import { quote, shorten } from '../wording.ts';
 import type { Branch, Commit } from './branch.ts';
-import { judgeBranch, type Judgment } from './walk.ts';
+import { judgeBranch, type AuditedSpan } from './walk.ts';
 
 export const AUDIT_RESULTS = ['PASS', 'WAIVED', 'EXEMPT', 'UNJUDGED'] as const;
 export type AuditResult = (typeof AUDIT_RESULTS)[number];
@@ -49,7 +49,7 @@ const MOST_FAILURES = 10;
 /** A commit can claim a time that no date holds. */
 const LAST_TIME = Date.UTC(9999, 11, 31);
 
-function resultOf(judgment: Judgment): AuditResult {
+function resultOf(judgment: AuditedSpan): AuditResult {
   if (judgment.kind === 'covered') return isWaiver(judgment.verdict) ? 'WAIVED' : 'PASS';
   return judgment.kind === 'exempt' ? 'EXEMPT' : 'UNJUDGED';
 }
@@ -59,7 +59,7 @@ function signerOf({ signatures }: VerdictRecord): string | undefined {
   return valid.flatMap(({ principals }) => principals)[0] ?? valid[0]?.fingerprint;
 }
 
-function describeChange(judgment: Judgment, line: readonly Commit[]): AuditedChange {
+function describeChange(judgment: AuditedSpan, line: readonly Commit[]): AuditedChange {
   const { time, subject } = line[judgment.last] as Commit;
   const change: AuditedChange = {
     commits: line.slice(judgment.first, judgment.last + 1).map(({ id }) => id),
@@ -91,7 +91,7 @@ function describeChange(judgment: Judgment, line: readonly Commit[]): AuditedCha
 }
 
 /** A finding with no class counts under its own words. */
-function episodesOf(judgment: Judgment): Episode[] {
+function episodesOf(judgment: AuditedSpan): Episode[] {
   const records = judgment.kind === 'no-gate' ? [] : judgment.verification.verdicts;
   return records.flatMap(({ intact, verdict, intent, cited }) => {
     if (!intact || !verdict) return [];

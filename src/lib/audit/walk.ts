@@ -15,7 +15,7 @@ import type { Branch, Span } from './branch.ts';
 import { belongsWith, candidatesIn, type Candidate } from './candidates.ts';
 
 /** What the gate says of some commits, taken as one change. `bot` is the author whose exempt paths it needed. */
-export type Judgment = Span &
+export type AuditedSpan = Span &
   (
     | { kind: 'covered'; verification: Verification; verdict: Verdict; bot?: string }
     | { kind: 'exempt'; verification: Verification; bot?: string }
@@ -24,7 +24,7 @@ export type Judgment = Span &
     | { kind: 'no-gate'; reason: string }
   );
 
-function judgmentOf(span: Span, verification: Verification, bot?: string): Judgment {
+function judgmentOf(span: Span, verification: Verification, bot?: string): AuditedSpan {
   if (exitCodeOf(verification) !== 0) return { ...span, kind: 'refused', verification };
   const verdict = verification.verdicts.find(({ selected }) => selected)?.verdict;
   return verdict
@@ -50,7 +50,7 @@ class Walk {
   readonly #context: RunContext;
   readonly #positions: Map<string, number>;
   /** By the position of their last commit. A longer run hides those that it takes in. */
-  readonly #judgments = new Map<number, Judgment>();
+  readonly #judgments = new Map<number, AuditedSpan>();
   readonly #given = new Map<NamedFiles, Candidate[]>();
   /** From the bundles that were added since the last merge commit. */
   #bundled: Candidate[] = [];
@@ -64,7 +64,7 @@ class Walk {
     this.#positions = new Map(branch.line.map(({ id }, at) => [id, at]));
   }
 
-  async run(): Promise<Judgment[]> {
+  async run(): Promise<AuditedSpan[]> {
     const { line, start, evidence } = this.#branch;
     for (const files of evidence) this.#given.set(files, await candidatesIn(files, this.#positions, this.#context));
     for (let at = start; at < line.length; at++) {
@@ -72,7 +72,7 @@ class Walk {
       if (judgment.kind === 'covered') this.#used.add(judgment.verdict.artifact_digest);
       this.#judgments.set(at, judgment);
     }
-    const changes: Judgment[] = [];
+    const changes: AuditedSpan[] = [];
     for (let each = this.#judgments.get(line.length - 1); each; each = this.#judgments.get(each.first - 1))
       changes.push(each);
     return changes.reverse();
@@ -80,7 +80,7 @@ class Walk {
 
   #hasOneParent = (at: number) => this.#branch.line[at]?.parents.length === 1;
 
-  async #judgeCommit(at: number): Promise<Judgment> {
+  async #judgeCommit(at: number): Promise<AuditedSpan> {
     const differences = await this.#branch.differencesOf(at);
     const alone = await this.#askGate({ first: at, last: at }, differences);
     if (!this.#hasOneParent(at)) {
@@ -100,7 +100,7 @@ class Walk {
     return alone.kind === 'exempt' ? alone : ((await this.#withChangeBefore(at)) ?? alone);
   }
 
-  async #askGate(span: Span, differences: readonly Difference[]): Promise<Judgment> {
+  async #askGate(span: Span, differences: readonly Difference[]): Promise<AuditedSpan> {
     const isRelevant = ({ mayCover, base }: Candidate) =>
       base < span.first && differences.some(({ path }) => mayCover(path));
     const evidence = [...this.#given].filter(([, each]) => each.some(isRelevant)).map(([files]) => files);
@@ -173,7 +173,7 @@ class Walk {
   }
 
   /** The nearest change before the position that is not exempt. */
-  #changeBefore(position: number): Judgment | undefined {
+  #changeBefore(position: number): AuditedSpan | undefined {
     let each = this.#judgments.get(position - 1);
     while (each?.kind === 'exempt') each = this.#judgments.get(each.first - 1);
     return each;
@@ -187,7 +187,7 @@ class Walk {
   }
 
   /** A branch may commit its intent first. The gate passes the rest without that commit, which would be left unjudged. */
-  async #withIntentCommit(change: Judgment & { kind: 'covered' }): Promise<Judgment> {
+  async #withIntentCommit(change: AuditedSpan & { kind: 'covered' }): Promise<AuditedSpan> {
     const base = this.#positions.get(citedBases(change.verdict)[0] ?? '') ?? -1;
     let longest = change;
     for (let each = this.#changeBefore(change.first); each; each = this.#changeBefore(each.first)) {

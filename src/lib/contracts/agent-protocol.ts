@@ -100,4 +100,4 @@ export const ANSWER_SCHEMAS = {
     .describe('A planner’s answer.'),
 };
 
-export type Judgment = z.infer<typeof ANSWER_SCHEMAS.validate>;
+export type ValidatorAnswer = z.infer<typeof ANSWER_SCHEMAS.validate>;

@@ -147,11 +147,21 @@ export function exemptMatcher(settings: Exemptions): (path: string) => boolean {
   return (path) => matches(path) && !guarded.has(path);
 }
 
-/** Why these changed paths select the check, whatever its tier. Undefined if they do not. */
-export function reasonToRun({ paths = [] }: CheckSetting, changed: readonly string[]): string | undefined {
-  if (paths.length === 0) return 'it has no paths, so it always runs';
-  const match = changed.find(pathMatcher(paths));
-  return match && `${match} changed`;
+/** Each check, with whether these changed paths select it and why. */
+export function planChecks(settings: Settings, changed: readonly string[]) {
+  const isExempt = exemptMatcher(settings);
+  const selecting = changed.filter((path) => !isExempt(path));
+  return settings.checks.map((check) => {
+    const { tier, paths = [] } = check;
+    if (tier === 'full') return { check, isSelected: false, reason: 'it runs only under `gate check --full`' };
+    if (paths.length === 0) return { check, isSelected: true, reason: 'it has no paths, so it always runs' };
+    const match = selecting.find(pathMatcher(paths));
+    return {
+      check,
+      isSelected: Boolean(match),
+      reason: match ? `${match} changed` : 'no changed path matches its paths',
+    };
+  });
 }
 
 /**
@@ -166,7 +176,5 @@ export function reasonToRun({ paths = [] }: CheckSetting, changed: readonly stri
  * ```
  */
 export function selectChecks(settings: Settings, changed: readonly string[]): CheckSetting[] {
-  const isExempt = exemptMatcher(settings);
-  const paths = changed.filter((path) => !isExempt(path));
-  return settings.checks.filter((check) => check.tier === 'fast' && reasonToRun(check, paths) !== undefined);
+  return planChecks(settings, changed).flatMap(({ check, isSelected }) => (isSelected ? check : []));
 }

@@ -1,12 +1,14 @@
 import { groupBy, uniqueBy } from '../collections.ts';
 import { earlierVerdictsOf } from '../contracts/references.ts';
+import { withdrawnAmong, isPass } from '../contracts/standing.ts';
 import { compareInstants, parseTimestamp } from '../contracts/timestamp.ts';
+import type { Verdict } from '../contracts/verdict-schema.ts';
 import { compareCodePoints } from '../encoding/canonical.ts';
 import type { VerdictFile } from '../inputs/load-files.ts';
 import { allStores, type Inputs } from '../inputs/read-inputs.ts';
+import type { VerifyRequest } from '../inputs/request.ts';
 import type { StoreContents } from '../inputs/stores.ts';
 import { addressIn } from '../paths.ts';
-import type { VerifyRequest } from '../inputs/request.ts';
 import { isOk } from '../rules/check.ts';
 import type { SuppliedVerdict } from './evidence.ts';
 
@@ -41,14 +43,31 @@ function pinnedFiles(files: VerdictFile[], pin: string): VerdictFile[] {
     : files.filter((file) => file.reading.stated === pin || addressIn(file.name, 'json') === pin);
 }
 
+const intactAmong = (files: readonly VerdictFile[]) =>
+  files.flatMap(({ reading }) => (reading.checks.every(isOk) && reading.verdict) || []);
+
+/** Leaves out the intact verdicts that are history. A broken one stays, so that its fault is reported. */
+function without(files: readonly VerdictFile[], isHistory: (verdict: Verdict) => boolean): VerdictFile[] {
+  return files.filter((file) => !intactAmong([file]).some(isHistory));
+}
+
 /** A bundle is about one verdict. The earlier rounds that this one cites travel with it as history. */
-export function withoutEarlierRounds(files: readonly VerdictFile[]): VerdictFile[] {
-  const intact = files.flatMap(({ reading }) => (reading.checks.every(isOk) && reading.verdict) || []);
-  const earlier = new Set(
-    intact.flatMap((verdict) => earlierVerdictsOf(verdict).map((digest) => digest + verdict.acceptance_digest)),
-  );
-  return files.filter(
-    ({ reading }) => !earlier.has(`${reading.digest ?? ''}${reading.verdict?.acceptance_digest ?? ''}`),
+function withoutEarlierRounds(files: readonly VerdictFile[]): VerdictFile[] {
+  const earlier = new Set(intactAmong(files).flatMap(earlierVerdictsOf));
+  return without(files, ({ artifact_digest }) => earlier.has(artifact_digest));
+}
+
+/** What a PASS cites is history. Beside a PASS that stands, so is every other verdict on its files that does not. */
+function withoutOverruled(files: readonly VerdictFile[]): VerdictFile[] {
+  const verdicts = intactAmong(files);
+  const withdrawn = withdrawnAmong(verdicts);
+  const stands = (verdict: Verdict) => isPass(verdict) && !withdrawn.has(verdict.artifact_digest);
+  const passedFiles = new Set(verdicts.filter(stands).map((pass) => pass.subject_manifest_digest));
+  const cited = new Set(verdicts.filter(isPass).flatMap(earlierVerdictsOf));
+  return without(
+    files,
+    (verdict) =>
+      cited.has(verdict.artifact_digest) || (!stands(verdict) && passedFiles.has(verdict.subject_manifest_digest)),
   );
 }
 
@@ -59,7 +78,7 @@ export function selectVerdicts(inputs: Inputs, loose: VerdictFile[], { subject, 
   const select = (by: Selection['by'], files: VerdictFile[], whole: StoreContents[] = []): Selection => ({
     by,
     stores: new Set(whole),
-    verdicts: groupVerdicts(all, new Set(files)),
+    verdicts: groupVerdicts(all, new Set(withoutOverruled(files))),
   });
   if (expect !== undefined) return select('pin', pinnedFiles(all, expect));
   if (loose.length > 0) return select('loose', loose);

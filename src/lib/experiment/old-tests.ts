@@ -37,7 +37,7 @@ function shortOfBase(run: RunFacts, base: RunFacts, listed: Files): string | und
 export function oldTestsFault(
   { head, tests }: Pick<CheckFactsEntry, 'head' | 'tests'>,
   files: Files,
-  given: readonly string[] = [],
+  given: readonly string[],
 ): string | undefined {
   if (!tests) return undefined;
   const run = tests.old_tests ?? head;

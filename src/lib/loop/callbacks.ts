@@ -108,7 +108,7 @@ export interface ValidateCallbacks<Change extends Subject = Subject> {
   measure?(subject: Change): Promise<Measurements>;
   /** With this, a criterion passes only with a reference that exists. */
   lookUp?(subject: Change, path: string): Promise<Place | undefined>;
-  /** Verdicts on this work that are not in the intent's `history`, and that a new one must cite. */
+  /** Verdicts from outside the intent's `history` that did not pass these files, and other doubts that a new one must cite. */
   earlierVerdicts?(subject: Change): Promise<Verdict[]>;
   /** Keeps a verdict with what it cites. It is called before the verdict's event is recorded. */
   store?(evidence: StoredEvidence<Change>): Promise<void>;

@@ -1,5 +1,5 @@
 // Puts a validator's answer into the verdict's own shape.
-import { ANSWER_SCHEMAS, judgedCriterion, reportedFinding, type Judgment } from '../contracts/agent-protocol.ts';
+import { ANSWER_SCHEMAS, judgedCriterion, reportedFinding, type ValidatorAnswer } from '../contracts/agent-protocol.ts';
 import { NOT_BLANK } from '../contracts/fields.ts';
 import { INTEGRITY_FINDING } from '../contracts/standing.ts';
 import type { Claim } from '../create/result.ts';
@@ -35,7 +35,7 @@ function withWhatCanBeRead(answer: unknown): unknown {
 
 const stated = (texts?: string[] | null) => (texts ?? []).filter((text) => NOT_BLANK.test(text));
 
-function claimOf({ verdict, criteria, findings, not_checked }: Judgment): Claim {
+function claimOf({ verdict, criteria, findings, not_checked }: ValidatorAnswer): Claim {
   return {
     verdict,
     criteria: (criteria ?? []).map(({ id, result, evidence_refs, reason }) => ({

@@ -1,6 +1,5 @@
 // What an intent's events add up to. The loop keeps no other state, so it can go on from any point.
-import { uniqueBy } from '../collections.ts';
-import { isDoubt, isPass, standingDoubt, withdraws } from '../contracts/standing.ts';
+import { digestsCitedBy, isDoubt, isPass, standingAmong } from '../contracts/standing.ts';
 import type { Verdict } from '../contracts/verdict-schema.ts';
 import { canonicalJson } from '../encoding/canonical.ts';
 import { fingerprintOf, type Subject, type ValidateCallbacks } from './callbacks.ts';
@@ -17,16 +16,16 @@ export function conditionsOf({ references, checks, conditions }: Subject): strin
   return canonicalJson([references, commands.sort(), conditions ?? '']);
 }
 
-/** What the earlier verdicts say of a subject. */
-export interface Standing {
-  /** A validator's answer against exactly these files, unless one that was asked again has passed them since. */
-  doubt?: Judged;
-  /** The last PASS of the subject's manifest that nothing has withdrawn. */
+/** What the earlier verdicts say of a subject, for one intent. */
+export interface EarlierWork {
+  /** The last PASS of the subject's manifest that stands. */
   pass?: Judged;
-  /** Such a PASS for the same base commit and checks, which can be used again. */
-  currentPass?: Judged;
-  /** What to report without a current PASS: the doubt, or else the last verdict on these files if it is no PASS. */
-  refusal?: Judged;
+  /** What to report again with nothing run: a PASS whose base, checks and validators are today's, or else a doubt. */
+  settled?: Judged;
+  /** The verdict on the files where no PASS of this intent stands. It may be another intent's, that withdrew one. */
+  refusal?: Verdict;
+  /** What a new verdict must cite. */
+  toCite: Verdict[];
 }
 
 export class History {
@@ -116,58 +115,51 @@ export class History {
     return outsideScope.filter((path) => !own.has(path));
   }
 
-  #verdictsOn({ manifest }: Subject): Judged[] {
-    const isOfManifest = ({ verdict }: Judged) =>
-      verdict.subject_manifest_digest === manifest.canonical_manifest_digest;
-    return ofType(this.#events, 'judged').filter(isOfManifest);
-  }
+  /** `others` are verdicts from outside this history: those on the same files, and any other that must be cited. */
+  earlierWorkOn(subject: Subject, others: readonly Verdict[] = []): EarlierWork {
+    const isOnFiles = (verdict: Verdict) =>
+      verdict.subject_manifest_digest === subject.manifest.canonical_manifest_digest;
+    const judged = ofType(this.#events, 'judged');
+    const own = judged.filter(({ verdict }) => isOnFiles(verdict));
+    const { withdrawn, toCite } = standingAmong([...own.map(({ verdict }) => verdict), ...others.filter(isOnFiles)]);
+    const passes = own.filter(({ verdict }) => isPass(verdict));
+    const standing = passes.filter(({ verdict }) => !withdrawn.has(verdict.artifact_digest));
 
-  /** `others` are verdicts from outside this history, which may withdraw a PASS. */
-  standingOn(subject: Subject, others: readonly Verdict[] = []): Standing {
-    const ofManifest = this.#verdictsOn(subject);
-    const exact = ofManifest.filter(({ files }) => files === fingerprintOf(subject));
-    const against = standingDoubt(exact.map(({ verdict }) => verdict));
-    const doubt = exact.find(({ verdict }) => verdict === against);
-    if (doubt) return { doubt, refusal: doubt };
-
-    const all = [...ofManifest.map(({ verdict }) => verdict), ...others];
-    const passes = ofManifest.filter(
-      ({ verdict }) => isPass(verdict) && !all.some((other) => withdraws(other, verdict)),
-    );
-    const last = exact.at(-1);
+    // The validator sees exempt files too, so an edit to one of those is a reason to ask again.
+    const exact = own.filter(({ files }) => files === fingerprintOf(subject));
+    const answered = new Set(passes.flatMap(({ verdict }) => [...digestsCitedBy(verdict)]));
+    const open = exact.filter(({ verdict }) => isDoubt(verdict) && !answered.has(verdict.artifact_digest));
+    const doubt = open.findLast(({ verdict }) => verdict.verdict === 'FAIL') ?? open.at(-1);
+    const last = (doubt ?? exact.at(-1))?.verdict;
+    const doubts = judged.filter(({ verdict, elsewhere }) => isDoubt(verdict) && elsewhere !== 'project');
     return {
-      pass: passes.at(-1),
-      currentPass: passes.findLast(({ conditions }) => conditions === conditionsOf(subject)),
-      refusal: last && !isPass(last.verdict) ? last : undefined,
+      pass: standing.at(-1),
+      settled: standing.findLast(({ conditions }) => conditions === conditionsOf(subject)) ?? doubt,
+      refusal: last && isPass(last) ? withdrawn.get(last.artifact_digest) : last,
+      toCite: [...others.filter(isDoubt), ...doubts.map(({ verdict }) => verdict), ...toCite],
     };
   }
 
-  /** What a new verdict must cite: this project's doubts about the intent, and whatever stood against these files. */
-  verdictsToCite(subject: Subject, isRound: boolean): Verdict[] {
-    const inProject = ofType(this.#events, 'judged').filter(({ elsewhere }) => elsewhere !== 'project');
-    const cited = [
-      ...(isRound ? this.#rounds : []),
-      ...inProject.filter(({ verdict }) => isDoubt(verdict)),
-      ...this.#verdictsOn(subject).filter(({ verdict }) => isDoubt(verdict) || verdict.verdict === 'FAIL'),
-    ].map(({ verdict }) => verdict);
-    return uniqueBy(cited, ({ artifact_digest }) => artifact_digest);
+  /** The event that recorded a verdict, unless it was made for another intent. */
+  eventOf(verdict: Verdict | undefined): Judged | undefined {
+    return ofType(this.#events, 'judged').find((event) => event.verdict === verdict);
   }
 
   /** The verdicts of the run that is under way. */
-  get #rounds(): Judged[] {
+  get rounds(): Judged[] {
     return ofType(this.#sinceLastPass, 'judged').filter(({ round }) => round !== undefined);
   }
 
   /** Whether a round of this run has left or judged these files. */
   hasSeen(subject: Subject): boolean {
-    const events = [...ofType(this.#sinceLastPass, 'implemented'), ...this.#rounds];
+    const events = [...ofType(this.#sinceLastPass, 'implemented'), ...this.rounds];
     return events.some(({ files }) => files === fingerprintOf(subject));
   }
 
   /** The criteria that the verdict fails, and that an earlier round had repaired. */
   regressionsIn({ verdict }: Judged): string[] {
     const wasRepaired = (id: string) => {
-      const settled = this.#rounds
+      const settled = this.rounds
         .map((round) => round.verdict.criteria.find((each) => each.id === id)?.result)
         .filter((result) => result === 'PASS' || result === 'FAIL');
       return settled.at(-1) === 'FAIL' && settled.at(-2) === 'PASS' && settled.slice(0, -2).includes('FAIL');

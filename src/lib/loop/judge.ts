@@ -1,4 +1,4 @@
-// One judgment of one subject, step by step.
+// The second half of validating: weighs what the testing showed, asks the validators, and stores a verdict.
 import { uniqueBy } from '../collections.ts';
 import type { Facts } from '../contracts/facts-schema.ts';
 import { hasPassed } from '../contracts/receipt-ending.ts';
@@ -10,29 +10,25 @@ import { sealVerdict } from '../contracts/verdict.ts';
 import { receiptFile } from '../create/stored-files.ts';
 import { warningsFrom } from '../experiment/warnings.ts';
 import { fingerprintOf, type Subject } from './callbacks.ts';
-import { referenceTo, runChecks, type RanCheck } from './checks.ts';
+import { referenceTo, withReceipts, type RanCheck } from './checks.ts';
 import { decide, forcedResult, type Decision } from './decide.ts';
 import type { Judged } from './events.ts';
-import { measure } from './facts.ts';
+import { gatherFacts } from './facts.ts';
 import { conditionsOf } from './history.ts';
 import { newContextId, type Loop } from './loop.ts';
 import { briefChecksOf, objectionsTo } from './runtime-findings.ts';
-import { askValidators, validatorBrief, type Answer } from './validators.ts';
+import type { TestResults } from './test-results.ts';
+import { askValidators, validatorBrief, type ValidatorResult } from './validators.ts';
 
 /** What a verdict rests on, besides its decision. */
 interface Grounds {
   checks: readonly RanCheck[];
-  answers: readonly Answer[];
+  answers: readonly ValidatorResult[];
   earlier: readonly Verdict[];
   facts?: Facts;
 }
 
-async function earlierVerdicts<Change extends Subject>(loop: Loop<Change>, subject: Change, isRound: boolean) {
-  const others = (await loop.callbacks.earlierVerdicts?.(subject)) ?? [];
-  return uniqueBy([...others, ...loop.history.verdictsToCite(subject, isRound)], (each) => each.artifact_digest);
-}
-
-function withAnswers(facts: Facts, answers: readonly Answer[]): Facts {
+function withAnswers(facts: Facts, answers: readonly ValidatorResult[]): Facts {
   const references_not_found = [...new Set(answers.flatMap(({ referencesNotFound }) => referencesNotFound))];
   return { ...facts, validators: answers.map(({ validator }) => validator), references_not_found };
 }
@@ -70,25 +66,36 @@ async function makeVerdict<Change extends Subject>(
   });
 }
 
+/** What the earlier verdicts, in the history and outside it, say of the subject. */
+export async function earlierWorkOn<Change extends Subject>({ history, callbacks }: Loop<Change>, subject: Change) {
+  return history.earlierWorkOn(subject, await callbacks.earlierVerdicts?.(subject));
+}
+
 /** `round` is given within a run. It rejects with the signal's reason if that stops it while no validator is at work. */
-export async function judge<Change extends Subject>(loop: Loop<Change>, subject: Change, round?: number) {
+export async function judgeChange<Change extends Subject>(
+  loop: Loop<Change>,
+  subject: Change,
+  results: TestResults,
+  round?: number,
+): Promise<Judged> {
   const { intent, history, callbacks } = loop;
-  const earlier = await earlierVerdicts(loop, subject, round !== undefined);
+  // The tests may have taken minutes, in which another working tree may have judged the same files.
+  const { toCite } = await earlierWorkOn(loop, subject);
+  const rounds = round === undefined ? [] : history.rounds.map(({ verdict }) => verdict);
+  const earlier = uniqueBy([...rounds, ...toCite], ({ artifact_digest }) => artifact_digest);
+  const checked = await withReceipts(subject, results);
+  const measured = await gatherFacts(loop, subject, checked, earlier);
+  const objections = objectionsTo(subject, checked, measured);
 
-  // Run the checks, and then the old tests.
-  const checked = await runChecks(loop, subject);
-  const measured = await measure(loop, subject, checked, earlier);
-  const objections = objectionsTo(subject, checked, measured?.facts);
-
-  // Ask the validators, unless that has settled it.
+  // Ask the validators, unless the testing has settled it.
   const { checks } = checked;
-  const known = { checks: briefChecksOf(checked, measured), warnings: measured ? warningsFrom(measured.facts) : [] };
+  const known = { checks: briefChecksOf(checked, measured), warnings: measured ? warningsFrom(measured) : [] };
   const inquiry = { subject, checks, brief: validatorBrief(intent, subject, known, earlier), round: round ?? 0 };
   const answers = forcedResult(objections) ? [] : await askValidators(loop, inquiry);
 
   // Decide.
   const decisions = answers.map(({ decision }) => decision);
-  const facts = measured && withAnswers(measured.facts, answers);
+  const facts = measured && withAnswers(measured, answers);
   const grounds = { checks, answers, earlier, facts };
   const verdict = await makeVerdict(loop, subject, decide(intent, objections, decisions), grounds);
 
@@ -99,9 +106,4 @@ export async function judge<Change extends Subject>(loop: Loop<Change>, subject:
   const judged: Judged = { type: 'judged', verdict, decidedBy: deciderOf(verdict), ...circumstances };
   await history.record(judged);
   return judged;
-}
-
-/** What the earlier verdicts, in the history and outside it, say of the subject. */
-export async function standingOn<Change extends Subject>({ history, callbacks }: Loop<Change>, subject: Change) {
-  return history.standingOn(subject, await callbacks.earlierVerdicts?.(subject));
 }

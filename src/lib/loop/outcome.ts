@@ -36,6 +36,9 @@ export interface LoopOutcome<Change extends Subject = Subject> extends Stop {
   report: RpiReport;
 }
 
+export const alreadyJudged = ({ verdict }: Judged) =>
+  `A validator has already answered ${verdict.verdict} for these files, so nothing was run again.`;
+
 /** How the loop stops once its signal is aborted. */
 export function stopFor(signal?: AbortSignal): Stop {
   const isTimeout = (signal?.reason as Error | undefined)?.name === 'TimeoutError';

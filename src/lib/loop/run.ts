@@ -8,10 +8,11 @@ import { usableAnswer } from './answer.ts';
 import { fingerprintOf, type AgentResult, type LoopOptions, type RunCallbacks, type Subject } from './callbacks.ts';
 import type { Judged } from './events.ts';
 import { briefOf, requireCriteria } from './fixed-intent.ts';
-import { judge, standingOn } from './judge.ts';
+import { earlierWorkOn, judgeChange } from './judge.ts';
 import { newContextId, startLoop, unlessAborted, type Loop } from './loop.ts';
-import { outcomeOf, stopFor, type LoopOutcome, type Stop, type StopReason } from './outcome.ts';
+import { alreadyJudged, outcomeOf, stopFor, type LoopOutcome, type Stop, type StopReason } from './outcome.ts';
 import { adviceOnIntent, findingsToRepair, testsNamedIn } from './repair.ts';
+import { testChange } from './test-change.ts';
 
 export interface RunLoopOptions extends LoopOptions {
   /** How many repairs the intent may have in all, those in `history` included. */
@@ -38,13 +39,13 @@ function reasonIn(answer: unknown, key: 'refused' | 'stalled'): string | undefin
   return typeof answer[key] === 'string' ? answer[key] : shorten(JSON.stringify(answer), 2000);
 }
 
-class Run<Change extends Subject> {
+class RepairLoop<Change extends Subject> {
   readonly #loop: Loop<Change, RunCallbacks<Change>>;
   readonly #allowance: number;
   #subject: Change | undefined;
   /** The verdict on `#subject`. */
   #judged: Judged | undefined;
-  /** The test files that the last stall asked leave to change. */
+  /** The test files that the implementer asked to be allowed to change, in its last stall. */
   #testsAskedFor: string[] = [];
 
   constructor(loop: Loop<Change, RunCallbacks<Change>>, allowance: number) {
@@ -61,11 +62,11 @@ class Run<Change extends Subject> {
   /** Files on which a validator has spoken are not put to another in the hope of a better answer. */
   async #judge(subject: Change): Promise<Next> {
     const { history, signal } = this.#loop;
-    const { currentPass, doubt } = await standingOn(this.#loop, subject);
-    this.#judged = currentPass ?? doubt ?? (await judge(this.#loop, subject, history.lastAttempt?.round ?? 0));
+    const { settled } = await earlierWorkOn(this.#loop, subject);
+    const round = history.lastAttempt?.round ?? 0;
+    this.#judged = settled ?? (await judgeChange(this.#loop, subject, await testChange(this.#loop, subject), round));
     const { verdict, decidedBy } = this.#judged;
-    const reused = currentPass && 'These files had passed already, so they were not judged again.';
-    if (isPass(verdict)) return stop('converged', reused);
+    if (isPass(verdict)) return stop('converged', settled && alreadyJudged(settled));
     signal?.throwIfAborted();
     if (decidedBy !== 'nobody') return REPAIR;
     return stop('not_proven', verdict.findings.findLast(({ id }) => id === INTEGRITY_FINDING)?.summary);
@@ -183,8 +184,8 @@ class Run<Change extends Subject> {
     const subject = await this.#capture();
     if (!subject) return REPAIR;
     refuseBreaches(history.foreignBreaches(subject));
-    const { pass, doubt } = await standingOn(this.#loop, subject);
-    this.#judged = doubt;
+    const { pass, settled } = await earlierWorkOn(this.#loop, subject);
+    this.#judged = settled;
     return (history.lastAttempt ?? pass) ? this.#judge(subject) : REPAIR;
   }
 
@@ -205,7 +206,7 @@ class Run<Change extends Subject> {
     if (end.stopReason !== 'converged') {
       // A check, a validator or a helper may have written since the last capture.
       const subject = await this.#capture();
-      this.#judged = subject && history.standingOn(subject).refusal;
+      this.#judged = subject && history.eventOf(history.earlierWorkOn(subject).refusal);
       end.advice = adviceOnIntent(this.#judged?.verdict, this.#testsAskedFor);
     }
     await history.record({ type: 'stopped', reason: end.stopReason, outsideScope: this.#subject?.outsideScope ?? [] });
@@ -234,5 +235,5 @@ export async function runLoop<Change extends Subject>(
   if (!Number.isInteger(repairRounds) || repairRounds < 0) {
     throw new EvidenceError('request.invalid', 'repairRounds must be a whole number, 0 or more.');
   }
-  return new Run(startLoop(options, callbacks), repairRounds).toEnd();
+  return new RepairLoop(startLoop(options, callbacks), repairRounds).toEnd();
 }

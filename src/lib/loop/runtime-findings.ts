@@ -4,15 +4,15 @@ import type { CheckFactsEntry, Facts } from '../contracts/facts-schema.ts';
 import type { Result } from '../contracts/fields.ts';
 import { describeEnding, hasPassed } from '../contracts/receipt-ending.ts';
 import { checkReference } from '../contracts/references.ts';
-import { INTEGRITY_FINDING } from '../contracts/standing.ts';
+import { INTEGRITY_FINDING, NOT_BLOCKING_CLASS } from '../contracts/standing.ts';
 import { COMMAND_COPY_FILE } from '../contracts/store-layout.ts';
 import type { Verdict } from '../contracts/verdict-schema.ts';
 import { linesToAllow, oldTestsFault } from '../experiment/old-tests.ts';
 import { isRunnerSettings } from '../experiment/runner-settings.ts';
 import { quote, someOf } from '../wording.ts';
-import type { CheckRun, Subject } from './callbacks.ts';
-import { briefCheckOf, referenceTo, type Checked, type RanCheck } from './checks.ts';
-import type { Measured } from './facts.ts';
+import type { Subject } from './callbacks.ts';
+import { briefCheckOf, referenceTo, type Checked } from './checks.ts';
+import { describeRuns } from './facts.ts';
 
 export type Finding = Verdict['findings'][number];
 
@@ -53,7 +53,7 @@ function failures({ checks, failedSetup, isInPlace }: Checked): Objection[] {
       const ended = `The check ${quote(id)} ${describeEnding(each.run)}.`;
       const summary = ended + (blocking ? '' : ' It is not blocking.') + (isInPlace ? '' : WHERE);
       const finding = { id: `check.${id}`, summary, evidence_refs: [referenceTo(each)] };
-      return { finding, forces: blocking ? 'FAIL' : undefined };
+      return blocking ? { finding, forces: 'FAIL' } : { finding: { ...finding, class: NOT_BLOCKING_CLASS } };
     });
 }
 
@@ -120,18 +120,13 @@ export function objectionsTo(subject: Subject, checked: Checked, facts?: Facts):
 }
 
 /** The checks as an agent is told of them, and any other run whose log a repair will need. */
-export function briefChecksOf({ checks, failedSetup }: Checked, measured?: Measured): BriefCheck[] {
-  function failedOldTestsOf({ check }: RanCheck): CheckRun | undefined {
-    const entry = measured?.facts.checks.find(({ id }) => id === check.id);
-    return measured && entry && oldTestsFault(entry, measured.facts.files, measured.facts.given_tests)
-      ? measured.testRuns.get(check)?.oldTests
-      : undefined;
-  }
+export function briefChecksOf({ checks, failedSetup }: Checked, facts?: Facts): BriefCheck[] {
   return [
     ...(failedSetup ? [briefCheckOf('setup', failedSetup)] : []),
     ...checks.flatMap((each) => {
       const { id, blocking } = each.check;
-      const oldTests = failedOldTestsOf(each);
+      const oldTests =
+        facts && oldTestsFault(describeRuns(each), facts.files, facts.given_tests) && each.tests?.oldTests;
       const own = briefCheckOf(id, each.run, referenceTo(each), blocking);
       return oldTests ? [own, briefCheckOf(`${id}, with the old tests`, oldTests)] : [own];
     }),

@@ -8,16 +8,7 @@ import type { CheckRun, CleanCheckout, Subject, Trial } from './callbacks.ts';
 import type { RanCheck } from './checks.ts';
 import { listedTests, type FixedIntent } from './fixed-intent.ts';
 import { SecondTries } from './second-tries.ts';
-
-/** How one check did in one trial. Where `setup` failed, the run is that command's. */
-export type TrialRun = CheckRun & { hasSetupFailed: boolean };
-
-export interface TestRuns {
-  putBack: string[];
-  base: TrialRun;
-  oldTests?: TrialRun;
-  oldCode?: TrialRun;
-}
+import type { TestRuns, TrialRun } from './test-results.ts';
 
 export type TestRunsByCheck = Map<CheckSetting, TestRuns>;
 
@@ -33,7 +24,7 @@ export function runFactsOf(run: CheckRun & { hasSetupFailed?: boolean }): RunFac
   };
 }
 
-export const testChecksAmong = (checks: readonly RanCheck[]) =>
+export const testChecksAmong = (checks: readonly Pick<RanCheck, 'check' | 'run'>[]) =>
   checks.filter(({ check, run }) => isTestCheck(check, run.counts !== undefined)).map(({ check }) => check);
 
 /** A runner reads the settings in its own folder, below it and above it. */
@@ -49,7 +40,7 @@ export class Trials<Change extends Subject> {
   /** The other checks that come before a test check, once the tests have proved to need them. */
   #builds: CheckSetting[] = [];
 
-  constructor(checkout: CleanCheckout<Change>, subject: Change, checks: readonly RanCheck[]) {
+  constructor(checkout: CleanCheckout<Change>, subject: Change, checks: readonly Pick<RanCheck, 'check' | 'run'>[]) {
     this.#checkout = checkout;
     this.#subject = subject;
     this.#checks = testChecksAmong(checks);

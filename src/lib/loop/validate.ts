@@ -1,20 +1,21 @@
 import type { LoopOptions, Subject, ValidateCallbacks } from './callbacks.ts';
 import { requireCriteria } from './fixed-intent.ts';
-import { judge, standingOn } from './judge.ts';
+import { earlierWorkOn, judgeChange } from './judge.ts';
 import { startLoop, unlessAborted } from './loop.ts';
-import { outcomeOf, stopFor, type LoopOutcome, type Stop } from './outcome.ts';
+import { alreadyJudged, outcomeOf, stopFor, type LoopOutcome, type Stop } from './outcome.ts';
+import { testChange } from './test-change.ts';
 
 export interface ValidateOptions<Change extends Subject = Subject> extends LoopOptions {
   subject: Change;
-  /** Asks even if a validator has not passed these files. The new verdict cites that answer. */
+  /** Asks even if a validator has answered for these files. The new verdict cites a FAIL or NOT_PROVEN. */
   again?: boolean;
 }
 
 const STOP_REASONS = { PASS: 'converged', FAIL: 'not_converged', NOT_PROVEN: 'not_proven' } as const;
 
 /**
- * Validate: runs the subject's checks, asks the validator, and makes a verdict. Files for which a validator has
- * already answered FAIL or NOT_PROVEN get that verdict again.
+ * Validate: runs the subject's checks, asks the validator, and makes a verdict. Files that already have a validator's
+ * FAIL or NOT_PROVEN, or a PASS that still stands, get that verdict again.
  *
  * @example
  * ```ts
@@ -31,13 +32,13 @@ export async function validateSubject<Change extends Subject>(
   const { subject, signal, again } = options;
   const loop = startLoop(options, callbacks);
   requireCriteria(loop.intent);
-  const { doubt } = await standingOn(loop, subject);
-  if (doubt && !again) {
-    const result = doubt.verdict.verdict;
-    const detail = `A validator has already answered ${result} for these exact files, so none was launched.`;
-    return outcomeOf(loop, { stopReason: STOP_REASONS[result], detail }, subject, doubt);
+  const { settled } = await earlierWorkOn(loop, subject);
+  if (settled && !again) {
+    const result = settled.verdict.verdict;
+    return outcomeOf(loop, { stopReason: STOP_REASONS[result], detail: alreadyJudged(settled) }, subject, settled);
   }
-  const judged = await unlessAborted(judge(loop, subject), signal);
+  const judging = testChange(loop, subject).then((results) => judgeChange(loop, subject, results));
+  const judged = await unlessAborted(judging, signal);
   const result = judged?.verdict.verdict ?? 'NOT_PROVEN';
   const cut: Partial<Stop> = signal?.aborted && result === 'NOT_PROVEN' ? stopFor(signal) : {};
   const stopReason = cut.stopReason === 'cancelled' ? 'cancelled' : STOP_REASONS[result];

@@ -14,7 +14,7 @@ import { newContextId, type Loop } from './loop.ts';
 import { findingsIn } from './repair.ts';
 import { resolveReferences } from './resolve-references.ts';
 
-export interface Answer {
+export interface ValidatorResult {
   validator: Facts['validators'][number];
   decision: Decision;
   referencesNotFound: string[];
@@ -64,7 +64,11 @@ async function ask<Change extends Subject>(loop: Loop<Change>, inquiry: Inquiry<
 
   const claim = await claimIn(result, loop, subject);
   if (claim.kind === 'unusable') {
-    return { validator, decision: withoutAnswer(intent, claim.reason), referencesNotFound: [] } satisfies Answer;
+    return {
+      validator,
+      decision: withoutAnswer(intent, claim.reason),
+      referencesNotFound: [],
+    } satisfies ValidatorResult;
   }
   const cited = [...claim.answer.criteria, ...claim.answer.findings].flatMap(({ evidence_refs }) => evidence_refs);
   const lookUp = callbacks.lookUp?.bind(callbacks, subject);
@@ -73,11 +77,11 @@ async function ask<Change extends Subject>(loop: Loop<Change>, inquiry: Inquiry<
     ([each, { kind }]) => kind !== 'check' && kind !== 'source' && each !== BY_VALIDATOR,
   );
   const referencesNotFound = lost.map(([reference]) => shorten(reference, 1000));
-  return { validator, decision: weigh(claim.answer, intent, targets), referencesNotFound } satisfies Answer;
+  return { validator, decision: weigh(claim.answer, intent, targets), referencesNotFound } satisfies ValidatorResult;
 }
 
 export async function askValidators<Change extends Subject>(loop: Loop<Change>, inquiry: Inquiry<Change>) {
-  const first: Answer = await ask(loop, inquiry, false);
+  const first: ValidatorResult = await ask(loop, inquiry, false);
   const needsSecond = loop.hasSecondValidator && first.decision.verdict === 'PASS';
   return needsSecond ? [first, await ask(loop, inquiry, true)] : [first];
 }

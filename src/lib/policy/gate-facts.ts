@@ -15,7 +15,7 @@ import { failed, ok, problemsOrOk, type Check } from '../rules/check.ts';
 import { commandLine, count, quote, someOf } from '../wording.ts';
 import type { Difference } from './change.ts';
 
-export interface Measured {
+export interface CitedRuns {
   settings: Settings;
   /** The changed paths that are not exempt. */
   changes: readonly Difference[];
@@ -26,20 +26,20 @@ export interface Measured {
   basePaths: () => Promise<readonly string[]>;
 }
 
-type Run = Pick<CheckFactsEntry, 'command' | 'cwd' | 'env'>;
+type CheckCommand = Pick<CheckFactsEntry, 'command' | 'cwd' | 'env'>;
 
-const keyOf = ({ command, cwd, env }: Run) => canonicalJson({ command, cwd, env });
+const keyOf = ({ command, cwd, env }: CheckCommand) => canonicalJson({ command, cwd, env });
 const keyFor = async ({ run, cwd = '.', env }: CheckSetting) =>
   keyOf({ command: run, cwd, env: await envDigests(env) });
 
-const requiredChecks = ({ settings, changes }: Measured) =>
+const requiredChecks = ({ settings, changes }: CitedRuns) =>
   selectChecks(
     settings,
     changes.map(({ path }) => path),
   ).filter(({ blocking }) => blocking);
 
 /** A receipt has no room for a folder or variables. One that the facts do not name ran in the top, with none. */
-function passingRuns({ cited, facts }: Measured): Run[] {
+function passingRuns({ cited, facts }: CitedRuns): CheckCommand[] {
   return cited.flatMap((each) => {
     const receipt = receiptReadingOf(each)?.receipt;
     if (!receipt || !hasPassed(receipt)) return [];
@@ -49,14 +49,14 @@ function passingRuns({ cited, facts }: Measured): Run[] {
   });
 }
 
-export async function checkGateChecks(measured: Measured): Promise<Check[]> {
-  const [runs, required] = [passingRuns(measured), requiredChecks(measured)];
-  const passed = new Set(runs.map(keyOf));
+export async function checkGateChecks(runs: CitedRuns): Promise<Check[]> {
+  const [passing, required] = [passingRuns(runs), requiredChecks(runs)];
+  const passed = new Set(passing.map(keyOf));
   const problems: Check[] = [];
   for (const check of required) {
     if (passed.has(await keyFor(check))) continue;
     const expected = commandLine(check.run);
-    const how = runs.some(({ command }) => commandLine(command) === expected) ? ' with the same cwd and env' : '';
+    const how = passing.some(({ command }) => commandLine(command) === expected) ? ' with the same cwd and env' : '';
     const message = `The target requires the check ${quote(check.id)}, and the verdict cites no passing run of it${how}.`;
     problems.push(failed('gate.checks', message, { expected }));
   }
@@ -64,12 +64,12 @@ export async function checkGateChecks(measured: Measured): Promise<Check[]> {
   return problemsOrOk('gate.checks', problems, holds);
 }
 
-const listedMatcher = ({ intent }: Measured) =>
+const listedMatcher = ({ intent }: CitedRuns) =>
   pathMatcher(intent?.testsThatMayChange.kind === 'paths' ? intent.testsThatMayChange.patterns : []);
 
 /** Why the facts do not show that the check's old tests held on these changed test files, as a clause. */
-async function unshown(check: CheckSetting, touched: readonly Difference[], measured: Measured) {
-  const { facts, settings } = measured;
+async function unshown(check: CheckSetting, touched: readonly Difference[], runs: CitedRuns) {
+  const { facts, settings } = runs;
   if (!facts) return 'the verdict cites no facts';
   if (facts.place !== 'clean-checkout') return 'the checks ran in place';
   const key = await keyFor(check);
@@ -84,11 +84,11 @@ async function unshown(check: CheckSetting, touched: readonly Difference[], meas
     return 'it ran with other patterns for its tests';
 
   const asBefore = new Set([...(entry.tests.old_tests ? entry.tests.put_back : []), ...facts.given_tests]);
-  const isListed = listedMatcher(measured);
+  const isListed = listedMatcher(runs);
   // A listed test may need a new helper, which then stays.
-  const mayKeepNew = measured.changes.some(({ path }) => isListed(path) && isOwnTest(path));
+  const mayKeepNew = runs.changes.some(({ path }) => isListed(path) && isOwnTest(path));
   const leftAsChanged = touched.filter(({ path, before }) => !asBefore.has(path) && !(mayKeepNew && !before));
-  const hadTests = async () => touched.some(({ before }) => before) || (await measured.basePaths()).some(isOwnTest);
+  const hadTests = async () => touched.some(({ before }) => before) || (await runs.basePaths()).some(isOwnTest);
   if (leftAsChanged.length > 0 && (await hadTests()))
     return `${someOf(leftAsChanged.map(({ path }) => quote(path)))} was not put back`;
 
@@ -96,11 +96,11 @@ async function unshown(check: CheckSetting, touched: readonly Difference[], meas
   return oldTestsFault(entry, files, facts.given_tests);
 }
 
-export async function checkGateTests(measured: Measured): Promise<Check[]> {
-  if (measured.settings.setup === false) return [];
-  const isListed = listedMatcher(measured);
-  const unlisted = measured.changes.filter(({ path }) => !isListed(path));
-  const affected = requiredChecks(measured)
+export async function checkGateTests(runs: CitedRuns): Promise<Check[]> {
+  if (runs.settings.setup === false) return [];
+  const isListed = listedMatcher(runs);
+  const unlisted = runs.changes.filter(({ path }) => !isListed(path));
+  const affected = requiredChecks(runs)
     .filter((check) => isTestCheck(check))
     .map((check) => ({ check, isTestFile: testFileMatcher([check]) }))
     .map(({ check, isTestFile }) => ({ check, touched: unlisted.filter(({ path }) => isTestFile(path)) }))
@@ -109,7 +109,7 @@ export async function checkGateTests(measured: Measured): Promise<Check[]> {
 
   const problems: Check[] = [];
   for (const { check, touched } of affected) {
-    const why = await unshown(check, touched, measured);
+    const why = await unshown(check, touched, runs);
     if (!why) continue;
     const message = `A test file changed, and nothing shows that the old tests of the check ${quote(check.id)} held: ${why}.`;
     problems.push(failed('gate.tests', message, { path: touched[0]?.path }));
@@ -117,7 +117,7 @@ export async function checkGateTests(measured: Measured): Promise<Check[]> {
   return problemsOrOk('gate.tests', problems, 'Test files changed, and the old tests held on the new code.');
 }
 
-export function checkGateValidators({ settings, facts }: Measured): Check[] {
+export function checkGateValidators({ settings, facts }: CitedRuns): Check[] {
   if (settings.agents.second === undefined) return [];
   const { size } = new Set(facts?.validators.map(({ context_id }) => context_id));
   if (size >= 2) return [ok('gate.validators', 'Two validators judged the change.')];

@@ -3,16 +3,15 @@ import type { Intent } from '../contracts/intent.ts';
 import type { Manifest } from '../contracts/manifest-schema.ts';
 import { pathMatcher } from '../contracts/pattern.ts';
 import { scopeOf } from '../contracts/scope.ts';
-import { SETTINGS_FILE, setupAddedBy } from '../contracts/settings.ts';
-import { isHiddenFail } from '../contracts/standing.ts';
+import { hasSameFiles, standingAmong } from '../contracts/standing.ts';
 import type { Verdict } from '../contracts/verdict-schema.ts';
 import { sealedVerdict, type VerdictEvidence } from '../discover/evidence.ts';
-import { canonicalJson } from '../encoding/canonical.ts';
-import { failed, problemsOrOk, unchecked, type Check } from '../rules/check.ts';
+import { failed, ok, problemsOrOk, unchecked, type Check } from '../rules/check.ts';
 import { count, quote, shortDigest } from '../wording.ts';
-import { isRegular, isSubmoduleChange, referenceToSubmodule, type Difference } from './change.ts';
+import { isSubmoduleChange, referenceToSubmodule, type Difference } from './change.ts';
 import { listsMergedFiles, type CleanMerge } from './clean-merge.ts';
 import type { PullRequest } from './pull-request.ts';
+import { setUpAmong } from './set-up.ts';
 import { submodulesNotAsCited, unjudgedSubmodule } from './submodules.ts';
 
 const hasFileSide = ({ before, after }: Difference) =>
@@ -39,14 +38,6 @@ export async function checkGateCoverage(
   return problemsOrOk('subject.coverage', problems, `${count(changes.length, 'changed path')}, all judged.`);
 }
 
-/** Whether the difference only sets the project up, which `validate` lets through whatever the write scope. */
-async function isSetUp({ path, before, after }: Difference, request: PullRequest): Promise<boolean> {
-  if (!before) return request.isInitFile(path) && !(await request.entryAt(request.commits.mergeBase, SETTINGS_FILE));
-  if (path !== SETTINGS_FILE || !isRegular(before) || !isRegular(after)) return false;
-  const added = setupAddedBy(await request.read(after, path), await request.read(before, path));
-  return added !== undefined && canonicalJson(added) === canonicalJson(request.settings.setup ?? added);
-}
-
 export async function checkGateScope(intent: Intent | undefined, changes: readonly Difference[], request: PullRequest) {
   const scope = intent?.writeScope;
   const hint =
@@ -57,12 +48,12 @@ export async function checkGateScope(intent: Intent | undefined, changes: readon
       unchecked('gate.scope', `The write scope cannot be read at line ${scope.line}: ${quote(scope.text)}.`, { hint }),
     ];
   const mayChange = scope.kind === 'any' ? () => true : pathMatcher(scope.patterns);
-  const problems: Check[] = [];
-  for (const change of changes) {
-    const { path } = change;
-    if (mayChange(path) || (await isSetUp(change, request))) continue;
-    problems.push(failed('gate.scope', 'This path changed, but it is outside the intent’s write scope.', { path }));
-  }
+  const setUp = await setUpAmong(request.differences, request, request.settings);
+  const problems = changes
+    .filter((change) => !mayChange(change.path) && !setUp.includes(change))
+    .map(({ path }) =>
+      failed('gate.scope', 'This path changed, but it is outside the intent’s write scope.', { path }),
+    );
   const holds =
     scope.kind === 'any'
       ? 'The intent has no write scope, so any path may change.'
@@ -76,20 +67,16 @@ interface Passed {
   merges: readonly CleanMerge[];
 }
 
-/** A PASS that covers merged files must answer for a FAIL of those too. */
-function hidesFail({ verdict, manifest, merges }: Passed, other: Verdict, ofOther?: Manifest): boolean {
-  if (isHiddenFail(other, verdict)) return true;
-  if (!manifest || !ofOther || merges.length === 0 || !listsMergedFiles(ofOther, manifest, merges)) return false;
-  return isHiddenFail(other, { ...verdict, subject_manifest_digest: other.subject_manifest_digest });
-}
-
-export function checkGateHistory(passed: Passed, all: readonly VerdictEvidence[]): Check[] {
-  const problems = all.flatMap((each) => {
-    const other = sealedVerdict(each);
-    if (!other || !hidesFail(passed, other, each.manifest.found?.file.reading.manifest)) return [];
-    const found = other.artifact_digest;
-    const message = `Verdict ${quote(shortDigest(found))} failed these same files for this intent, and the PASS does not cite it.`;
-    return failed('gate.history', message, { found });
+export function checkGateHistory({ verdict, manifest, merges }: Passed, all: readonly VerdictEvidence[]): Check[] {
+  // A PASS that covers merged files must answer for what was held against those too.
+  const onSameFiles = all.flatMap((each) => {
+    const [other, ofOther] = [sealedVerdict(each), each.manifest.found?.file.reading.manifest];
+    const isMerged = manifest && ofOther && merges.length > 0 && listsMergedFiles(ofOther, manifest, merges);
+    return other && (hasSameFiles(other, verdict) || isMerged) ? other : [];
   });
-  return problemsOrOk('gate.history', problems, 'No FAIL of the same files is passed over.');
+  const objection = standingAmong(onSameFiles).withdrawn.get(verdict.artifact_digest);
+  if (!objection) return [ok('gate.history', 'Nothing among the evidence withdraws the PASS.')];
+  const found = objection.artifact_digest;
+  const message = `Verdict ${quote(shortDigest(found))} is a ${objection.verdict} of these same files, and the PASS does not cite it.`;
+  return [failed('gate.history', message, { found })];
 }

@@ -1,7 +1,6 @@
 // Decides whether a pull request may be merged: it needs no verdict, or has a PASS or a waiver that is enough.
 import { outcomeOf } from '../checks/outcome.ts';
 import { remember } from '../collections.ts';
-import { citedBases } from '../contracts/references.ts';
 import { isPass, isWaiver } from '../contracts/standing.ts';
 import { isBundlePath } from '../contracts/store-layout.ts';
 import type { Verdict } from '../contracts/verdict-schema.ts';
@@ -17,8 +16,9 @@ import { count, quote, someOf } from '../wording.ts';
 import { botStandingOf, type BotStanding } from './bots.ts';
 import { outlineChange, separateBundles, type Difference } from './change.ts';
 import { checkGateSettings, setsFirstKeys } from './gate-settings.ts';
-import { judgeVerdict, NOTHING_READ, type Trial } from './judge.ts';
+import { judgeVerdict, NOTHING_READ, type GateInput } from './judge.ts';
 import type { PullRequest } from './pull-request.ts';
+import { unusedVerdicts } from './used-verdicts.ts';
 
 function withoutVerdict(checks: Check[], outcome = outcomeOf(checks, true)): Verification {
   return { ...NOTHING_READ, outcome, checks: checks.map(withHint) };
@@ -54,26 +54,14 @@ function noEvidence(changes: readonly Difference[], reasons: string[], settingsC
   return withoutVerdict(checks, 'unchecked');
 }
 
-/** A verdict names its base's id, so only a later commit can hold it: the target's older bundles need no reading. */
-async function withoutUsed(verdicts: readonly VerdictFile[], request: PullRequest): Promise<VerdictFile[]> {
-  const unused: VerdictFile[] = [];
-  for (const file of verdicts) {
-    const { verdict, digest = '' } = file.reading;
-    const [base = ''] = verdict ? citedBases(verdict) : [];
-    const since = (await request.isInHistory(base, request.commits.target)) ? base : undefined;
-    if (!(await request.verdictsInTarget(since)).has(digest)) unused.push(file);
-  }
-  return unused;
-}
-
 /** A PASS that is enough comes before a waiver that is. If neither is, the result is that of the latest verdict. */
-async function judgeEach(trial: Trial): Promise<Verification | undefined> {
-  const files = groupVerdicts(trial.known.verdicts, new Set())
+async function judgeEach(input: GateInput): Promise<Verification | undefined> {
+  const files = groupVerdicts(input.known.verdicts, new Set())
     .toReversed()
     .flatMap((each) => each.files.slice(0, 1));
   const [latest] = files;
   const results = new Map<VerdictFile, Promise<Verification>>();
-  const judge = (file: VerdictFile) => remember(results, file, () => judgeVerdict(file, trial));
+  const judge = (file: VerdictFile) => remember(results, file, () => judgeVerdict(file, input));
   async function firstEnough(isWanted: (verdict: Verdict) => boolean) {
     for (const file of files.filter(({ reading }) => reading.verdict && isWanted(reading.verdict)))
       if (exitCodeOf(await judge(file)) === 0) return judge(file);
@@ -101,11 +89,15 @@ export async function decideGate(given: PullRequest, options?: RunOptions): Prom
 
   const bundles = added.map(({ path, files }) => ({ name: path, files }));
   const all = await readKnownFiles([...bundles, ...request.evidence], context);
-  const known = { ...all, verdicts: await withoutUsed(all.verdicts, request) };
+  const known = { ...all, verdicts: await unusedVerdicts(all, request, context.hasher) };
   const judged = await judgeEach({ request, known, differences, settingsChecks, context });
   if (judged) return judged;
   const reasons = [
-    ...(all.verdicts.length > 0 ? ['A verdict whose bundle the target already has, or has had, does not count.'] : []),
+    ...(all.verdicts.length > 0
+      ? [
+          'A verdict does not count if the target has had its bundle or its files already. Merge the target before you ask for a new one.',
+        ]
+      : []),
     ...(bot.kind === 'refused' ? [bot.reason] : []),
   ];
   return noEvidence(changes, reasons, settingsChecks);

@@ -18,14 +18,14 @@ import { memoryFolder } from '../sources/memory.ts';
 import { holdsIntent, isRegular, outlineChange, type Difference } from './change.ts';
 import { beforeMerges, findCleanMerges, mergedWarning, type CleanMerge } from './clean-merge.ts';
 import { checkGateBase } from './gate-base.ts';
-import { checkGateChecks, checkGateTests, checkGateValidators, type Measured } from './gate-facts.ts';
+import { checkGateChecks, checkGateTests, checkGateValidators, type CitedRuns } from './gate-facts.ts';
 import { checkGateCoverage, checkGateHistory, checkGateScope } from './gate-rules.ts';
 import { checkSignersAreSet, targetsSigners } from './gate-settings.ts';
 import { asWaiverCheck, checkWaiverLapse, targetsWaivers } from './gate-waiver.ts';
 import type { PullRequest } from './pull-request.ts';
 
 /** What is the same for each verdict that is tried. */
-export interface Trial {
+export interface GateInput {
   request: PullRequest;
   known: KnownFiles;
   /** The pull request's differences, bundles aside. */
@@ -48,7 +48,7 @@ export const NOTHING_READ = {
 };
 
 /** The intent's own file is left out only while it holds the intent. */
-async function changesToJudge(each: VerdictEvidence, verdict: Verdict, { differences, request }: Trial) {
+async function changesToJudge(each: VerdictEvidence, verdict: Verdict, { differences, request }: GateInput) {
   const intent = each.intent.found?.content?.bytes;
   const cited = citedIntentFile(verdict);
   const { path, after } = differences.find((difference) => difference.path === cited) ?? {};
@@ -56,18 +56,23 @@ async function changesToJudge(each: VerdictEvidence, verdict: Verdict, { differe
   return outlineChange(differences, request.settings, isIntent ? path : undefined).needingVerdict;
 }
 
-async function checkPolicy(evidence: Evidence, record: VerdictRecord | undefined, merges: CleanMerge[], trial: Trial) {
-  const { request, context } = trial;
+async function checkPolicy(
+  evidence: Evidence,
+  record: VerdictRecord | undefined,
+  merges: CleanMerge[],
+  input: GateInput,
+) {
+  const { request, context } = input;
   const selected = evidence.verdicts.find((each) => each.selected);
   const verdict = selected && sealedVerdict(selected);
   if (!selected || !verdict || !(isPass(verdict) || isWaiver(verdict))) return [];
-  const changes = await changesToJudge(selected, verdict, trial);
+  const changes = await changesToJudge(selected, verdict, input);
   const manifest = selected.manifest.found?.file.reading.manifest;
   const base = selected.manifest.found?.base.found?.reading.manifest;
   const forBoth = [
     ...(manifest ? await checkGateCoverage(verdict, manifest, changes, request) : []),
     ...(await checkGateBase({ verdict, manifest, base, changes, merges }, request, context)),
-    ...trial.settingsChecks,
+    ...input.settingsChecks,
   ];
   if (isWaiver(verdict)) return [...(manifest ? await checkWaiverLapse(verdict, manifest, request) : []), ...forBoth];
 
@@ -78,13 +83,13 @@ async function checkPolicy(evidence: Evidence, record: VerdictRecord | undefined
     return request.pathsAt((await request.isInHistory(cited, target)) ? cited : mergeBase);
   };
   const { settings } = request;
-  const measured: Measured = { settings, changes, cited: selected.cited, facts: record?.facts, intent, basePaths };
+  const runs: CitedRuns = { settings, changes, cited: selected.cited, facts: record?.facts, intent, basePaths };
   return [
     ...forBoth,
     ...(await checkGateScope(intent, changes, request)),
-    ...(await checkGateChecks(measured)),
-    ...(await checkGateTests(measured)),
-    ...checkGateValidators(measured),
+    ...(await checkGateChecks(runs)),
+    ...(await checkGateTests(runs)),
+    ...checkGateValidators(runs),
     ...checkGateHistory({ verdict, manifest, merges }, evidence.verdicts),
     ...checkSignersAreSet(request),
   ];
@@ -94,18 +99,18 @@ async function checkPolicy(evidence: Evidence, record: VerdictRecord | undefined
 const withGateHint = (check: Check) =>
   withHint(isIn(check, 'subject') && !isOk(check) ? { ...check, hint: RULES['gate.base'].hint } : check);
 
-async function mergesFor(verdict: Verdict | undefined, { known, request, context }: Trial): Promise<CleanMerge[]> {
+async function mergesFor(verdict: Verdict | undefined, { known, request, context }: GateInput): Promise<CleanMerge[]> {
   const manifest = verdict && known.index.manifests.get(verdict.subject_manifest_digest)?.reading.manifest;
   return manifest && isPass(verdict) ? findCleanMerges(verdict, manifest, request, context.hasher) : [];
 }
 
-export async function judgeVerdict(file: VerdictFile, trial: Trial): Promise<Verification> {
-  const { request, known, differences, context } = trial;
+export async function judgeVerdict(file: VerdictFile, input: GateInput): Promise<Verification> {
+  const { request, known, differences, context } = input;
   const verdict = file.reading.digest ? file.reading.verdict : undefined;
   const waivers = verdict && isWaiver(verdict) ? await targetsWaivers(request) : undefined;
   const signers = waivers ? waivers.keys : await targetsSigners(request);
   const intent = request.intent && !waivers ? await readLoose(request.intent, context) : undefined;
-  const merges = await mergesFor(verdict, trial);
+  const merges = await mergesFor(verdict, input);
   const subject = { tree: new FolderTree(beforeMerges(request.head, merges, 'judged')), top: '' };
 
   const evidence = await knownEvidence(known, { selected: file, subject, intent }, context);
@@ -117,7 +122,7 @@ export async function judgeVerdict(file: VerdictFile, trial: Trial): Promise<Ver
     checkPresence(evidence.verdicts, false),
     ...(waivers?.refusal ? [waivers.refusal] : []),
     ...(waivers ? results.checks.map(asWaiverCheck) : results.checks),
-    ...(await checkPolicy(evidence, record, merges, trial)),
+    ...(await checkPolicy(evidence, record, merges, input)),
   ].map(withGateHint);
   const warnings = [...described.warnings, ...mergedWarning(merges)];
   // After a squash or a rebase no commit has a merged file as it was judged, and a review needs that for its diff.

@@ -1,8 +1,8 @@
 import type { Settings } from '../contracts/settings.ts';
 import type { NamedFiles } from '../discover/known-evidence.ts';
 import type { ByteArray } from '../encoding/bytes.ts';
-import type { Difference, PathEntry, ReadEntry } from './change.ts';
 import type { FileInput, FolderInput } from '../sources/input.ts';
+import type { Difference, PathEntry, ReadEntry } from './change.ts';
 
 /** A three-way merge of text, with no merge driver. Undefined for a conflict, and for a binary file. */
 export type MergeText = (ours: Uint8Array, base: Uint8Array, theirs: Uint8Array) => Promise<ByteArray | undefined>;
@@ -25,11 +25,9 @@ export interface PullRequest {
   differences: readonly Difference[];
   read: ReadEntry;
   mergeText: MergeText;
-  /** Whether `init` writes a file at this path. */
-  isInitFile(path: string): boolean;
   head: FolderInput;
   mergeBase: FolderInput;
-  entryAtHead(path: string): Promise<PathEntry | undefined>;
+  entryAtHead: (path: string) => Promise<PathEntry | undefined>;
   /** `commit` may be any text, such as a verdict's own claim. Undefined where a shallow clone cannot tell. */
   isInHistory(commit: string, tip: string): Promise<boolean | undefined>;
   /** Here and below, a commit is one of the target's history. */
@@ -37,6 +35,8 @@ export interface PullRequest {
   pathsAt(commit: string): Promise<readonly string[]>;
   /** The paths that any commit of the target has touched since this one, even if another put them back. */
   touchedSince(commit: string): Promise<readonly string[]>;
+  /** The target's first parents that came after this commit, from its tip back, each with its own first parent. */
+  firstParentsSince(commit: string): AsyncIterable<{ commit: string; parent: string }>;
   /** The digests of the verdicts in the bundles that the target has had since the commit or, with none, has now. */
   verdictsInTarget(since?: string): Promise<ReadonlySet<string>>;
   /** Bundles and links from outside the change. */

@@ -2,7 +2,7 @@
 import { outcomeOf } from '../checks/outcome.ts';
 import { citedSubmodules } from '../contracts/references.ts';
 import type { Verdict } from '../contracts/verdict-schema.ts';
-import { shownVerdict } from '../report/answers.ts';
+import { latestVerdict } from '../report/standing-record.ts';
 import type { Verification } from '../report/verification.ts';
 import { failed } from '../rules/check.ts';
 import { RULES } from '../rules/table.ts';
@@ -27,7 +27,7 @@ export const unjudgedSubmodule = (path: string) =>
 
 /** For a verification whose subject is a commit. As with files, only the latest verdict's differences are failures. */
 export async function withSubmodulesCompared(verification: Verification, entryAt: EntryAt): Promise<Verification> {
-  const shown = shownVerdict(verification);
+  const shown = latestVerdict(verification);
   const paths = shown?.intact && shown.verdict ? await submodulesNotAsCited(shown.verdict, entryAt) : [];
   if (paths.length === 0) return verification;
   const checks = [...verification.checks, ...paths.map(unjudgedSubmodule)];

@@ -3,10 +3,11 @@ import { RESULTS, type Result } from '../contracts/fields.ts';
 import { isLive, type Manifest } from '../contracts/manifest-schema.ts';
 import { citedSubmodules } from '../contracts/references.ts';
 import { LEDGER_LIMITS } from '../ledger/vocabulary.ts';
-import type { VerdictRecord, Verification } from './verification.ts';
 import { amount, count, quote, someOf } from '../wording.ts';
 import { agreementOf, type Statement } from './agreement.ts';
 import { meaningOf } from './intent-notes.ts';
+import { latestVerdict } from './standing-record.ts';
+import type { VerdictRecord, Verification } from './verification.ts';
 
 export interface Answers {
   /** Do the files agree? */
@@ -15,12 +16,6 @@ export interface Answers {
   record: Statement & { result?: Result };
   /** What was not verified? */
   limits: Statement & { coverage: string };
-}
-
-/** The verdict that a summary shows: the latest selected one that is intact, if any is. */
-export function shownVerdict({ verdicts }: Verification): VerdictRecord | undefined {
-  const selected = verdicts.filter((each) => each.selected);
-  return selected.findLast((each) => each.intact) ?? selected.at(-1);
 }
 
 function tally(results: Result[]): string {
@@ -65,7 +60,7 @@ export function describeCoverage({ declared_roots: roots, exclusions, entries }:
 
 function coverageOf(verification: Verification): string {
   const { manifests } = verification;
-  const shown = shownVerdict(verification);
+  const shown = latestVerdict(verification);
   const manifest = (shown ? shown.manifest : manifests[0])?.manifest;
   if (!manifest) return 'Without the manifest, it is not known which files were judged.';
   return `${manifests.length > 1 && shown ? 'For the latest verdict: ' : ''}${describeCoverage(manifest)} Nothing else was judged.`;
@@ -87,7 +82,7 @@ const CLAIMS = 'Identities, freshness, Git metadata and evidence references are 
 /** Everything that a result leaves open however it turns out, a sentence each. */
 export function notVerified(verification: Verification): string[] {
   const { verdicts, manifests, ledgers } = verification;
-  const shown = shownVerdict(verification);
+  const shown = latestVerdict(verification);
   const absent = shown?.notSupplied ?? [];
   const submodules = shown?.verdict ? citedSubmodules(shown.verdict).map(({ path }) => quote(path)) : [];
   const ofEvidence = [
@@ -125,7 +120,7 @@ export function answersOf(verification: Verification): Answers {
     record: recordOf(verification.verdicts),
     limits: {
       headline: 'Whether the judgment is right',
-      detail: `${authorship(shownVerdict(verification))} ${CLAIMS}`,
+      detail: `${authorship(latestVerdict(verification))} ${CLAIMS}`,
       coverage: coverageOf(verification),
     },
   };

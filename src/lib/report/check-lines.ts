@@ -24,9 +24,9 @@ function onOldCode(run: RunFacts | null | undefined): string | undefined {
   return hasPassed(run) ? 'they pass without the change too' : 'they fail without the change';
 }
 
-function measuredLine(check: CheckFactsEntry, files: Facts['files']): SummaryLine {
+function measuredLine(check: CheckFactsEntry, { files, given_tests }: Facts): SummaryLine {
   const { command, cwd, blocking, head, tests } = check;
-  const isBroken = oldTestsFault(check, files) !== undefined;
+  const isBroken = oldTestsFault(check, files, given_tests) !== undefined;
   const parts = [
     (!head.counts || !hasPassed(head)) && describeEnding(head),
     head.counts ? describeCounts(head.counts, tests?.base) : tests && 'tests were not counted',
@@ -48,7 +48,7 @@ export function checkLines({ facts, cited }: VerdictRecord): SummaryLine[] {
   const receipts = uniqueBy(cited, ({ file }) => file).flatMap(({ reference, receipt }) =>
     receipt && !(hasPassed(receipt) && covered.has(parseCitation(reference)?.digest ?? '')) ? receipt : [],
   );
-  const measured = facts?.checks.map((check) => measuredLine(check, facts.files)) ?? [];
+  const measured = facts?.checks.map((check) => measuredLine(check, facts)) ?? [];
   // A failed receipt is left out only where the facts admit the failure.
   const failures = new Set(facts?.checks.flatMap(({ head, command }) => (hasPassed(head) ? [] : commandLine(command))));
   return [

@@ -1,8 +1,9 @@
+import { standingRecords } from './standing-record.ts';
 import type { Verification } from './verification.ts';
 import { isWaivedByGate } from './waiver.ts';
 
 /**
- * What `ao-evidence verify` exits with: 0 only if everything agrees and every selected verdict is PASS. `gate pr`
+ * What `ao-evidence verify` exits with: 0 only if everything agrees and every selected verdict is a PASS that stands. `gate pr`
  * also exits 0 for a waiver that it accepts.
  *
  * @example
@@ -13,8 +14,8 @@ import { isWaivedByGate } from './waiver.ts';
  * ```
  */
 export function exitCodeOf(verification: Verification): 0 | 1 | 2 | 3 | 4 {
-  const { outcome, verdicts } = verification;
+  const { outcome } = verification;
   if (isWaivedByGate(verification)) return 0;
   if (outcome !== 'consistent') return ({ inconsistent: 1, unchecked: 2, incomplete: 3 } as const)[outcome];
-  return verdicts.every((record) => !record.selected || record.verdict?.verdict === 'PASS') ? 0 : 4;
+  return standingRecords(verification).every(({ verdict }) => verdict?.verdict === 'PASS') ? 0 : 4;
 }

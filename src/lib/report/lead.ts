@@ -2,8 +2,9 @@
 import { isOk } from '../rules/check.ts';
 import { count, quote } from '../wording.ts';
 import { agreementOf, sentences } from './agreement.ts';
-import { recordOf, shownVerdict } from './answers.ts';
+import { recordOf } from './answers.ts';
 import { meaningOf } from './intent-notes.ts';
+import { latestVerdict } from './standing-record.ts';
 import type { SummaryStatus } from './statuses.ts';
 import type { InputRecord, VerdictRecord, Verification } from './verification.ts';
 import { waiverLead } from './waiver.ts';
@@ -49,7 +50,7 @@ export function leadOf(verification: Verification, status: SummaryStatus, shown?
     case 'NOT_PROVEN':
       return sentences([
         several ?? meaningOf(status, shown),
-        shown !== shownVerdict(verification) && `The ${status} below still stands.`,
+        shown !== latestVerdict(verification) && `The ${status} below still stands.`,
         NEXT_STEPS[status],
         ...files,
         ...tallies,

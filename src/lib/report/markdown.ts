@@ -9,9 +9,10 @@ import { LIMITS_PAGE } from './limits-page.ts';
 import { code, codeBlock, decisionLink, link, prose, sentence } from './markdown-text.ts';
 import { LINK_LENGTHS, longLinkNote } from './share-url.ts';
 import type { ShownReference } from './shown-references.ts';
+import { summarisedVerdict } from './standing-record.ts';
 import { headlineText } from './statuses.ts';
 import { MARK_SYMBOLS, type SummaryLine } from './summary-line.ts';
-import { summarise, summarisedVerdict, type Summary } from './summary.ts';
+import { summarise, type Summary } from './summary.ts';
 import type { Verification } from './verification.ts';
 import { warningText } from './warning-text.ts';
 

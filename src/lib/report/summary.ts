@@ -1,24 +1,23 @@
 // The one summary of a verification. The terminal, Markdown and the page only render it.
 import { uniqueBy } from '../collections.ts';
-import type { Result } from '../contracts/fields.ts';
 import { citedSubmodules, earlierVerdictsOf } from '../contracts/references.ts';
-import { hasSameFiles, worstResult } from '../contracts/standing.ts';
 import type { Warning } from '../contracts/warning-schema.ts';
 import { CAUSES } from '../rules/causes.ts';
 import { isFailed, isOk, type Check } from '../rules/check.ts';
-import type { Outcome, VerdictRecord, Verification } from './verification.ts';
 import { amount, count, quote, shortDigest, shorten } from '../wording.ts';
 import { DIFFERENCE_WORDS, differenceOf, lacksOnlyProject, lacksOnlySigner } from './agreement.ts';
-import { notVerifiedHere, shownVerdict } from './answers.ts';
+import { notVerifiedHere } from './answers.ts';
 import { changedFilesOf, type ChangedFile } from './changed-files.ts';
 import { findDecisions, type Mention } from './decisions.ts';
 import { exitCodeOf } from './exit-code.ts';
-import { groupRelated, historiesOf, isSameTime, titleOf, type RelatedVerdicts } from './history.ts';
+import { groupRelated, historiesOf, titleOf, type RelatedVerdicts } from './history.ts';
 import { intentNotes, scopeFact } from './intent-notes.ts';
 import { filesInLead, leadOf, whyUnused } from './lead.ts';
+import { summarisedVerdict } from './standing-record.ts';
 import { STATUSES, type SummaryStatus } from './statuses.ts';
 import type { SummaryLine } from './summary-line.ts';
 import { sizeOfChange, verdictLines, whoJudged, whoSigned } from './verdict-lines.ts';
+import type { Outcome, VerdictRecord, Verification } from './verification.ts';
 import { waiverStatus } from './waiver.ts';
 
 /** In `lead`, `notes`, `facts` and `notVerified`, text from files stands in double quotes. */
@@ -65,36 +64,12 @@ export interface Summary {
 const MOST_NAMED = 5;
 const MOST_DIFFERENCE_LINES = 3;
 
-/** The worst result that still stands. An older FAIL on other files was repaired; one on the same files was not. */
-function standingResult({ verdicts }: Verification, shown: VerdictRecord | undefined): Result | undefined {
-  const stands = (record: VerdictRecord) =>
-    isSameTime(record, shown) ||
-    record.manifest?.matchesSubject ||
-    record.verdict?.subject_manifest_digest === shown?.verdict?.subject_manifest_digest;
-  const results = verdicts
-    .filter((each) => each.selected && each.intact && stands(each))
-    .map((each) => each.verdict?.verdict);
-  return worstResult(results);
-}
-
-/** The verdict that the title and the lines are from: the latest, unless a worse one still stands. */
-export function summarisedVerdict(verification: Verification): VerdictRecord | undefined {
-  const latest = shownVerdict(verification);
-  const result = standingResult(verification, latest);
-  if (latest?.verdict?.verdict === result) return latest;
-  const worse = verification.verdicts.filter(
-    (each) => each.selected && each.intact && each.verdict?.verdict === result,
-  );
-  const isOfSameFiles = ({ manifest, verdict }: VerdictRecord) =>
-    manifest?.matchesSubject || (verdict && latest?.verdict && hasSameFiles(verdict, latest.verdict));
-  return worse.findLast(isOfSameFiles) ?? worse.at(-1) ?? latest;
-}
-
-function statusOf(verification: Verification, result: Result | undefined): SummaryStatus {
+function statusOf(verification: Verification, shown: VerdictRecord | undefined): SummaryStatus {
   const { outcome } = verification;
+  const result = shown?.intact ? shown.verdict?.verdict : undefined;
   if (outcome === 'inconsistent') return lacksOnlySigner(verification) ? 'NO_ALLOWED_SIGNER' : 'INCONSISTENT';
   if (outcome === 'unchecked') return 'UNCHECKED';
-  if (result === 'NOT_PROVEN') return waiverStatus(verification, summarisedVerdict(verification)) ?? result;
+  if (result === 'NOT_PROVEN') return waiverStatus(verification, shown) ?? result;
   if (result === 'FAIL') return result;
   if (outcome === 'consistent') return result ?? 'EXEMPT';
   return filesInLead(verification).some((file) => !file.isJudgedFile) ? 'FILE_DIFFERS' : 'INCOMPLETE';
@@ -227,7 +202,7 @@ const withoutRepeats = (checks: Check[]) =>
 export function summarise(verification: Verification): Summary {
   const { outcome, checks, verdicts, asides } = verification;
   const shown = summarisedVerdict(verification);
-  const status = statusOf(verification, standingResult(verification, shownVerdict(verification)));
+  const status = statusOf(verification, shown);
   const tone = BAD_STATUSES.includes(status) ? 'bad' : 'open';
   const exitCode = exitCodeOf(verification);
   const failures = checks.filter(isFailed);

@@ -3,7 +3,7 @@ import { isLive, type LiveEntry, type Manifest } from '../contracts/manifest-sch
 import type { SourceLocation } from '../contracts/references.ts';
 import { SIDE_LIMITS } from '../limits.ts';
 import { changedFilesOf, type ChangedFile } from '../report/changed-files.ts';
-import { summarisedVerdict } from '../report/summary.ts';
+import { summarisedVerdict } from '../report/standing-record.ts';
 import { verdictLines } from '../report/verdict-lines.ts';
 import type { Verification } from '../report/verification.ts';
 import { RunContext, type RunOptions } from '../run-context.ts';

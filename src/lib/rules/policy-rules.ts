@@ -74,8 +74,9 @@ export const POLICY_RULES = {
   'gate.history': {
     page: 'gate',
     category: 'gate',
-    title: 'No hidden FAIL',
-    holds: 'The PASS cites each FAIL among the evidence that has the same intent and manifest.',
-    hint: 'Repair what the FAIL found, or run `ao-evidence validate INTENT --again`, whose verdict cites it.',
+    title: 'The PASS stands',
+    holds:
+      'The PASS cites every FAIL and NOT_PROVEN that a validator gave the same files, and no later run failed a check on them.',
+    hint: 'Repair what that verdict found, or run `ao-evidence validate INTENT --again`, whose verdict cites it.',
   },
 } satisfies Record<string, Rule>;

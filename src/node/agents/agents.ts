@@ -6,9 +6,9 @@ import { EvidenceError } from '../../lib/errors.ts';
 import type { AgentLaunch, AgentResult } from '../../lib/loop/callbacks.ts';
 import { quote } from '../../lib/wording.ts';
 import { requireProgram } from '../process/find-program.ts';
+import type { CommandContext } from '../project/context.ts';
+import type { ChosenSettings } from '../project/settings.ts';
 import { homeOf } from '../user-folder.ts';
-import type { SettingsInForce } from '../project/settings.ts';
-import type { Workspace } from '../project/workspace.ts';
 import { launchAgent, type AgentProgram, type AgentRequest } from './launch.ts';
 import { PinnedCommand } from './pinned-files.ts';
 
@@ -40,32 +40,30 @@ export interface LaunchPlace extends Pick<AgentRequest, 'writeDiff' | 'checkComm
 }
 
 export class Agents {
-  readonly #workspace: Workspace;
-  readonly #inForce: SettingsInForce;
+  readonly #context: CommandContext & ChosenSettings;
   readonly #pinned = new Map<AgentKey, PinnedCommand>();
 
-  private constructor(workspace: Workspace, inForce: SettingsInForce) {
-    this.#workspace = workspace;
-    this.#inForce = inForce;
+  private constructor(context: CommandContext & ChosenSettings) {
+    this.#context = context;
   }
 
   /** Throws unless each key has a program that can be found. `validate` brings `second` with it, where that is set. */
-  static async prepare(workspace: Workspace, inForce: SettingsInForce, keys: readonly AgentKey[]): Promise<Agents> {
-    const agents = new Agents(workspace, inForce);
+  static async prepare(context: CommandContext & ChosenSettings, keys: readonly AgentKey[]): Promise<Agents> {
+    const agents = new Agents(context);
     const hasSecond = keys.includes('validate') && agents.hasSecondValidator;
     for (const key of hasSecond ? [...keys, 'second' as const] : keys) await agents.#prepare(key);
     return agents;
   }
 
   get hasSecondValidator(): boolean {
-    return this.#inForce.settings.agents.second !== undefined;
+    return this.#context.settings.agents.second !== undefined;
   }
 
   async #prepare(key: AgentKey) {
-    const { project, env } = this.#workspace;
-    const written = programFor(this.#inForce.settings, key);
+    const { project, env } = this.#context;
+    const written = programFor(this.#context.settings, key);
     if (written.kind === 'command' && key !== 'implement') {
-      this.#pinned.set(key, await PinnedCommand.of(written.words, project, this.#inForce));
+      this.#pinned.set(key, await PinnedCommand.of(written.words, project, this.#context.settingsCommit));
     }
     const program = await this.#programFor(key);
     try {
@@ -77,12 +75,17 @@ export class Agents {
   }
 
   async #programFor(key: AgentKey): Promise<AgentProgram> {
-    const words = await this.#pinned.get(key)?.prepare(this.#workspace.scratch);
-    return words ? { kind: 'command', words } : programFor(this.#inForce.settings, key);
+    const words = await this.#pinned.get(key)?.prepare(this.#context.scratch);
+    return words ? { kind: 'command', words } : programFor(this.#context.settings, key);
   }
 
   get #validators(): PinnedCommand[] {
     return (['validate', 'second'] as const).flatMap((key) => this.#pinned.get(key) ?? []);
+  }
+
+  /** The project's files that a validator's command names, and that are taken from the disk. */
+  get uncommittedJudgeFiles(): string[] {
+    return this.#validators.flatMap((command) => command.uncommittedPaths);
   }
 
   /** Throws if a validator would run a file that the change itself supplies. */
@@ -90,7 +93,7 @@ export class Agents {
     const [path] = this.#validators.flatMap((command) => command.suppliedBy(changedPaths) ?? []);
     if (!path) return;
     const message = `The validator’s command names ${quote(path)}, which only this change supplies.`;
-    const hint = `A change cannot bring its own judge. Put that file on ${this.#inForce.target?.name ?? 'the base'} first.`;
+    const hint = `A change cannot bring its own judge. Put that file on ${this.#context.target?.name ?? 'the base'} first.`;
     throw new EvidenceError('settings.invalid', message, { hint });
   }
 
@@ -104,8 +107,7 @@ export class Agents {
     launch: AgentLaunch,
     { presetFolder, env, copies = [], ...place }: LaunchPlace = {},
   ): Promise<AgentResult> {
-    const { project, store, scratch, signal, observer } = this.#workspace;
-    const { settings } = this.#inForce;
+    const { project, store, scratch, signal, observer, settings } = this.#context;
     const key = launch.isSecond ? 'second' : launch.role;
     const written = programFor(settings, key);
     const name = written.kind === 'preset' ? [written.name, written.model ?? []].flat() : written.words;
@@ -114,7 +116,7 @@ export class Agents {
       ...place,
       program: await this.#programFor(key),
       cwd: (written.kind === 'preset' && presetFolder) || project.top,
-      env: { ...this.#workspace.env, ...env },
+      env: { ...this.#context.env, ...env },
       scratch,
       signal,
       timeoutSeconds: settings.agent_timeout,

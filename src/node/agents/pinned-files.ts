@@ -6,7 +6,6 @@ import { isAtOrUnder } from '../../lib/paths.ts';
 import { tryGit } from '../git/command.ts';
 import { GitTree } from '../git/tree.ts';
 import { pathInProject, type Project } from '../project/project.ts';
-import type { SettingsInForce } from '../project/settings.ts';
 
 interface Content {
   bytes: Uint8Array;
@@ -72,17 +71,20 @@ export class PinnedCommand {
   }
 
   /** The files come from where the settings do: the target's tip, or the working copy as it is now. */
-  static async of(words: readonly string[], project: Project, { target, fromWorkingCopy }: SettingsInForce) {
+  static async of(words: readonly string[], project: Project, commit: string | undefined) {
     const pins: Pin[] = [];
     for (const named of filesNamedBy(words)) {
       const path = pathInProject(project, resolve(project.top, named.name));
       if (!path) continue;
-      const isFromTarget = target && fromWorkingCopy !== 'all';
       const now = () => onDisk(join(project.top, path));
-      const settled = isFromTarget ? await inCommit(project, target.commit, path) : now();
+      const settled = commit ? await inCommit(project, commit, path) : now();
       pins.push({ ...named, path, pinned: settled ?? now(), isNew: !settled });
     }
     return new PinnedCommand(project, words, pins);
+  }
+
+  get uncommittedPaths(): string[] {
+    return this.#pins.flatMap(({ path, pinned }) => (pinned && !pinned.id ? path : []));
   }
 
   /** The pins whose path has changed, or the file that it leads to. */

@@ -28,8 +28,8 @@ function readAnswer(role: Role, resultPath: string, printed: string): AgentResul
   return written && 'answer' in found && found.answer === undefined ? parseAnswer(written) : found;
 }
 
-function holdsDoubt(text: string): boolean {
-  const claim = readClaim(findVerdict(text));
+function isDoubtful(result: AgentResult): boolean {
+  const claim = readClaim(result);
   return claim.kind === 'answer' && worstClaimed(claim.answer) !== 'PASS';
 }
 
@@ -43,11 +43,12 @@ function failureOf(run: ProgramRun, error = ''): AgentResult {
 
 export function agentResultOf(role: Role, run: ProgramRun, reply: Reply, resultPath: string): AgentResult {
   const { text, drafts = [], error } = reply;
-  // A doubt that the model has given counts, whatever followed it.
-  const doubts = role === 'validate' ? drafts.filter(holdsDoubt) : [];
+  // A validator's doubt counts, whatever followed it and however the program ended.
+  const doubts = role === 'validate' ? drafts.filter((draft) => isDoubtful(findVerdict(draft))) : [];
   if (doubts.length > 0) return findVerdict([...doubts, text].join('\n'));
-  if (!hasPassed(run) || error !== undefined) return failureOf(run, error);
   const result = readAnswer(role, resultPath, text);
+  if (role === 'validate' && isDoubtful(result)) return result;
+  if (!hasPassed(run) || error !== undefined) return failureOf(run, error);
   // An implementer need give no answer, so what it wrote that is none is no failure.
   return role === 'implement' && 'failure' in result ? { answer: undefined } : result;
 }

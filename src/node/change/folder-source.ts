@@ -18,7 +18,7 @@ import {
 import { quote, someOf, visibleLine } from '../../lib/wording.ts';
 import { openFolder } from '../disk/folder.ts';
 import { nodeHasher } from '../disk/hasher.ts';
-import { countLines, FOLDER_NAME, type Source } from './snapshot.ts';
+import { countLines, FOLDER_NAME, type SnapshotSource } from './snapshot.ts';
 
 const exclusionsFor = (exclude: readonly string[]) => ['.git', ...manifestPatterns(exclude)];
 
@@ -54,7 +54,7 @@ function listOfChanges(differences: readonly Difference[]): string {
   return `Without Git the earlier content is not kept. These paths changed:\n\n${lines.join('')}`;
 }
 
-export function folderSource(top: string, base: Manifest, exclude: readonly string[]): Source {
+export function folderSource(top: string, base: Manifest, exclude: readonly string[]): SnapshotSource {
   const exclusions = exclusionsFor(exclude);
   const scope = scopeOf({ declared_roots: ['.'], exclusions });
   const was = new Map([...entriesOf(base)].filter(([path]) => scope.covers(path)));

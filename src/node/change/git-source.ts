@@ -11,7 +11,7 @@ import { isInHistory, mergeBase, nextParents, type Target } from '../git/revisio
 import type { ScratchObjects } from '../git/scratch.ts';
 import { GitTree } from '../git/tree.ts';
 import { WorkingTree } from '../git/working-tree.ts';
-import { countLines, FOLDER_NAME, READS_AT_ONCE, type Source } from './snapshot.ts';
+import { countLines, FOLDER_NAME, READS_AT_ONCE, type SnapshotSource } from './snapshot.ts';
 
 /** The trees cannot show what lies behind a link or in a submodule, so there the disk is asked whether it exists. */
 async function lookUpIn(tree: GitTree, objects: ObjectReader, top: string, path: string): Promise<Place | undefined> {
@@ -42,7 +42,7 @@ function eitherOf(head?: Place, base?: Place): Place | undefined {
 }
 
 /** The target stays the commit that it was at the start, whatever an agent does to the branches. */
-export function gitSource(repository: Repository, target: Target, folder: string): Source {
+export function gitSource(repository: Repository, target: Target, folder: string): SnapshotSource {
   const files = new WorkingTree(repository, folder);
   const { objects, scratch } = files;
 

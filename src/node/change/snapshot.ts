@@ -15,7 +15,7 @@ export interface Snapshot {
   differences: Difference[];
   /** The files, for the engine. */
   folder: FolderInput;
-  entry(path: string): Promise<PathEntry | undefined>;
+  entry: (path: string) => Promise<PathEntry | undefined>;
   read: ReadEntry;
   /** The SHA-256 of an entry's content. */
   digestOf(entry: PathEntry): Promise<string>;
@@ -30,7 +30,7 @@ export interface Snapshot {
   rescan(): Promise<Difference[]>;
 }
 
-export interface Source {
+export interface SnapshotSource {
   capture(): Promise<Snapshot>;
   close(): Promise<void>;
 }

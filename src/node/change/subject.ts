@@ -1,19 +1,18 @@
 // Turns a snapshot into what the loop judges: the change, its two manifests, and what the settings say of it.
 import { mapConcurrently } from '../../lib/collections.ts';
+import type { Intent } from '../../lib/contracts/intent.ts';
 import type { LiveEntry, Manifest } from '../../lib/contracts/manifest-schema.ts';
 import { baseReference, intentFileReference } from '../../lib/contracts/references.ts';
 import { scopeOf } from '../../lib/contracts/scope.ts';
-import { exemptMatcher, selectChecks } from '../../lib/contracts/settings.ts';
+import { exemptMatcher, selectChecks, type Settings } from '../../lib/contracts/settings.ts';
 import { assembleManifest } from '../../lib/create/manifest.ts';
 import { outsideWriteScope } from '../../lib/create/write-scope.ts';
 import { EvidenceError } from '../../lib/errors.ts';
 import type { Subject } from '../../lib/loop/callbacks.ts';
-import type { FixedIntent } from '../../lib/loop/fixed-intent.ts';
-import { referenceToSubmodule, type ChangeOutline, type Difference } from '../../lib/policy/change.ts';
 import { foundPathFault } from '../../lib/paths.ts';
+import { referenceToSubmodule, type ChangeOutline, type Difference } from '../../lib/policy/change.ts';
 import { quote, someOf } from '../../lib/wording.ts';
 import { nodeHasher } from '../disk/hasher.ts';
-import { isSetUp, outlineOf, type ChangeRules } from './rules.ts';
 import { digestOfDifferences, READS_AT_ONCE, type Snapshot } from './snapshot.ts';
 
 export interface FileChange extends Subject {
@@ -61,13 +60,12 @@ async function manifestsOf(snapshot: Snapshot, roots: string[]) {
   return { baseManifest, manifest: await manifestOf('after', baseManifest) };
 }
 
-/** Undefined if nothing has changed. Without an intent, no path is outside the write scope. */
+/** Undefined if nothing has changed. `isSetUp` says which differences are allowed whatever the write scope. */
 export async function subjectOf(
   snapshot: Snapshot,
-  rules: ChangeRules,
-  intent?: FixedIntent,
+  outline: ChangeOutline,
+  { settings, intent, isSetUp }: { settings: Settings; intent: Intent; isSetUp: (difference: Difference) => boolean },
 ): Promise<FileChange | undefined> {
-  const outline = await outlineOf(snapshot, rules);
   const { differences, needingVerdict, intentFile, roots, submodules } = outline;
   if (differences.length === 0) return undefined;
   const changedPaths = pathsOf(differences);
@@ -77,24 +75,24 @@ export async function subjectOf(
     const message = `${someOf(pathsOf(submodules).map(quote))} is a repository of its own, and there is no .gitmodules.`;
     throw new EvidenceError('subject.unsupported', message, { hint: 'Add it with `git submodule add`, or ignore it.' });
   }
-  const governed = pathsOf(needingVerdict.filter((difference) => !isSetUp(rules, difference)));
-  const { writeScope } = intent ?? {};
-  const { setup, agents } = rules.settings;
+  const governed = pathsOf(needingVerdict.filter((difference) => !isSetUp(difference)));
+  const { writeScope } = intent;
+  const { setup, agents } = settings;
   return {
     fingerprint: digestOfDifferences(differences),
     manifest,
     baseManifest,
     changedPaths,
-    outsideScope: writeScope?.kind === 'paths' ? outsideWriteScope(governed, writeScope.patterns) : [],
-    checks: selectChecks(rules.settings, changedPaths),
+    outsideScope: writeScope.kind === 'paths' ? outsideWriteScope(governed, writeScope.patterns) : [],
+    checks: selectChecks(settings, changedPaths),
     references: [
       ...(snapshot.git ? [baseReference(snapshot.git.base)] : []),
       ...(intentFile ? [intentFileReference(intentFile.path)] : []),
       ...submodules.map(referenceToSubmodule),
     ],
-    conditions: JSON.stringify([snapshot.baseId, setup, agents.second !== undefined]),
+    conditions: JSON.stringify([snapshot.baseId, setup, agents.validate, agents.second]),
     outline,
     snapshot,
-    patch: snapshot.patchOf(differences, exemptMatcher(rules.settings)),
+    patch: snapshot.patchOf(differences, exemptMatcher(settings)),
   };
 }

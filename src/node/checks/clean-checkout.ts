@@ -13,7 +13,7 @@ import type { Snapshot } from '../change/snapshot.ts';
 import type { FileChange } from '../change/subject.ts';
 import { GitTree } from '../git/tree.ts';
 import type { Step } from '../observer.ts';
-import type { Workspace } from '../project/workspace.ts';
+import type { CommandContext } from '../project/context.ts';
 import { BaseRuns, type Base } from './base-runs.ts';
 import { environmentIn, openCheckoutFolder } from './checkout-location.ts';
 import { CheckoutTree } from './checkout-tree.ts';
@@ -65,17 +65,17 @@ async function commitOf({ base, scratch }: Git, differences: readonly Difference
 }
 
 class Checkout implements CleanCheckout<FileChange> {
-  readonly #workspace: Workspace;
+  readonly #context: CommandContext;
   readonly #options: CheckoutOptions;
   readonly #baseRuns: BaseRuns;
   readonly #failedBases = new Map<string, TrialResult>();
   /** The ids of the checks that have printed a count of tests. */
   readonly #counted = new Set<string>();
 
-  constructor(workspace: Workspace, options: CheckoutOptions) {
-    this.#workspace = workspace;
+  constructor(context: CommandContext, options: CheckoutOptions) {
+    this.#context = context;
     this.#options = options;
-    this.#baseRuns = new BaseRuns(workspace.store, options.setup);
+    this.#baseRuns = new BaseRuns(context.store, options.setup);
   }
 
   async compare(subject: FileChange) {
@@ -118,12 +118,12 @@ class Checkout implements CleanCheckout<FileChange> {
   }
 
   async #runOn(subject: FileChange, commit: string, { purpose, builds = [] }: Trial, checks: readonly CheckSetting[]) {
-    const workspace = this.#workspace;
-    const { top, indexFolder } = openCheckoutFolder(workspace.project);
+    const context = this.#context;
+    const { top, indexFolder } = openCheckoutFolder(context.project);
     const checkout = new CheckoutTree((subject.snapshot.git as Git).scratch, top, indexFolder);
-    await checkout.fill(commit, workspace.warn);
+    await checkout.fill(commit, context.warn);
 
-    const env = environmentIn(top, workspace.project.top, workspace.env);
+    const env = environmentIn(top, context.project.top, context.env);
     const stepOf = (kind: 'check' | 'setup', name: string): Step => {
       return { kind, name, round: this.#options.round(), checkout: { purpose, folder: top } };
     };
@@ -133,10 +133,10 @@ class Checkout implements CleanCheckout<FileChange> {
     // What `setup` adds would be there in any clone that is set up, so only its edits count against it.
     let known = new Set<string>();
     for (const command of this.#options.setup) {
-      const variables = { ...env, CI: 'true', AO_PROJECT: workspace.project.top };
+      const variables = { ...env, CI: 'true', AO_PROJECT: context.project.top };
       const program = { command, cwd: top, env: variables, timeoutSeconds: DEFAULTS.checkTimeout };
       const run = await runLogged(
-        workspace,
+        context,
         stepOf('setup', commandLine(command)),
         program,
         mayBeMissing({ run: command }),
@@ -150,7 +150,7 @@ class Checkout implements CleanCheckout<FileChange> {
     const runs: CheckRun[] = [];
     for (const check of [...builds, ...checks]) {
       const program = { ...programOf(check, top, env), countsTests: mayRunTests(check), isBase: purpose === 'base' };
-      const run = await runLogged(workspace, stepOf('check', check.id), program, mayBeMissing(check));
+      const run = await runLogged(context, stepOf('check', check.id), program, mayBeMissing(check));
       if (run.counts) this.#counted.add(check.id);
       const { edited, added } = await checkout.listDifferences();
       // An old test may leave a new file behind, which says nothing against the change.
@@ -161,5 +161,5 @@ class Checkout implements CleanCheckout<FileChange> {
   }
 }
 
-export const cleanCheckout = (workspace: Workspace, options: CheckoutOptions): CleanCheckout<FileChange> =>
-  new Checkout(workspace, options);
+export const cleanCheckout = (context: CommandContext, options: CheckoutOptions): CleanCheckout<FileChange> =>
+  new Checkout(context, options);

@@ -8,7 +8,7 @@ import { EvidenceError } from '../../lib/errors.ts';
 import type { CheckRun } from '../../lib/loop/callbacks.ts';
 import { quote } from '../../lib/wording.ts';
 import type { Step } from '../observer.ts';
-import type { Workspace } from '../project/workspace.ts';
+import type { CommandContext } from '../project/context.ts';
 import type { Store } from '../store/store.ts';
 import { cannotWrite } from '../system-errors.ts';
 import { runCheckProgram, type CheckProgram } from './runner.ts';
@@ -44,7 +44,7 @@ export const describeStep = ({ kind, name }: Pick<Step, 'kind' | 'name'>) =>
  * that the files under test could be the cause.
  */
 export async function runLogged(
-  { store, signal, observer }: Workspace,
+  { store, signal, observer }: CommandContext,
   step: Step,
   program: CheckProgram,
   mayBeMissing: boolean,

@@ -6,9 +6,9 @@ import { EvidenceError } from '../../lib/errors.ts';
 import { quote } from '../../lib/wording.ts';
 import { tryGit } from '../git/command.ts';
 import { requireProgram } from '../process/find-program.ts';
-import type { Project } from '../project/project.ts';
+import type { CommandContext } from '../project/context.ts';
 import { projectFiles } from '../project/project-files.ts';
-import type { Workspace } from '../project/workspace.ts';
+import type { Project } from '../project/project.ts';
 import { describeStep, notFoundError } from './logged.ts';
 
 const PACKAGE_FOLDERS = ['node_modules', '.venv', 'venv'];
@@ -50,7 +50,7 @@ export async function requireSetup({ repository, top }: Project, { setup, checks
  * Throws if a program that is sure to be needed is not on the PATH. One that `setup` may install, or that the change
  * may add, is looked for when its turn comes.
  */
-export function requireCheckPrograms({ project, env }: Workspace, { setup, checks }: Settings): void {
+export function requireCheckPrograms({ project, env }: CommandContext, { setup, checks }: Settings): void {
   const [first] = (project.repository && setup) || [];
   const always = checks.filter(({ tier, paths = [] }) => tier === 'fast' && paths.length === 0);
   const needed = first

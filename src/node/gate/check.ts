@@ -1,6 +1,6 @@
 // `gate check`: runs the working copy's checks, and reports in the shape of upstream's `ao gate check`.
 import { describeEnding, hasPassed } from '../../lib/contracts/receipt-ending.ts';
-import { reasonToRun, SETTINGS_FILE, type CheckSetting } from '../../lib/contracts/settings.ts';
+import { planChecks, SETTINGS_FILE, type CheckSetting } from '../../lib/contracts/settings.ts';
 import { compareCodePoints } from '../../lib/encoding/canonical.ts';
 import { EvidenceError } from '../../lib/errors.ts';
 import { commandLine } from '../../lib/wording.ts';
@@ -41,20 +41,18 @@ function rowOf({ id, tier, blocking, run }: CheckSetting) {
 async function select(project: Project, { full, scope = DEFAULT_SCOPE, base }: GateCheckRequest) {
   requireScope(scope);
   const { repository } = project;
-  const checks = requireSettings(project, workingSettings(project)).checks.sort((a, b) =>
-    compareCodePoints(a.id, b.id),
-  );
+  const settings = requireSettings(project, workingSettings(project));
+  settings.checks.sort((a, b) => compareCodePoints(a.id, b.id));
   if (!repository && !full && scope !== DEFAULT_SCOPE) {
     throw new EvidenceError('git.failed', `The scope ${scope} needs Git, and this folder is not in a repository.`, {
       hint: 'Leave out --scope.',
     });
   }
   const changed = full || !repository ? [] : await changedPathsIn(repository, scope, base);
-  const decided = checks.map((check) => {
-    if (full) return { check, isSelected: true, reason: 'every check runs under --full' };
-    if (check.tier === 'full') return { check, isSelected: false, reason: 'it runs only under --full' };
-    const reason = repository ? reasonToRun(check, changed) : 'without Git, any path may have changed';
-    return { check, isSelected: reason !== undefined, reason: reason ?? 'no changed path matches its paths' };
+  const decided = planChecks(settings, changed).map((planned) => {
+    if (full) return { ...planned, isSelected: true, reason: 'every check runs under --full' };
+    if (repository || planned.check.tier === 'full') return planned;
+    return { ...planned, isSelected: true, reason: 'without Git, any path may have changed' };
   });
   return {
     about: { mode: full ? 'full' : 'fast', scope, changed_files_count: changed.length },

@@ -8,7 +8,6 @@ import type { BranchHistory } from '../git/history.ts';
 import { GitTree, settingsAt, type Head, type Repository, type Target } from '../git/index.ts';
 import { listTree } from '../git/listings.ts';
 import { textMerger } from '../git/merge-text.ts';
-import { isInitFile } from '../project/init-files.ts';
 
 export async function requireTargetSettings(repository: Repository, target: Target): Promise<Settings> {
   const settings = await settingsAt(repository, target);
@@ -39,7 +38,6 @@ export function sidesInGit(
     differences: head.differences,
     read: ({ id }) => objects.read(id),
     mergeText: textMerger(env),
-    isInitFile,
     head: head.tree.asFolder(headName),
     mergeBase: treeOf(mergeBase).asFolder('the merge base'),
     entryAtHead: (path) => head.tree.entry(path),
@@ -47,6 +45,14 @@ export function sidesInGit(
     entryAt: (commit, path) => treeOf(commit).entry(path),
     pathsAt: async (commit) => [...(await listTree(repository, commit)).keys()],
     touchedSince: async (commit) => (await history.editsSince(commit, target.commit)).map(({ path }) => path),
+    async *firstParentsSince(base) {
+      const later = new Set(await history.ancestry.between(base, target.commit));
+      for (let commit = target.commit; later.has(commit);) {
+        const parent = /^parent (\w+)$/m.exec(Buffer.from(await objects.read(commit)).toString())?.[1] ?? base;
+        yield { commit, parent };
+        commit = parent;
+      }
+    },
     verdictsInTarget: (since) => history.verdictsIn(target.commit, since),
   } satisfies Partial<PullRequest>;
 }

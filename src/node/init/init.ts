@@ -1,5 +1,12 @@
 import { closeSync, existsSync, lstatSync, mkdirSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import {
+  COPY_ATTRIBUTES_FILE,
+  EXAMPLE_INTENT_FILE,
+  SIGNERS_FILE,
+  SKILL_FOLDERS,
+  skillPath,
+} from '../../lib/contracts/init-files.ts';
 import { ROLES } from '../../lib/contracts/settings-schema.ts';
 import { COMMAND_COPY_FILE, SETTINGS_FILE, WORKFLOW_FILE } from '../../lib/contracts/store-layout.ts';
 import type { Warned } from '../../lib/create/options.ts';
@@ -7,13 +14,6 @@ import { PRESET_NAMES, type PresetName } from '../agents/presets.ts';
 import { fieldsOf, tryGit } from '../git/command.ts';
 import { isFile } from '../paths.ts';
 import { findProgram } from '../process/find-program.ts';
-import {
-  COPY_ATTRIBUTES_FILE,
-  EXAMPLE_INTENT_FILE,
-  SIGNERS_FILE,
-  SKILL_FOLDERS,
-  skillPath,
-} from '../project/init-files.ts';
 import { projectFiles } from '../project/project-files.ts';
 import type { Project } from '../project/project.ts';
 import { proposeSetup } from '../project/propose-setup.ts';

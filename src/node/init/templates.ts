@@ -1,10 +1,10 @@
 // The text of the settings, the list of keys, the example intent and the skills.
 import { posix } from 'node:path';
+import { SIGNERS_FILE, skillName } from '../../lib/contracts/init-files.ts';
 import { DEFAULTS, type Role } from '../../lib/contracts/settings-schema.ts';
 import { COMMAND_COPY_FILE } from '../../lib/contracts/store-layout.ts';
 import { INSTRUCTIONS } from '../../lib/loop/instructions.ts';
 import { SIGNATURE_NAMESPACE } from '../../lib/signatures/envelope.ts';
-import { SIGNERS_FILE, skillName } from '../project/init-files.ts';
 import type { ProposedCheck } from './proposal.ts';
 
 const list = (words: readonly string[]) => `[${words.map((word) => JSON.stringify(word)).join(', ')}]`;

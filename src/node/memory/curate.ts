@@ -12,13 +12,13 @@ import { Agents } from '../agents/agents.ts';
 import { sha256 } from '../disk/hasher.ts';
 import { withScratch } from '../disk/scratch.ts';
 import { withoutRepository } from '../git/command.ts';
-import { findBranches } from '../journal/basis.ts';
+import { resolveTarget } from '../git/revisions.ts';
 import { collectWarnings, type Observer } from '../observer.ts';
 import { pathWithin } from '../paths.ts';
+import type { CommandContext } from '../project/context.ts';
 import { settingPath, withProject, type ProjectRequest } from '../project/project.ts';
-import { workingSettingsFile, settingsInForce, type SettingsInForce } from '../project/settings.ts';
+import { workingSettingsFile, chooseSettings, type ChosenSettings } from '../project/settings.ts';
 import { openStore, storeFolder } from '../project/store.ts';
-import type { Workspace } from '../project/workspace.ts';
 import { tryWriting } from '../store/publish.ts';
 import { cannotRead, cannotWrite } from '../system-errors.ts';
 import { draftPage, draftProblems, type Drafted } from './draft.ts';
@@ -64,7 +64,7 @@ type Ending = Omit<Curation, 'warnings'>;
 async function topicFor(
   request: CurateRequest,
   folder: string,
-  { store, project, warn }: Workspace,
+  { store, project, warn }: CommandContext,
 ): Promise<Topic | undefined> {
   const { recurring, warnings } = await mineStore(store.root, { limit: request.limit });
   warnings.forEach(warn);
@@ -87,20 +87,23 @@ function givenDraft(file: string): Drafted {
 async function curate(
   request: CurateRequest,
   folder: string,
-  workspace: Workspace,
-  inForce: SettingsInForce,
+  context: CommandContext,
+  chosen: ChosenSettings,
 ): Promise<Ending> {
-  const { store, project, warn } = workspace;
-  const topic = await topicFor(request, folder, workspace);
+  const { store, project, warn } = context;
+  const topic = await topicFor(request, folder, context);
   if (!topic) return { outcome: 'no_change', detail: 'Nothing recurs that the pages do not already cover.' };
   const [page, name] = [join(folder, topic.path), basename(topic.path)];
   const current = readIfThere(page);
   const intent = await readTask(utf8(REVIEW_INTENT));
-  const agents = await Agents.prepare(workspace, inForce, request.draft ? ['validate'] : ['validate', 'implement']);
-  const validator = new PageAgent(workspace, agents, name);
+  const agents = await Agents.prepare(
+    { ...context, ...chosen },
+    request.draft ? ['validate'] : ['validate', 'implement'],
+  );
+  const validator = new PageAgent(context, agents, name);
   const drafted = request.draft
     ? givenDraft(resolve(project.cwd, request.draft))
-    : await draftPage(new PageAgent(workspace, agents, name), intent, topic, current);
+    : await draftPage(new PageAgent(context, agents, name), intent, topic, current);
   if ('failure' in drafted) return { outcome: 'not_drafted', detail: drafted.failure, page };
 
   const { bytes, authorId } = drafted;
@@ -119,9 +122,9 @@ async function curate(
   const problems = await draftProblems(bytes, current, store.root);
   if (problems.length > 0) return { outcome: 'invalid_draft', detail: problems.join('\n'), page, draft };
 
-  const ledger = inForce.settings.ledger && settingPath(project, inForce.settings.ledger);
+  const ledger = chosen.settings.ledger && settingPath(project, chosen.settings.ledger);
   const review = { intent, name, bytes, recurring: topic.evidence, validator, authorId, again: request.again, ledger };
-  const { judged, bundle: packed, status, detail } = await reviewPage(workspace, review);
+  const { judged, bundle: packed, status, detail } = await reviewPage(context, review);
   const [verdict, bundle] = [judged?.verdict, join(folder, reviewPath(name, sha256(bytes)))];
   if (!packed) {
     if (verdict && isDoubt(verdict) && existsSync(bundle)) {
@@ -163,11 +166,12 @@ export async function curatePage(request: CurateRequest): Promise<Curation> {
         hint,
       });
     }
-    const { target } = await findBranches(project, request.base);
-    const inForce = await settingsInForce(project, target, workingSettingsFile(project));
+    const target = project.repository && (await resolveTarget(project.repository, request.base));
+    const chosen = await chooseSettings(project, target, workingSettingsFile(project), warn);
     const [store, env] = [openStore(project, evidenceRoot), withoutRepository(project.env)];
+    const context = { project, store, storeFolder: store.root, toClose: [], env, signal, observer, warn };
     const ending = await withScratch('ao-evidence-page-', (scratch) =>
-      curate(request, folder, { project, store, scratch, env, signal, observer, warn }, inForce),
+      curate(request, folder, { ...context, scratch }, chosen),
     );
     return { ...ending, warnings };
   });

@@ -5,7 +5,7 @@ import { storedBytes } from '../../lib/contracts/store-layout.ts';
 import type { AgentLaunch } from '../../lib/loop/callbacks.ts';
 import type { Recurrence } from '../../lib/runtime/memory/recurring.ts';
 import type { Agents } from '../agents/agents.ts';
-import type { Workspace } from '../project/workspace.ts';
+import type { CommandContext } from '../project/context.ts';
 import { StoreReader } from '../store/reader.ts';
 import { storedVerdict } from './mine.ts';
 
@@ -19,7 +19,7 @@ export class PageAgent {
   readonly #store: StoreReader;
   readonly #agents: Agents;
 
-  constructor({ scratch, store }: Workspace, agents: Agents, pageName: string) {
+  constructor({ scratch, store }: CommandContext, agents: Agents, pageName: string) {
     const folder = mkdtempSync(join(scratch, 'page-'));
     this.draft = join(folder, pageName);
     this.#verdicts = join(folder, 'verdicts');

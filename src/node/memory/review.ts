@@ -10,7 +10,7 @@ import type { Recurrence } from '../../lib/runtime/memory/recurring.ts';
 import { sha256 } from '../disk/hasher.ts';
 import { Journal } from '../journal/journal.ts';
 import { recordVerdict } from '../ledger/add.ts';
-import type { Workspace } from '../project/workspace.ts';
+import type { CommandContext } from '../project/context.ts';
 import { readRegular } from './folder.ts';
 import type { PageAgent } from './page-agents.ts';
 
@@ -28,7 +28,7 @@ export interface ReviewRequest {
 }
 
 /** Stores the verdict. A PASS comes with its bundle. */
-export async function reviewPage({ project, store, signal, observer, warn }: Workspace, request: ReviewRequest) {
+export async function reviewPage({ project, store, signal, observer, warn }: CommandContext, request: ReviewRequest) {
   const { intent, name, bytes, recurring, validator, authorId, again, ledger } = request;
   const entries = [{ path: name, kind: 'file' as const, executable: false, digest: sha256(bytes) }];
   const { manifest } = await createManifest({ include: [name], entries });

@@ -6,17 +6,17 @@ import { cannotRead } from '../system-errors.ts';
 export interface GivenIntent {
   intent: FixedIntent;
   /** What messages call it. */
-  name: string;
+  intentName: string;
   /** The real path of its file, if it has one. */
-  file?: string;
+  intentFile?: string;
 }
 
 /** `given` is the intent's file, or its bytes. */
 export async function readIntent(given: string | Uint8Array, cwd: string): Promise<GivenIntent> {
-  if (typeof given !== 'string') return { intent: await readTask(new Uint8Array(given)), name: 'The intent' };
+  if (typeof given !== 'string') return { intent: await readTask(new Uint8Array(given)), intentName: 'The intent' };
   try {
     const file = realpathSync.native(resolve(cwd, given));
-    return { intent: await readTask(new Uint8Array(readFileSync(file)), given), name: given, file };
+    return { intent: await readTask(new Uint8Array(readFileSync(file)), given), intentName: given, intentFile: file };
   } catch (error) {
     throw cannotRead('the intent', given, error);
   }

@@ -5,6 +5,7 @@ import { readSettings, SETTINGS_FILE, type Settings } from '../../lib/contracts/
 import { EvidenceError } from '../../lib/errors.ts';
 import type { Target } from '../git/revisions.ts';
 import { settingsAt } from '../git/settings.ts';
+import type { Warn } from '../observer.ts';
 import { cannotRead } from '../system-errors.ts';
 import type { Project } from './project.ts';
 
@@ -27,12 +28,13 @@ export function requireSettings({ top }: Project, settings: Settings | undefined
   throw new EvidenceError('settings.invalid', `There is no ${SETTINGS_FILE} in ${JSON.stringify(top)}.`, { hint });
 }
 
-export interface SettingsInForce {
+/** The settings by which a change is judged. */
+export interface ChosenSettings {
   settings: Settings;
   /** Undefined in a plain folder. */
   target?: Target;
-  /** What of them is the working copy's, because the target lacks it. */
-  fromWorkingCopy: 'nothing' | 'setup' | 'all';
+  /** The target's commit, if they were read from there. Otherwise they are the working copy's. */
+  settingsCommit?: string;
 }
 
 /** A change may break the working copy's settings. That is for the gate to refuse, and no reason to stop here. */
@@ -49,17 +51,20 @@ function setupIn(project: Project, bytes?: Uint8Array): Settings['setup'] {
  * The target's settings, so that a change cannot weaken its own. The working copy's count where the target has none, and
  * so does its `setup`, so that the change which adds that line can be judged.
  */
-export async function settingsInForce(
+export async function chooseSettings(
   project: Project,
   target: Target | undefined,
   workingCopy: Uint8Array | undefined,
-): Promise<SettingsInForce> {
+  warn: Warn,
+): Promise<ChosenSettings> {
   const settings = project.repository && target && (await settingsAt(project.repository, target));
   if (!settings) {
-    const own = workingCopy && workingSettings(project, workingCopy);
-    return { settings: requireSettings(project, own), target, fromWorkingCopy: 'all' };
+    const own = requireSettings(project, workingCopy && workingSettings(project, workingCopy));
+    if (target) warn(`${target.name} has no ${SETTINGS_FILE} yet, so the working copy’s settings are used.`);
+    return { settings: own, target };
   }
   const setup = settings.setup === undefined ? setupIn(project, workingCopy) : undefined;
-  if (setup === undefined) return { settings, target, fromWorkingCopy: 'nothing' };
-  return { settings: { ...settings, setup }, target, fromWorkingCopy: 'setup' };
+  if (setup !== undefined)
+    warn(`${SETTINGS_FILE} on ${target.name} has no "setup" yet, so the working copy’s is used.`);
+  return { settings: setup === undefined ? settings : { ...settings, setup }, target, settingsCommit: target.commit };
 }

@@ -1,6 +1,6 @@
 // Finds a judged change's two sides in the repository that it was made in.
 import { citedBases } from '../../lib/contracts/references.ts';
-import { summarisedVerdict } from '../../lib/report/summary.ts';
+import { summarisedVerdict } from '../../lib/report/standing-record.ts';
 import type { Verification } from '../../lib/report/verification.ts';
 import { readSource, type ReviewSource } from '../../lib/review/source.ts';
 import type { FolderInput } from '../../lib/sources/input.ts';

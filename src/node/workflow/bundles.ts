@@ -1,37 +1,22 @@
-// Writes a verdict's bundle, and removes those that it replaces or withdraws.
-import {
-  accessSync,
-  constants,
-  existsSync,
-  lstatSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  rmdirSync,
-  rmSync,
-} from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
-import { withdraws } from '../../lib/contracts/standing.ts';
-import { BUNDLE_FOLDER, isBundlePath, storePath } from '../../lib/contracts/store-layout.ts';
+// Writes a verdict's bundle, and removes one that no longer counts.
+import { accessSync, constants, existsSync, lstatSync, mkdirSync, readFileSync, rmdirSync, rmSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { BUNDLE_FOLDER, storePath } from '../../lib/contracts/store-layout.ts';
 import type { Verdict } from '../../lib/contracts/verdict-schema.ts';
 import { EvidenceError } from '../../lib/errors.ts';
 import { readBundle } from '../../lib/inputs/bundle.ts';
 import { replaceFile } from '../disk/replace.ts';
-import { git, linesOf } from '../git/command.ts';
-import type { Target } from '../git/revisions.ts';
-import { GitTree } from '../git/tree.ts';
-import type { StoredVerdicts } from '../journal/earlier-verdicts.ts';
+import type { CommandContext } from '../project/context.ts';
 import { pathInProject, type Project } from '../project/project.ts';
-import type { Workspace } from '../project/workspace.ts';
 import { storeSignature } from '../signing/sign-stored.ts';
 import type { Store } from '../store/store.ts';
 import { cannotWrite } from '../system-errors.ts';
 
-const statOf = (file: string) =>
+export const statOf = (file: string) =>
   existsSync(dirname(file) + '/.') ? lstatSync(file, { throwIfNoEntry: false }) : undefined;
 
 /** Undefined unless the file is a bundle. */
-const bundleAt = async (file: string) => (statOf(file)?.isFile() ? readBundle(readFileSync(file)) : undefined);
+export const bundleAt = async (file: string) => (statOf(file)?.isFile() ? readBundle(readFileSync(file)) : undefined);
 
 export function bundleFileFor({ top }: Project, { artifact_digest }: Verdict, out?: string): string {
   return out ?? join(top, BUNDLE_FOLDER, `${artifact_digest.slice(0, 12)}.tar.gz`);
@@ -76,39 +61,7 @@ export async function keepSignatures(store: Store, verdict: Verdict, file: strin
   }
 }
 
-export function removeBundle({ project, warn }: Workspace, file: string, why: string): void {
+export function removeBundle({ project, warn }: CommandContext, file: string, why: string): void {
   rmSync(file, { force: true });
   warn(`${why}, so ${pathInProject(project, file) ?? file} was removed. If it was committed, commit its removal too.`);
-}
-
-async function workingTreesOf({ repository, top }: Project): Promise<string[]> {
-  const lines = repository ? linesOf(await git(repository, ['worktree', 'list', '--porcelain'])) : [];
-  return [
-    top,
-    ...lines.filter((line) => line.startsWith('worktree ')).map((line) => resolve(line.slice('worktree '.length))),
-  ];
-}
-
-/** The bundles under `.evidence/` in each of the project's working trees, but for those that the target has already. */
-async function unmergedBundles(project: Project, target?: Target): Promise<string[]> {
-  const merged = project.repository && target && new GitTree(project.repository.objects, target.commit);
-  const files: string[] = [];
-  for (const top of await workingTreesOf(project)) {
-    const names = statOf(join(top, BUNDLE_FOLDER))?.isDirectory() ? readdirSync(join(top, BUNDLE_FOLDER)) : [];
-    for (const path of names.map((name) => `${BUNDLE_FOLDER}/${name}`).filter(isBundlePath)) {
-      if (!(await merged?.entry(path))) files.push(join(top, path));
-    }
-  }
-  return files;
-}
-
-/** Removes the bundle of each PASS that the doubt withdraws, so that it cannot reach a pull request. */
-export async function withdrawPasses(workspace: Workspace, stored: StoredVerdicts, doubt: Verdict, target?: Target) {
-  const passes = await stored.passesOf(doubt.subject_manifest_digest);
-  const noted = passes.flatMap((pass) => stored.journalOf(pass.acceptance_digest).notes('bundled', 'project'));
-  const elsewhere = noted.map(({ file }) => file).filter((file) => basename(dirname(file)) !== BUNDLE_FOLDER);
-  for (const file of new Set([...(await unmergedBundles(workspace.project, target)), ...elsewhere])) {
-    if (!(await bundleAt(file))?.verdicts.some((each) => withdraws(doubt, each))) continue;
-    removeBundle(workspace, file, `This ${doubt.verdict} withdraws an earlier PASS of the same files`);
-  }
 }

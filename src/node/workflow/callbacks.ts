@@ -1,64 +1,64 @@
 // Gives the loop a project: processes for its agents and checks, and a store for its memory.
-import { isDoubt, isPass } from '../../lib/contracts/standing.ts';
-import { storedBytes } from '../../lib/contracts/store-layout.ts';
+import type { AgentKey } from '../../lib/contracts/settings-schema.ts';
+import { isPass } from '../../lib/contracts/standing.ts';
+import { storedBytes, storePath } from '../../lib/contracts/store-layout.ts';
+import type { Verdict } from '../../lib/contracts/verdict-schema.ts';
 import { filesWithVerdict, intentFile, manifestFile, receiptFile } from '../../lib/create/stored-files.ts';
 import type { AgentLaunch, AgentResult, StoredEvidence, ValidateCallbacks } from '../../lib/loop/callbacks.ts';
 import type { LoopEvent } from '../../lib/loop/events.ts';
 import type { Difference } from '../../lib/policy/change.ts';
 import { quote, someOf } from '../../lib/wording.ts';
-import type { Agents } from '../agents/agents.ts';
+import { Agents } from '../agents/agents.ts';
 import { measureFiles, skippedChecks } from '../change/measure.ts';
 import type { FileChange } from '../change/subject.ts';
-import type { ChangeTracker } from '../change/tracker.ts';
 import { checkoutTopOf } from '../checks/checkout-location.ts';
 import { cleanCheckout } from '../checks/clean-checkout.ts';
 import { runInPlace } from '../checks/in-place.ts';
-import { hasCleanCheckout } from '../checks/programs.ts';
+import { hasCleanCheckout, requireCheckPrograms, requireSetup } from '../checks/programs.ts';
 import { withChangeTimes } from '../disk/change-times.ts';
 import { restoreGivenTests } from '../journal/given-tests.ts';
+import { JudgeEdits } from '../journal/judge-edits.ts';
 import { settingPath } from '../project/project.ts';
-import type { Workspace } from '../project/workspace.ts';
-import type { Store } from '../store/store.ts';
-import { withdrawPasses } from './bundles.ts';
-import { EarlierWork } from './earlier-work.ts';
-import type { Assignment } from './prepare.ts';
+import { importBundles, earlierVerdicts } from './earlier-verdicts.ts';
+import type { OpenChange } from './open-change.ts';
+import { withdrawPasses } from './withdraw.ts';
 
-async function storeEvidence(store: Store, { verdict, receipts, facts, task, subject }: StoredEvidence<FileChange>) {
+async function storeEvidence(
+  change: OpenChange,
+  { verdict, receipts, facts, task, subject }: StoredEvidence<FileChange>,
+) {
   const records = await Promise.all([...receipts, facts ?? []].flat().map((each) => receiptFile(storedBytes(each))));
   const parts = [
     await intentFile(task.bytes),
     ...[subject.baseManifest, subject.manifest].map(manifestFile),
     ...records,
   ];
-  for (const file of filesWithVerdict(verdict, subject.manifest, parts)) await store.put(file);
+  for (const file of filesWithVerdict(verdict, subject.manifest, parts)) await change.store.put(file);
+  if (!isPass(verdict)) await withdrawPasses(change, subject, verdict);
 }
 
-async function record(workspace: Workspace, assignment: Assignment, earlier: EarlierWork, event: LoopEvent) {
-  const { journal, basis, unfinished, file } = assignment;
-  const { project, store, observer, warn } = workspace;
+export async function addToOwnLedger({ project, settings, warn }: OpenChange, verdict: Verdict): Promise<void> {
+  if (!settings.ledger) return;
+  const { recordVerdict } = await import('../ledger/add.ts');
+  (await recordVerdict(settingPath(project, settings.ledger), verdict)).warnings.forEach(warn);
+}
+
+async function record(change: OpenChange, event: LoopEvent) {
+  const { journal, store, observer, unfinished } = change;
   await journal.add(store, event);
   if (event.type !== 'judged') return;
-  const { verdict } = event;
-  observer?.verdict?.(verdict, event.round);
-  if (isPass(verdict)) unfinished.replace(journal, file);
-  if (isDoubt(verdict)) await withdrawPasses(workspace, earlier.stored, verdict, basis.target);
-  if (!basis.settings.ledger) return;
-  const { recordVerdict } = await import('../ledger/add.ts');
-  (await recordVerdict(settingPath(project, basis.settings.ledger), verdict)).warnings.forEach(warn);
+  observer?.verdict?.(event.verdict, event.round);
+  if (isPass(event.verdict)) unfinished.replace(journal, change.intentFile);
+  await addToOwnLedger(change, event.verdict);
 }
 
 /** A validator works among the user's own files, so it must not write the change even to put it back. */
-async function launchGuarded(
-  { project }: Workspace,
-  { basis }: Assignment,
-  agents: Agents,
-  launch: AgentLaunch<FileChange>,
-) {
+async function launchGuarded({ project, settings }: OpenChange, agents: Agents, launch: AgentLaunch<FileChange>) {
   const { subject, role } = launch;
   const start = () =>
     agents.launch(launch, {
       writeDiff: subject && ((file) => subject.patch.write(file)),
-      checkCommands: basis.settings.checks.map(({ run }) => run),
+      checkCommands: settings.checks.map(({ run }) => run),
       copies: [checkoutTopOf(project)],
     });
   if (role !== 'validate' || !subject) return start();
@@ -68,29 +68,47 @@ async function launchGuarded(
   return touched.length > 0 ? ({ failure, agent: result.agent } satisfies AgentResult) : result;
 }
 
-interface LoopInputs {
-  agents: Agents;
-  tracker: ChangeTracker;
-  /** In a run: the test files that count as old ones, as they were before its first launch. */
-  givenTests?: readonly Difference[];
+/** Notes for `status` and for later commands that work on the intent has begun. `repairRounds` is given by `run`. */
+async function noteOpening(change: OpenChange, repairRounds?: number) {
+  const { store, intent, baseManifest } = change;
+  await store.put({ path: storePath('intent', intent.digest), content: intent.bytes });
+  if (baseManifest) await store.put(manifestFile(baseManifest));
+  await change.journal.add(store, {
+    type: 'opened',
+    command: repairRounds === undefined ? 'validate' : 'run',
+    intentFile: change.intentFile,
+    target: change.baseName,
+    branch: change.branch,
+    baseManifest: baseManifest?.canonical_manifest_digest,
+    repairRounds: repairRounds ?? change.settings.repair_rounds,
+  });
 }
 
-export function loopCallbacks(
-  workspace: Workspace,
-  assignment: Assignment,
-  { agents, tracker, givenTests = [] }: LoopInputs,
-) {
-  const { project, store } = workspace;
-  const { settings } = assignment.basis;
-  const earlier = new EarlierWork(workspace, assignment);
+/** Throws if a program that the work needs is missing. Otherwise it notes that the work has begun. */
+export async function startWork(change: OpenChange, roles: readonly AgentKey[], repairRounds?: number) {
+  const { intent, journal, signal, start, warn } = change;
+  const agents = await Agents.prepare(change, roles);
+  await requireSetup(change.project, change.settings);
+  requireCheckPrograms(change, change.settings);
+  agents.refuseOwnJudge(start.differences.map(({ path }) => path));
+  new JudgeEdits(change).refuse(agents.uncommittedJudgeFiles);
+  await noteOpening(change, repairRounds);
+  await importBundles(change, start);
+  const { hasSecondValidator } = agents;
+  return { agents, options: { task: intent, history: await journal.events(warn), hasSecondValidator, signal } };
+}
+
+/** `givenTests` are for a run: the test files that count as old ones, as they were before its first launch. */
+export function loopCallbacks(change: OpenChange, agents: Agents, givenTests: readonly Difference[] = []) {
+  const { project, store, settings } = change;
   let round = 0;
   const given = ({ snapshot }: Pick<FileChange, 'snapshot'>) => restoreGivenTests(store, snapshot, givenTests);
   const checkoutOptions = { setup: settings.setup || [], givenTests: given, round: () => round };
 
   return {
-    isUnchanged: (subject) => tracker.isUnchanged(subject),
-    runCheck: (check, subject) => runInPlace(workspace, check, subject, round),
-    checkout: hasCleanCheckout(project, settings) ? cleanCheckout(workspace, checkoutOptions) : undefined,
+    isUnchanged: change.isUnchanged,
+    runCheck: (check, subject) => runInPlace(change, check, subject, round),
+    checkout: hasCleanCheckout(project, settings) ? cleanCheckout(change, checkoutOptions) : undefined,
     measure: async (subject) => ({
       files: await measureFiles(subject, settings),
       given_tests: (await given(subject)).map(({ path }) => path),
@@ -99,12 +117,12 @@ export function loopCallbacks(
     }),
     launch(launch) {
       round = launch.round;
-      return launchGuarded(workspace, assignment, agents, launch);
+      return launchGuarded(change, agents, launch);
     },
     lookUp: ({ snapshot }, path) => snapshot.lookUp(path),
-    earlierVerdicts: (subject) => earlier.verdictsToCite(subject),
-    store: (evidence) => storeEvidence(store, evidence),
-    record: (event) => record(workspace, assignment, earlier, event),
-    recordedElsewhere: () => assignment.journal.takeNewLaunches(),
+    earlierVerdicts: (subject) => earlierVerdicts(change, subject),
+    store: (evidence) => storeEvidence(change, evidence),
+    record: (event) => record(change, event),
+    recordedElsewhere: () => change.journal.takeNewLaunches(),
   } satisfies ValidateCallbacks<FileChange>;
 }

@@ -12,33 +12,32 @@ import { isOk } from '../../lib/rules/check.ts';
 import { memoryFile } from '../../lib/sources/memory.ts';
 import { verify } from '../../lib/verify.ts';
 import type { FileChange } from '../change/subject.ts';
-import type { ChangeTracker } from '../change/tracker.ts';
 import { nodeHasher } from '../disk/hasher.ts';
 import { GitTree } from '../git/tree.ts';
-import type { Basis } from '../journal/basis.ts';
 import { shellLine } from '../process/shell-line.ts';
 import { addFlagsFor } from '../project/add-flags.ts';
+import type { CommandContext } from '../project/context.ts';
 import { readAgain } from '../project/intent-file.ts';
-import { pathInProject, type Project } from '../project/project.ts';
-import type { Workspace } from '../project/workspace.ts';
+import { pathInProject } from '../project/project.ts';
 import { signStored } from '../signing/sign-stored.ts';
 import { collectEvidence } from '../store/collect.ts';
-import { bundleFileFor, keepSignatures, removeBundle, withdrawPasses, writeBundleFile } from './bundles.ts';
-import { EarlierWork } from './earlier-work.ts';
+import { bundleFileFor, keepSignatures, removeBundle, writeBundleFile } from './bundles.ts';
+import { ownBundles } from './earlier-verdicts.ts';
 import { warnOfGate } from './gate-warnings.ts';
-import { withdrawMergedPasses } from './merged-passes.ts';
-import { outFileOf, type Assignment } from './prepare.ts';
+import type { OpenChange } from './open-change.ts';
 import type { WorkflowRequest, WorkflowResult } from './request.ts';
+import { withdrawPasses } from './withdraw.ts';
 
 /** The text of the list of signers that the gate will use, if there is one. */
-async function signersOf({ repository, top }: Project, { settings, target, fromWorkingCopy }: Basis) {
+async function signersOf({ project: { repository, top }, settings, settingsCommit }: OpenChange) {
   if (!settings.signers) return undefined;
-  const tree = repository && target && fromWorkingCopy !== 'all' && new GitTree(repository.objects, target.commit);
+  const tree = repository && settingsCommit && new GitTree(repository.objects, settingsCommit);
   const bytes = tree ? await tree.readFile(settings.signers) : readAgain(join(top, settings.signers));
   return bytes && new TextDecoder().decode(bytes);
 }
 
-async function verifyStored({ project, store, warn }: Workspace, basis: Basis, verdict: Verdict, subject: FileChange) {
+async function verifyStored(change: OpenChange, verdict: Verdict, subject: FileChange) {
+  const { store, settings, warn } = change;
   const expect = verdict.artifact_digest;
   const { files, warnings } = await collectEvidence({ store, verdict: expect });
   warnings.forEach(warn);
@@ -50,7 +49,7 @@ async function verifyStored({ project, store, warn }: Workspace, basis: Basis, v
   const verifyWith = (signers?: string) =>
     verify({ inputs, subject: subject.snapshot.folder, expect, changed, signers }, { hasher: nodeHasher });
 
-  const signers = await signersOf(project, basis);
+  const signers = await signersOf(change);
   const isSigned = files.some(({ path }) => path.includes(expect) && path.endsWith('.sig'));
   const listed = isSigned && signers !== undefined ? await verifyWith(signers).catch(() => undefined) : undefined;
   if (listed?.outcome === 'consistent') return { verification: listed, content };
@@ -61,16 +60,16 @@ async function verifyStored({ project, store, warn }: Workspace, basis: Basis, v
       checks: verification.checks.filter((check) => !isOk(check)),
     });
   }
-  if (isPass(verdict) && basis.settings.signers) {
+  if (isPass(verdict) && settings.signers) {
     warn(
-      `The gate needs a signature by a key in ${basis.settings.signers}. Add one with \`ao-evidence sign BUNDLE --key FILE\`.`,
+      `The gate needs a signature by a key in ${settings.signers}. Add one with \`ao-evidence sign BUNDLE --key FILE\`.`,
     );
   }
   return { verification, content };
 }
 
 /** Resolves to the error if the key did not sign, so that a validator's work is not lost for it. */
-async function trySigning({ project, store }: Workspace, verdict: Verdict, { sign, signal }: Signing) {
+async function trySigning({ project, store }: CommandContext, verdict: Verdict, { sign, signal }: Signing) {
   try {
     if (sign !== undefined) await signStored(store, verdict, sign, { cwd: project.cwd, signal });
     return undefined;
@@ -81,8 +80,7 @@ async function trySigning({ project, store }: Workspace, verdict: Verdict, { sig
 
 /** The verdict stands without its page, so a page that cannot be written is only worth a warning. */
 async function tryKeepingPage(
-  { project, store, warn }: Workspace,
-  { settings }: Basis,
+  { project, store, settings, warn }: OpenChange,
   verdict: Verdict,
   verification: Verification,
 ) {
@@ -95,27 +93,21 @@ async function tryKeepingPage(
   });
 }
 
-async function writePass(
-  workspace: Workspace,
-  assignment: Assignment,
-  subject: FileChange,
-  file: string,
-  content: Uint8Array,
-) {
-  const { project } = workspace;
-  await writeBundleFile(project, file, content);
+/** A PASS in `file` takes the place of the other bundles that this branch added from the same intent file. */
+async function removeReplaced(change: OpenChange, subject: FileChange, file: string) {
+  const { project } = change;
   if (!isBundlePath(pathInProject(project, file) ?? '')) return;
-  for (const { path } of await new EarlierWork(workspace, assignment).ownBundles(subject.snapshot)) {
+  for (const { path } of await ownBundles(change, subject.snapshot)) {
     const old = join(project.top, path);
-    if (old !== file) removeBundle(workspace, old, 'This PASS takes the place of an earlier one');
+    if (old !== file) removeBundle(change, old, 'This PASS takes the place of an earlier one');
   }
 }
 
 type Signing = Pick<WorkflowRequest, 'sign' | 'signal'>;
-type Ending = Omit<WorkflowResult, 'warnings'>;
+type Conclusion = Omit<WorkflowResult, 'warnings'>;
 
 /** The result of a command that stops with no verdict on the files. */
-export function resultOf({ project, store }: Workspace, { settings }: Basis, outcome: LoopOutcome<FileChange>): Ending {
+export function resultOf({ project, store, settings }: OpenChange, outcome: LoopOutcome<FileChange>): Conclusion {
   const { judged, subject, report, ...rest } = outcome;
   const locate = (path: string | null) => path && store.locate(path);
   const located = { ...report, intent_ref: locate(report.intent_ref), verdict_ref: locate(report.verdict_ref) };
@@ -123,40 +115,38 @@ export function resultOf({ project, store }: Workspace, { settings }: Basis, out
 }
 
 export async function conclude(
-  workspace: Workspace,
-  assignment: Assignment,
-  { tracker, request }: { tracker: ChangeTracker; request: Signing & Pick<WorkflowRequest, 'out'> },
+  change: OpenChange,
   outcome: LoopOutcome<FileChange>,
-): Promise<Ending> {
-  const { project, store, warn } = workspace;
-  const { basis, journal, intent } = assignment;
+  request: Signing,
+): Promise<Conclusion> {
+  const { project, store, journal, warn } = change;
   const { judged, subject } = outcome;
-  const result = resultOf(workspace, basis, outcome);
+  const result = resultOf(change, outcome);
   if (!judged || !subject) return result;
 
   const { verdict } = judged;
-  const file = bundleFileFor(project, verdict, outFileOf(project, request));
+  const file = bundleFileFor(project, verdict, change.out);
   // A bundle may have come back since this doubt was first given, as after `git checkout`.
-  if (isDoubt(verdict)) {
-    await withdrawPasses(workspace, new EarlierWork(workspace, assignment).stored, verdict, basis.target);
-    await withdrawMergedPasses(workspace, verdict, subject);
-  }
+  if (isDoubt(verdict)) await withdrawPasses(change, subject, verdict);
   await keepSignatures(store, verdict, file);
-  const unsigned = await trySigning(workspace, verdict, request);
-  const { verification, content } = await verifyStored(workspace, basis, verdict, subject);
-  const ending: Ending = { ...result, verdict, verification };
-  ending.page = await tryKeepingPage(workspace, basis, verdict, verification);
+  const unsigned = await trySigning(change, verdict, request);
+  const { verification, content } = await verifyStored(change, verdict, subject);
+  const conclusion: Conclusion = { ...result, verdict, verification };
+  conclusion.page = await tryKeepingPage(change, verdict, verification);
 
-  if (isPass(verdict)) {
+  if (isPass(verdict) || change.out) {
     // It is noted first, so that a later FAIL finds the bundle even after a kill.
     await journal.add(store, { type: 'bundled', verdict: verdict.artifact_digest, file });
-    await writePass(workspace, assignment, subject, file, content);
-    await warnOfGate(workspace, intent, tracker.rules, subject);
-    ending.bundle = { file, addFlags: await addFlagsFor(project, file, warn) };
+    await writeBundleFile(project, file, content);
   }
-  if (!unsigned) return ending;
+  if (isPass(verdict)) {
+    await removeReplaced(change, subject, file);
+    await warnOfGate(change, subject);
+    conclusion.bundle = { file, addFlags: await addFlagsFor(project, file, warn) };
+  }
+  if (!unsigned) return conclusion;
   const signing = shellLine(['ao-evidence', 'sign', file, '--key', 'FILE']);
-  warn(`The verdict was stored, and not signed.${ending.bundle ? ` Sign its bundle with \`${signing}\`.` : ''}`);
+  warn(`The verdict was stored, and not signed.${conclusion.bundle ? ` Sign its bundle with \`${signing}\`.` : ''}`);
   if (!request.signal?.aborted) throw unsigned.error;
-  return { ...ending, stopReason: 'cancelled' };
+  return { ...conclusion, stopReason: 'cancelled' };
 }

@@ -3,15 +3,14 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { exemptMatcher } from '../../lib/contracts/settings.ts';
 import { storePath } from '../../lib/contracts/store-layout.ts';
-import type { FixedIntent } from '../../lib/loop/fixed-intent.ts';
 import { holdsIntent } from '../../lib/policy/change.ts';
-import type { ChangeRules } from '../change/rules.ts';
 import type { FileChange } from '../change/subject.ts';
 import { linesOf, tryGit } from '../git/command.ts';
-import type { Workspace } from '../project/workspace.ts';
+import type { CommandContext } from '../project/context.ts';
+import type { OpenChange } from './open-change.ts';
 
 /** A commit would hold only the submodule's own last commit, and so does the clean checkout. */
-async function warnOfSubmodules({ project: { repository, top }, warn }: Workspace) {
+async function warnOfSubmodules({ project: { repository, top }, warn }: CommandContext) {
   if (!repository || !existsSync(join(top, '.gitmodules'))) return;
   const script = 'test -z "$(git status --porcelain)" || echo "$displaypath"';
   const { stdout } = await tryGit(repository, ['submodule', '--quiet', 'foreach', script]);
@@ -21,10 +20,10 @@ async function warnOfSubmodules({ project: { repository, top }, warn }: Workspac
 }
 
 /** The intent's file and the ledger are left out of the change here, and by the gate only on conditions. */
-export async function warnOfGate(workspace: Workspace, intent: FixedIntent, rules: ChangeRules, subject: FileChange) {
-  const { project, store, warn } = workspace;
+export async function warnOfGate(change: OpenChange, subject: FileChange) {
+  const { project, store, intent, settings, warn } = change;
   if (!project.repository) return;
-  await warnOfSubmodules(workspace);
+  await warnOfSubmodules(change);
   const { path, after } = subject.outline.intentFile ?? {};
   if (path && after && !holdsIntent(await subject.snapshot.read(after, path), intent.bytes)) {
     const stored = store.locate(storePath('intent', intent.digest));
@@ -32,7 +31,7 @@ export async function warnOfGate(workspace: Workspace, intent: FixedIntent, rule
       `${path} does not hold the intent that was judged, so the gate would refuse it. Leave it out of the commit, or replace it with ${stored}.`,
     );
   }
-  const { ledgerPath, settings } = rules;
+  const ledgerPath = change.ownPaths.ledger;
   const isChanged = subject.snapshot.differences.some((difference) => difference.path === ledgerPath);
   if (ledgerPath && isChanged && !exemptMatcher(settings)(ledgerPath)) {
     warn(`No verdict covers the ledger ${ledgerPath}, so the gate would refuse it. Add it to "exempt", or ignore it.`);

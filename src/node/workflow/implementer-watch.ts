@@ -1,18 +1,19 @@
-// Records what an implementer does to the things that it is judged by: the intent, the target, the settings and the tests.
+// Records what an implementer does to the things that it is judged by: the intent, the target, the settings, the tests
+// and the validators' scripts.
 import { storePath } from '../../lib/contracts/store-layout.ts';
 import type { Difference } from '../../lib/policy/change.ts';
 import type { Snapshot } from '../change/snapshot.ts';
 import { sha256 } from '../disk/hasher.ts';
 import { findCommit } from '../git/revisions.ts';
-import { settingsNow } from '../journal/basis.ts';
 import { changedTests } from '../journal/given-tests.ts';
 import { Journal } from '../journal/journal.ts';
+import { JudgeEdits } from '../journal/judge-edits.ts';
+import { settingsNow } from '../journal/users-settings.ts';
 import { readAgain } from '../project/intent-file.ts';
-import type { Workspace } from '../project/workspace.ts';
-import type { Assignment } from './prepare.ts';
+import type { OpenChange } from './open-change.ts';
 
 /** A text that the intent's file is given while an implementer runs gets no allowance of its own. */
-async function shareAllowance({ project, store }: Workspace, { journal }: Assignment, text: Uint8Array) {
+async function shareAllowance({ project, store, journal }: OpenChange, text: Uint8Array) {
   const digest = sha256(text);
   if (digest === journal.intentDigest) return;
   await store.put({ path: storePath('intent', digest), content: text });
@@ -21,34 +22,27 @@ async function shareAllowance({ project, store }: Workspace, { journal }: Assign
   await journal.add(store, { type: 'shares', intent: digest, isThisTheEdit: false });
 }
 
-/** `start` is the files as the command found them, and `givenTests` the user's own among them. */
-export function watchImplementer(
-  workspace: Workspace,
-  assignment: Assignment,
-  start: Snapshot,
-  givenTests: Difference[],
-) {
-  const { project } = workspace;
-  const { journal, file, basis, unfinished, earlier } = assignment;
-  const { target } = basis;
-  const run = {
-    intent: journal.intentDigest,
-    intentFile: file,
-    user: { target, base: start.baseId, settings: basis.usersSettings, tests: givenTests },
-  };
+/** `givenTests` are the user's own edits to the tests. `judgeFiles` are the validators' files that no commit holds. */
+export function watchImplementer(change: OpenChange, givenTests: Difference[], judgeFiles: readonly string[]) {
+  const { project, journal, intentFile, target, unfinished, earlierRun } = change;
+  const user = { target, base: change.start.baseId, settings: change.settingsFile, tests: givenTests };
+  const run = { intent: journal.intentDigest, intentFile, user };
+  const judgeEdits = new JudgeEdits(change);
   // A run that was killed left its edits unrecorded.
-  let hasUnrecordedEdits = Boolean(earlier?.isSameWork && !earlier.left);
+  let hasUnrecordedEdits = Boolean(earlierRun?.isSameWork && !earlierRun.left);
 
   return {
     async launch<Result>(launch: () => Promise<Result>) {
-      const before = readAgain(file);
-      unfinished.replace(journal, file, run);
+      const before = readAgain(intentFile);
+      unfinished.replace(journal, intentFile, run);
       hasUnrecordedEdits = true;
+      judgeEdits.watch(judgeFiles);
       try {
         return await launch();
       } finally {
-        const now = readAgain(file);
-        if (now && before && Buffer.compare(now, before) !== 0) await shareAllowance(workspace, assignment, now);
+        judgeEdits.settle();
+        const now = readAgain(intentFile);
+        if (now && before && Buffer.compare(now, before) !== 0) await shareAllowance(change, now);
       }
     },
 
@@ -59,12 +53,10 @@ export function watchImplementer(
       const left = {
         target: target && commit ? { name: target.name, commit } : undefined,
         settings: settingsNow(project),
-        tests: changedTests(snapshot, basis.settings),
+        tests: changedTests(snapshot, change.settings),
       };
-      unfinished.replace(journal, file, { ...run, left });
+      unfinished.replace(journal, intentFile, { ...run, left });
       hasUnrecordedEdits = false;
     },
   };
 }
-
-export type ImplementerWatch = ReturnType<typeof watchImplementer>;

@@ -1,16 +1,14 @@
 // `validate --dry-run`: what would be judged, and how. It launches nothing and writes nothing.
 import type { Intent } from '../../lib/contracts/intent.ts';
-import { exemptMatcher, reasonToRun } from '../../lib/contracts/settings.ts';
+import { exemptMatcher, planChecks } from '../../lib/contracts/settings.ts';
 import { briefOf, requireCriteria } from '../../lib/loop/fixed-intent.ts';
 import { kindOfChange } from '../../lib/policy/change.ts';
 import { skippedChecks } from '../change/measure.ts';
 import { hasCleanCheckout } from '../checks/programs.ts';
-import { withScratch } from '../disk/scratch.ts';
-import { collectWarnings } from '../observer.ts';
+import type { ReadingContext } from '../project/context.ts';
 import { readIntent } from '../project/intent-file.ts';
-import { withProject } from '../project/project.ts';
-import { storeFolder } from '../project/store.ts';
-import { assign, refuseBaseManifestInGit, withChange } from './prepare.ts';
+import { withReadingContext } from './context.ts';
+import { openChange, type OpenChange } from './open-change.ts';
 import type { WorkflowRequest } from './request.ts';
 
 export interface Preview extends ReturnType<typeof briefOf> {
@@ -22,53 +20,39 @@ export interface Preview extends ReturnType<typeof briefOf> {
   checks: { id: string; command: string[]; selected: boolean; reason: string }[];
 }
 
-export function previewValidation(request: WorkflowRequest): Promise<Preview> {
-  const { warn } = collectWarnings(request.observer);
-  return withProject(request, async (project) => {
-    refuseBaseManifestInGit(project, request.baseManifest);
-    const given = await readIntent(request.intent, project.cwd);
-    const { intent } = given;
-    requireCriteria(intent, given.name);
-    const assignment = await assign(
-      { project, storeFolder: storeFolder(project, request.evidenceRoot), warn },
-      given,
-      request.base,
-    );
-    const { settings } = assignment.basis;
-
-    return withScratch('ao-evidence-preview-', (scratch) =>
-      withChange({ project, scratch }, assignment, request, async (tracker): Promise<Preview> => {
-        const subject = await tracker.capture(intent);
-        const [isExempt, outside] = [exemptMatcher(settings), new Set(subject?.outsideScope)];
-        const selecting = subject?.changedPaths.filter((path) => !isExempt(path)) ?? [];
-        const dead = (subject ? await skippedChecks(subject, settings) : []).filter((each) => each.matches_no_file);
-        const whySkipped = (id: string) =>
-          dead.some((each) => each.id === id)
-            ? 'its paths match no file of the project'
-            : 'no changed path matches its paths';
-        return {
-          title: intent.title,
-          ...briefOf(intent),
-          passed_over: intent.passedOver,
-          changes: (subject?.outline.differences ?? []).map((difference) => {
-            const { path } = difference;
-            return {
-              path,
-              change: kindOfChange(difference),
-              exempt: isExempt(path),
-              outside_write_scope: outside.has(path),
-            };
-          }),
-          place: hasCleanCheckout(project, settings) ? 'clean-checkout' : 'in-place',
-          checks: settings.checks.map((check) => {
-            const { id, run: command, tier } = check;
-            if (tier === 'full')
-              return { id, command, selected: false, reason: 'it runs only under `gate check --full`' };
-            const reason = reasonToRun(check, selecting);
-            return { id, command, selected: reason !== undefined, reason: reason ?? whySkipped(id) };
-          }),
-        };
-      }),
-    );
+export async function previewValidation(request: WorkflowRequest): Promise<Preview> {
+  const { preview } = await withReadingContext(request, async (context) => {
+    const given = await readIntent(request.intent, context.project.cwd);
+    requireCriteria(given.intent, given.intentName);
+    return { preview: await previewOf(await openChange(context, given, request)) };
   });
+  return preview;
+}
+
+async function previewOf({
+  project,
+  intent,
+  settings,
+  start,
+  subjectIn,
+}: OpenChange<ReadingContext>): Promise<Preview> {
+  const subject = await subjectIn(start);
+  const [isExempt, outside] = [exemptMatcher(settings), new Set(subject?.outsideScope)];
+  const dead = (subject ? await skippedChecks(subject, settings) : []).filter((each) => each.matches_no_file);
+  return {
+    title: intent.title,
+    ...briefOf(intent),
+    passed_over: intent.passedOver,
+    changes: (subject?.outline.differences ?? []).map((difference) => {
+      const { path } = difference;
+      return { path, change: kindOfChange(difference), exempt: isExempt(path), outside_write_scope: outside.has(path) };
+    }),
+    place: hasCleanCheckout(project, settings) ? 'clean-checkout' : 'in-place',
+    checks: planChecks(settings, subject?.changedPaths ?? []).map(({ check: { id, run }, isSelected, reason }) => ({
+      id,
+      command: run,
+      selected: isSelected,
+      reason: dead.some((each) => each.id === id) ? 'its paths match no file of the project' : reason,
+    })),
+  };
 }

@@ -12,7 +12,7 @@ export interface WorkflowRequest extends ProjectRequest {
   intent: string | Uint8Array;
   /** Without Git: the manifest of the folder before the change. */
   baseManifest?: Manifest;
-  /** Where a PASS's bundle goes, in place of `.evidence/`. */
+  /** Where the bundle goes, whatever the result. Without it only a PASS gets one, in `.evidence/`. */
   out?: string;
   /** An SSH key, as Git's `user.signingkey` takes one, to sign the verdict with. */
   sign?: string;

@@ -1,21 +1,19 @@
+import { signaturePath, storedBytes } from '../../lib/contracts/store-layout.ts';
 import type { Verdict } from '../../lib/contracts/verdict-schema.ts';
 import { packBundle } from '../../lib/create/bundle.ts';
 import { createWaiver } from '../../lib/create/waiver.ts';
 import { EvidenceError } from '../../lib/errors.ts';
+import { emptyIntent } from '../../lib/loop/fixed-intent.ts';
 import { findSigner, parseAllowedSigners, type SigningKey } from '../../lib/signatures/index.ts';
-import { signaturePath, storedBytes } from '../../lib/contracts/store-layout.ts';
-import { subjectOf } from '../change/subject.ts';
-import { ChangeTracker, sourceFor } from '../change/tracker.ts';
 import type { Repository } from '../git/repository.ts';
-import { resolveTarget, type Target } from '../git/revisions.ts';
 import { GitTree } from '../git/tree.ts';
 import { addFlagsFor } from '../project/add-flags.ts';
-import { settingPath } from '../project/project.ts';
-import { settingsInForce, workingSettingsFile, type SettingsInForce } from '../project/settings.ts';
-import type { Workspace } from '../project/workspace.ts';
+import type { CommandContext } from '../project/context.ts';
 import { signVerdict } from '../signing/sign.ts';
 import { bundleFileFor, writeBundleFile } from './bundles.ts';
-import { outFileOf, withWorkspace } from './prepare.ts';
+import { addToOwnLedger } from './callbacks.ts';
+import { withCommandContext } from './context.ts';
+import { type OpenChange, openChange, requireSubject } from './open-change.ts';
 import type { WorkflowRequest, WorkflowResult } from './request.ts';
 
 export interface WaiveRequest extends Omit<WorkflowRequest, 'intent' | 'baseManifest' | 'timeoutSeconds'> {
@@ -39,53 +37,37 @@ export interface Waiver {
 const refusal = (message: string, hint: string) => new EvidenceError('request.invalid', message, { hint });
 
 /** Why the gate would not take this key's word, if it would not. */
-async function keyFault(repository: Repository, target: Target, inForce: SettingsInForce, key: SigningKey) {
-  const { waivers: path } = inForce.settings;
-  if (path === undefined || inForce.fromWorkingCopy === 'all') return `${target.name} does not set "waivers".`;
-  const list = await new GitTree(repository.objects, target.commit).readFile(path);
-  if (!list) return `${target.name} lacks ${path}.`;
+async function keyFault(repository: Repository, { settings, settingsCommit, target }: OpenChange, key: SigningKey) {
+  const [path, name] = [settings.waivers, target?.name ?? ''];
+  if (path === undefined || !settingsCommit) return `${name} does not set "waivers".`;
+  const list = await new GitTree(repository.objects, settingsCommit).readFile(path);
+  if (!list) return `${name} lacks ${path}.`;
   try {
     const signer = findSigner(parseAllowedSigners(new TextDecoder().decode(list)), key);
-    return signer.status === 'allowed' ? undefined : `${path} on ${target.name}: ${signer.reason}`;
+    return signer.status === 'allowed' ? undefined : `${path} on ${name}: ${signer.reason}`;
   } catch (error) {
-    if (error instanceof EvidenceError) return `${path} on ${target.name}: ${error.message}`;
+    if (error instanceof EvidenceError) return `${path} on ${name}: ${error.message}`;
     throw error;
   }
 }
 
-async function waive(workspace: Workspace, request: WaiveRequest): Promise<Omit<Waiver, 'warnings'>> {
-  const { project, store, scratch, signal, warn } = workspace;
+async function waive(context: CommandContext, request: WaiveRequest): Promise<Omit<Waiver, 'warnings'>> {
+  const { project, store, signal, warn } = context;
   const { repository } = project;
   if (!repository) throw refusal('A waiver is for the gate, which needs Git.', 'Run it in the project’s repository.');
-  const target = await resolveTarget(repository, request.base);
-  const inForce = await settingsInForce(project, target, workingSettingsFile(project));
-  const out = outFileOf(project, request);
-
-  const source = sourceFor(project, inForce, scratch);
-  const subject = await ChangeTracker.over(source, { project, inForce, own: { out } }, ({ start, rules }) =>
-    subjectOf(start, rules),
-  );
-  if (!subject) {
-    const message = `Nothing but evidence differs from the base on ${target.name}, so there is no change to waive.`;
-    throw new EvidenceError('change.empty', message, {
-      hint: 'Make the change first, or name its target with --base.',
-    });
-  }
+  const change = await openChange(context, { intent: await emptyIntent(), intentName: '' }, request);
+  const subject = await requireSubject(change, 'waive');
 
   // It is signed before it is stored, so that a key that fails leaves nothing behind.
   const { verdict, files } = await createWaiver(request.reason, subject);
   const { signature, key } = await signVerdict(storedBytes(verdict), request.sign, { cwd: project.cwd, signal });
   files.push({ path: signaturePath(verdict.artifact_digest), content: signature });
   for (const file of files) await store.put(file);
-  const file = bundleFileFor(project, verdict, out);
+  const file = bundleFileFor(project, verdict, change.out);
   await writeBundleFile(project, file, (await packBundle(files)).content);
 
-  const { ledger } = inForce.settings;
-  if (ledger) {
-    const { recordVerdict } = await import('../ledger/add.ts');
-    (await recordVerdict(settingPath(project, ledger), verdict)).warnings.forEach(warn);
-  }
-  const fault = await keyFault(repository, target, inForce, key);
+  await addToOwnLedger(change, verdict);
+  const fault = await keyFault(repository, change, key);
   if (fault) warn(`The gate will not accept this waiver. ${fault}`);
   const bundle = { file, addFlags: await addFlagsFor(project, file, warn) };
   return { verdict, fingerprint: key.fingerprint, changedPaths: subject.changedPaths, bundle };
@@ -106,5 +88,5 @@ async function waive(workspace: Workspace, request: WaiveRequest): Promise<Omit<
 export async function waiveChange(request: WaiveRequest): Promise<Waiver> {
   if (!request.reason.trim()) throw refusal('The reason is blank.', 'Say why this change goes unjudged.');
   if (!request.sign) throw refusal('A waiver must be signed.', 'Name a key that the target’s "waivers" file lists.');
-  return withWorkspace(request, (workspace) => waive(workspace, request));
+  return withCommandContext(request, (context) => waive(context, request));
 }

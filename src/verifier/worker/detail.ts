@@ -1,10 +1,10 @@
+import { changesBetween } from '../../lib/contracts/changes.ts';
 import { passageFinder } from '../../lib/contracts/intent/passage.ts';
 import type { Verdict } from '../../lib/contracts/verdict-schema.ts';
 import { describeCoverage } from '../../lib/report/answers.ts';
-import { summarisedVerdict } from '../../lib/report/summary.ts';
+import { summarisedVerdict } from '../../lib/report/standing-record.ts';
 import type { SummaryLine } from '../../lib/report/summary-line.ts';
 import { verdictLines } from '../../lib/report/verdict-lines.ts';
-import { changesBetween } from '../../lib/contracts/changes.ts';
 import type { ManifestRecord, VerdictRecord, Verification } from '../../lib/report/verification.ts';
 import { INTENT_CHARACTERS, intentView } from '../../lib/review/intent-view.ts';
 import { shorten } from '../../lib/wording.ts';

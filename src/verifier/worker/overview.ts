@@ -1,10 +1,11 @@
 // Turns a verification's summary into what the page's main thread gets, with its long lists left in the worker.
 import { differenceOf } from '../../lib/report/agreement.ts';
 import { linkTo } from '../../lib/report/share-url.ts';
-import { summarise, summarisedVerdict } from '../../lib/report/summary.ts';
+import { summarisedVerdict } from '../../lib/report/standing-record.ts';
+import { summarise } from '../../lib/report/summary.ts';
+import type { Verification } from '../../lib/report/verification.ts';
 import { isIn, type Check } from '../../lib/rules/check.ts';
 import type { Input } from '../../lib/sources/input.ts';
-import type { Verification } from '../../lib/report/verification.ts';
 import { shorten } from '../../lib/wording.ts';
 import { detailOf, lineList, manifestView } from './detail.ts';
 import type { Lists } from './lists.ts';

@@ -250,8 +250,8 @@ describe('what was supplied and not used is named', () => {
         (each) => storeEntries({ verdict: each, manifest, intent: INTENT })[0],
       ),
     );
-    const { notes } = await summaryOf([...loose, tree, store], { expect: verdict.artifact_digest });
-    expect(notes[0]).toContain('The same files were also judged FAIL');
+    const summary = await summaryOf([...loose, tree, store], { expect: verdict.artifact_digest });
+    expect(summary).toMatchObject({ status: 'FAIL', exitCode: 4, lead: expect.stringContaining('still stands') });
   });
 });
 

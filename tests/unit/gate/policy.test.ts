@@ -53,11 +53,6 @@ describe('the gate passes', () => {
       { judged: [judge(), judge({ head: moved('3'), fields: { verdict: 'FAIL' } })] },
     ],
     [
-      'a PASS beside a FAIL for another intent',
-      { judged: [judge(), judge({ intent: 'Other', fields: { verdict: 'FAIL' } })] },
-    ],
-    ['a PASS beside a NOT_PROVEN', { judged: [judge(), judge({ fields: { verdict: 'NOT_PROVEN' } })] }],
-    [
       'an older PASS, where the latest is of other files',
       { judged: [judge(), judge({ head: moved('3'), fields: { validated_at: '2027-01-01T00:00:00Z' } })] },
     ],

@@ -160,7 +160,9 @@ export async function gate({
     settings: settingsSchema.parse({ ...SETTINGS, ...settings }),
     commitAuthors: async () => [],
     mergeText,
-    isInitFile: (path) => path === 'init.yml',
+    firstParentsSince: async function* () {
+      yield { commit: TIP, parent: BASE_COMMIT };
+    },
     differences: differencesBetween(base, withBundles),
     read: async (entry) => bytesOf(entry),
     head: memoryFolder('HEAD', filesOf(withBundles)),

@@ -162,10 +162,10 @@ describe('a change to the settings', () => {
 
   test('a file of `init` is within any write scope only on a branch from before the settings', async () => {
     const adding = (from) => {
-      const head = { ...from, 'init.yml': 'x' };
+      const head = { ...from, '.github/allowed_signers': 'x' };
       return endOf({ base: from, head, judged: [judge({ base: from, head })] });
     };
-    expect([await adding(BASE), await adding(base)]).toEqual([[0], [1, 'failed gate.scope init.yml']]);
+    expect([await adding(BASE), await adding(base)]).toEqual([[0], [1, 'failed gate.scope .github/allowed_signers']]);
   });
 });
 

@@ -45,7 +45,10 @@ describe('an earlier PASS', () => {
   });
 
   test('is withdrawn by a validator’s FAIL', async () => {
-    expect(await passedThen((project) => project.validate(), 'FAIL')).toEqual(['FAIL refused', 'validate implement']);
+    expect(await passedThen((project) => project.validate({ again: true }), 'FAIL')).toEqual([
+      'FAIL refused',
+      'validate implement',
+    ]);
   });
 
   test('is withdrawn by a check that has failed since', async () => {
@@ -53,11 +56,11 @@ describe('an earlier PASS', () => {
     const project = projectOf({ files: 'a', subject, implement: refuse, onCheck: () => ({ exit_code }) });
     await project.validate();
     exit_code = 1;
-    await project.validate();
+    await project.validate({ again: true });
     expect(endOf(await project.run())).toBe('FAIL refused');
   });
 
-  test('does not outweigh a FAIL of files that differ from its own only in an exempt path', async () => {
+  test('that cites a FAIL stands, as at the gate, whatever an exempt path holds afterwards', async () => {
     const project = projectOf({
       files: 'a',
       subject: SAME_MANIFEST,
@@ -68,10 +71,7 @@ describe('an earlier PASS', () => {
     project.files = 'a with docs';
     expect((await project.validate()).status).toBe('PASS');
     project.files = 'a';
-    expect([endOf(await project.validate()), endOf(await project.run())]).toEqual([
-      'FAIL not_converged',
-      'FAIL refused',
-    ]);
+    expect([endOf(await project.validate()), endOf(await project.run())]).toEqual(['PASS converged', 'PASS converged']);
   });
 });
 

@@ -91,7 +91,7 @@ describe('the decision table', () => {
     expect((await judge('good')).report).toEqual(report);
     await judge('good', { again: true });
     expect((await judge('good')).judged.verdict.evidence_refs.join()).toContain(report.verdict_digest);
-    expect(roles()).toBe('validate validate validate validate');
+    expect(roles()).toBe('validate validate validate');
   });
 });
 

@@ -142,10 +142,10 @@ test('a checkout whose working tree is gone is removed', async () => {
   project.sh(`${SOLVE}; git worktree add -q ../linked; cd ../linked; ${SOLVE}`);
   const checkouts = () => readdirSync(join(project.home, '.cache/ao-evidence/checkouts')).length;
   await project.validate({ cwd: join(project.home, 'linked') });
-  await project.validate();
+  await project.validate({ again: true });
   expect(checkouts()).toBe(2);
   project.sh('git worktree remove --force ../linked');
-  await project.validate();
+  await project.validate({ again: true });
   expect(checkouts()).toBe(1);
 });
 

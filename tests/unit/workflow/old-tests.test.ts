@@ -14,7 +14,7 @@ test('a fix with a new test is run on the head, the base, the old tests and the 
   const project = tested();
   project.sh(`${SOLVE}; ${NEW_TEST}`);
   const facts = await factsOf(await project.validate());
-  await project.validate();
+  await project.validate({ again: true });
   expect(project.read('runs').trim().split('\n')).toEqual(['2 2', '1 1', '2 1', '1 2', '2 2', '2 1', '1 2']);
   expect(facts).toMatchObject({
     place: 'clean-checkout',
@@ -131,7 +131,7 @@ test('a base that failed by chance, with no count, is run again by the next comm
   project.sh(`${SOLVE}; touch ~/down`);
   await project.validate();
   project.sh('rm ~/down');
-  expect((await factsOf(await project.validate())).checks[0].tests.base.counts.passed).toBe(1);
+  expect((await factsOf(await project.validate({ again: true }))).checks[0].tests.base.counts.passed).toBe(1);
 });
 
 test('an install that only makes a file executable alters nothing', async () => {

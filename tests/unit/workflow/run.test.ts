@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { planGateChecks, runGateChecks } from '../../../src/node/gate/check.ts';
-import { projectStatus } from '../../../src/node/journal/status.ts';
+import { projectStatus } from '../../../src/node/workflow/status.ts';
 import { writeFiles } from '../../support/repository.ts';
 import { answer, COUNT_CHECK, makeProject, SOLVE, TASK, unpack } from '../../support/workflow.ts';
 

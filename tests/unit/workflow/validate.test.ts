@@ -163,7 +163,7 @@ test('a FAIL withdraws each bundle of the PASS before it', async () => {
   project.sh(SOLVE);
   const passes = [await project.validate(), await project.validate({ out: '../e.tar.gz' })];
   project.script({ validate: REJECT });
-  await project.validate();
+  await project.validate({ again: true });
   expect(passes.map(({ bundle }) => existsSync(bundle.file))).toEqual([false, false]);
   expect((await project.run({ repairRounds: 0 })).status).toBe('FAIL');
 });

@@ -1,5 +1,6 @@
 // Bundles: on their own, inside a CI artifact, and kept in a project.
 import { gzip } from 'pako';
+import { contentOf } from '../../../lib/inputs/scenario.ts';
 import { about } from '../kit/about.ts';
 import { tar, zip } from '../kit/archives.ts';
 import {
@@ -17,7 +18,6 @@ import {
   type SealedVerdict,
 } from '../kit/evidence.ts';
 import { file, folder, loose, sha256, stored, under, type Entry } from '../kit/files.ts';
-import { contentOf } from '../../../lib/inputs/scenario.ts';
 
 const verdict = about('chain.verdict');
 const content = about('subject.content');
@@ -75,10 +75,9 @@ export const bundleVectors = [
   ),
   verdict.ok(
     'earlier-in-store',
-    'In a store, every verdict counts',
+    'In a store too, a verdict that a PASS cites is history',
     [folder('store', layOut([FAILED, AGAIN], MANIFEST)), project()],
     'consistent',
-    { verdicts: ['FAIL', 'PASS'] },
   ),
   extra.fails(
     'no-bundle',

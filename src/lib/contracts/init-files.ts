@@ -1,7 +1,7 @@
 // Where `init` writes, from the project's top.
-import { ROLES, type Role } from '../../lib/contracts/settings-schema.ts';
-import { SETTINGS_FILE } from '../../lib/contracts/settings.ts';
-import { COMMAND_COPY_FILE, WORKFLOW_FILE } from '../../lib/contracts/store-layout.ts';
+import { ROLES, type Role } from './settings-schema.ts';
+import { SETTINGS_FILE } from './settings.ts';
+import { COMMAND_COPY_FILE, WORKFLOW_FILE } from './store-layout.ts';
 
 export const SIGNERS_FILE = '.github/allowed_signers';
 export const COPY_ATTRIBUTES_FILE = COMMAND_COPY_FILE.replace(/[^/]*$/, '.gitattributes');
@@ -22,6 +22,3 @@ export const INIT_FILES: readonly string[] = [
   EXAMPLE_INTENT_FILE,
   ...Object.values(SKILL_FOLDERS).flatMap((folder) => ROLES.map((role) => skillPath(folder, role))),
 ];
-
-/** While the target branch has no settings, these are no breach of a write scope. */
-export const isInitFile = (path: string) => INIT_FILES.includes(path);

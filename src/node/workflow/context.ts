@@ -1,0 +1,76 @@
+// Starts and ends a command: the project, its lock, the store and a scratch folder.
+import { resolve } from 'node:path';
+import { removeLeftScratch, withScratch } from '../disk/scratch.ts';
+import { collectWarnings } from '../observer.ts';
+import type { CommandContext, ReadingContext } from '../project/context.ts';
+import { lockWorkingTree } from '../project/lock.ts';
+import { withProject, type Project } from '../project/project.ts';
+import { openStore, storeFolder } from '../project/store.ts';
+import { checkBundleWritable } from './bundles.ts';
+import { environmentFor } from './environment.ts';
+import type { WorkflowRequest } from './request.ts';
+
+/** A signal that the caller's own sets off, or the time limit. */
+function limited({ signal, timeoutSeconds }: Pick<WorkflowRequest, 'signal' | 'timeoutSeconds'>) {
+  const controller = new AbortController();
+  const cancel = () => controller.abort(signal?.reason);
+  const timeOut = () => controller.abort(new DOMException('The time limit was reached.', 'TimeoutError'));
+  const timer = timeoutSeconds === undefined ? undefined : setTimeout(timeOut, timeoutSeconds * 1000);
+  signal?.addEventListener('abort', cancel);
+  if (signal?.aborted) cancel();
+  function release() {
+    clearTimeout(timer);
+    signal?.removeEventListener('abort', cancel);
+  }
+  return { signal: controller.signal, release };
+}
+
+export const outFileOf = ({ cwd }: Project, out?: string) => out && resolve(cwd, out);
+
+type Request = Omit<WorkflowRequest, 'intent'>;
+
+async function inScratch<Result extends object>(
+  project: Project,
+  prefix: string,
+  request: Request,
+  use: (context: ReadingContext) => Promise<Result>,
+) {
+  const { warn, warnings } = collectWarnings(request.observer);
+  const toClose: ReadingContext['toClose'] = [];
+  const known = { project, storeFolder: storeFolder(project, request.evidenceRoot), toClose, warn };
+  const close = () => Promise.all(toClose.map((each) => each.close()));
+  return { ...(await withScratch(prefix, (scratch) => use({ ...known, scratch }).finally(close))), warnings };
+}
+
+export function withReadingContext<Result extends object>(
+  request: Request,
+  use: (context: ReadingContext) => Promise<Result>,
+) {
+  return withProject(request, (project) => inScratch(project, 'ao-evidence-read-', request, use));
+}
+
+/** Calls `use` once the key can sign, and the store and the bundle can be written. */
+export function withCommandContext<Result extends object>(
+  request: Request,
+  use: (context: CommandContext) => Promise<Result>,
+) {
+  const { observer, sign } = request;
+  const { signal, release } = limited(request);
+  async function start(context: ReadingContext) {
+    const { project } = context;
+    if (sign !== undefined) await (await import('../signing/index.ts')).checkSigningKey(sign, { cwd: project.cwd });
+    const store = openStore(project, request.evidenceRoot);
+    await checkBundleWritable(project, outFileOf(project, request.out));
+    return use({ ...context, store, storeFolder: store.root, env: environmentFor(project, sign), signal, observer });
+  }
+  return withProject(request, async (project) => {
+    const unlock = await lockWorkingTree(project);
+    try {
+      const prefix = `ao-evidence-run-${project.treeId}-`;
+      removeLeftScratch(prefix);
+      return await inScratch(project, prefix, request, start);
+    } finally {
+      unlock();
+    }
+  }).finally(release);
+}

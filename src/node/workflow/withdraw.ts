@@ -1,0 +1,76 @@
+// Removes the bundle of each PASS that no longer stands, so that it cannot reach a pull request.
+import { readdirSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { readEvidence } from '../../lib/contracts/reading.ts';
+import { isPass, hasSameFiles, standingAmong } from '../../lib/contracts/standing.ts';
+import { BUNDLE_FOLDER, isBundlePath, storePath } from '../../lib/contracts/store-layout.ts';
+import type { Verdict } from '../../lib/contracts/verdict-schema.ts';
+import type { BundleContent } from '../../lib/inputs/bundle.ts';
+import { type Sides, findCleanMerges, listsMergedFiles } from '../../lib/policy/clean-merge.ts';
+import type { FileChange } from '../change/subject.ts';
+import { nodeHasher } from '../disk/hasher.ts';
+import { git, linesOf } from '../git/command.ts';
+import { textMerger } from '../git/merge-text.ts';
+import type { Target } from '../git/revisions.ts';
+import { isInHistory } from '../git/revisions.ts';
+import { GitTree } from '../git/tree.ts';
+import type { Project } from '../project/project.ts';
+import { statOf, bundleAt, removeBundle } from './bundles.ts';
+import type { OpenChange } from './open-change.ts';
+
+async function workingTreesOf({ repository, top }: Project): Promise<string[]> {
+  const lines = repository ? linesOf(await git(repository, ['worktree', 'list', '--porcelain'])) : [];
+  return [
+    top,
+    ...lines.filter((line) => line.startsWith('worktree ')).map((line) => resolve(line.slice('worktree '.length))),
+  ];
+}
+
+/** The bundles under `.evidence/` in each of the project's working trees, but for those that the target has already. */
+async function unmergedBundles(project: Project, target?: Target): Promise<string[]> {
+  const merged = project.repository && target && new GitTree(project.repository.objects, target.commit);
+  const files: string[] = [];
+  for (const top of await workingTreesOf(project)) {
+    const names = statOf(join(top, BUNDLE_FOLDER))?.isDirectory() ? readdirSync(join(top, BUNDLE_FOLDER)) : [];
+    for (const path of names.map((name) => `${BUNDLE_FOLDER}/${name}`).filter(isBundlePath)) {
+      if (!(await merged?.entry(path))) files.push(join(top, path));
+    }
+  }
+  return files;
+}
+
+/** The gate takes a PASS for files into which the target has been merged since, so they count as the same files. */
+async function coversByMerge({ repository }: Project, pass: Verdict, bundle: BundleContent, subject: FileChange) {
+  const { snapshot, manifest } = subject;
+  const bytes = bundle.files.get(storePath('manifest', pass.subject_manifest_digest));
+  const reading = bytes && (await readEvidence(bytes, nodeHasher));
+  if (!repository || reading?.kind !== 'manifest' || !reading.manifest) return false;
+  const sides: Sides = {
+    commits: { mergeBase: snapshot.baseId },
+    isInHistory: (commit, tip) => isInHistory(repository, commit, tip),
+    entryAt: (commit, path) => new GitTree(repository.objects, commit).entry(path),
+    entryAtHead: snapshot.entry,
+    read: snapshot.read,
+    mergeText: textMerger(repository.env),
+  };
+  const merges = await findCleanMerges(pass, reading.manifest, sides, nodeHasher);
+  return merges.length > 0 && listsMergedFiles(manifest, reading.manifest, merges);
+}
+
+/** `verdict` is one that has not passed the subject. */
+export async function withdrawPasses(change: OpenChange, subject: FileChange, verdict: Verdict): Promise<void> {
+  const { project, target, stored } = change;
+  const passes = (await stored.onFiles(verdict.subject_manifest_digest)).filter(isPass);
+  const noted = passes.flatMap((pass) => stored.journalOf(pass.acceptance_digest).notes('bundled', 'project'));
+  const elsewhere = noted.map(({ file }) => file).filter((file) => basename(dirname(file)) !== BUNDLE_FOLDER);
+  for (const file of new Set([...(await unmergedBundles(project, target)), ...elsewhere])) {
+    const bundle = await bundleAt(file);
+    if (!bundle) continue;
+    const onSameFiles = [verdict];
+    for (const pass of bundle.verdicts.filter(isPass)) {
+      if (hasSameFiles(pass, verdict) || (await coversByMerge(project, pass, bundle, subject))) onSameFiles.push(pass);
+    }
+    if (standingAmong(onSameFiles).withdrawn.size === 0) continue;
+    removeBundle(change, file, `This ${verdict.verdict} withdraws an earlier PASS of the same files`);
+  }
+}
