@@ -1,6 +1,6 @@
 // Reads what a tree holds as a store: verdicts, with the signatures and intent snapshots beside them.
 import { BUNDLE_FOLDER, isBundlePath, PROJECT_STORE, STORE_FOLDERS } from '../contracts/store-layout.ts';
-import { LIMITS } from '../limits.ts';
+import { BUFFER_BYTES, LIMITS } from '../limits.ts';
 import { addressIn, fileName, isAtOrUnder, joinPath, parentOf } from '../paths.ts';
 import { unchecked, type Check } from '../rules/check.ts';
 import type { RunContext } from '../run-context.ts';
@@ -39,7 +39,7 @@ const VERDICTS = foldersNamed(STORE_FOLDERS.verdict);
 const INTENTS = foldersNamed(STORE_FOLDERS.intent);
 const STORE_PARENTS = new Set([parentOf(PROJECT_STORE), PROJECT_STORE]);
 
-/** Under a pin, the other verdicts are only history. In a store of more than this many they are not read. */
+/** Under a pin, the other verdicts are only history. In a store of more than this many, most are not parsed. */
 const MOST_READ_AS_HISTORY = 100;
 
 /** The regular files in `folders`, and at the top, that `covers` accepts. */
@@ -63,12 +63,29 @@ function mayBeVerdictOrSignature(path: string): boolean {
 
 export const isStore = (store: StoreContents) => store.verdicts.length + store.invalidVerdicts.length > 0;
 
+/** The pinned verdict's files, and the verdicts on the same manifest, one of which may withdraw it. */
+async function bearingOn(pin: string, tree: Tree, paths: string[], context: RunContext): Promise<string[]> {
+  const pinned = paths.filter((path) => leadingDigest(fileName(path)) === pin);
+  const { documents } = await loadDocuments(
+    tree,
+    pinned.filter((path) => !signedName(path)),
+    context,
+  );
+  const manifest = documents.find(isOfKind('verdict'))?.reading.verdict?.subject_manifest_digest;
+  if (!manifest) return pinned.length > 0 ? pinned : paths;
+  const wanted = new Set(pinned);
+  await tree.read(paths, context, async (path, content) => {
+    if (content.size <= BUFFER_BYTES && new TextDecoder().decode(await content.read()).includes(manifest))
+      wanted.add(path);
+  });
+  return paths.filter((path) => wanted.has(path));
+}
+
 async function readStoreAt(place: Place, pin: string | undefined, context: RunContext): Promise<StoreContents> {
   const { tree, top } = place;
   const listed = await filesIn(place, VERDICTS, mayBeVerdictOrSignature, context);
   const isLarge = pin !== undefined && listed.paths.length > MOST_READ_AS_HISTORY;
-  const pinned = isLarge ? listed.paths.filter((path) => leadingDigest(fileName(path)) === pin) : [];
-  const paths = pinned.length > 0 ? pinned : listed.paths;
+  const paths = isLarge ? await bearingOn(pin, tree, listed.paths, context) : listed.paths;
   const verdictPaths = paths.filter((path) => signedName(path) === undefined);
   const { documents, problems } = await loadDocuments(tree, verdictPaths, context);
 
@@ -95,7 +112,7 @@ async function readStoreAt(place: Place, pin: string | undefined, context: RunCo
   const wanted = new Set(verdicts.map((file) => file.reading.verdict?.acceptance_digest));
   const isSnapshot = (path: string) => {
     const address = isAtOrUnder(path, INTENTS) ? addressIn(fileName(path), 'intent') : undefined;
-    return address !== undefined && (pinned.length === 0 || wanted.has(address));
+    return address !== undefined && (paths === listed.paths || wanted.has(address));
   };
   const snapshotFiles = await filesIn(place, INTENTS, isSnapshot, context);
   const snapshots = await hashTreeFiles(tree, snapshotFiles.paths, context);

@@ -1,4 +1,5 @@
 // What an intent's events add up to. The loop keeps no other state, so it can go on from any point.
+import { citedBases } from '../contracts/references.ts';
 import { digestsCitedBy, isDoubt, isPass, standingAmong } from '../contracts/standing.ts';
 import type { Verdict } from '../contracts/verdict-schema.ts';
 import { canonicalJson } from '../encoding/canonical.ts';
@@ -132,9 +133,15 @@ export class History {
     const doubt = open.findLast(({ verdict }) => verdict.verdict === 'FAIL') ?? open.at(-1);
     const last = (doubt ?? exact.at(-1))?.verdict;
     const doubts = judged.filter(({ verdict, elsewhere }) => isDoubt(verdict) && elsewhere !== 'project');
+    // A doubt on another base may be about these same files with the target merged in, which the gate would take.
+    const isCurrent = ({ verdict, conditions }: Judged) =>
+      conditions === conditionsOf(subject) &&
+      doubts.every(
+        (each) => answered.has(each.verdict.artifact_digest) || citedBases(each.verdict)[0] === citedBases(verdict)[0],
+      );
     return {
       pass: standing.at(-1),
-      settled: standing.findLast(({ conditions }) => conditions === conditionsOf(subject)) ?? doubt,
+      settled: standing.findLast(isCurrent) ?? doubt,
       refusal: last && isPass(last) ? withdrawn.get(last.artifact_digest) : last,
       toCite: [...others.filter(isDoubt), ...doubts.map(({ verdict }) => verdict), ...toCite],
     };

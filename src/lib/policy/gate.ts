@@ -39,9 +39,14 @@ function firstKeys(settingsChecks: Check[], target: string): Verification {
 }
 
 /** `reasons` are further sentences on why what the pull request does have is of no use. */
-function noEvidence(changes: readonly Difference[], reasons: string[], settingsChecks: Check[]): Verification {
+function noEvidence(
+  changes: readonly Difference[],
+  reasons: string[],
+  settingsChecks: Check[],
+  isUsed: boolean,
+): Verification {
   const paths = someOf(changes.map(({ path }) => quote(path)));
-  const hint = 'Run `ao-evidence validate INTENT`, and commit the bundle that it writes under .evidence/.';
+  const hint = `${isUsed ? 'Merge the target into this branch, run' : 'Run'} \`ao-evidence validate INTENT\`, and commit the bundle that it writes under .evidence/.`;
   const notBundles = changes.filter(({ path, after }) => after && isBundlePath(path));
   const why = 'This is no new bundle: it is damaged, holds more than evidence, or edits one that the base has.';
   const mend = `${hint} If .gitattributes would have Git convert it, add \`/.evidence/* -text -filter\` there first.`;
@@ -94,11 +99,9 @@ export async function decideGate(given: PullRequest, options?: RunOptions): Prom
   if (judged) return judged;
   const reasons = [
     ...(all.verdicts.length > 0
-      ? [
-          'A verdict does not count if the target has had its bundle or its files already. Merge the target before you ask for a new one.',
-        ]
+      ? ['A verdict does not count if the target has had its bundle or its files already.']
       : []),
     ...(bot.kind === 'refused' ? [bot.reason] : []),
   ];
-  return noEvidence(changes, reasons, settingsChecks);
+  return noEvidence(changes, reasons, settingsChecks, all.verdicts.length > 0);
 }

@@ -60,11 +60,20 @@ async function manifestsOf(snapshot: Snapshot, roots: string[]) {
   return { baseManifest, manifest: await manifestOf('after', baseManifest) };
 }
 
-/** Undefined if nothing has changed. `isSetUp` says which differences are allowed whatever the write scope. */
+interface JudgedBy {
+  settings: Settings;
+  intent: Intent;
+  /** Whether a difference is allowed whatever the write scope. */
+  isSetUp: (difference: Difference) => boolean;
+  /** It differs whenever the validators do. */
+  validators: unknown;
+}
+
+/** Undefined if nothing has changed. */
 export async function subjectOf(
   snapshot: Snapshot,
   outline: ChangeOutline,
-  { settings, intent, isSetUp }: { settings: Settings; intent: Intent; isSetUp: (difference: Difference) => boolean },
+  { settings, intent, isSetUp, validators }: JudgedBy,
 ): Promise<FileChange | undefined> {
   const { differences, needingVerdict, intentFile, roots, submodules } = outline;
   if (differences.length === 0) return undefined;
@@ -77,7 +86,6 @@ export async function subjectOf(
   }
   const governed = pathsOf(needingVerdict.filter((difference) => !isSetUp(difference)));
   const { writeScope } = intent;
-  const { setup, agents } = settings;
   return {
     fingerprint: digestOfDifferences(differences),
     manifest,
@@ -90,7 +98,7 @@ export async function subjectOf(
       ...(intentFile ? [intentFileReference(intentFile.path)] : []),
       ...submodules.map(referenceToSubmodule),
     ],
-    conditions: JSON.stringify([snapshot.baseId, setup, agents.validate, agents.second]),
+    conditions: JSON.stringify([snapshot.baseId, settings.setup, validators]),
     outline,
     snapshot,
     patch: snapshot.patchOf(differences, exemptMatcher(settings)),

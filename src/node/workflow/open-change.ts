@@ -7,6 +7,7 @@ import { SETTINGS_FILE, type Settings } from '../../lib/contracts/settings.ts';
 import { EvidenceError } from '../../lib/errors.ts';
 import { isSameEntry, type Difference } from '../../lib/policy/change.ts';
 import { setUpAmong } from '../../lib/policy/set-up.ts';
+import { validatorVersions } from '../agents/versions.ts';
 import { folderSource } from '../change/folder-source.ts';
 import { gitSource } from '../change/git-source.ts';
 import { outlineOf } from '../change/outline.ts';
@@ -82,6 +83,8 @@ export async function openChange<Context extends ReadingContext>(
   const ownPaths = { intent: inProject(intentFile), ledger: inProject(ledger), out: inProject(out) };
   const outline = (snapshot: Snapshot) => outlineOf(snapshot, settings, ownPaths);
 
+  const validators = await validatorVersions(project, chosen);
+
   // What an implementer writes, then or later, is no part of the project's set-up.
   const found = await setUpAmong(start.differences, { read: start.read, entryAtHead: start.entry }, settings);
   const setUp = found.filter(({ path }) => !chosen.areSettingsEdited || path !== SETTINGS_FILE);
@@ -99,7 +102,7 @@ export async function openChange<Context extends ReadingContext>(
     capture: () => source.capture(),
     /** Undefined if nothing has changed. */
     subjectIn: async (snapshot: Snapshot) =>
-      subjectOf(snapshot, await outline(snapshot), { settings, intent, isSetUp }),
+      subjectOf(snapshot, await outline(snapshot), { settings, intent, isSetUp, validators }),
 
     isUnchanged: async ({ snapshot, fingerprint }: FileChange) => {
       try {

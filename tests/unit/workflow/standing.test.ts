@@ -59,6 +59,9 @@ test('a PASS that is pinned does not stand beside a later doubt', async () => {
   project.script({ validate: REJECT });
   await project.validate({ again: true });
   const { store } = await projectStatus(project.request);
+  // A large store is not parsed whole.
+  for (let at = 0; at < 100; at++)
+    writeFiles(store, { [`verdicts/sha256/${String(at).padStart(64, '0')}.json`]: '{}' });
   const request = { inputs: [diskInput(store)], subject: diskInput(project.top), expect: verdict.artifact_digest };
   expect(summarise(await verify(request))).toMatchObject({ status: 'FAIL', exitCode: 4 });
 });
@@ -124,4 +127,29 @@ test('a branch from before the settings may add them, for `validate` as for the 
   project.sh(`git switch -q main; git rm -q ao-evidence.json; git commit -qm before; git branch -f work
     git revert --no-edit HEAD; git switch -q work; git checkout main -- ao-evidence.json; ${SOLVE}`);
   expect((await project.validate()).status).toBe('PASS');
+});
+
+test('a PASS is judged again once the target has edited the validator’s script', async () => {
+  const project = makeProject({
+    files: { 'judge.sh': APPROVE },
+    settings: { agents: { validate: ['sh', 'judge.sh'] } },
+  });
+  writeFiles(project.home, { reject: REJECT });
+  project.sh(`${SOLVE}; ${COMMIT}`);
+  await project.validate();
+  project.sh('git switch -q main; cp ~/reject judge.sh; git commit -qam stricter; git switch -q work');
+  expect((await project.validate()).status).toBe('FAIL');
+});
+
+test('a PASS that a FAIL of the merged files withdrew does not come back when the merge is undone', async () => {
+  const project = makeProject({ files: { 'src/count': '1\n3\n4\n5\n6\n7\n8\n9\n' } });
+  project.sh(`sed -i s/^1/2/ src/count; ${COMMIT}; git tag before`);
+  await project.validate();
+  project.sh(
+    'git switch -q main; sed -i s/^9/nine/ src/count; git commit -qam other; git switch -q work; git merge -q --no-edit main',
+  );
+  project.script({ validate: REJECT });
+  await project.validate();
+  project.sh('git reset -q --hard before');
+  expect((await project.validate()).status).toBe('FAIL');
 });
