@@ -33,7 +33,7 @@ function editing({ folder }: PresetContext) {
   const caches = join(folder, 'caches');
   mkdirSync(caches, { recursive: true });
   const env = { GOCACHE: join(caches, 'go'), UV_CACHE_DIR: join(caches, 'uv') };
-  return { flags: ['--sandbox', 'context-write', '--add-dir', caches], env };
+  return { flags: ['--sandbox', 'workspace-write', '--add-dir', caches], env };
 }
 
 function read({ stdout, stderr, hasPassed }: Output): Reply {
