@@ -1,26 +1,25 @@
 import { checkEvidence } from './checks/evidence.ts';
-import { checkInputs } from './checks/inputs.ts';
+import { checkInputs, searchProblems } from './checks/inputs.ts';
 import { checkLedgers } from './checks/ledger.ts';
 import { checkMemoryFolders, type ReviewTest } from './checks/memory.ts';
 import { outcomeOf } from './checks/outcome.ts';
-import { searchProblems } from './checks/search-problems.ts';
 import { checkChangedPaths, withTieSettled } from './checks/subjects.ts';
 import { checkExpected, checkPresence, checkReports } from './checks/verdict-selection.ts';
 import { uniqueBy } from './collections.ts';
 import { withRole } from './discover/loose-roles.ts';
 import { discover, type Discovery } from './discover/resolve.ts';
-import { InputCache } from './inputs/input-cache.ts';
+import { InputCache } from './inputs/load-files.ts';
 import { allStores, readInputs, type Inputs } from './inputs/read-inputs.ts';
+import { checkRequest, type VerifyRequest } from './inputs/request.ts';
 import { addressIn } from './paths.ts';
 import { describeInputs } from './report/input-records.ts';
 import { reviewIn } from './report/page-review.ts';
 import { describeEvidence, describeManifest, filesOf } from './report/records.ts';
-import { checkRequest, type VerifyRequest } from './inputs/request.ts';
+import type { Verification } from './report/verification.ts';
 import { withHint } from './rules/check.ts';
 import { Refusal, RunContext, type RunOptions } from './run-context.ts';
 import { parseAllowedSigners } from './signatures/index.ts';
 import { memoryFile } from './sources/memory.ts';
-import type { Verification } from './report/verification.ts';
 
 const hasEvidence = ({ evidence, roles }: Discovery) =>
   evidence.verdicts.length + withRole(roles, 'manifest', 'report', 'ledger').length > 0 ||
@@ -39,7 +38,7 @@ async function run(request: VerifyRequest, cache: InputCache, context: RunContex
   const { expect, changed } = request;
   const signers = request.signers === undefined ? undefined : parseAllowedSigners(request.signers);
   const inputs = await readInputs(request, cache, context);
-  const discovery = await withTieSettled(await discover(inputs, request, cache, context), context);
+  const discovery = await withTieSettled(await discover(inputs, request, context), context);
   const { evidence, roles } = discovery;
 
   const ofInputs = await checkInputs(inputs, discovery, expect, context);

@@ -1,18 +1,42 @@
 // Holds each commit of a branch to the gate, and puts together the commits into which a rebase merge split one change.
 import { remember } from '../collections.ts';
-import { citedBases } from '../contracts/references.ts';
+import { citedBases, citedIntentFile, citedSubmodules } from '../contracts/references.ts';
+import { scopeOf } from '../contracts/scope.ts';
 import { exemptMatcher, type Settings } from '../contracts/settings.ts';
 import { isPass, isWaiver } from '../contracts/standing.ts';
+import { isBundlePath } from '../contracts/store-layout.ts';
 import type { Verdict } from '../contracts/verdict-schema.ts';
-import type { NamedFiles } from '../discover/known-evidence.ts';
-import { EvidenceError } from '../errors.ts';
+import { readKnownFiles, type NamedFiles } from '../discover/known-evidence.ts';
+import { EvidenceError, hasCode } from '../errors.ts';
 import { byPath, isSameEntry, separateBundles, type Difference } from '../policy/change.ts';
 import { decideGate } from '../policy/gate.ts';
 import { exitCodeOf } from '../report/exit-code.ts';
 import type { Verification } from '../report/verification.ts';
 import { RunContext, type RunOptions } from '../run-context.ts';
 import type { Branch, Span } from './branch.ts';
-import { belongsWith, candidatesIn, type Candidate } from './candidates.ts';
+
+interface Candidate {
+  verdict: Verdict;
+  /** The position of its cited base in the branch's line, or -1 if that is not one of the first parents. */
+  base: number;
+  /** The position of the commit that added its bundle. A run must include that one. */
+  addedAt?: number;
+  mayCover: (path: string) => boolean;
+}
+
+/** Whether the path is a bundle or the verdict's own intent, which a branch may commit before or after the work. */
+const belongsWith = (verdict: Verdict, path: string) => isBundlePath(path) || path === citedIntentFile(verdict);
+
+async function candidatesIn(files: NamedFiles, positions: ReadonlyMap<string, number>, context: RunContext) {
+  const { index, verdicts } = await readKnownFiles([files], context);
+  return verdicts.flatMap(({ reading: { verdict, digest } }): Candidate[] => {
+    if (!verdict || !digest) return [];
+    const manifest = index.manifests.get(verdict.subject_manifest_digest)?.reading.manifest;
+    const submodules = citedSubmodules(verdict).map(({ path }) => path);
+    const mayCover = (path: string) => !manifest || scopeOf(manifest).covers(path) || submodules.includes(path);
+    return [{ verdict, base: positions.get(citedBases(verdict)[0] ?? '') ?? -1, mayCover }];
+  });
+}
 
 /** What the gate says of some commits, taken as one change. `bot` is the author whose exempt paths it needed. */
 export type AuditedSpan = Span &
@@ -33,7 +57,7 @@ function judgmentOf(span: Span, verification: Verification, bot?: string): Audit
 }
 
 const isSettingsError = (error: unknown): error is EvidenceError =>
-  error instanceof EvidenceError && ['settings.invalid', 'signers.invalid'].includes(error.code);
+  hasCode(error, 'settings.invalid', 'signers.invalid');
 
 /** Adds the differences of the commit that comes just before those in `net`. */
 function addEarlier(net: Map<string, Difference>, earlier: readonly Difference[]) {
@@ -44,7 +68,7 @@ function addEarlier(net: Map<string, Difference>, earlier: readonly Difference[]
   }
 }
 
-class Walk {
+class BranchWalk {
   readonly #branch: Branch;
   readonly #options: RunOptions;
   readonly #context: RunContext;
@@ -200,4 +224,4 @@ class Walk {
 }
 
 /** Each change from the branch's `start` on, oldest first. */
-export const judgeBranch = (branch: Branch, options: RunOptions = {}) => new Walk(branch, options).run();
+export const judgeBranch = (branch: Branch, options: RunOptions = {}) => new BranchWalk(branch, options).run();

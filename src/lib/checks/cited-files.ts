@@ -1,3 +1,5 @@
+// The checks between a verdict and the files that it cites: facts, receipts and any others.
+import type { Facts } from '../contracts/facts-schema.ts';
 import { describeEnding, hasPassed } from '../contracts/receipt-ending.ts';
 import type { Receipt } from '../contracts/receipt-schema.ts';
 import {
@@ -9,10 +11,40 @@ import {
 } from '../contracts/references.ts';
 import type { Verdict } from '../contracts/verdict-schema.ts';
 import type { CitedEvidence } from '../discover/evidence.ts';
+import { oldTestsFault } from '../experiment/old-tests.ts';
 import { inFile, isInTree, isOfKind, type SuppliedFile } from '../inputs/load-files.ts';
-import { failed, ok, unchecked, type Check } from '../rules/check.ts';
-import { commandLine, quote } from '../wording.ts';
-import { checkFactsAreAbout, checkOldTests, UNREADABLE_FACTS } from './facts.ts';
+import { failed, problemsOrOk, unchecked, ok, type Check } from '../rules/check.ts';
+import { quote, commandLine } from '../wording.ts';
+
+export const UNREADABLE_FACTS = unchecked(
+  'chain.facts',
+  'This is cited as the facts, but it is no ao-evidence-facts.v1, so it is not known what was measured.',
+);
+
+const ELSEWHERE = {
+  subject_manifest_digest: 'The facts were measured on other files than those judged.',
+  acceptance_digest: 'The facts were measured against another intent than the one judged.',
+};
+
+export function checkFactsAreAbout(facts: Facts, verdict: Verdict): Check[] {
+  const problems = (['subject_manifest_digest', 'acceptance_digest'] as const)
+    .filter((field) => facts[field] !== verdict[field])
+    .map((field) =>
+      failed('chain.facts', ELSEWHERE[field], { pointer: `/${field}`, expected: verdict[field], found: facts[field] }),
+    );
+  return problemsOrOk('chain.facts', problems, 'The facts are about the files and the intent that were judged.');
+}
+
+export function checkOldTests({ checks, files, given_tests }: Facts, { verdict }: Verdict): Check[] {
+  if (verdict !== 'PASS' || !checks.some(({ tests }) => tests)) return [];
+  const problems = checks.flatMap((check, index) => {
+    const fault = oldTestsFault(check, files, given_tests);
+    if (!fault) return [];
+    const message = `The verdict is PASS, but the old tests of the check ${quote(check.id)} do not hold: ${fault}.`;
+    return failed('verdict.pass.tests', message, { pointer: `/checks/${index}/tests` });
+  });
+  return problemsOrOk('verdict.pass.tests', problems, 'The old tests hold on the new code.');
+}
 
 export function receiptReadingOf({ found }: CitedEvidence) {
   return found && 'reading' in found && isOfKind('receipt')(found) ? found.reading : undefined;

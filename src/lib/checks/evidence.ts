@@ -9,7 +9,7 @@ import { checkCriteria, checkIntent } from './intent.ts';
 import { checkBase, checkManifest } from './manifest.ts';
 import { checkSignatures, type SignatureRecord, type Signers } from './signatures.ts';
 import { checkSubjects, WITHOUT_MANIFEST, type SubjectResult } from './subjects.ts';
-import { checkVerdictFiles } from './verdict-files.ts';
+import { checkVerdictFiles } from './verdict-selection.ts';
 import { warningsOf } from './warnings.ts';
 
 export interface VerdictResult {

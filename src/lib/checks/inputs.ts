@@ -1,16 +1,17 @@
 // The checks on what was supplied besides the selected verdicts' own evidence.
 import { uniqueBy } from '../collections.ts';
-import { sealedVerdict } from '../discover/evidence.ts';
+import { sealedAmong, sealedVerdict } from '../discover/evidence.ts';
+import { withRole } from '../discover/loose-roles.ts';
 import type { Discovery } from '../discover/resolve.ts';
 import { inFile, isInTree, type Document, type LooseFile } from '../inputs/load-files.ts';
 import { allStores, type Inputs } from '../inputs/read-inputs.ts';
 import { isStore } from '../inputs/stores.ts';
-import { addressIn } from '../paths.ts';
-import { isOk, unchecked, type Check } from '../rules/check.ts';
+import { fileName, addressIn } from '../paths.ts';
+import { isIn, isOk, unchecked, type Check } from '../rules/check.ts';
 import type { RunContext } from '../run-context.ts';
 import type { Input } from '../sources/input.ts';
 import { checkIntentAddress, wrongIntent } from './intent.ts';
-import { checkVerdictFiles } from './verdict-files.ts';
+import { checkVerdictFiles } from './verdict-selection.ts';
 
 function notAVerdict(file: Document): Check[] {
   const [problem] = file.reading.kind === 'broken' ? file.reading.checks : [];
@@ -42,7 +43,7 @@ async function checkLooseFiles({ roles }: Discovery, context: RunContext): Promi
 /** Someone who supplies an intent believes that it was judged. If none was, finding the right one does not excuse it. */
 async function checkStrayIntents({ strayIntents, evidence }: Discovery, context: RunContext): Promise<Check[]> {
   const selected = evidence.verdicts.filter((each) => each.selected);
-  const wanted = new Set(selected.flatMap((each) => sealedVerdict(each)?.acceptance_digest ?? []));
+  const wanted = new Set(sealedAmong(selected).map((each) => each.acceptance_digest));
   const reported = new Set(selected.flatMap((each) => each.intent.offered).map((file) => file.digest));
   const stray = wanted.size > 0 ? strayIntents.filter((file) => !reported.has(file.digest)) : [];
   return Promise.all(stray.map((file) => wrongIntent(file, wanted, context)));
@@ -81,9 +82,7 @@ async function checkStores(inputs: Inputs, { selection }: Discovery, pin: string
 
 export async function checkInputs(inputs: Inputs, discovery: Discovery, pin: string | undefined, context: RunContext) {
   // An intent that only has an archive's name is no damaged archive.
-  const intents = new Set<Input>(
-    [...discovery.roles].flatMap(([file, role]) => (role === 'intent' ? [file.source] : [])),
-  );
+  const intents = new Set<Input>(withRole(discovery.roles, 'intent').map((file) => file.source));
   const stores = await checkStores(inputs, discovery, pin, context);
   const checks = [
     ...inputs.trees.flatMap((each) => (intents.has(each.input) ? [] : each.checks)),
@@ -93,4 +92,14 @@ export async function checkInputs(inputs: Inputs, discovery: Discovery, pin: str
     ...stores.checks,
   ];
   return { checks, asides: stores.asides };
+}
+
+/** A file that the search could not read matters only while something that it could have been is lacking. */
+export function searchProblems({ evidence, problems }: Discovery, checks: readonly Check[]): Check[] {
+  const isLacking = checks.some((check) => isIn(check, 'part') && !isOk(check));
+  const cited = evidence.verdicts.flatMap((each) => (each.selected ? each.cited : []));
+  const lackingNames = new Set(cited.filter(({ found }) => !found).map(({ citation }) => citation.name));
+  return uniqueBy(problems, (problem) => problem.file).filter(
+    (problem) => isLacking || lackingNames.has(fileName(problem.file ?? '')),
+  );
 }

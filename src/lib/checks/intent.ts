@@ -1,7 +1,7 @@
 import { criteriaLeftOut, ownIdsLeftOut } from '../contracts/intent.ts';
 import type { Verdict } from '../contracts/verdict-schema.ts';
-import { explainBytes } from '../discover/byte-change.ts';
-import type { IntentFile, Part } from '../discover/evidence.ts';
+import type { IntentFile, NamedPart } from '../discover/evidence.ts';
+import { explainBytes } from '../discover/read-parts.ts';
 import { utf16Encoding } from '../encoding/byte-changes.ts';
 import { inFile, type SuppliedFile } from '../inputs/load-files.ts';
 import { addressIn } from '../paths.ts';
@@ -29,7 +29,7 @@ export async function wrongIntent(file: SuppliedFile, wanted: ReadonlySet<string
   return failed('chain.intent', message, { file: file.label, expected, found: file.digest, ...(cause && { cause }) });
 }
 
-export async function checkIntent({ found, offered }: Part<IntentFile>, expected: string, context: RunContext) {
+export async function checkIntent({ found, offered }: NamedPart<IntentFile>, expected: string, context: RunContext) {
   if (found) return inFile(found, [ok('chain.intent', 'The intent’s bytes have the digest in the verdict.')]);
   if (offered.length === 0) return [unchecked('chain.intent', 'The intent was not supplied.', { expected })];
   return Promise.all(offered.map((file) => wrongIntent(file, new Set([expected]), context)));

@@ -1,7 +1,7 @@
 // Checks each page of a memory folder against the review that is kept with it.
 import { isPageName, pageNameOf, reviewName, REVIEWS_FOLDER } from '../contracts/memory-layout.ts';
-import { hashTreeFiles, readContents, unreadableCheck, type SuppliedFile } from '../inputs/load-files.ts';
-import { fileName, joinPath, parentOf } from '../paths.ts';
+import { filesFound, hashTreeFiles, readContents, type SuppliedFile } from '../inputs/load-files.ts';
+import { fileName, parentOf } from '../paths.ts';
 import { failed, ok, unchecked, type Check } from '../rules/check.ts';
 import type { RunContext } from '../run-context.ts';
 import { labelOf, walk, type Place, type Tree } from '../sources/tree.ts';
@@ -15,12 +15,9 @@ const RETIRED = /^---(?:(?!\n---)[^])*\nstatus: *["']?deprecated\b/;
 const isReviewPath = (path: string) => parentOf(path) === REVIEWS_FOLDER && pageNameOf(fileName(path)) !== undefined;
 
 async function filesIn(place: Place, filter: Parameters<typeof walk>[1], context: RunContext) {
-  const { tree, top } = place;
-  const { found, unreadable } = await walk(place, filter, context);
-  const paths = [...found].flatMap(([path, kind]) => (kind === 'file' ? joinPath(top, path) : []));
-  const { files, problems } = await hashTreeFiles(tree, paths.sort(), context);
-  const unlisted = Array.from(unreadable, ([path, why]) => unreadableCheck(labelOf(tree, joinPath(top, path)), why));
-  return { files, problems: [...unlisted, ...problems] };
+  const listed = filesFound(place, await walk(place, filter, context));
+  const { files, problems } = await hashTreeFiles(place.tree, listed.paths.sort(), context);
+  return { files, problems: [...listed.problems, ...problems] };
 }
 
 /** Gives no check for a folder that holds no review. */

@@ -1,13 +1,25 @@
-// The checks on the verdicts as a whole: is there one, is it the expected one, and do reports agree with it.
+// The checks on the verdicts themselves: are they intact, is the expected one there, and do reports agree with them.
 import { uniqueBy } from '../collections.ts';
 import type { RpiReport } from '../contracts/rpi-report-schema.ts';
 import { BUNDLE_FOLDER, PROJECT_STORE, STORE_FOLDERS } from '../contracts/store-layout.ts';
 import type { Verdict } from '../contracts/verdict-schema.ts';
-import { sealedVerdict, type SuppliedVerdict } from '../discover/evidence.ts';
+import { checkVerdictAddress } from '../contracts/verdict.ts';
+import { type SuppliedVerdict } from '../discover/evidence.ts';
 import { inFile, isOfKind, type Document } from '../inputs/load-files.ts';
-import { failed, ok, unchecked, type Check } from '../rules/check.ts';
+import { isOk, failed, ok, unchecked, type Check, problemsOrOk } from '../rules/check.ts';
 import { count, shorten } from '../wording.ts';
-import { isIntact } from './verdict-files.ts';
+
+/** The checks that need nothing but the verdict's own files. */
+export function checkVerdictFiles({ files, reading }: SuppliedVerdict): Check[] {
+  return files.flatMap((file, index) =>
+    inFile(file, [...(index === 0 ? reading.checks : []), ...checkVerdictAddress(file.name, reading)]),
+  );
+}
+
+/** Whether the verdict, in at least one of its files, passes every rule of its own. */
+export function isIntact({ files, reading }: SuppliedVerdict): boolean {
+  return reading.checks.every(isOk) && files.some((file) => checkVerdictAddress(file.name, reading).every(isOk));
+}
 
 export function checkPresence(verdicts: readonly SuppliedVerdict[], hasTrees: boolean): Check {
   if (verdicts.length > 0) return ok('chain.verdict', `${count(verdicts.length, 'verdict')} supplied.`);
@@ -50,7 +62,7 @@ function compareReport(report: RpiReport, verdict: Verdict): Check[] {
       }),
     ];
   });
-  return problems.length > 0 ? problems : [ok('chain.report', 'The report agrees with the verdict that it names.')];
+  return problemsOrOk('chain.report', problems, 'The report agrees with the verdict that it names.');
 }
 
 export function checkReports(verdicts: readonly SuppliedVerdict[], reports: readonly Document[]): Check[] {
@@ -64,8 +76,7 @@ export function checkReports(verdicts: readonly SuppliedVerdict[], reports: read
         unchecked('chain.report', `The report says ${report.status} and names no verdict.`, { hint }),
       ]);
     }
-    const named = verdicts.find((each) => each.reading.digest === expected);
-    const verdict = named && sealedVerdict(named);
+    const verdict = verdicts.find((each) => each.reading.digest === expected)?.reading.verdict;
     if (verdict) return inFile(file, compareReport(report, verdict));
     return inFile(file, [
       unchecked('chain.report', 'The verdict that the report names is not here, or is not intact.', { expected }),

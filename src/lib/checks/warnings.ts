@@ -12,10 +12,10 @@ import type { Warning } from '../contracts/warning-schema.ts';
 import type { VerdictEvidence } from '../discover/evidence.ts';
 import { holdsIntent } from '../encoding/byte-changes.ts';
 import { warningsFrom } from '../experiment/warnings.ts';
+import { readListed } from '../inputs/list-scope.ts';
 import { BUFFER_BYTES } from '../limits.ts';
-import { joinPath } from '../paths.ts';
 import type { RunContext } from '../run-context.ts';
-import { walk, type Place } from '../sources/tree.ts';
+import { type Place } from '../sources/tree.ts';
 import { quote } from '../wording.ts';
 import { factsReadingOf } from './cited-files.ts';
 
@@ -30,11 +30,9 @@ const WAIVED: Warning = { code: 'waived', message: 'No check ran on this change,
 
 /** The file is found by listing, since the path is the verdict's word and may lead anywhere. */
 async function isEdited(place: Place, path: string, intent: Uint8Array, context: RunContext): Promise<boolean> {
-  const filter = { enters: (folder: string) => path.startsWith(`${folder}/`), covers: (each: string) => each === path };
-  if ((await walk(place, filter, context)).found.get(path) !== 'file') return false;
   let differs = false;
-  await place.tree.read([joinPath(place.top, path)], context, async (_, content) => {
-    differs = content.size > 2 * BUFFER_BYTES || !holdsIntent(await content.read(), intent);
+  await readListed(place, new Set([path]), context, async (_, content, isLink) => {
+    if (!isLink) differs = content.size > 2 * BUFFER_BYTES || !holdsIntent(await content.read(), intent);
   });
   return differs;
 }

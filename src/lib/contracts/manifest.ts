@@ -1,12 +1,12 @@
-import { failed, problemsOrOk, unchecked, type Check } from '../rules/check.ts';
 import { compareCodePoints } from '../encoding/canonical.ts';
 import { isObject, type JsonObject } from '../encoding/json-object.ts';
 import type { Hasher } from '../encoding/sha256.ts';
 import { LIMITS } from '../limits.ts';
 import { isTooDeep, pathFault } from '../paths.ts';
-import { scopeOf } from './scope.ts';
+import { failed, problemsOrOk, unchecked, type Check } from '../rules/check.ts';
 import { count, quote } from '../wording.ts';
 import { gitMetadataValue, manifestSchema, type Manifest } from './manifest-schema.ts';
+import { scopeOf } from './scope.ts';
 import { checkSeal, withSeal, type Seal, type SealState } from './seal.ts';
 import { shapeProblems } from './shape.ts';
 
@@ -35,12 +35,12 @@ export interface ManifestReading extends SealState {
  */
 export const sealManifest = <Body extends object>(body: Body, hasher?: Hasher) => withSeal(body, SEAL, hasher);
 
-interface PathList {
+interface PathField {
   paths: string[];
   pointer: (index: number) => string;
 }
 
-function pathLists(manifest: Manifest): PathList[] {
+function pathLists(manifest: Manifest): PathField[] {
   return [
     { paths: manifest.declared_roots, pointer: (index) => `/declared_roots/${index}` },
     { paths: manifest.exclusions, pointer: (index) => `/exclusions/${index}` },
@@ -48,7 +48,7 @@ function pathLists(manifest: Manifest): PathList[] {
   ];
 }
 
-function pathProblems({ paths, pointer }: PathList): Check[] {
+function pathProblems({ paths, pointer }: PathField): Check[] {
   const seen = new Set<string>();
   const problems: Check[] = [];
   paths.forEach((path, index) => {
@@ -62,7 +62,7 @@ function pathProblems({ paths, pointer }: PathList): Check[] {
 }
 
 /** One problem per list: after the first path out of place, more say nothing new. */
-function orderProblems({ paths, pointer }: PathList): Check[] {
+function orderProblems({ paths, pointer }: PathField): Check[] {
   const index = paths.findIndex((path, i) => i > 0 && compareCodePoints(paths[i - 1] ?? '', path) > 0);
   if (index < 0) return [];
   const [before, after] = [quote(paths[index - 1] ?? ''), quote(paths[index] ?? '')];

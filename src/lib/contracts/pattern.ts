@@ -4,7 +4,7 @@ import { manifestPatterns } from './glob.ts';
 
 const STAR = Symbol('*');
 type Accepts = (codePoint: number) => boolean;
-type Token = typeof STAR | number | Accepts;
+type PatternToken = typeof STAR | number | Accepts;
 
 const codeOf = (character: string) => character.codePointAt(0) ?? 0;
 const BANG = codeOf('!');
@@ -29,10 +29,10 @@ function characterSet(body: number[]): Accepts {
   return (code) => members.some(([low = 0, high = low]) => low <= code && code <= high) !== negated;
 }
 
-function tokenise(pattern: string): Token[] {
+function tokenise(pattern: string): PatternToken[] {
   const characters = Array.from(pattern);
   const lastClose = characters.lastIndexOf(']');
-  const tokens: Token[] = [];
+  const tokens: PatternToken[] = [];
   for (let i = 0; i < characters.length; i++) {
     const character = characters[i] ?? '';
     // A `]` that comes first in a set is a member, not the end.
@@ -53,7 +53,7 @@ function tokenise(pattern: string): Token[] {
 const widthOf = (code: number) => (code > 0xffff ? 2 : 1);
 
 /** Only the latest star is ever retried, so the time is at most the two lengths multiplied. */
-function matchTokens(tokens: readonly Token[], path: string): boolean {
+function matchTokens(tokens: readonly PatternToken[], path: string): boolean {
   let [at, next, afterStar, starEnd] = [0, 0, -1, 0];
   while (at < path.length) {
     const token = tokens[next];
@@ -76,16 +76,16 @@ function matchTokens(tokens: readonly Token[], path: string): boolean {
 
 const hasWildcard = (pattern: string) => /[*?[]/.test(pattern);
 
-const characterOf = (token: Token) => (typeof token === 'number' ? String.fromCodePoint(token) : '');
+const characterOf = (token: PatternToken) => (typeof token === 'number' ? String.fromCodePoint(token) : '');
 
 /** Patterns of one length that have a set or `?` at the same positions, by the rest of their characters. */
 interface Shape {
   gaps: ReadonlySet<number>;
-  byText: Map<string, Token[][]>;
+  byText: Map<string, PatternToken[][]>;
 }
 
-function shapesOf(patterns: readonly Token[][]): Shape[] {
-  const gapsOf = (tokens: Token[]) => [...tokens.keys()].filter((at) => typeof tokens[at] !== 'number');
+function shapesOf(patterns: readonly PatternToken[][]): Shape[] {
+  const gapsOf = (tokens: PatternToken[]) => [...tokens.keys()].filter((at) => typeof tokens[at] !== 'number');
   return Array.from(groupBy(patterns, (tokens) => gapsOf(tokens).join()).values(), (alike) => ({
     gaps: new Set(gapsOf(alike[0] ?? [])),
     byText: groupBy(alike, (tokens) => tokens.map(characterOf).join('')),
@@ -104,7 +104,7 @@ function wildcardMatcher(patterns: readonly string[]): (path: string) => boolean
     (tokens) => tokens.length,
   );
   const shapes = new Map<number, Shape[]>();
-  function candidatesFor(path: string): Token[][] {
+  function candidatesFor(path: string): PatternToken[][] {
     if (byLength.size === 0) return [];
     const characters = Array.from(path);
     const { length } = characters;
@@ -113,7 +113,7 @@ function wildcardMatcher(patterns: readonly string[]): (path: string) => boolean
     );
   }
   return (path) => {
-    const matches = (tokens: Token[]) => matchTokens(tokens, path);
+    const matches = (tokens: PatternToken[]) => matchTokens(tokens, path);
     return starred.some(matches) || candidatesFor(path).some(matches);
   };
 }

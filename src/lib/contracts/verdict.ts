@@ -1,7 +1,8 @@
-import { failed, ok, problemsOrOk, type Check } from '../rules/check.ts';
 import { isObject, type JsonObject } from '../encoding/json-object.ts';
 import type { Hasher } from '../encoding/sha256.ts';
 import { addressIn } from '../paths.ts';
+import { failed, ok, problemsOrOk, type Check, type CheckDetail } from '../rules/check.ts';
+import type { RuleId } from '../rules/table.ts';
 import { count, quote } from '../wording.ts';
 import { checkSeal, withSeal, type Seal, type SealState } from './seal.ts';
 import { shapeProblems } from './shape.ts';
@@ -36,15 +37,32 @@ function checkTimestamp(time: unknown): Check[] {
   return [failed('verdict.timestamp', 'The time is not a real date and time with a zone.', detail)];
 }
 
-function identityProblems({ author_context_id: author, validator_context_id: validator }: JsonObject): Check[] {
-  const problem = (role: string, message: string, expected: string, found: string) =>
-    failed('verdict.pass.identities', message, { pointer: `/${role}_context_id`, expected, found });
+/** What is wrong under one of the rules for a PASS. */
+type PassFault = CheckDetail & { message: string };
+
+function passRule(rule: RuleId, holds: string, faults: (PassFault | false)[]): Check[] {
+  const problems = faults
+    .filter((fault) => fault !== false)
+    .map(({ message, ...detail }) => failed(rule, message, detail));
+  return problemsOrOk(rule, problems, holds);
+}
+
+function identityFaults({ author_context_id: author, validator_context_id: validator }: JsonObject) {
   if (typeof author === 'string' && author === validator) {
-    return [problem('validator', 'The author passed their own work.', 'an id other than the author’s', quote(author))];
+    const message = 'The author passed their own work.';
+    return [
+      { message, pointer: '/validator_context_id', expected: 'an id other than the author’s', found: quote(author) },
+    ];
   }
-  return Object.entries({ author, validator })
-    .filter(([, id]) => id === null)
-    .map(([role]) => problem(role, `The PASS names no ${role}.`, 'a context id', 'null'));
+  return Object.entries({ author, validator }).map(
+    ([role, id]) =>
+      id === null && {
+        message: `The PASS names no ${role}.`,
+        pointer: `/${role}_context_id`,
+        expected: 'a context id',
+        found: 'null',
+      },
+  );
 }
 
 const isEmpty = (list: unknown) => Array.isArray(list) && list.length === 0;
@@ -57,62 +75,55 @@ export function checkPass(verdict: JsonObject): Check[] {
       ? [{ item, at: `/criteria/${index}`, name: typeof item.id === 'string' ? quote(item.id) : index }]
       : [],
   );
-  const when = (broken: boolean, ...problem: Parameters<typeof failed>) => (broken ? [failed(...problem)] : []);
   const omitted = Array.isArray(verdict.not_checked) ? verdict.not_checked.length : 0;
-
-  const stale = when(
-    verdict.freshness_attestation === null,
-    'verdict.pass.freshness',
-    'Nobody attests that the validator was fresh.',
-    {
-      pointer: '/freshness_attestation',
-      expected: 'an attestation',
-      found: 'null',
-    },
-  );
-  const unmet = criteria.flatMap(({ item: { result }, at, name }) =>
-    when(
-      result === 'FAIL' || result === 'NOT_PROVEN',
-      'verdict.pass.criteria',
-      `The verdict is PASS, but criterion ${name} is not.`,
-      {
+  const unmet = criteria.map(
+    ({ item: { result }, at, name }) =>
+      (result === 'FAIL' || result === 'NOT_PROVEN') && {
+        message: `The verdict is PASS, but criterion ${name} is not.`,
         pointer: `${at}/result`,
         expected: 'PASS',
-        found: String(result),
+        found: result,
       },
-    ),
   );
-  const unsupported = [{ item: verdict, at: '', name: undefined }, ...criteria].flatMap(({ item, at, name }) =>
-    when(
-      isEmpty(item.evidence_refs),
-      'verdict.pass.evidence',
-      `${name === undefined ? 'The PASS' : `Criterion ${name}`} cites no evidence.`,
-      {
+  const unsupported = [{ item: verdict, at: '', name: undefined }, ...criteria].map(
+    ({ item, at, name }) =>
+      isEmpty(item.evidence_refs) && {
+        message: `${name === undefined ? 'The PASS' : `Criterion ${name}`} cites no evidence.`,
         pointer: `${at}/evidence_refs`,
         ...NOTHING_LISTED,
       },
-    ),
   );
-  const unexamined = when(isEmpty(verdict.checked), 'verdict.pass.checked', 'The PASS lists nothing as checked.', {
-    pointer: '/checked',
-    ...NOTHING_LISTED,
-  });
-  const caveats = when(omitted > 0, 'verdict.pass.not-checked', 'The PASS leaves part of the acceptance unchecked.', {
-    pointer: '/not_checked',
-    expected: 'an empty array',
-    found: count(omitted, 'item'),
-  });
   return [
-    ...problemsOrOk(
+    ...passRule(
       'verdict.pass.identities',
-      identityProblems(verdict),
       'The author and the validator are named, and differ.',
+      identityFaults(verdict),
     ),
-    ...problemsOrOk('verdict.pass.freshness', stale, 'The validator’s freshness is attested.'),
-    ...problemsOrOk('verdict.pass.criteria', unmet, 'Every criterion is PASS.'),
-    ...problemsOrOk('verdict.pass.evidence', unsupported, 'The verdict and each criterion cite evidence.'),
-    ...problemsOrOk('verdict.pass.checked', unexamined, 'The verdict lists what was checked.'),
-    ...problemsOrOk('verdict.pass.not-checked', caveats, 'Nothing is listed as not checked.'),
+    ...passRule('verdict.pass.freshness', 'The validator’s freshness is attested.', [
+      verdict.freshness_attestation === null && {
+        message: 'Nobody attests that the validator was fresh.',
+        pointer: '/freshness_attestation',
+        expected: 'an attestation',
+        found: 'null',
+      },
+    ]),
+    ...passRule('verdict.pass.criteria', 'Every criterion is PASS.', unmet),
+    ...passRule('verdict.pass.evidence', 'The verdict and each criterion cite evidence.', unsupported),
+    ...passRule('verdict.pass.checked', 'The verdict lists what was checked.', [
+      isEmpty(verdict.checked) && {
+        message: 'The PASS lists nothing as checked.',
+        pointer: '/checked',
+        ...NOTHING_LISTED,
+      },
+    ]),
+    ...passRule('verdict.pass.not-checked', 'Nothing is listed as not checked.', [
+      omitted > 0 && {
+        message: 'The PASS leaves part of the acceptance unchecked.',
+        pointer: '/not_checked',
+        expected: 'an empty array',
+        found: count(omitted, 'item'),
+      },
+    ]),
   ];
 }
 

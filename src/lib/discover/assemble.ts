@@ -1,23 +1,27 @@
-// Gives each verdict the files that it names, from an index that is complete.
-import { groupBy, remember, uniqueBy } from '../collections.ts';
+// Gives each verdict its signatures, and the files that it names from an index that is complete.
+import { remember, groupBy, uniqueBy } from '../collections.ts';
 import { citationsOf, type Citation } from '../contracts/references.ts';
-import { isInTree, readContents, type ManifestFile, type SuppliedFile } from '../inputs/load-files.ts';
+import { storedBytes } from '../contracts/store-layout.ts';
+import { readContents, isInTree, type SuppliedFile, type ManifestFile } from '../inputs/load-files.ts';
 import { leadingDigest, signedName } from '../inputs/names.ts';
+import { allStores } from '../inputs/read-inputs.ts';
 import type { RunContext } from '../run-context.ts';
-import type { EvidenceIndex } from './evidence-index.ts';
+import { verifySignature } from '../signatures/index.ts';
 import {
-  sealedAmong,
   sealedVerdict,
+  sealedAmong,
+  type SuppliedVerdict,
   type Evidence,
   type CitedEvidence,
   type ManifestEvidence,
   type ManifestPart,
-  type SuppliedVerdict,
   type VerdictEvidence,
 } from './evidence.ts';
 import type { Parts } from './find-parts.ts';
-import type { Offers } from './offers.ts';
+import type { Offers } from './loose-roles.ts';
 import { readCitedFiles, readIntents } from './read-parts.ts';
+import type { EvidenceIndex } from './search.ts';
+import type { Supplied } from './supplied.ts';
 
 const distinct = <File extends SuppliedFile>(files: readonly File[]) => uniqueBy(files, (file) => file.digest);
 
@@ -104,4 +108,32 @@ export async function assemble(
   const withBase = (file: ManifestFile) => manifests.withBase(file);
   const evidence: Evidence = { verdicts: linked, manifests: parts.manifests.map(withBase), subject };
   return { evidence, withBase };
+}
+
+/**
+ * A loose signature whose name gives no verdict belongs to the one that it is valid for. If there is none, it was
+ * supplied for the latest selected verdict, and fails there.
+ */
+export async function pairSignatures(
+  { selection: { verdicts }, inputs }: Supplied,
+  loose: readonly SuppliedFile[],
+  context: RunContext,
+): Promise<(verdict: SuppliedVerdict) => SuppliedFile[]> {
+  const byName = signatureFinder([...loose, ...allStores(inputs).flatMap((store) => store.signatures)]);
+  const paired = new Set(loose.length > 0 ? verdicts.flatMap(byName).map((file) => file.digest) : []);
+  const unpaired = loose.filter((file) => !paired.has(file.digest));
+  const bytesOf = await readContents(unpaired, context);
+
+  async function ownerOf(file: SuppliedFile) {
+    const bytes = bytesOf(file);
+    for (const each of verdicts) {
+      const verdict = sealedVerdict(each);
+      if (bytes && verdict && (await verifySignature(bytes, storedBytes(verdict))).status === 'valid') return each;
+    }
+    return verdicts.findLast((each) => each.selected);
+  }
+
+  const byContent = new Map<SuppliedVerdict | undefined, SuppliedFile[]>();
+  for (const file of unpaired) remember(byContent, await ownerOf(file), () => []).push(file);
+  return (verdict) => [...byName(verdict), ...(byContent.get(verdict) ?? [])];
 }

@@ -25,13 +25,13 @@ export const sealedAmong = (verdicts: readonly SuppliedVerdict[]) =>
   verdicts.flatMap((each) => sealedVerdict(each) ?? []);
 
 /** What there is of a file that another names by its digest. */
-export interface Part<Found> {
+export interface NamedPart<Found> {
   readonly found?: Found;
   /** Where it was not found: the loose files that the user supplied in its place. */
   readonly offered: readonly SuppliedFile[];
 }
 
-export interface ManifestPart<Found> extends Part<Found> {
+export interface ManifestPart<Found> extends NamedPart<Found> {
   readonly offered: readonly ManifestFile[];
   /** A file that states the digest and does not have it. */
   readonly digestMismatch?: ManifestFile;
@@ -47,7 +47,7 @@ export interface ManifestEvidence {
   readonly base: ManifestPart<ManifestFile>;
 }
 
-export interface CitedEvidence extends Part<SuppliedFile | Document> {
+export interface CitedEvidence extends NamedPart<SuppliedFile | Document> {
   readonly citation: Citation;
   /** Where it was not found: other files of its name, which may be chance. */
   readonly sameName: readonly SuppliedFile[];
@@ -58,7 +58,7 @@ export interface SignatureFile extends SuppliedFile {
 }
 
 export interface VerdictEvidence extends SuppliedVerdict {
-  readonly intent: Part<IntentFile>;
+  readonly intent: NamedPart<IntentFile>;
   readonly manifest: ManifestPart<ManifestEvidence>;
   readonly cited: readonly CitedEvidence[];
   readonly signatures: readonly SignatureFile[];

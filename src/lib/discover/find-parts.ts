@@ -3,15 +3,14 @@ import { uniqueBy } from '../collections.ts';
 import { citationsOf } from '../contracts/references.ts';
 import { compareInstants } from '../contracts/timestamp.ts';
 import type { Verdict } from '../contracts/verdict-schema.ts';
-import type { ManifestFile } from '../inputs/load-files.ts';
-import { allStores, manifestsAmong } from '../inputs/read-inputs.ts';
+import { manifestsAmong, type ManifestFile } from '../inputs/load-files.ts';
+import { allStores } from '../inputs/read-inputs.ts';
 import { isStore } from '../inputs/stores.ts';
 import type { RunContext } from '../run-context.ts';
 import type { Tree } from '../sources/tree.ts';
 import { chooseSubject } from './choose-subject.ts';
-import { EMPTY_INDEX, extendIndex, type EvidenceIndex } from './evidence-index.ts';
 import { sealedAmong, type SubjectChoice } from './evidence.ts';
-import { search, searchLocations, type SearchLocation } from './search.ts';
+import { indexWith, search, searchLocations, type EvidenceIndex, type SearchLocation } from './search.ts';
 import type { Supplied } from './supplied.ts';
 
 export interface Parts {
@@ -61,13 +60,13 @@ export async function findParts(supplied: Supplied, context: RunContext): Promis
   const stores = allStores(inputs).filter(isStore);
   const storeTrees = stores.map((store) => store.tree);
   const otherTrees = inputs.stores.flatMap((store) => (isStore(store) ? [] : store.tree));
-  const where = searchLocations(new Set(sealed.flatMap(citationsOf).map(({ name }) => name)), context);
+  const where = searchLocations(supplied.citedNames, context);
   const inStores = [...where.byAddress(storeTrees), ...where.byName(storeTrees)];
   const byName = [...inStores, ...where.byName(otherTrees)];
   const inStoresBut = (subject?: Tree) => where.anywhereIn(storeTrees.filter((tree) => tree !== subject));
 
   const files = [...loose, ...stores.flatMap((store) => store.snapshots)];
-  let index = extendIndex(EMPTY_INDEX, { files, documents: loose });
+  let index = indexWith({ files, documents: loose });
   const chosen = inputs.trees.find(({ input }) => input === request.subject)?.tree;
   index = await search(index, { manifests: manifestDigests(sealed) }, [...byName, ...inStoresBut(chosen)], context);
 

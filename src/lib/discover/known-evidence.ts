@@ -5,9 +5,9 @@ import { treeOfFiles } from '../inputs/stores.ts';
 import type { RunContext } from '../run-context.ts';
 import type { Place } from '../sources/tree.ts';
 import { assemble, signatureFinder } from './assemble.ts';
-import { EMPTY_INDEX, extendIndex, type EvidenceIndex } from './evidence-index.ts';
 import { sealedAmong, type Evidence } from './evidence.ts';
 import { manifestsOf, type Parts } from './find-parts.ts';
+import { indexWith, type EvidenceIndex } from './search.ts';
 import { groupVerdicts } from './select-verdicts.ts';
 
 /** The files of one bundle or link, by path. */
@@ -30,7 +30,7 @@ export async function readKnownFiles(sets: readonly NamedFiles[], context: RunCo
   }
   const documents = read.flatMap((each) => each.documents);
   return {
-    index: extendIndex(EMPTY_INDEX, { files: read.flatMap((each) => each.files), documents }),
+    index: indexWith({ files: read.flatMap((each) => each.files), documents }),
     verdicts: documents.filter(isOfKind('verdict')),
   };
 }

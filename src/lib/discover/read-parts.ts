@@ -1,9 +1,11 @@
-// Reads the content of files that were found by their digest.
-import { groupBy, remember } from '../collections.ts';
+// Reads the content of files that have been hashed already.
+import { remember, rememberAsync, groupBy } from '../collections.ts';
 import { parseIntent } from '../contracts/intent.ts';
+import { findByteChange } from '../encoding/byte-changes.ts';
 import type { ByteArray } from '../encoding/bytes.ts';
-import { loadDocuments, readContents, type Document, type SuppliedFile } from '../inputs/load-files.ts';
+import { readAgain, loadDocuments, readContents, type SuppliedFile, type Document } from '../inputs/load-files.ts';
 import { BUFFER_BYTES } from '../limits.ts';
+import type { Cause } from '../rules/causes.ts';
 import type { RunContext } from '../run-context.ts';
 import type { IntentFile } from './evidence.ts';
 
@@ -32,4 +34,20 @@ export async function readCitedFiles(files: readonly SuppliedFile[], context: Ru
     for (const file of (await loadDocuments(tree, paths, context)).documents) documents.set(file.digest, file);
   }
   return (file: SuppliedFile) => ('reading' in file ? file : (documents.get(file.digest) ?? file));
+}
+
+const byteChanges = new WeakMap<object, Map<string, Cause | null>>();
+
+/** Which change of invisible bytes would give the file one of the wanted digests. */
+export async function explainBytes(file: SuppliedFile, wanted: ReadonlySet<string>, context: RunContext) {
+  if (wanted.size === 0 || file.size > BUFFER_BYTES) return undefined;
+  const known = remember(byteChanges, file, () => new Map<string, Cause | null>());
+  const cause = await rememberAsync(known, [...wanted].join(), async () => {
+    let found: Cause | undefined;
+    await readAgain([file], context, async (_, content) => {
+      found = await findByteChange([await content.read()], wanted, context.hasher);
+    });
+    return found ?? null;
+  });
+  return cause ?? undefined;
 }

@@ -1,17 +1,14 @@
 // The second step decides which input is what. It makes no check.
 import { uniqueBy } from '../collections.ts';
-import type { InputCache } from '../inputs/input-cache.ts';
 import type { ManifestFile, SuppliedFile } from '../inputs/load-files.ts';
 import type { Inputs } from '../inputs/read-inputs.ts';
 import type { VerifyRequest } from '../inputs/request.ts';
 import type { Check } from '../rules/check.ts';
 import type { RunContext } from '../run-context.ts';
-import { assemble } from './assemble.ts';
+import { assemble, pairSignatures } from './assemble.ts';
 import type { Evidence, ManifestEvidence } from './evidence.ts';
 import { findParts } from './find-parts.ts';
-import { assignRoles, withRole, type Roles } from './loose-roles.ts';
-import { offersAmong, type Offers } from './offers.ts';
-import { pairSignatures } from './pair-signatures.ts';
+import { assignRoles, withRole, offersAmong, type Roles, type Offers } from './loose-roles.ts';
 import type { Selection } from './select-verdicts.ts';
 import { sortSupplied, type Supplied } from './supplied.ts';
 
@@ -40,10 +37,10 @@ function unnamedManifests({ looseManifests }: Supplied, { verdicts, manifests }:
 export async function discover(
   inputs: Inputs,
   request: VerifyRequest,
-  cache: InputCache,
+
   context: RunContext,
 ): Promise<Discovery> {
-  const supplied = await sortSupplied(inputs, request, cache, context);
+  const supplied = await sortSupplied(inputs, request, context);
   const parts = await findParts(supplied, context);
   const roles = await assignRoles(supplied, parts, context);
   const offers = offersAmong(supplied, parts, roles);

@@ -1,15 +1,65 @@
 // Looks for intents, manifests and cited files in trees, reading no further than it must.
+// Files are indexed by a digest that was recomputed. A digest that a file only states pairs nothing.
 import { remember } from '../collections.ts';
 import { isLive, type Manifest } from '../contracts/manifest-schema.ts';
 import { mayOpenJson } from '../contracts/reading.ts';
-import { hashTreeFiles, loadDocuments, unreadableCheck } from '../inputs/load-files.ts';
+import { listScope } from '../inputs/list-scope.ts';
+import {
+  isOfKind,
+  hashTreeFiles,
+  loadDocuments,
+  type Document,
+  type ManifestFile,
+  type SuppliedFile,
+  filesFound,
+} from '../inputs/load-files.ts';
 import { isIntentName, isJsonName, isVendored, leadingDigest } from '../inputs/names.ts';
 import { fileName, joinPath } from '../paths.ts';
 import type { Check } from '../rules/check.ts';
 import type { RunContext } from '../run-context.ts';
-import { listScope } from '../inputs/list-scope.ts';
-import { labelOf, walk, type Place, type Tree, type Walk } from '../sources/tree.ts';
-import { extendIndex, type EvidenceIndex } from './evidence-index.ts';
+import { walk, type Place, type Tree, type Walk } from '../sources/tree.ts';
+
+export interface EvidenceIndex {
+  /** By the SHA-256 of their bytes. */
+  readonly files: ReadonlyMap<string, SuppliedFile>;
+  /** Every file that was hashed, copies included. */
+  readonly seen: readonly SuppliedFile[];
+  readonly manifests: ReadonlyMap<string, ManifestFile>;
+  /** Manifests by a digest that they state and do not have. They serve only to say why one was not found. */
+  readonly digestMismatches: ReadonlyMap<string, ManifestFile>;
+  /** What the search could not read. */
+  readonly problems: readonly Check[];
+}
+
+interface Additions {
+  files?: readonly SuppliedFile[];
+  documents?: readonly Document[];
+  problems?: readonly Check[];
+}
+
+/** A new index, with these additions to the one that is given. */
+export function indexWith(
+  { files = [], documents = [], problems = [] }: Additions,
+  index?: EvidenceIndex,
+): EvidenceIndex {
+  const byDigest = new Map(index?.files);
+  const manifests = new Map(index?.manifests);
+  const mismatches = new Map(index?.digestMismatches);
+  for (const file of files) remember(byDigest, file.digest, () => file);
+  for (const file of documents.filter(isOfKind('manifest'))) {
+    const { digest, stated } = file.reading;
+    // A copy with malformed `git_metadata` has the same digest, and gives way to a sound one.
+    if (digest && !manifests.get(digest)?.reading.manifest) manifests.set(digest, file);
+    if (!digest && stated) remember(mismatches, stated, () => file);
+  }
+  return {
+    files: byDigest,
+    seen: [...(index?.seen ?? []), ...files],
+    manifests,
+    digestMismatches: mismatches,
+    problems: [...(index?.problems ?? []), ...problems],
+  };
+}
 
 export interface Wanted {
   manifests?: readonly string[];
@@ -32,10 +82,12 @@ export function searchLocations(citedNames: ReadonlySet<string>, context: RunCon
   const named = (tree: Tree, fits: (name: string, wanted: ReadonlySet<string>) => boolean): SearchLocation => ({
     tree,
     async list(wanted) {
-      const { found, unreadable } = await remember(listings, tree, () => walk({ tree, top: '' }, everything, context));
-      const paths: string[] = [];
-      for (const [path, kind] of found) if (kind === 'file' && fits(fileName(path), wanted)) paths.push(path);
-      return { paths, problems: Array.from(unreadable, ([path, why]) => unreadableCheck(labelOf(tree, path), why)) };
+      const place = { tree, top: '' };
+      const { paths, problems } = filesFound(
+        place,
+        await remember(listings, tree, () => walk(place, everything, context)),
+      );
+      return { paths: paths.filter((path) => fits(fileName(path), wanted)), problems };
     },
   });
   const isAddress = (name: string, wanted: ReadonlySet<string>) => wanted.has(leadingDigest(name) ?? '');
@@ -87,11 +139,11 @@ export async function search(
     if (lackingManifests.length + lackingFiles.length === 0) break;
     const { tree, hasAnyName } = location;
     const { paths, problems } = await location.list(new Set([...lackingManifests, ...lackingFiles]));
-    index = extendIndex(index, { problems });
-    if (lackingFiles.length > 0) index = extendIndex(index, await hashTreeFiles(tree, paths, context));
+    index = indexWith({ problems }, index);
+    if (lackingFiles.length > 0) index = indexWith(await hashTreeFiles(tree, paths, context), index);
     if (lackingManifests.length > 0) {
       const candidates = hasAnyName ? await thoseOpeningAsJson(tree, paths, context) : paths;
-      index = extendIndex(index, await loadDocuments(tree, candidates, context));
+      index = indexWith(await loadDocuments(tree, candidates, context), index);
     }
   }
   return index;

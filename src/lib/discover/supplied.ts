@@ -1,7 +1,6 @@
 // Sorts what the user supplied before anything is searched for.
 import { citationsOf } from '../contracts/references.ts';
 import type { Verdict } from '../contracts/verdict-schema.ts';
-import type { InputCache } from '../inputs/input-cache.ts';
 import { isOfKind, loadLoose, type Document, type LooseFile, type ManifestFile } from '../inputs/load-files.ts';
 import { allStores, type Inputs } from '../inputs/read-inputs.ts';
 import type { VerifyRequest } from '../inputs/request.ts';
@@ -17,6 +16,8 @@ export interface Supplied {
   readonly selection: Selection;
   /** The selected verdicts whose digest holds. */
   readonly sealed: readonly Verdict[];
+  /** The names of the files that those cite. */
+  readonly citedNames: ReadonlySet<string>;
   /** The intents that the supplied verdicts name, history included. */
   readonly acceptanceDigests: ReadonlySet<string>;
   /** Every loose file, and each archive that is also an intent or a cited file. */
@@ -28,22 +29,26 @@ const acceptanceOf = (files: readonly Document[]) =>
   files.filter(isOfKind('verdict')).flatMap((file) => file.reading.verdict?.acceptance_digest ?? []);
 
 /** An intent or a cited file may have any name, an archive's too. */
-async function archivesAsFiles(inputs: Inputs, verdicts: Verdict[], cache: InputCache, context: RunContext) {
-  const citedNames = new Set(verdicts.flatMap(citationsOf).map(({ name }) => name));
+async function archivesAsFiles(
+  inputs: Inputs,
+  verdicts: Verdict[],
+  citedNames: ReadonlySet<string>,
+  context: RunContext,
+) {
   const lacking = new Set(verdicts.map((verdict) => verdict.acceptance_digest));
   for (const file of [...inputs.loose, ...allStores(inputs).flatMap((store) => store.snapshots)])
     lacking.delete(file.digest);
   const archives = inputs.trees
     .flatMap(({ input }) => (input.type === 'file' ? [input] : []))
     .filter(({ name, bytes }) => citedNames.has(fileName(name)) || (lacking.size > 0 && bytes.size <= BUFFER_BYTES));
-  const { files } = await loadLoose(archives, cache, context);
+  const { files } = await loadLoose(archives, inputs.cache, context);
   return files.filter((file) => citedNames.has(file.name) || lacking.has(file.digest));
 }
 
 export async function sortSupplied(
   inputs: Inputs,
   request: VerifyRequest,
-  cache: InputCache,
+
   context: RunContext,
 ): Promise<Supplied> {
   // What a tree holds must not turn a loose verdict into an intent, which would leave it unchecked.
@@ -57,7 +62,8 @@ export async function sortSupplied(
 
   const selection = selectVerdicts(inputs, looseVerdicts, request);
   const sealed = sealedAmong(selection.verdicts.filter((each) => each.selected));
-  const loose = [...inputs.loose, ...(await archivesAsFiles(inputs, sealed, cache, context))];
+  const citedNames = new Set(sealed.flatMap(citationsOf).map(({ name }) => name));
+  const loose = [...inputs.loose, ...(await archivesAsFiles(inputs, sealed, citedNames, context))];
   const looseManifests = loose.filter(isOfKind('manifest')).filter((file) => !acceptanceDigests.has(file.digest));
-  return { request, inputs, selection, sealed, acceptanceDigests, loose, looseManifests };
+  return { request, inputs, selection, sealed, citedNames, acceptanceDigests, loose, looseManifests };
 }

@@ -17,15 +17,21 @@ const SIGNATURE = /^-----BEGIN SSH SIGNATURE-----\r?\n[A-Za-z0-9+/=\r\n]+-----EN
 /** Room for a manifest at its limit, and its base. */
 const MOST_BYTES = 2 * LIMITS.jsonBytes;
 
-/** Undefined at the first member that no store would hold. */
-async function filesAtStorePaths(bytes: Uint8Array, context: RunContext) {
+/** Undefined for a damaged archive, and at the first member that is not expected. `index` counts the files before it. */
+async function filesIn(bytes: Uint8Array, isExpected: (path: string, index: number) => boolean, context: RunContext) {
   const files = new Map<string, ByteArray>();
   let room = MOST_BYTES;
-  for await (const member of await membersOf(memoryFile('', bytes).bytes, context, true)) {
-    const path = member.name.replace(/^\.\//, '');
-    if (member.kind === 'folder') continue;
-    if (member.kind !== 'file' || !MEMBER.test(path) || files.has(path) || (room -= member.size) < 0) return undefined;
-    files.set(path, (await member.read()).slice());
+  try {
+    for await (const member of await membersOf(memoryFile('', bytes).bytes, context, true)) {
+      const path = member.name.replace(/^\.\//, '');
+      if (member.kind === 'folder') continue;
+      if (member.kind !== 'file' || !isExpected(path, files.size) || files.has(path) || (room -= member.size) < 0)
+        return undefined;
+      files.set(path, (await member.read()).slice());
+    }
+  } catch (error) {
+    if (error instanceof Refusal) return undefined;
+    throw error;
   }
   return files;
 }
@@ -67,29 +73,15 @@ async function verdictsAmong(files: ReadonlyMap<string, ByteArray>, { hasher }: 
 
 /** Undefined for a damaged archive, or one that holds anything but evidence. */
 export async function readBundle(bytes: Uint8Array, context = new RunContext()): Promise<BundleContent | undefined> {
-  try {
-    const files = await filesAtStorePaths(bytes, context);
-    const verdicts = files && (await verdictsAmong(files, context));
-    return verdicts && { files, verdicts };
-  } catch (error) {
-    if (error instanceof Refusal) return undefined;
-    throw error;
-  }
+  const files = await filesIn(bytes, (path) => MEMBER.test(path), context);
+  const verdicts = files && (await verdictsAmong(files, context));
+  return verdicts && { files, verdicts };
 }
 
 /** The bundle that is an archive's only file, as a CI system wraps what a job uploads. */
 export async function readWrappedBundle(bytes: Uint8Array, context = new RunContext()) {
-  let inner: ByteArray | undefined;
-  try {
-    for await (const member of await membersOf(memoryFile('', bytes).bytes, context, true)) {
-      if (member.kind === 'folder') continue;
-      if (inner || member.kind !== 'file' || member.size > MOST_BYTES) return undefined;
-      inner = (await member.read()).slice();
-    }
-  } catch (error) {
-    if (error instanceof Refusal) return undefined;
-    throw error;
-  }
+  const files = await filesIn(bytes, (_, index) => index === 0, context);
+  const [inner] = files?.values() ?? [];
   return inner && readBundle(inner, context);
 }
 

@@ -1,24 +1,42 @@
-import { unchecked, type Check } from '../rules/check.ts';
 import { mapConcurrently, remember, rememberAsync } from '../collections.ts';
+import type { ManifestReading } from '../contracts/manifest.ts';
 import { mayOpenJson, NOT_EVIDENCE, readEvidence, type Reading } from '../contracts/reading.ts';
-import { jsonTooLarge } from '../encoding/json.ts';
+import type { VerdictReading } from '../contracts/verdict.ts';
 import { utf16Encoding } from '../encoding/byte-changes.ts';
 import type { ByteArray, Chunks } from '../encoding/bytes.ts';
-import { BUFFER_BYTES, LIMITS } from '../limits.ts';
-import { fileName } from '../paths.ts';
-import { isUnreadable, type FileInput, type Unreadable } from '../sources/input.ts';
-import { labelOf, hashContent, streamedContent, type Content, type Tree } from '../sources/tree.ts';
-import { byteSize, errorMessage } from '../wording.ts';
-import type { RunContext } from '../run-context.ts';
-import type { ManifestReading } from '../contracts/manifest.ts';
-import type { VerdictReading } from '../contracts/verdict.ts';
 import { compareCodePoints } from '../encoding/canonical.ts';
+import { jsonTooLarge } from '../encoding/json.ts';
 import { looksLikeLedger } from '../ledger/verify.ts';
+import { BUFFER_BYTES, LIMITS } from '../limits.ts';
+import { fileName, joinPath } from '../paths.ts';
+import { unchecked, type Check } from '../rules/check.ts';
+import type { RunContext } from '../run-context.ts';
 import { looksLikeSignature, looksLikeSigners } from '../signatures/index.ts';
 import { readRange } from '../sources/archive/reader.ts';
-import type { InputCache } from './input-cache.ts';
+import type { ArchiveTree } from '../sources/archive/tree.ts';
+import type { FolderTree } from '../sources/folder.ts';
+import { isUnreadable, type FileInput, type Input, type Unreadable } from '../sources/input.ts';
+import {
+  labelOf,
+  hashContent,
+  streamedContent,
+  type Content,
+  type Place,
+  type Tree,
+  type Walk,
+} from '../sources/tree.ts';
+import { byteSize, errorMessage } from '../wording.ts';
 import { linksIn } from './links.ts';
 import { isJsonName, isVerdictName } from './names.ts';
+
+/** What has been read of each input, so that a further request costs only the new inputs. */
+export class InputCache {
+  readonly looseFiles = new WeakMap<FileInput, LooseFile>();
+  readonly trees = new WeakMap<Input, FolderTree | ArchiveTree>();
+  readonly innerArchives = new WeakMap<ArchiveTree, FileInput>();
+  readonly refusals = new WeakMap<Input, Check>();
+  readonly archiveDigests = new WeakMap<FileInput, string>();
+}
 
 /** A file among the input, loose or in a tree, with the SHA-256 of its bytes. */
 export interface SuppliedFile {
@@ -60,7 +78,7 @@ export function unreadableCheck(label: string, { unreadable }: Unreadable, path?
 }
 
 /** Digests and readings, kept for as long as their input is. */
-const looseFiles = new WeakMap<InputCache, WeakMap<FileInput, LooseFile>>();
+
 const treeDocuments = new WeakMap<Tree, Map<string, Document | null>>();
 
 /** This much is enough to tell what kind of text a file is. */
@@ -109,7 +127,6 @@ export async function readLoose(input: FileInput, context: RunContext): Promise<
 }
 
 export async function loadLoose(inputs: readonly FileInput[], cache: InputCache, context: RunContext) {
-  const known = remember(looseFiles, cache, () => new WeakMap<FileInput, LooseFile>());
   const files: LooseFile[] = [];
   const refused = new Map<FileInput, Check>();
   const load = async (input: FileInput) => {
@@ -119,7 +136,7 @@ export async function loadLoose(inputs: readonly FileInput[], cache: InputCache,
       return void refused.set(input, unchecked('input.limit', message, { file }));
     }
     try {
-      files.push(await rememberAsync(known, input, () => readLoose(input, context)));
+      files.push(await rememberAsync(cache.looseFiles, input, () => readLoose(input, context)));
     } catch (error) {
       context.rethrowUnlessReadFailure(error);
       refused.set(input, unreadableCheck(file, { unreadable: errorMessage(error) }));
@@ -231,3 +248,14 @@ export async function readContents(files: readonly SuppliedFile[], context: RunC
   });
   return bytesOf;
 }
+
+/** The regular files that a walk found, by their path in the tree, and a check for each folder that it could not list. */
+export function filesFound({ tree, top }: Place, { found, unreadable }: Walk) {
+  const paths: string[] = [];
+  for (const [path, kind] of found) if (kind === 'file') paths.push(joinPath(top, path));
+  const problems = Array.from(unreadable, ([path, why]) => unreadableCheck(labelOf(tree, joinPath(top, path)), why));
+  return { paths, problems };
+}
+
+export const manifestsAmong = (files: readonly Document[]) =>
+  files.filter(isOfKind('manifest')).flatMap((file) => file.reading.manifest ?? []);

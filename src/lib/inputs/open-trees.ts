@@ -8,8 +8,7 @@ import { FolderTree } from '../sources/folder.ts';
 import type { Input } from '../sources/input.ts';
 import { hashContent, walk, type Tree } from '../sources/tree.ts';
 import { count, errorMessage } from '../wording.ts';
-import type { InputCache } from './input-cache.ts';
-import { isOfKind, loadDocuments, unreadableCheck } from './load-files.ts';
+import { loadDocuments, manifestsAmong, unreadableCheck, type InputCache } from './load-files.ts';
 import { isJsonName, isVendored, mayBeEvidence } from './names.ts';
 import { isStore, readStore } from './stores.ts';
 
@@ -108,8 +107,7 @@ async function manifestsInStores(trees: readonly OpenedTree[], context: RunConte
     const filter = { enters: (folder: string) => !isVendored(folder), covers: isJsonName };
     const { found } = await walk({ tree, top: '' }, filter, context);
     const { documents } = await loadDocuments(tree, [...found.keys()], context);
-    for (const { reading } of documents.filter(isOfKind('manifest')))
-      if (reading.manifest) manifests.push(reading.manifest);
+    manifests.push(...manifestsAmong(documents));
   }
   return manifests;
 }

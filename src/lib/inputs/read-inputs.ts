@@ -1,15 +1,13 @@
 // The first step reads the loose files, opens the trees and reads their stores. It pairs nothing.
-import type { Manifest } from '../contracts/manifest-schema.ts';
 import { compareCodePoints } from '../encoding/canonical.ts';
-import type { VerifyRequest } from './request.ts';
 import type { Check } from '../rules/check.ts';
 import type { RunContext } from '../run-context.ts';
 import { isArchiveName } from '../sources/archive/open.ts';
 import type { FileInput, Input } from '../sources/input.ts';
 import type { Tree } from '../sources/tree.ts';
-import type { InputCache } from './input-cache.ts';
-import { isOfKind, loadLoose, type Document, type LooseFile } from './load-files.ts';
+import { loadLoose, type InputCache, type LooseFile, manifestsAmong } from './load-files.ts';
 import { openInnerArchives, openTrees, type OpenedTree } from './open-trees.ts';
+import type { VerifyRequest } from './request.ts';
 import { readProjectBundles, readStore, type ProjectBundles, type StoreContents } from './stores.ts';
 
 export interface Inputs {
@@ -22,10 +20,8 @@ export interface Inputs {
   /** One for each tree that can be used. It may hold nothing. */
   readonly stores: readonly StoreContents[];
   readonly projectBundles: readonly ProjectBundles[];
+  readonly cache: InputCache;
 }
-
-export const manifestsAmong = (files: readonly Document[]): Manifest[] =>
-  files.filter(isOfKind('manifest')).flatMap((file) => file.reading.manifest ?? []);
 
 /** A project gathers a bundle for each change ever made, which a verdict supplied on its own has no use for. */
 function needsProjectBundles(stores: readonly StoreContents[], { subject, expect }: VerifyRequest): boolean {
@@ -55,7 +51,7 @@ export async function readInputs(request: VerifyRequest, cache: InputCache, cont
   const projectBundles: ProjectBundles[] = [];
   if (needsProjectBundles(stores, request))
     for (const tree of usable) projectBundles.push(await readProjectBundles(tree, context));
-  return { all, loose, refused, trees, stores, projectBundles };
+  return { all, loose, refused, trees, stores, projectBundles, cache };
 }
 
 /** The trees' own stores, and then the bundles that projects keep. */

@@ -2,9 +2,9 @@
 import { base64 } from '@scure/base';
 import * as z from 'zod';
 import { utf8, type ByteArray } from '../encoding/bytes.ts';
-import type { VerifyRequest } from './request.ts';
 import type { Input } from '../sources/input.ts';
 import { memoryFile, memoryFolder } from '../sources/memory.ts';
+import type { VerifyRequest } from './request.ts';
 
 /** Exactly one of the two: `text` stands for its UTF-8 bytes. */
 const content = { text: z.string().optional(), base64: z.base64().optional() };
@@ -42,16 +42,16 @@ export const scenarioSchema = z.object({
 export type Scenario = z.infer<typeof scenarioSchema>;
 export type ScenarioInput = Scenario['inputs'][number];
 export type ScenarioFile = z.infer<typeof scenarioFileSchema>;
-type Content = Pick<ScenarioFile, 'text' | 'base64'>;
+type EncodedContent = Pick<ScenarioFile, 'text' | 'base64'>;
 
-export function bytesOf({ text = '', base64: encoded }: Content): ByteArray {
+export function bytesOf({ text = '', base64: encoded }: EncodedContent): ByteArray {
   return encoded === undefined ? utf8(text) : new Uint8Array(base64.decode(encoded));
 }
 
 const exactText = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
 
 /** As text where that keeps every byte. */
-export function contentOf(bytes: Uint8Array): Content {
+export function contentOf(bytes: Uint8Array): EncodedContent {
   try {
     return { text: exactText.decode(bytes) };
   } catch {

@@ -10,10 +10,10 @@ import { memoryFolder } from '../sources/memory.ts';
 import { labelOf, walk, type Place, type Tree } from '../sources/tree.ts';
 import { readBundle } from './bundle.ts';
 import {
+  filesFound,
   hashTreeFiles,
   isOfKind,
   loadDocuments,
-  unreadableCheck,
   type Document,
   type SuppliedFile,
   type VerdictFile,
@@ -48,12 +48,7 @@ async function filesIn(place: Place, folders: Set<string>, covers: (path: string
   const { found, unreadable } = await walk(place, { enters, covers }, context);
   const irregular = [...found].filter(([path, kind]) => kind !== 'file' && leadingDigest(fileName(path)));
   for (const [path] of irregular) unreadable.set(path, { unreadable: 'It is not a regular file.' });
-  return {
-    paths: [...found].filter(([, kind]) => kind === 'file').map(([path]) => joinPath(place.top, path)),
-    problems: Array.from(unreadable, ([path, failure]) =>
-      unreadableCheck(labelOf(place.tree, joinPath(place.top, path)), failure),
-    ),
-  };
+  return filesFound(place, { found, unreadable });
 }
 
 function mayBeVerdictOrSignature(path: string): boolean {

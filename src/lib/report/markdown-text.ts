@@ -8,14 +8,13 @@ import { decisionUrl, findDecisions, type Mention } from './decisions.ts';
  */
 export function code(text: string): string {
   const line = visibleLine(shorten(text, 400));
-  const fence = '`'.repeat(Math.max(0, ...Array.from(line.matchAll(/`+/g), ([run]) => run.length)) + 1);
+  const fence = fenceFor(line, 1);
   return /^[` ]|[` ]$|^$/.test(line) ? `${fence} ${line} ${fence}` : `${fence}${line}${fence}`;
 }
 
 /** Lines to be copied as they stand. */
 export function codeBlock(text: string): string {
-  const longest = Array.from(text.matchAll(/`+/g)).reduce((most, [run]) => Math.max(most, run.length), 2);
-  const fence = '`'.repeat(longest + 1);
+  const fence = fenceFor(text, 3);
   return `${fence}text\n${visibleText(text)}\n${fence}`;
 }
 
@@ -74,4 +73,9 @@ export function prose(text: string, site?: string): string {
 export function sentence(text: string): string {
   const parts = splitQuoted(text).map(({ text: part, isQuoted }) => (isQuoted ? code(part) : prose(part)));
   return joined(parts).trim();
+}
+
+/** More backticks than any run of them in the text. */
+function fenceFor(text: string, shortest: number): string {
+  return '`'.repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), shortest));
 }

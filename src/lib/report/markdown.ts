@@ -20,41 +20,46 @@ const MOST_LISTED = 10;
 const MOST_LINES = 30;
 
 /** Where links may lead. */
-interface Places {
+interface LinkTargets {
   site?: string;
   forge?: Forge;
 }
 
-function list<Item>(items: readonly Item[], show: (item: Item, next?: Item) => string, most = MOST_LISTED): string[] {
+/** A line for each of the first items, and one that counts the rest. */
+function firstLines<Item>(items: readonly Item[], show: (item: Item, next?: Item) => string, most = MOST_LISTED) {
   const shown = items.slice(0, most);
   const rest = items.length > most ? [`And ${count(items.length - most, 'other')}.`] : [];
-  const lines = [...shown.map((item, index) => show(item, shown[index + 1])), ...rest];
-  return lines.length > 0 ? [lines.map((line) => `- ${line.replaceAll('\n', '\n  ')}`).join('\n')] : [];
+  return [...shown.map((item, index) => show(item, shown[index + 1])), ...rest];
 }
 
-const titled = (title: string, blocks: string[]) => (blocks.length > 0 ? [`**${title}**`, ...blocks] : []);
+const list = (lines: string[]) => lines.map((line) => `- ${line.replaceAll('\n', '\n  ')}`).join('\n');
+
+const titled = (title: string, lines: string[]) => lines.length > 0 && `**${title}**\n\n${list(lines)}`;
 const onSite = (label: string, path: string, site: string) => link(label, site.replace(/\/$/, '') + path);
 
-function showReference({ text, location, isMissing }: ShownReference, { forge }: Places): string {
+function showReference({ text, location, isMissing }: ShownReference, { forge }: LinkTargets): string {
   if (isMissing) return `${code(text)} (not found)`;
   return forge && location ? link(code(text), forgeAddress(forge, location)) : code(text);
 }
 
-function showLine({ mark, label, text, note = '', references = [], verbatim }: SummaryLine, places: Places): string {
-  const first = [MARK_SYMBOLS[mark], code(label), prose(text, places.site)].join(' ').trimEnd();
-  const cited = references.map((reference) => showReference(reference, places)).join(' · ');
+function showLine(
+  { mark, label, text, note = '', references = [], verbatim }: SummaryLine,
+  targets: LinkTargets,
+): string {
+  const first = [MARK_SYMBOLS[mark], code(label), prose(text, targets.site)].join(' ').trimEnd();
+  const cited = references.map((reference) => showReference(reference, targets)).join(' · ');
   // The arrow keeps a reason from starting a list or a heading of its own.
-  const second = [prose(note, places.site), cited].filter(Boolean).join(' ');
+  const second = [prose(note, targets.site), cited].filter(Boolean).join(' ');
   return first + (second && `\\\n↳ ${second}`) + (verbatim ? `\n${codeBlock(verbatim)}` : '');
 }
 
-function showFile(file: ChangedFile, { forge }: Places): string {
+function showFile(file: ChangedFile, { forge }: LinkTargets): string {
   const { path, change, kind = 'code' } = file;
   const name = forge && change !== 'deleted' ? link(code(path), forgeAddress(forge, { path })) : code(path);
   return `${name} ${describeSize(file)}${kind === 'code' ? '' : ` (${kind})`}`;
 }
 
-function showCheck({ rule, file, path, cause, message, hint }: Check, next: Check | undefined, { site }: Places) {
+function showCheck({ rule, file, path, cause, message, hint }: Check, next: Check | undefined, { site }: LinkTargets) {
   const name = site ? onSite(code(rule), ruleAddress(rule), site) : code(rule);
   const place = path ?? file;
   const parts = [
@@ -71,10 +76,9 @@ function showEntry({ result, digest, file, time, labels }: HistoryEntry): string
     .join(', ');
 }
 
-function showWarnings({ warnings }: Summary): string[] {
-  const shown = warnings.slice(0, MOST_LINES).map((warning) => `⚠ **Warning:** ${sentence(warningText(warning))}`);
-  const rest = warnings.length > MOST_LINES ? [`And ${count(warnings.length - MOST_LINES, 'other')}.`] : [];
-  return shown.length > 0 ? [[...shown, ...rest].map((line) => `> ${line}`).join('\n>\n')] : [];
+function showWarnings({ warnings }: Summary): string {
+  const lines = firstLines(warnings, (warning) => `⚠ **Warning:** ${sentence(warningText(warning))}`, MOST_LINES);
+  return lines.map((line) => `> ${line}`).join('\n>\n');
 }
 
 function showReviewLink(address: string): string[] {
@@ -99,27 +103,27 @@ export function toMarkdown(verification: Verification, site?: string, reviewLink
   const summary = summarise(verification);
   const { title, decisions, notVerified, digests } = summary;
   // In other files than the judged ones, a line's number may mean another line.
-  const places = { site, forge: summarisedVerdict(verification)?.manifest?.matchesSubject ? forge : undefined };
-  const checks = (items: readonly Check[]) => list(items, (check, next) => showCheck(check, next, places));
+  const targets = { site, forge: summarisedVerdict(verification)?.manifest?.matchesSubject ? forge : undefined };
+  const checks = (items: readonly Check[]) => firstLines(items, (check, next) => showCheck(check, next, targets));
   const history = summary.histories.flatMap(({ entries }) => entries.toReversed());
   const limits = site && digests.length > 0 ? [onSite('What no verdict can show', LIMITS_PAGE, site)] : [];
   const blocks = [
     `### ${headlineText(summary)}${title ? `: ${prose(title)}` : ''}`,
-    ...showWarnings(summary),
+    showWarnings(summary),
     sentence(summary.lead),
     ...summary.notes.map((note) => `Note: ${sentence(note)}`),
-    ...list(summary.lines, (line) => showLine(line, places), MOST_LINES),
-    ...titled('Failed', checks([...summary.problems, ...summary.differences])),
-    ...titled(
+    list(firstLines(summary.lines, (line) => showLine(line, targets), MOST_LINES)),
+    titled('Failed', checks([...summary.problems, ...summary.differences])),
+    titled(
       'Changed files',
-      list(summary.files, (file) => showFile(file, places), MOST_LINES),
+      firstLines(summary.files, (file) => showFile(file, targets), MOST_LINES),
     ),
     summary.facts.map(sentence).join(' · '),
     site && decisions.length > 0 && `Decisions named: ${decisions.map((each) => decisionLink(each, site)).join(', ')}`,
     ...(reviewLink ? showReviewLink(reviewLink) : []),
-    ...titled('Not checked', checks(summary.notChecked)),
-    ...titled('History, latest first', list(history, showEntry)),
-    ...titled('Other files', checks(summary.otherFiles)),
+    titled('Not checked', checks(summary.notChecked)),
+    titled('History, latest first', firstLines(history, showEntry)),
+    titled('Other files', checks(summary.otherFiles)),
     notVerified.length > 0 && `**Not verified:** ${[...notVerified.map(sentence), ...limits].join(' ')}`,
     digests.length > 0 && `**Digests:** ${digests.map(([name, digest]) => `${name} ${code(digest)}`).join(' · ')}`,
   ];

@@ -1,9 +1,8 @@
 // The last step turns the evidence and its results into the records that a reader is shown.
-import { factsReadingOf, receiptReadingOf } from '../checks/cited-files.ts';
+import { factsReadingOf, receiptReadingOf, checkFactsAreAbout } from '../checks/cited-files.ts';
 import type { Results } from '../checks/evidence.ts';
-import { checkFactsAreAbout } from '../checks/facts.ts';
 import type { SubjectResult } from '../checks/subjects.ts';
-import { isIntact } from '../checks/verdict-files.ts';
+import { isIntact } from '../checks/verdict-selection.ts';
 import { remember, uniqueBy } from '../collections.ts';
 import { compareInstants } from '../contracts/timestamp.ts';
 import {

@@ -48,13 +48,13 @@ function markWords(removed: Row, added: Row) {
   }
 }
 
-interface Run {
+interface LineRun {
   added: boolean;
   removed: boolean;
   value: string[];
 }
 
-function runsOf(before: string[], after: string[]): Run[] {
+function runsOf(before: string[], after: string[]): LineRun[] {
   const shorter = Math.min(before.length, after.length);
   let [start, end] = [0, 0];
   while (start < shorter && before[start] === after[start]) start++;

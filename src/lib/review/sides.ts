@@ -1,18 +1,13 @@
 // Finds the content of changed files. Only bytes that hash to a manifest's entry ever leave this file as a side.
 import { groupBy } from '../collections.ts';
+import type { LiveEntry } from '../contracts/manifest-schema.ts';
 import { sourcePath } from '../contracts/store-layout.ts';
 import type { ByteArray } from '../encoding/bytes.ts';
+import { readListed } from '../inputs/list-scope.ts';
 import { readAgain, type SuppliedFile } from '../inputs/load-files.ts';
 import { SIDE_LIMITS } from '../limits.ts';
-import { foldersAbove, joinPath } from '../paths.ts';
 import type { RunContext } from '../run-context.ts';
-import { walk, type Content, type Place } from '../sources/tree.ts';
-
-/** One side of one file, as a manifest lists it. */
-export interface WantedSide {
-  path: string;
-  digest: string;
-}
+import { type Content, type Place } from '../sources/tree.ts';
 
 export type Side =
   | { kind: 'found'; bytes: ByteArray }
@@ -23,34 +18,15 @@ export type Side =
   | { kind: 'altered' }
   | { kind: 'absent' };
 
-/** Hands `use` each of the paths that is a file or a link. They are found by listing, so none leads out of the tree. */
-export async function readListed(
-  place: Place,
-  paths: ReadonlySet<string>,
-  context: RunContext,
-  use: (path: string, content: Content) => Promise<void>,
-) {
-  const folders = foldersAbove([...paths]);
-  const filter = { enters: (folder: string) => folders.has(folder), covers: (path: string) => paths.has(path) };
-  const { found } = await walk(place, filter, context);
-  const readable = new Set([...found].flatMap(([path, kind]) => (kind === 'other' ? [] : path)));
-  const inTree = new Map(
-    [...paths].filter((path) => readable.has(path)).map((path) => [joinPath(place.top, path), path]),
-  );
-  if (inTree.size === 0) return;
-  await place.tree.read([...inTree.keys()], context, (path, content) => use(inTree.get(path) ?? path, content));
-}
-
-export interface SideSources {
-  places: readonly Place[];
-  /** Supplied files, whose digests are known already. */
-  files: readonly SuppliedFile[];
-}
-
 /** Tries each source in turn, until every side is found. The function that it resolves to takes a digest. */
-export async function findSides(wanted: readonly WantedSide[], { places, files }: SideSources, context: RunContext) {
+export async function findSides(
+  wanted: readonly LiveEntry[],
+  places: readonly Place[],
+  files: readonly SuppliedFile[],
+  context: RunContext,
+) {
   const sides = new Map<string, Side>();
-  const isLacking = ({ digest }: Pick<WantedSide, 'digest'>) => sides.get(digest)?.kind !== 'found';
+  const isLacking = ({ digest }: LiveEntry) => sides.get(digest)?.kind !== 'found';
   let room = SIDE_LIMITS.allBytes;
 
   function note(digests: readonly string[], side: Side) {

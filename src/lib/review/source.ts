@@ -1,6 +1,8 @@
 // Reads the source that a review shows: both sides of the changed files, and the other files that are cited.
 import { isLive, type LiveEntry, type Manifest } from '../contracts/manifest-schema.ts';
 import type { SourceLocation } from '../contracts/references.ts';
+import { attempt } from '../errors.ts';
+import { readListed } from '../inputs/list-scope.ts';
 import { SIDE_LIMITS } from '../limits.ts';
 import { changedFilesOf, type ChangedFile } from '../report/changed-files.ts';
 import { summarisedVerdict } from '../report/standing-record.ts';
@@ -10,7 +12,7 @@ import { RunContext, type RunOptions } from '../run-context.ts';
 import { FolderTree } from '../sources/folder.ts';
 import type { FolderInput } from '../sources/input.ts';
 import type { Place } from '../sources/tree.ts';
-import { findSides, readListed, type Side } from './sides.ts';
+import { findSides, type Side } from './sides.ts';
 
 /** The files past this many are only listed. */
 export const MOST_FILES_READ = 300;
@@ -53,13 +55,6 @@ function mostWanted(files: readonly ChangedFile[], cited: ReadonlySet<string>): 
   return new Set(files.toSorted((a, b) => rank(a) - rank(b)).slice(0, MOST_FILES_READ));
 }
 
-async function readUnlisted(place: Place, paths: readonly string[], into: ReviewSource['cited'], context: RunContext) {
-  await readListed(place, new Set(paths), context, async (path, content) => {
-    if (content.size <= SIDE_LIMITS.fileBytes)
-      into.set(path, { bytes: (await content.read()).slice(), isJudged: false });
-  });
-}
-
 /** For the verdict that the summary shows. It is empty unless that verdict's digest and its manifest hold. */
 export async function readSource(verification: Verification, options: SourceOptions = {}): Promise<ReviewSource> {
   const record = summarisedVerdict(verification);
@@ -82,7 +77,7 @@ export async function readSource(verification: Verification, options: SourceOpti
   const { subject, others = [] } = verification.places ?? {};
   const supplied = others.filter(({ tree, top }) => tree !== subject?.tree || top !== subject.top);
   const places = [...(subject ? [subject] : []), ...supplied, ...(options.folders ?? []).map(placeOf)];
-  const sideOf = await findSides(wanted, { places, files: verification.files }, context);
+  const sideOf = await findSides(wanted, places, verification.files, context);
   const withSide = (entry?: LiveEntry) => entry && { entry, side: sideOf(entry.digest) };
 
   const cited: ReviewSource['cited'] = new Map();
@@ -93,7 +88,12 @@ export async function readSource(verification: Verification, options: SourceOpti
   const { citedFrom } = options;
   const citedPlace = citedFrom === 'subject' ? matchesSubject && subject : citedFrom && placeOf(citedFrom);
   const unlisted = unchanged.filter((path) => !after.has(path));
-  if (citedPlace) await readUnlisted(citedPlace, unlisted, cited, context);
+  if (citedPlace) {
+    await readListed(citedPlace, new Set(unlisted), context, async (path, content) => {
+      if (content.size <= SIDE_LIMITS.fileBytes)
+        cited.set(path, { bytes: (await content.read()).slice(), isJudged: false });
+    });
+  }
 
   return {
     files: changed
@@ -110,9 +110,5 @@ const exactText = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
 
 /** Undefined for anything but UTF-8 text. */
 export function textOf(bytes: Uint8Array): string | undefined {
-  try {
-    return bytes.includes(0) ? undefined : exactText.decode(bytes);
-  } catch {
-    return undefined;
-  }
+  return bytes.includes(0) ? undefined : attempt(() => exactText.decode(bytes));
 }

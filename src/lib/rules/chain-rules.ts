@@ -1,32 +1,28 @@
-import type { Rule } from './rule.ts';
+import { ruleGroup, type Rule } from './rule.ts';
 
 /** The rules between a verdict and the files that it names. */
 export const CHAIN_RULES = {
-  'chain.verdict': {
-    page: 'chain',
-    category: 'part',
-    part: 'the verdict',
-    title: 'A verdict',
-    holds: 'A verdict is among the input.',
-    hint: 'Add the verdict. A store keeps it as `verdicts/sha256/<digest>.json`.',
-    neverFails: true,
-  },
-  'chain.intent': {
-    page: 'chain',
-    category: 'part',
-    part: 'the intent',
-    title: 'Verdict to intent',
-    holds: 'The SHA-256 of the intent’s exact bytes is the verdict’s `acceptance_digest`.',
-    hint: 'Add the intent as it was judged. A store keeps it as `intents/sha256/<digest>.intent`.',
-  },
-  'chain.manifest': {
-    page: 'chain',
-    category: 'part',
-    part: 'the manifest',
-    title: 'Verdict to manifest',
-    holds: 'The manifest’s digest, recomputed, is the verdict’s `subject_manifest_digest`.',
-    hint: 'Add the manifest that was judged. It has no fixed name, so ask whoever stored the verdict.',
-  },
+  ...ruleGroup('chain', 'part', {
+    'chain.verdict': {
+      part: 'the verdict',
+      title: 'A verdict',
+      holds: 'A verdict is among the input.',
+      hint: 'Add the verdict. A store keeps it as `verdicts/sha256/<digest>.json`.',
+      neverFails: true,
+    },
+    'chain.intent': {
+      part: 'the intent',
+      title: 'Verdict to intent',
+      holds: 'The SHA-256 of the intent’s exact bytes is the verdict’s `acceptance_digest`.',
+      hint: 'Add the intent as it was judged. A store keeps it as `intents/sha256/<digest>.intent`.',
+    },
+    'chain.manifest': {
+      part: 'the manifest',
+      title: 'Verdict to manifest',
+      holds: 'The manifest’s digest, recomputed, is the verdict’s `subject_manifest_digest`.',
+      hint: 'Add the manifest that was judged. It has no fixed name, so ask whoever stored the verdict.',
+    },
+  }),
   'chain.nonempty': {
     page: 'chain',
     category: 'agreement',
@@ -43,21 +39,19 @@ export const CHAIN_RULES = {
       'The base has the digest in `base_manifest_digest`, and the deletions are exactly the base’s entries that this manifest’s scope matches and no longer lists, each with the base’s `executable`.',
     hint: 'Add the manifest that was derived before the change, and given as `--base-manifest`.',
   },
-  'chain.report': {
-    page: 'chain',
-    category: 'agreement',
-    title: 'Report to verdict',
-    holds: 'A report’s status and digests are those of the verdict that its `verdict_digest` names.',
-    hint: 'Go by the verdict, not by the report. Add the verdict if it is not here.',
-  },
-  'chain.evidence': {
-    page: 'chain',
-    category: 'agreement',
-    title: 'Cited files',
-    holds:
-      'A supplied file that a verdict cites as `LABEL:PATH#sha256=DIGEST` has that digest, and each cited `check-receipt:` and `facts:` is supplied.',
-    hint: 'Add the file as it was when the verdict cited it. A bundle holds every cited receipt, and the facts.',
-  },
+  ...ruleGroup('chain', 'agreement', {
+    'chain.report': {
+      title: 'Report to verdict',
+      holds: 'A report’s status and digests are those of the verdict that its `verdict_digest` names.',
+      hint: 'Go by the verdict, not by the report. Add the verdict if it is not here.',
+    },
+    'chain.evidence': {
+      title: 'Cited files',
+      holds:
+        'A supplied file that a verdict cites as `LABEL:PATH#sha256=DIGEST` has that digest, and each cited `check-receipt:` and `facts:` is supplied.',
+      hint: 'Add the file as it was when the verdict cited it. A bundle holds every cited receipt, and the facts.',
+    },
+  }),
   'chain.receipt': {
     page: 'receipts',
     category: 'agreement',

@@ -1,82 +1,66 @@
-import type { Rule } from './rule.ts';
+import { ruleGroup, type Rule } from './rule.ts';
 
 /** The rules on who signed a verdict, and on whether it is enough for a pull request. */
 export const POLICY_RULES = {
-  'signature.valid': {
-    page: 'signatures',
-    category: 'signature',
-    title: 'Valid signatures',
-    holds: 'Each signature supplied for a verdict is valid for it, in the namespace `agentops-verdict`.',
-    hint: 'Get the original signature, or have the verdict signed again with `ao-evidence sign`.',
-  },
-  'signature.signer': {
-    page: 'signatures',
-    category: 'signature',
-    title: 'An allowed signer',
-    holds:
-      'With an allowed-signers file, a valid signature was made with a key that the file allows now, in this namespace. A hardware key must have been touched.',
-    hint: 'Have a listed signer run `ao-evidence sign BUNDLE --key FILE`.',
-  },
-  'gate.base': {
-    page: 'gate',
-    category: 'gate',
-    title: 'Judged against the current base',
-    holds:
-      'The base commit that the verdict cites is in the target’s history, and the judged paths are the same there as at the current merge base, clean merges aside.',
-    hint: 'Run `ao-evidence validate INTENT` again, and commit the bundle that it writes.',
-  },
-  'gate.scope': {
-    page: 'gate',
-    category: 'gate',
-    title: 'Within the write scope',
-    holds: 'Each changed path that is not exempt is within the intent’s write scope.',
-    hint: 'Undo the change to this path, or have it judged under an intent whose write scope has it.',
-  },
-  'gate.checks': {
-    page: 'gate',
-    category: 'gate',
-    title: 'Required checks passed',
-    holds:
-      'Each blocking check that the target’s settings select has a cited, passing receipt with the same command, `cwd` and `env`.',
-    hint: 'Run `ao-evidence validate INTENT` again, and commit the bundle that it writes.',
-  },
-  'gate.tests': {
-    page: 'gate',
-    category: 'gate',
-    title: 'The old tests held',
-    holds:
-      'Where the change touches a test file that the intent does not list, the PASS cites facts that show that the old tests held on the new code.',
-    hint: 'Run `ao-evidence validate INTENT` again, and commit the bundle that it writes.',
-  },
-  'gate.validators': {
-    page: 'gate',
-    category: 'gate',
-    title: 'Two validators',
-    holds: 'With `agents.second` in the target’s settings, the facts show two validators.',
-    hint: 'Run `ao-evidence validate INTENT` again, and commit the bundle that it writes.',
-  },
-  'gate.settings': {
-    page: 'gate',
-    category: 'gate',
-    title: 'Settings that lock nobody out',
-    holds:
-      'Where the change touches the settings or a list of keys, the new settings can be read, set `signers`, and name only lists that have a key.',
-    hint: 'Correct the settings or the list in this pull request. Once merged, the mistake would stop every later change.',
-  },
-  'gate.waiver': {
-    page: 'gate',
-    category: 'gate',
-    title: 'A waiver that counts',
-    holds:
-      'A waiver is signed by a key in the target’s `waivers` file, and no commit of the target since its base has touched one of its paths.',
-    hint: 'Have the change judged with `ao-evidence validate INTENT`, and commit the bundle that it writes.',
-  },
-  'gate.history': {
-    page: 'gate',
-    category: 'gate',
-    title: 'The PASS stands',
-    holds:
-      'The PASS cites every FAIL and NOT_PROVEN that a validator gave the same files, and no later run failed a check on them.',
-    hint: 'Repair what that verdict found, or run `ao-evidence validate INTENT --again`, whose verdict cites it.',
-  },
+  ...ruleGroup('signatures', 'signature', {
+    'signature.valid': {
+      title: 'Valid signatures',
+      holds: 'Each signature supplied for a verdict is valid for it, in the namespace `agentops-verdict`.',
+      hint: 'Get the original signature, or have the verdict signed again with `ao-evidence sign`.',
+    },
+    'signature.signer': {
+      title: 'An allowed signer',
+      holds:
+        'With an allowed-signers file, a valid signature was made with a key that the file allows now, in this namespace. A hardware key must have been touched.',
+      hint: 'Have a listed signer run `ao-evidence sign BUNDLE --key FILE`.',
+    },
+  }),
+  ...ruleGroup('gate', 'gate', {
+    'gate.base': {
+      title: 'Judged against the current base',
+      holds:
+        'The base commit that the verdict cites is in the target’s history, and the judged paths are the same there as at the current merge base, clean merges aside.',
+      hint: 'Run `ao-evidence validate INTENT` again, and commit the bundle that it writes.',
+    },
+    'gate.scope': {
+      title: 'Within the write scope',
+      holds: 'Each changed path that is not exempt is within the intent’s write scope.',
+      hint: 'Undo the change to this path, or have it judged under an intent whose write scope has it.',
+    },
+    'gate.checks': {
+      title: 'Required checks passed',
+      holds:
+        'Each blocking check that the target’s settings select has a cited, passing receipt with the same command, `cwd` and `env`.',
+      hint: 'Run `ao-evidence validate INTENT` again, and commit the bundle that it writes.',
+    },
+    'gate.tests': {
+      title: 'The old tests held',
+      holds:
+        'Where the change touches a test file that the intent does not list, the PASS cites facts that show that the old tests held on the new code.',
+      hint: 'Run `ao-evidence validate INTENT` again, and commit the bundle that it writes.',
+    },
+    'gate.validators': {
+      title: 'Two validators',
+      holds: 'With `agents.second` in the target’s settings, the facts show two validators.',
+      hint: 'Run `ao-evidence validate INTENT` again, and commit the bundle that it writes.',
+    },
+    'gate.settings': {
+      title: 'Settings that lock nobody out',
+      holds:
+        'Where the change touches the settings or a list of keys, the new settings can be read, set `signers`, and name only lists that have a key.',
+      hint: 'Correct the settings or the list in this pull request. Once merged, the mistake would stop every later change.',
+    },
+    'gate.waiver': {
+      title: 'A waiver that counts',
+      holds:
+        'A waiver is signed by a key in the target’s `waivers` file, and no commit of the target since its base has touched one of its paths.',
+      hint: 'Have the change judged with `ao-evidence validate INTENT`, and commit the bundle that it writes.',
+    },
+    'gate.history': {
+      title: 'The PASS stands',
+      holds:
+        'The PASS cites every FAIL and NOT_PROVEN that a validator gave the same files, and no later run failed a check on them.',
+      hint: 'Repair what that verdict found, or run `ao-evidence validate INTENT --again`, whose verdict cites it.',
+    },
+  }),
 } satisfies Record<string, Rule>;

@@ -51,3 +51,13 @@ export interface Rule {
   /** Set on the rules that cannot fail: where they do not hold, the check is `unchecked`. */
   neverFails?: true;
 }
+
+/** Gives each of the rules the same page and category. */
+export function ruleGroup<Id extends string>(
+  page: ContractPage,
+  category: Category,
+  rules: Record<Id, Omit<Rule, 'page' | 'category'>>,
+) {
+  const entries = Object.entries<object>(rules).map(([id, rule]) => [id, { page, category, ...rule }]);
+  return Object.fromEntries(entries) as Record<Id, Rule>;
+}

@@ -1,13 +1,13 @@
 // Proves why a tree differs. Nothing here can turn a difference into a match.
-import type { Cause } from '../../rules/causes.ts';
 import { groupBy, mapConcurrently, remember } from '../../collections.ts';
+import { findByteChange, utf16Encoding } from '../../encoding/byte-changes.ts';
 import { startsWithBytes, utf8, type ByteArray } from '../../encoding/bytes.ts';
 import { BUFFER_BYTES } from '../../limits.ts';
 import { fileName, joinPath } from '../../paths.ts';
+import type { Cause } from '../../rules/causes.ts';
+import type { RunContext } from '../../run-context.ts';
 import { isUnreadable } from '../../sources/input.ts';
 import type { Content, Place, Tree } from '../../sources/tree.ts';
-import type { RunContext } from '../../run-context.ts';
-import { findByteChange, utf16Encoding } from '../../encoding/byte-changes.ts';
 import type { Comparison } from './compare.ts';
 import { deeperFolder, isMostlyMissing } from './hints.ts';
 
@@ -98,7 +98,7 @@ async function pairRenames({ place, missing, extra }: Comparison, explanation: E
   const unpaired = new Set(
     extra.flatMap(({ path, kind }) => {
       const fileHash = hashes.get(joinPath(place.top, path));
-      return fileHash && !isUnreadable(fileHash) ? [{ path, kind, digest: fileHash.digest, size: fileHash.size }] : [];
+      return fileHash && !isUnreadable(fileHash) ? [{ ...fileHash, path, kind }] : [];
     }),
   );
   for (const [cause, likeness] of LIKENESSES) {

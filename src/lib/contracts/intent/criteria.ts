@@ -3,9 +3,60 @@ import { isListed, textOf, type Block } from './blocks.ts';
 import { Draft } from './draft.ts';
 import { endsInColon } from './marks.ts';
 import { saysNothing } from './names.ts';
-import { criterionKey, isRequirement, openingOf, stepOf } from './openings.ts';
+import { openingOf, stepOf, criterionKey, isRequirement, type Opening } from './openings.ts';
 import { blocksUnder, isSection, type Section } from './outline.ts';
-import { readRun } from './run.ts';
+
+/** Shorter lines were not broken to fit an editor. */
+const SHORTEST_WRAPPED = 40;
+/** It is repeated in each item, so it must be short. */
+const LONGEST_STEM = 200;
+
+/** Whether an id starts the line only because a sentence that mentions it was wrapped there. */
+function isMention(opening: Opening | undefined, block: Block, previous: Block | undefined): boolean {
+  if (opening?.kind !== 'id' || opening.isMarked || !block.continues || !previous) return false;
+  const isRunOfIds = previous.kind === 'line' && openingOf(previous, false) !== undefined;
+  return !isRunOfIds && previous.text.length >= SHORTEST_WRAPPED && /[\p{Ll},]/u.test(previous.text.slice(-1));
+}
+
+/** The start of a sentence that each item of a list completes. Without "A guest cannot:", "print" says the opposite. */
+function stemIn(block: Block | undefined): string | undefined {
+  const isStem = block?.kind === 'line' && block.text.length <= LONGEST_STEM && endsInColon(block.text);
+  return isStem ? block.text : undefined;
+}
+
+const isCriterionInSection = (block: Block) =>
+  isListed(block) || (block.kind !== 'code' && stepOf(block.text) === 'given');
+
+/** `owner` is the criterion whose heading the run lies under. */
+function readRun(
+  blocks: readonly Block[],
+  { head, topic, holdsCriteria }: Section,
+  owner: Draft | undefined,
+): { drafts: Draft[]; unread: Block[] } {
+  const drafts: Draft[] = [];
+  const unread: Block[] = [];
+  /** The latest criterion, after those whose list items it is nested in. */
+  const open: Draft[] = [];
+  blocks.forEach((block, at) => {
+    const found = openingOf(block, holdsCriteria);
+    const opening = isMention(found, block, blocks[at - 1]) ? undefined : found;
+    const latest = open.at(-1) ?? owner;
+    if (opening?.kind === 'scenario' && latest?.isBareId) {
+      latest.add(block);
+      return;
+    }
+    open.length = open.findLastIndex((draft) => (opening ? draft.encloses(block) : draft.reaches(block))) + 1;
+    const holder = open.at(-1) ?? owner;
+    if (opening || (!holder && holdsCriteria && isCriterionInSection(block))) {
+      const above = unread.at(-1) ?? (topic.kind === 'other' ? head : undefined);
+      const draft = new Draft(block, opening, opening ? undefined : stemIn(above));
+      drafts.push(draft);
+      open.push(draft);
+    } else if (holder) holder.add(block);
+    else unread.push(block);
+  });
+  return { drafts, unread };
+}
 
 export interface IntentCriterion {
   id: string;
@@ -25,7 +76,7 @@ export interface PassedOver {
   kind: 'list' | 'text';
 }
 
-interface Reading {
+interface SectionReading {
   drafts: Draft[];
   /** Sections whose text is one criterion as a whole. */
   wholes: Draft[];
@@ -50,8 +101,8 @@ function wholeDraft(head: Block, { topic }: Section, text: readonly Block[]): Dr
 }
 
 /** Reads a section's blocks and subsections in order. `unread` has its own blocks that belong to no criterion. */
-function readParts(section: Section, owner: Draft | undefined): Reading & { unread: Block[] } {
-  const readings: (Partial<Reading> & { unread?: Block[] })[] = [];
+function readParts(section: Section, owner: Draft | undefined): SectionReading & { unread: Block[] } {
+  const readings: (Partial<SectionReading> & { unread?: Block[] })[] = [];
   let run: Block[] = [];
   for (const part of section.parts) {
     if (!isSection(part)) {
@@ -78,7 +129,7 @@ function readParts(section: Section, owner: Draft | undefined): Reading & { unre
 const mayAsk = ({ kind, text }: Block) => (kind === 'gherkin' ? stepOf(text) !== undefined : !endsInColon(text));
 
 /** `outer` is the criterion whose heading the section lies under. */
-function readSection(section: Section, outer?: Draft): Reading {
+function readSection(section: Section, outer?: Draft): SectionReading {
   const { head, topic, holdsCriteria, isTitle } = section;
   if (topic.kind === 'paths') return { drafts: [], wholes: [], passedOver: [] };
   if (topic.kind === 'not judged') {
