@@ -1,13 +1,12 @@
 // One criterion, finding or check, with its reason and the lines that it cites.
-import type { ShownReference } from '../lib/report/shown-references.ts';
-import type { Mark, SummaryLine } from '../lib/report/summary-line.ts';
+import type { ShownReference, Mark, SummaryLine } from '../lib/report/summary-line.ts';
 import { keyOf } from '../lib/review/blocks.ts';
 import type { Excerpt, Review } from '../lib/review/review.ts';
 import { count, visibleText } from '../lib/wording.ts';
-import { DiffLink } from './anchors.tsx';
 import { Rows } from './Code.tsx';
-import { Words } from './decisions.tsx';
 import { List } from './List.tsx';
+import { DiffLink } from './anchors.tsx';
+import { Words } from './decisions.tsx';
 import type { ListRows } from './surface.ts';
 import { Icon, MARK_TONES, Name } from './text.tsx';
 

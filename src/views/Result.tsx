@@ -1,15 +1,13 @@
 // The card at the top of a result: the headline, the warnings, the lines, and who judged.
 import type { ComponentChildren } from 'preact';
-import { LIMITS_PAGE } from '../lib/report/limits-page.ts';
-import type { SummaryLine } from '../lib/report/summary-line.ts';
+import { LIMITS_PAGE, warningText, type SummaryLine } from '../lib/report/summary-line.ts';
 import type { Summary } from '../lib/report/summary.ts';
-import { warningText } from '../lib/report/warning-text.ts';
 import type { Review } from '../lib/review/review.ts';
 import { splitQuoted } from '../lib/wording.ts';
-import { DiffLink } from './anchors.tsx';
-import { Decisions, Words } from './decisions.tsx';
 import { Lines } from './Line.tsx';
 import { List } from './List.tsx';
+import { DiffLink } from './anchors.tsx';
+import { Decisions, Words } from './decisions.tsx';
 import { useSurface, type ListRows } from './surface.ts';
 import { Icon, Name, Prose, SiteLink, type Tone } from './text.tsx';
 

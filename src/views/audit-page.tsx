@@ -1,6 +1,5 @@
 // An audit as one file: the totals, the changes over time, what failed most, and each change's summary.
-import { AUDIT_RESULTS, type Audit, type AuditedChange, type AuditResult } from '../lib/audit/audit.ts';
-import { periodsOf } from '../lib/audit/periods.ts';
+import { AUDIT_RESULTS, periodsOf, type Audit, type AuditedChange, type AuditResult } from '../lib/audit/audit.ts';
 import { commitsOf, dayOf, headlineOf, remarksOf, whoOf } from '../lib/audit/wording.ts';
 import { summarise } from '../lib/report/summary.ts';
 import type { Review } from '../lib/review/review.ts';

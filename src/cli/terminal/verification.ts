@@ -2,11 +2,10 @@
 import { describeSize } from '../../lib/report/changed-files.ts';
 import type { HistoryEntry, RelatedVerdicts } from '../../lib/report/history.ts';
 import { headlineText } from '../../lib/report/statuses.ts';
+import { MARK_SYMBOLS, warningText, type SummaryLine } from '../../lib/report/summary-line.ts';
 import { summarise, type Summary } from '../../lib/report/summary.ts';
-import { MARK_SYMBOLS, type SummaryLine } from '../../lib/report/summary-line.ts';
-import { warningText } from '../../lib/report/warning-text.ts';
-import type { Check } from '../../lib/rules/check.ts';
 import type { Verification } from '../../lib/report/verification.ts';
+import type { Check } from '../../lib/rules/check.ts';
 import { amount, count } from '../../lib/wording.ts';
 import { addChecks } from './checks.ts';
 import { Page, type Paint } from './page.ts';

@@ -1,4 +1,5 @@
 // The one account of an audit. The terminal, JSON, Markdown and the page only render it.
+import { groupBy } from '../collections.ts';
 import { isWaiver } from '../contracts/standing.ts';
 import type { Warning } from '../contracts/warning-schema.ts';
 import { summarise } from '../report/summary.ts';
@@ -55,8 +56,9 @@ function resultOf(judgment: AuditedSpan): AuditResult {
 }
 
 function signerOf({ signatures }: VerdictRecord): string | undefined {
-  const valid = signatures.filter(({ status }) => status === 'valid');
-  return valid.flatMap(({ principals }) => principals)[0] ?? valid[0]?.fingerprint;
+  return (
+    signatures.flatMap(({ principals }) => principals)[0] ?? signatures.find((each) => each.fingerprint)?.fingerprint
+  );
 }
 
 function describeChange(judgment: AuditedSpan, line: readonly Commit[]): AuditedChange {
@@ -124,4 +126,26 @@ export async function auditOf(name: string, branch: Branch, options?: RunOptions
       intents: intents.length,
     })),
   };
+}
+
+const DAY = 86_400_000;
+const MOST_PERIODS = 31;
+
+function mondayOf(time: string): string {
+  const date = new Date(time);
+  return new Date(date.getTime() - ((date.getUTCDay() + 6) % 7) * DAY).toISOString().slice(0, 10);
+}
+
+const UNITS = {
+  day: (time: string) => time.slice(0, 10),
+  week: mondayOf,
+  month: (time: string) => time.slice(0, 7),
+};
+
+/** The changes counted by UTC day, week or month: the finest that gives a chart of readable length. Oldest first. */
+export function periodsOf(changes: readonly AuditedChange[]) {
+  const groupedBy = (unit: keyof typeof UNITS) => groupBy(changes, ({ committed_at }) => UNITS[unit](committed_at));
+  const unit = (['day', 'week'] as const).find((each) => groupedBy(each).size <= MOST_PERIODS) ?? 'month';
+  const periods = Array.from(groupedBy(unit), ([label, some]) => ({ label, all: some.length, totals: totalsIn(some) }));
+  return { unit, periods: periods.sort((a, b) => (a.label < b.label ? -1 : 1)) };
 }

@@ -68,73 +68,50 @@ function addEarlier(net: Map<string, Difference>, earlier: readonly Difference[]
   }
 }
 
-class BranchWalk {
-  readonly #branch: Branch;
-  readonly #options: RunOptions;
-  readonly #context: RunContext;
-  readonly #positions: Map<string, number>;
+/** Each change from the branch's `start` on, oldest first. */
+export async function judgeBranch(branch: Branch, options: RunOptions = {}): Promise<AuditedSpan[]> {
+  const context = new RunContext(options);
+  const positions = new Map(branch.line.map(({ id }, at) => [id, at]));
   /** By the position of their last commit. A longer run hides those that it takes in. */
-  readonly #judgments = new Map<number, AuditedSpan>();
-  readonly #given = new Map<NamedFiles, Candidate[]>();
+  const judgments = new Map<number, AuditedSpan>();
+  const given = new Map<NamedFiles, Candidate[]>();
   /** From the bundles that were added since the last merge commit. */
-  #bundled: Candidate[] = [];
-  readonly #used = new Set<string>();
-  readonly #matchers = new Map<Settings, (path: string) => boolean>();
+  let bundled: Candidate[] = [];
+  const used = new Set<string>();
+  const matchers = new Map<Settings, (path: string) => boolean>();
+  const hasOneParent = (at: number) => branch.line[at]?.parents.length === 1;
 
-  constructor(branch: Branch, options: RunOptions) {
-    this.#branch = branch;
-    this.#options = options;
-    this.#context = new RunContext(options);
-    this.#positions = new Map(branch.line.map(({ id }, at) => [id, at]));
-  }
-
-  async run(): Promise<AuditedSpan[]> {
-    const { line, start, evidence } = this.#branch;
-    for (const files of evidence) this.#given.set(files, await candidatesIn(files, this.#positions, this.#context));
-    for (let at = start; at < line.length; at++) {
-      const judgment = await this.#judgeCommit(at);
-      if (judgment.kind === 'covered') this.#used.add(judgment.verdict.artifact_digest);
-      this.#judgments.set(at, judgment);
-    }
-    const changes: AuditedSpan[] = [];
-    for (let each = this.#judgments.get(line.length - 1); each; each = this.#judgments.get(each.first - 1))
-      changes.push(each);
-    return changes.reverse();
-  }
-
-  #hasOneParent = (at: number) => this.#branch.line[at]?.parents.length === 1;
-
-  async #judgeCommit(at: number): Promise<AuditedSpan> {
-    const differences = await this.#branch.differencesOf(at);
-    const alone = await this.#askGate({ first: at, last: at }, differences);
-    if (!this.#hasOneParent(at)) {
-      this.#bundled = [];
+  async function judgeCommit(at: number): Promise<AuditedSpan> {
+    const differences = await branch.differencesOf(at);
+    const alone = await askGate({ first: at, last: at }, differences);
+    if (!hasOneParent(at)) {
+      bundled = [];
       return alone;
     }
-    if (alone.kind === 'covered') return this.#withIntentCommit(alone);
+    if (alone.kind === 'covered') return withIntentCommit(alone);
 
-    const { added } = await separateBundles(differences, this.#branch.read);
+    const { added } = await separateBundles(differences, branch.read);
     for (const { path, files } of added) {
-      const candidates = await candidatesIn({ name: path, files }, this.#positions, this.#context);
-      this.#bundled.push(...candidates.map((candidate) => ({ ...candidate, addedAt: at })));
+      const candidates = await candidatesIn({ name: path, files }, positions, context);
+      bundled.push(...candidates.map((candidate) => ({ ...candidate, addedAt: at })));
     }
     if (alone.kind === 'exempt' && added.length === 0) return alone;
-    const run = await this.#shortestRun(at);
-    if (run) return this.#withIntentCommit(run);
-    return alone.kind === 'exempt' ? alone : ((await this.#withChangeBefore(at)) ?? alone);
+    const run = await shortestRun(at);
+    if (run) return withIntentCommit(run);
+    return alone.kind === 'exempt' ? alone : ((await withChangeBefore(at)) ?? alone);
   }
 
-  async #askGate(span: Span, differences: readonly Difference[]): Promise<AuditedSpan> {
+  async function askGate(span: Span, differences: readonly Difference[]): Promise<AuditedSpan> {
     const isRelevant = ({ mayCover, base }: Candidate) =>
       base < span.first && differences.some(({ path }) => mayCover(path));
-    const evidence = [...this.#given].filter(([, each]) => each.some(isRelevant)).map(([files]) => files);
+    const evidence = [...given].filter(([, each]) => each.some(isRelevant)).map(([files]) => files);
     try {
-      const request = { ...(await this.#branch.pullRequestFor(span, differences)), evidence };
-      const verification = await decideGate(request, this.#options);
+      const request = { ...(await branch.pullRequestFor(span, differences)), evidence };
+      const verification = await decideGate(request, options);
       const { bots } = request.settings;
       const [bot] = bots && exitCodeOf(verification) !== 0 ? await request.commitAuthors() : [];
       if (bot === undefined || !Object.hasOwn(bots ?? {}, bot)) return judgmentOf(span, verification);
-      return judgmentOf(span, await decideGate({ ...request, author: bot }, this.#options), bot);
+      return judgmentOf(span, await decideGate({ ...request, author: bot }, options), bot);
     } catch (error) {
       if (isSettingsError(error)) return { ...span, kind: 'no-gate', reason: error.message };
       throw error;
@@ -142,86 +119,92 @@ class BranchWalk {
   }
 
   /** The paths among the differences that need a verdict, by the settings before that position. */
-  async #needingVerdict(differences: Iterable<Difference>, position: number): Promise<string[]> {
-    const settings = await this.#branch.settingsAt(position - 1).catch((error: unknown) => {
+  async function needingVerdict(differences: Iterable<Difference>, position: number): Promise<string[]> {
+    const settings = await branch.settingsAt(position - 1).catch((error: unknown) => {
       if (!isSettingsError(error)) throw error;
     });
-    const isExempt = settings ? remember(this.#matchers, settings, () => exemptMatcher(settings)) : () => false;
+    const isExempt = settings ? remember(matchers, settings, () => exemptMatcher(settings)) : () => false;
     return Array.from(differences, ({ path }) => path).filter((path) => !isExempt(path));
   }
 
   /** Ever longer runs that end at `last` and start after `base`. None splits a change, or holds a merge commit. */
-  async *#runsEnding(last: number, base: number) {
+  async function* runsEnding(last: number, base: number) {
     const net = new Map<string, Difference>();
     let first = last + 1;
-    for (let at = last; at > base && this.#hasOneParent(at); at--) {
-      addEarlier(net, await this.#branch.differencesOf(at));
-      if (at === first - 1) first = at === last ? at : (this.#judgments.get(at)?.first ?? at);
+    for (let at = last; at > base && hasOneParent(at); at--) {
+      addEarlier(net, await branch.differencesOf(at));
+      if (at === first - 1) first = at === last ? at : (judgments.get(at)?.first ?? at);
       if (at === first) yield { first, last, net };
     }
   }
 
-  async #coveredRun({ net, ...span }: Span & { net: Map<string, Difference> }) {
-    const judgment = await this.#askGate(span, [...net.values()].sort(byPath));
+  async function coveredRun({ net, ...span }: Span & { net: Map<string, Difference> }) {
+    const judgment = await askGate(span, [...net.values()].sort(byPath));
     return judgment.kind === 'covered' ? judgment : undefined;
   }
 
   /** A verdict serves one change. Otherwise a push and its revert would vanish into the judged commit before them. */
-  async #shortestRun(last: number) {
-    const isUnused = (verdict: Verdict) => !this.#used.has(verdict.artifact_digest);
-    const candidates = [...this.#bundled, ...[...this.#given.values()].flat()].filter(
+  async function shortestRun(last: number) {
+    const isUnused = (verdict: Verdict) => !used.has(verdict.artifact_digest);
+    const candidates = [...bundled, ...[...given.values()].flat()].filter(
       ({ verdict, base }) => (isPass(verdict) || isWaiver(verdict)) && isUnused(verdict) && base < last,
     );
     const earliest = candidates.reduce((least, { base }) => Math.min(least, base), last);
-    for await (const run of this.#runsEnding(last, earliest)) {
+    for await (const run of runsEnding(last, earliest)) {
       const { first, net } = run;
       const inReach = candidates.filter(({ base, addedAt = first }) => base < first && first <= addedAt);
       if (first === last || inReach.length === 0) continue;
-      const paths = await this.#needingVerdict(net.values(), first);
+      const paths = await needingVerdict(net.values(), first);
       const mayCoverAll = ({ mayCover, verdict }: Candidate) =>
         paths.every((path) => mayCover(path) || belongsWith(verdict, path));
-      const covered = inReach.some(mayCoverAll) ? await this.#coveredRun(run) : undefined;
+      const covered = inReach.some(mayCoverAll) ? await coveredRun(run) : undefined;
       if (covered && isUnused(covered.verdict)) return covered;
     }
     return undefined;
   }
 
-  async #onlyBelongsWith(at: number, verdict: Verdict): Promise<boolean> {
-    const paths = await this.#needingVerdict(await this.#branch.differencesOf(at), at);
+  async function onlyBelongsWith(at: number, verdict: Verdict): Promise<boolean> {
+    const paths = await needingVerdict(await branch.differencesOf(at), at);
     return paths.every((path) => belongsWith(verdict, path));
   }
 
-  async #joined({ first, last }: Span) {
-    for await (const run of this.#runsEnding(last, first - 1)) if (run.first === first) return this.#coveredRun(run);
+  async function joined({ first, last }: Span) {
+    for await (const run of runsEnding(last, first - 1)) if (run.first === first) return coveredRun(run);
     return undefined;
   }
 
   /** The nearest change before the position that is not exempt. */
-  #changeBefore(position: number): AuditedSpan | undefined {
-    let each = this.#judgments.get(position - 1);
-    while (each?.kind === 'exempt') each = this.#judgments.get(each.first - 1);
+  function changeBefore(position: number): AuditedSpan | undefined {
+    let each = judgments.get(position - 1);
+    while (each?.kind === 'exempt') each = judgments.get(each.first - 1);
     return each;
   }
 
   /** A commit that only signs a bundle, or adds the intent's file, belongs to the change that was judged just before. */
-  async #withChangeBefore(at: number) {
-    const before = this.#changeBefore(at);
-    if (before?.kind !== 'covered' || !(await this.#onlyBelongsWith(at, before.verdict))) return undefined;
-    return this.#joined({ first: before.first, last: at });
+  async function withChangeBefore(at: number) {
+    const before = changeBefore(at);
+    if (before?.kind !== 'covered' || !(await onlyBelongsWith(at, before.verdict))) return undefined;
+    return joined({ first: before.first, last: at });
   }
 
   /** A branch may commit its intent first. The gate passes the rest without that commit, which would be left unjudged. */
-  async #withIntentCommit(change: AuditedSpan & { kind: 'covered' }): Promise<AuditedSpan> {
-    const base = this.#positions.get(citedBases(change.verdict)[0] ?? '') ?? -1;
+  async function withIntentCommit(change: AuditedSpan & { kind: 'covered' }): Promise<AuditedSpan> {
+    const base = positions.get(citedBases(change.verdict)[0] ?? '') ?? -1;
     let longest = change;
-    for (let each = this.#changeBefore(change.first); each; each = this.#changeBefore(each.first)) {
-      if (each.kind !== 'refused' || each.first <= base || !(await this.#onlyBelongsWith(each.first, change.verdict)))
-        break;
-      longest = (await this.#joined({ first: each.first, last: change.last })) ?? longest;
+    for (let each = changeBefore(change.first); each; each = changeBefore(each.first)) {
+      if (each.kind !== 'refused' || each.first <= base || !(await onlyBelongsWith(each.first, change.verdict))) break;
+      longest = (await joined({ first: each.first, last: change.last })) ?? longest;
     }
     return longest;
   }
-}
 
-/** Each change from the branch's `start` on, oldest first. */
-export const judgeBranch = (branch: Branch, options: RunOptions = {}) => new BranchWalk(branch, options).run();
+  for (const files of branch.evidence) given.set(files, await candidatesIn(files, positions, context));
+  for (let at = branch.start; at < branch.line.length; at++) {
+    const judgment = await judgeCommit(at);
+    if (judgment.kind === 'covered') used.add(judgment.verdict.artifact_digest);
+    judgments.set(at, judgment);
+  }
+  const changes: AuditedSpan[] = [];
+  for (let each = judgments.get(branch.line.length - 1); each; each = judgments.get(each.first - 1)) changes.push(each);
+  return changes.reverse();
+}

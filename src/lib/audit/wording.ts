@@ -1,5 +1,5 @@
 // The words that every form of an audit shares. Text from the repository stands in double quotes.
-import { warningText } from '../report/warning-text.ts';
+import { warningText } from '../report/summary-line.ts';
 import { amount, count, quote } from '../wording.ts';
 import { AUDIT_RESULTS, type Audit, type AuditedChange } from './audit.ts';
 

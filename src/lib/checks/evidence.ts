@@ -1,5 +1,4 @@
 // The third step follows each verdict to its intent, its manifest, the files that it cites and the subject.
-import type { Warning } from '../contracts/warning-schema.ts';
 import { sealedVerdict, type Evidence, type ManifestEvidence, type VerdictEvidence } from '../discover/evidence.ts';
 import { inFile, isInTree, type ManifestFile } from '../inputs/load-files.ts';
 import type { Check } from '../rules/check.ts';
@@ -7,19 +6,13 @@ import type { RunContext } from '../run-context.ts';
 import { checkCitedFiles } from './cited-files.ts';
 import { checkCriteria, checkIntent } from './intent.ts';
 import { checkBase, checkManifest } from './manifest.ts';
-import { checkSignatures, type SignatureRecord, type Signers } from './signatures.ts';
+import { checkSignatures, type Signers } from './signatures.ts';
 import { checkSubjects, WITHOUT_MANIFEST, type SubjectResult } from './subjects.ts';
 import { checkVerdictFiles } from './verdict-selection.ts';
 import { warningsOf } from './warnings.ts';
 
-export interface VerdictResult {
-  readonly intent: readonly Check[];
-  readonly manifest: readonly Check[];
-  readonly signatures: readonly SignatureRecord[];
-  readonly warnings: readonly Warning[];
-  /** Those above and all the others that belong to this verdict. */
-  readonly checks: readonly Check[];
-}
+/** Its `checks` are those of its intent and its manifest, and all the others that belong to this verdict. */
+type VerdictResult = NonNullable<Awaited<ReturnType<typeof checkVerdict>>>;
 
 export interface Results {
   /** For each verdict whose digest holds, history included. */

@@ -2,9 +2,9 @@
 import { groupBy } from '../collections.ts';
 import { isFailed, isIn, isOk, type Check } from '../rules/check.ts';
 import { RULES, type DifferenceKind } from '../rules/table.ts';
-import type { VerdictRecord, Verification } from './verification.ts';
 import { allOf, amount, count, quote } from '../wording.ts';
 import { exitCodeOf } from './exit-code.ts';
+import type { VerdictRecord, Verification } from './verification.ts';
 
 export interface Statement {
   headline: string;
@@ -29,6 +29,11 @@ function withPlace({ path, file, message }: Check): string {
 
 export const sentences = (parts: readonly (string | false | undefined)[]) => parts.filter(Boolean).join(' ');
 
+/** The first check in its own words, and a count of the others. */
+function firstOf([first, ...others]: readonly Check[], ending: string, describe = withPlace): string {
+  return sentences([first && describe(first), others.length > 0 && `${count(others.length, 'more check')} ${ending}.`]);
+}
+
 /** The first fault in the evidence in its own words, then the subject's differences by kind. */
 function whatFailed(failures: Check[]): string {
   const byKind = groupBy(failures, differenceOf);
@@ -36,10 +41,9 @@ function whatFailed(failures: Check[]): string {
     const times = byKind.get(kind as DifferenceKind)?.length;
     return times && failures.length > 1 ? [`${amount(times)} ${word}`] : [];
   });
-  const [first, ...others] = differences.length > 0 ? (byKind.get(undefined) ?? []) : failures;
+  const faults = differences.length > 0 ? (byKind.get(undefined) ?? []) : failures;
   return sentences([
-    first && withPlace(first),
-    others.length > 0 && `${count(others.length, 'more check')} failed.`,
+    firstOf(faults, 'failed'),
     differences.length > 0 && `Files differ from the manifest: ${allOf(differences)}.`,
   ]);
 }
@@ -60,10 +64,9 @@ function whatIsOpen(verification: Verification): string {
   if (ledgers.length > 0 && inputs.length === ledgers.length && open.every(({ rule }) => rule === 'chain.verdict'))
     return 'A ledger holds no verdict, so no change was checked.';
   if (checks.some(({ rule }) => rule === 'memory.review')) {
-    const [first, ...others] = open.filter(({ rule }) => rule !== 'chain.verdict');
+    const unmade = open.filter(({ rule }) => rule !== 'chain.verdict');
     return sentences([
-      first && withPlace(first),
-      others.length > 0 && `${count(others.length, 'more check')} could not be made.`,
+      firstOf(unmade, 'could not be made'),
       'A memory folder holds no verdict on a change, so none was checked.',
     ]);
   }
@@ -87,12 +90,12 @@ function whatIsOpen(verification: Verification): string {
     RULES[check.rule].part !== undefined ||
     check.rule in UNSEEN ||
     (check.rule === 'subject.content' && (lacksFiles || hasOutdated || manifests.length === 0));
-  const [first, ...others] = open.filter((check) => !isSaidElsewhere(check));
-  const filesMatch =
-    !rules.has('subject.content') || hasOutdated ? manifests.some((each) => each.matchesSubject) : false;
+  const unsaid = open.filter((check) => !isSaidElsewhere(check));
+  const filesMatch = (!rules.has('subject.content') || hasOutdated) && manifests.some((each) => each.matchesSubject);
   return sentences([
-    first && (isIn(first, 'input') || first.path ? withPlace(first) : first.message),
-    others.length > 0 && `${count(others.length, 'more check')} could not be made.`,
+    firstOf(unsaid, 'could not be made', (check) =>
+      isIn(check, 'input') || check.path ? withPlace(check) : check.message,
+    ),
     bound.length > 0 && `The verdict belongs to ${allOf(bound)}.`,
     filesMatch && whatMatches(selected),
     unseen.length > 0 && `This source cannot show ${allOf(unseen)}; a tar can.`,

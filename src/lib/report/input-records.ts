@@ -6,14 +6,13 @@ import type { LooseRole } from '../discover/loose-roles.ts';
 import type { Discovery } from '../discover/resolve.ts';
 import { isOfKind, type LooseFile, type SuppliedFile } from '../inputs/load-files.ts';
 import { originalName } from '../inputs/names.ts';
-import type { OpenedTree } from '../inputs/open-trees.ts';
-import { storesIn, type Inputs } from '../inputs/read-inputs.ts';
+import { storesIn, type OpenedTree, type Inputs } from '../inputs/read-inputs.ts';
 import { isStore } from '../inputs/stores.ts';
 import { fileName } from '../paths.ts';
 import type { Input } from '../sources/input.ts';
 import type { Tree } from '../sources/tree.ts';
-import type { InputRecord } from './verification.ts';
 import { commandLine, quote } from '../wording.ts';
+import type { InputRecord } from './verification.ts';
 
 type Description = Pick<InputRecord, 'role' | 'unused' | 'isJudgedFile'>;
 

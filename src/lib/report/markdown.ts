@@ -5,16 +5,13 @@ import { count, shortDigest } from '../wording.ts';
 import { describeSize, type ChangedFile } from './changed-files.ts';
 import { forgeAddress, type Forge } from './forge.ts';
 import type { HistoryEntry } from './history.ts';
-import { LIMITS_PAGE } from './limits-page.ts';
 import { code, codeBlock, decisionLink, link, prose, sentence } from './markdown-text.ts';
 import { LINK_LENGTHS, longLinkNote } from './share-url.ts';
-import type { ShownReference } from './shown-references.ts';
 import { summarisedVerdict } from './standing-record.ts';
 import { headlineText } from './statuses.ts';
-import { MARK_SYMBOLS, type SummaryLine } from './summary-line.ts';
+import { LIMITS_PAGE, MARK_SYMBOLS, warningText, type ShownReference, type SummaryLine } from './summary-line.ts';
 import { summarise, type Summary } from './summary.ts';
 import type { Verification } from './verification.ts';
-import { warningText } from './warning-text.ts';
 
 const MOST_LISTED = 10;
 const MOST_LINES = 30;

@@ -47,8 +47,7 @@ export function describeManifest(evidence: ManifestEvidence, results: Results): 
 }
 
 function describeIntent({ label, size, content }: IntentFile): IntentRecord {
-  const { title, criteria, passedOver, writeScope } = content?.parsed ?? {};
-  return { file: label, size, bytes: content?.bytes, text: content?.text, title, criteria, passedOver, writeScope };
+  return { file: label, size, bytes: content?.bytes, text: content?.text, ...content?.parsed };
 }
 
 function describeCited(cited: CitedEvidence): CitedFile[] {

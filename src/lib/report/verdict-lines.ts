@@ -1,15 +1,48 @@
 // What a reviewer needs of one verdict: its criteria, findings and checks, and a line of facts.
+import { uniqueBy } from '../collections.ts';
 import { changesBetween } from '../contracts/changes.ts';
 import { criteriaLeftOut, type IntentCriterion } from '../contracts/intent.ts';
 import { criterionFinder } from '../contracts/intent/passage.ts';
 import { isLive } from '../contracts/manifest-schema.ts';
+import { isRuntimeReference, sourceLocationsOf, type SourceLocation } from '../contracts/references.ts';
 import type { Verdict } from '../contracts/verdict-schema.ts';
 import { linesToAllow } from '../experiment/old-tests.ts';
-import { allOf, count, quote, shorten, someOf } from '../wording.ts';
+import { pathFault } from '../paths.ts';
+import { commandLine, shorten, allOf, count, quote, someOf } from '../wording.ts';
 import { checkLines } from './check-lines.ts';
-import { referenceReader } from './shown-references.ts';
-import { RESULT_MARKS, type Mark, type SummaryLine } from './summary-line.ts';
-import type { ManifestRecord, VerdictRecord } from './verification.ts';
+import { RESULT_MARKS, type Mark, type ShownReference, type SummaryLine } from './summary-line.ts';
+import type { VerdictRecord, ManifestRecord } from './verification.ts';
+
+const MOST_REFERENCES = 20;
+
+/** Outside the manifest only the spelling can tell a file from a command or a phrase. */
+const looksLikeFile = ({ path, firstLine }: SourceLocation) =>
+  !pathFault(path) && /^[^\s:]+$/.test(path) && (firstLine !== undefined || /\/[^/]+\.\w+$/.test(path));
+
+function referenceReader({ manifest, cited, facts }: VerdictRecord) {
+  const entries = new Map(manifest?.manifest?.entries.map((entry) => [entry.path, entry]));
+  const receipts = new Map(cited.map(({ reference, receipt }) => [reference, receipt]));
+  const missing = new Set(facts?.references_not_found);
+
+  function locationOf(reference: string): SourceLocation | undefined {
+    const places = sourceLocationsOf(reference);
+    const listed = places.find(({ path }) => entries.has(path));
+    const entry = listed && entries.get(listed.path);
+    if (entry) return isLive(entry) ? listed : undefined;
+    return places.find(looksLikeFile);
+  }
+
+  function read(reference: string): ShownReference[] {
+    const receipt = receipts.get(reference);
+    if (receipt) return [{ text: shorten(commandLine(receipt.command), 120) }];
+    const text = shorten(reference, 200);
+    if (missing.has(reference)) return [{ text, isMissing: true }];
+    return isRuntimeReference(reference) ? [] : [{ text, location: locationOf(reference) }];
+  }
+
+  return (references: readonly string[]) =>
+    uniqueBy(references.slice(0, MOST_REFERENCES).flatMap(read), ({ text }) => text);
+}
 
 type ReadReferences = ReturnType<typeof referenceReader>;
 
@@ -107,10 +140,9 @@ export function sizeOfChange({ manifest, base }: ManifestRecord): string | undef
 
 /** A listed principal, an unknown key by its fingerprint, or nobody. */
 export function whoSigned({ signatures }: VerdictRecord): string {
-  const valid = signatures.filter(({ status }) => status === 'valid');
-  const principals = [...new Set(valid.flatMap((each) => each.principals))];
+  const principals = [...new Set(signatures.flatMap((each) => each.principals))];
   if (principals.length > 0) return `signed by ${someOf(principals.map(quote))}`;
-  const keys = [...new Set(valid.map(({ fingerprint = '' }) => quote(fingerprint)))];
+  const keys = [...new Set(signatures.flatMap(({ fingerprint }) => (fingerprint ? quote(fingerprint) : [])))];
   if (keys.length > 0) return `signed by ${keys.length > 1 ? 'unknown keys' : 'an unknown key'} ${someOf(keys, 2)}`;
   if (signatures.length === 0) return 'unsigned';
   return signatures.some(({ status }) => status === 'invalid') ? 'signature not valid' : 'signature not checked';

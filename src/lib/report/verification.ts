@@ -1,9 +1,9 @@
 // What a run of the verifier returns.
-import type { Outcome } from '../checks/outcome.ts';
 import type { LedgerResult } from '../checks/ledger.ts';
+import type { Outcome } from '../checks/outcome.ts';
 import type { SignatureRecord } from '../checks/signatures.ts';
 import type { Facts } from '../contracts/facts-schema.ts';
-import type { IntentCriterion, PassedOver, WriteScope } from '../contracts/intent.ts';
+import type { Intent } from '../contracts/intent.ts';
 import type { Manifest } from '../contracts/manifest-schema.ts';
 import type { Receipt } from '../contracts/receipt-schema.ts';
 import type { Verdict } from '../contracts/verdict-schema.ts';
@@ -46,16 +46,12 @@ export interface CitedFile {
   facts?: Facts;
 }
 
-export interface IntentRecord {
+export interface IntentRecord extends Partial<Intent> {
   file: string;
   size: number;
   /** The rest are absent for an intent over 16 MiB. */
   bytes?: ByteArray;
   text?: string;
-  title?: string;
-  criteria?: readonly IntentCriterion[];
-  passedOver?: readonly PassedOver[];
-  writeScope?: WriteScope;
 }
 
 export interface VerdictRecord {

@@ -1,8 +1,7 @@
-import { CHAIN_RULES } from './chain-rules.ts';
+import { CHAIN_RULES, SUBJECT_RULES } from './chain-rules.ts';
 import { FILE_RULES } from './file-rules.ts';
 import { POLICY_RULES } from './policy-rules.ts';
 import type { Rule } from './rule.ts';
-import { SUBJECT_RULES } from './subject-rules.ts';
 
 export type { Category, ContractPage, DifferenceKind, Rule } from './rule.ts';
 
