@@ -2,11 +2,9 @@ import preact from '@astrojs/preact';
 import starlight from '@astrojs/starlight';
 import { defineConfig } from 'astro/config';
 import { reference } from './scripts/reference/integration.ts';
-import { baseLinks } from './src/site/build/base-links.ts';
-import { fileLinks } from './src/site/build/file-links.ts';
 import { finishSite } from './src/site/build/finish.ts';
-import { narrowScreens } from './src/site/build/narrow-screens.ts';
 import { siteLocation } from './src/site/build/location.ts';
+import { markdownPlugins } from './src/site/build/markdown-plugins.ts';
 import { searchBox } from './src/site/build/search.ts';
 import { buildSettings } from './src/site/build/settings.ts';
 import { decisions } from './src/site/decisions/plugin.ts';
@@ -31,9 +29,7 @@ export default defineConfig({
     }),
     preact(),
     reference(),
-    fileLinks(),
-    baseLinks(),
-    narrowScreens(),
+    markdownPlugins,
     searchBox(),
     finishSite(),
   ],

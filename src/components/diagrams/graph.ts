@@ -5,7 +5,8 @@ export interface Box {
   title: string;
   /** Smaller text under the title. Graphviz does not wrap, so `\n` breaks the lines. */
   detail?: string;
-  tone: Tone;
+  /** A step, unless given. */
+  tone?: Tone;
 }
 
 export interface Graph {

@@ -10,20 +10,14 @@ const DEFAULTS = `
   node [shape=box, style=rounded, margin="0.13,0.09", height=0.5, fontname=Helvetica, fontsize=${TITLE_SIZE}]
   edge [arrowsize=0.7, fontname=Helvetica, fontsize=${DETAIL_SIZE}]`;
 
-function declare([id, { title, detail, tone }]: [string, Box]): string {
+function declare([id, { title, detail, tone = 'step' }]: [string, Box]): string {
   const lines = detail?.split('\n').map((line) => `<font point-size="${DETAIL_SIZE}">${line}</font>`) ?? [];
   const rows = [`<b>${title}</b>`, ...lines].map((line) => `<tr><td>${line}</td></tr>`).join('');
   return `${id} [class=${tone}, label=<<table border="0" cellspacing="0" cellpadding="1">${rows}</table>>]`;
 }
 
-export interface Drawing {
-  width: number;
-  height: number;
-  /** The children of the `svg` element. */
-  shapes: string;
-}
-
-export async function render(boxes: Graph['boxes'], layout: string): Promise<Drawing> {
+/** `shapes` holds the children of the `svg` element. */
+export async function render(boxes: Graph['boxes'], layout: string) {
   const graphviz = await Graphviz.load();
   const svg = graphviz.dot(`digraph { ${DEFAULTS}\n${Object.entries(boxes).map(declare).join('\n')}\n${layout} }`);
   const [, width, height, shapes] = /viewBox="\S+ \S+ (\S+) (\S+)"[^>]*>(.*)<\/svg>/s.exec(svg) ?? [];

@@ -13,7 +13,6 @@ export const components: Graph = {
     core: {
       title: 'AgentOps',
       detail: 'skills and evidence formats that join the six,\nand hold the state of none',
-      tone: 'step',
     },
     factory: { title: 'Factory', detail: 'run facts', tone: 'outside' },
     checks: { title: 'Checks', detail: 'receipts', tone: 'outside' },
@@ -33,10 +32,10 @@ export const ports: Graph = {
     'it. A tracker can hold the intent for Plan, a runtime can run Implement, a council can advise Validate, and ' +
     'a provenance ledger can record a stored verdict.',
   boxes: {
-    plan: { title: 'Plan', tone: 'step' },
-    implement: { title: 'Implement', tone: 'step' },
-    validate: { title: 'Validate', tone: 'step' },
-    report: { title: 'Report', tone: 'step' },
+    plan: { title: 'Plan' },
+    implement: { title: 'Implement' },
+    validate: { title: 'Validate' },
+    report: { title: 'Report' },
     tracker: { title: 'Tracker', detail: 'holds the intent', tone: 'optional' },
     runtime: { title: 'Runtime', detail: 'runs the agent', tone: 'optional' },
     council: { title: 'Council', detail: 'advises the judge', tone: 'optional' },
@@ -59,9 +58,9 @@ export const boundary: Graph = {
     'change meets its intent. Both end in evidence. Beyond the boundary the repository may read that evidence, ' +
     'and its own policy decides on commit, push, pull request, CI, release, rollback and deployment.',
   boxes: {
-    gate: { title: 'ao gate check', detail: 'Did the checks\npass?', tone: 'step' },
-    validate: { title: 'Validate', detail: 'Does the change\nmeet its intent?', tone: 'step' },
-    evidence: { title: 'Evidence', detail: 'receipts, result, optional verdict', tone: 'step' },
+    gate: { title: 'ao gate check', detail: 'Did the checks\npass?' },
+    validate: { title: 'Validate', detail: 'Does the change\nmeet its intent?' },
+    evidence: { title: 'Evidence', detail: 'receipts, result, optional verdict' },
     policy: {
       title: 'Repository policy',
       detail: 'commit, push, pull request, CI,\nrelease, rollback, deployment',

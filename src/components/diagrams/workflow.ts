@@ -8,8 +8,8 @@ export const flow: Graph = {
   boxes: {
     intent: { title: 'Intent', detail: 'what the caller\nasks for', tone: 'outside' },
     plan: { title: 'Plan', detail: 'only if the intent\nhas gaps', tone: 'optional' },
-    implement: { title: 'Implement', detail: 'change, manifest\nand receipts', tone: 'step' },
-    validate: { title: 'Validate', detail: 'a fresh context\njudges the change', tone: 'step' },
+    implement: { title: 'Implement', detail: 'change, manifest\nand receipts' },
+    validate: { title: 'Validate', detail: 'a fresh context\njudges the change' },
     pass: { title: 'PASS', tone: 'good' },
     fail: { title: 'FAIL', tone: 'bad' },
     unproven: { title: 'NOT_PROVEN', tone: 'open' },
@@ -69,8 +69,8 @@ export const repair: Graph = {
     bounds: { title: 'Free to go on?', detail: 'within bounds, and not\ncancelled or refused', tone: 'decision' },
     cause: { title: 'Cause understood?', tone: 'decision' },
     helper: { title: 'One helper', detail: 'gives a new\napproach?', tone: 'optional' },
-    fix: { title: 'Repair directly', tone: 'step' },
-    judge: { title: 'Judge afresh', detail: 'the changed content', tone: 'step' },
+    fix: { title: 'Repair directly' },
+    judge: { title: 'Judge afresh', detail: 'the changed content' },
     stop: { title: 'Stop', detail: 'report it as\nunfinished', tone: 'open' },
   },
   layout: `
@@ -91,16 +91,16 @@ export const onePassAndPresent: Graph = {
     'stops whatever the result. In the present workflow Plan is optional, findings from Validate go back to ' +
     'Implement, and a verdict is stored only on request.',
   boxes: {
-    planOnce: { title: 'Plan', detail: 'always', tone: 'step' },
-    implementOnce: { title: 'Implement', detail: 'once', tone: 'step' },
-    validateOnce: { title: 'Validate', detail: 'once', tone: 'step' },
-    storeOnce: { title: 'Store verdict', detail: 'always', tone: 'step' },
-    reportOnce: { title: 'Report', detail: 'on any result', tone: 'step' },
+    planOnce: { title: 'Plan', detail: 'always' },
+    implementOnce: { title: 'Implement', detail: 'once' },
+    validateOnce: { title: 'Validate', detail: 'once' },
+    storeOnce: { title: 'Store verdict', detail: 'always' },
+    reportOnce: { title: 'Report', detail: 'on any result' },
     plan: { title: 'Plan', detail: 'when needed', tone: 'optional' },
-    implement: { title: 'Implement', detail: 'and repair', tone: 'step' },
-    validate: { title: 'Validate', detail: 'each revision', tone: 'step' },
+    implement: { title: 'Implement', detail: 'and repair' },
+    validate: { title: 'Validate', detail: 'each revision' },
     store: { title: 'Store verdict', detail: 'on request', tone: 'optional' },
-    report: { title: 'Report', detail: 'done or stopped', tone: 'step' },
+    report: { title: 'Report', detail: 'done or stopped' },
   },
   layout: `
     ranksep=0.25; style=rounded

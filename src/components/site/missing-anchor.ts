@@ -1,4 +1,6 @@
 // A browser opens a link with an unknown anchor at the top of the page, and says nothing.
+import { shorten } from '../../lib/wording.ts';
+
 const notice = Object.assign(document.createElement('div'), { className: 'missing-anchor', role: 'alert' });
 
 function decoded(fragment: string): string {
@@ -27,7 +29,7 @@ function checkAnchor(): void {
   if (['', 'top'].includes(id) || target || document.querySelector('.verifier')) return;
 
   const clauses = [...document.querySelectorAll('.clause h3')];
-  const named = `“${id.length > 80 ? `${id.slice(0, 80)}…` : id}”`;
+  const named = `“${shorten(id, 80)}”`;
   if (clauses.length === 0) {
     notice.replaceChildren(`This page has no section ${named}. Check the link for a typing mistake.`);
   } else {
@@ -41,5 +43,3 @@ function checkAnchor(): void {
 
 addEventListener('hashchange', checkAnchor);
 checkAnchor();
-
-export {};

@@ -1,4 +1,11 @@
-export type Preview = Record<'og:title' | 'og:description', string>;
+import { withBase } from '../base.ts';
+
+export interface Alias {
+  /** The page that it leads to. */
+  address: string;
+  preview: Record<'og:title' | 'og:description', string>;
+  anchors?: Record<string, string>;
+}
 
 function escapeHtml(text: string): string {
   return text.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
@@ -9,12 +16,14 @@ function escapeHtml(text: string): string {
  * The script keeps the #fragment, which a refresh drops; the refresh serves readers without scripts.
  * `anchors` gives the new place of each section that the address once had. Without scripts, the reader picks one.
  */
-export function aliasPage(preview: Preview, permanent: URL, anchors: Record<string, string> = {}): string {
+export function aliasPage({ address, preview, anchors = {} }: Alias, site?: URL): string {
+  const permanent = new URL(withBase(address), site);
   const title = escapeHtml(preview['og:title']);
   const path = escapeHtml(permanent.pathname);
   const tags = Object.entries({ ...preview, 'og:type': 'article', 'og:url': permanent.href });
   const sections = Object.entries(anchors).map(
-    ([id, href]) => `<p><a id="${escapeHtml(id)}" href="${escapeHtml(href)}">${escapeHtml(id)}</a></p>`,
+    ([id, href]) =>
+      `<p><a id="${escapeHtml(id)}" href="${escapeHtml(withBase(href.startsWith('#') ? address + href : href))}">${escapeHtml(id)}</a></p>`,
   );
   const refresh = `<noscript><meta http-equiv="refresh" content="0; url=${path}"></noscript>`;
   return `<!doctype html>

@@ -1,11 +1,10 @@
 import type { APIRoute, GetStaticPaths } from 'astro';
 import { getCollection } from 'astro:content';
-import { withBase } from '../base.ts';
-import { previewOf } from '../decisions/preview.ts';
+import { previewOf } from '../decisions/citation.ts';
 import { getRecords } from '../decisions/records.ts';
 import { aliasesOf } from '../decisions/series.ts';
 import { MOVED, type Move } from './moved.ts';
-import { aliasPage, type Preview } from './page.ts';
+import { aliasPage, type Alias } from './page.ts';
 
 /** Addresses that people guess, each with the page that it leads to. */
 const GUESSES = {
@@ -17,12 +16,6 @@ const GUESSES = {
   'contracts/ao-evidence-check.v1': 'contracts/receipts',
   'contracts/ao-evidence-facts.v1': 'contracts/facts',
 };
-
-interface AliasDestination {
-  address: string;
-  preview: Preview;
-  anchors?: Move['anchors'];
-}
 
 export const getStaticPaths: GetStaticPaths = async () => {
   const pages = await getCollection('docs');
@@ -43,11 +36,5 @@ export const getStaticPaths: GetStaticPaths = async () => {
 };
 
 // An endpoint, not a page, so that the sitemap leaves it out.
-export const GET: APIRoute<AliasDestination> = ({ props: { address, preview, anchors = {} }, site }) => {
-  const places = Object.entries(anchors).map(
-    ([id, target]) => [id, withBase(target.startsWith('#') ? address + target : target)] as const,
-  );
-  return new Response(aliasPage(preview, new URL(withBase(address), site), Object.fromEntries(places)), {
-    headers: { 'content-type': 'text/html; charset=utf-8' },
-  });
-};
+export const GET: APIRoute<Alias> = ({ props, site }) =>
+  new Response(aliasPage(props, site), { headers: { 'content-type': 'text/html; charset=utf-8' } });

@@ -1,4 +1,5 @@
 import { unescape } from 'node:querystring';
+import { someOf } from '../../lib/wording.ts';
 import { addressOfPath, hasAnchor, NOT_FOUND, urlOf, VERIFIER, type BuiltSite, type BuiltPage } from './built-site.ts';
 
 /** `component-url` and `renderer-url` name the scripts of an Astro island. */
@@ -71,8 +72,7 @@ export function brokenLinks(site: BuiltSite): string[] {
   );
   return [...Map.groupBy(found, ({ fault }) => fault)].map(([fault, places]) => {
     const pages = [...new Set(places.map(({ address }) => address))];
-    const more = pages.length > 3 ? ` and ${pages.length - 3} more` : '';
-    return `${fault} (on ${pages.slice(0, 3).join(', ')}${more})`;
+    return `${fault} (on ${someOf(pages)})`;
   });
 }
 

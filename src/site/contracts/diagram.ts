@@ -6,11 +6,11 @@ export const chain: Graph = {
     'cited files by theirs. The manifest holds a digest for each file of the subject, and may name a base manifest.',
   boxes: {
     report: { title: 'Report', detail: 'optional', tone: 'optional' },
-    verdict: { title: 'Verdict', detail: 'the judgment', tone: 'step' },
-    intent: { title: 'Intent', detail: 'the request', tone: 'step' },
-    manifest: { title: 'Manifest', detail: 'the file list', tone: 'step' },
+    verdict: { title: 'Verdict', detail: 'the judgment' },
+    intent: { title: 'Intent', detail: 'the request' },
+    manifest: { title: 'Manifest', detail: 'the file list' },
     cited: { title: 'Cited files', detail: 'optional', tone: 'optional' },
-    subject: { title: 'Subject', detail: 'the files', tone: 'step' },
+    subject: { title: 'Subject', detail: 'the files' },
     base: { title: 'Base', detail: 'optional', tone: 'optional' },
   },
   layout: `

@@ -8,6 +8,7 @@ import { rpiReportSchema } from '../../lib/contracts/rpi-report-schema.ts';
 import { settingsSchema } from '../../lib/contracts/settings-schema.ts';
 import { TIMESTAMP } from '../../lib/contracts/timestamp.ts';
 import { verdictSchema } from '../../lib/contracts/verdict-schema.ts';
+import type { RuleId } from '../../lib/rules/table.ts';
 
 export type JsonSchema = z.core.JSONSchema.JSONSchema;
 
@@ -30,30 +31,28 @@ export type Format = keyof typeof FORMATS;
 export const schemaAddress = (format: Format) => `/schemas/${format}.schema.json`;
 
 const object = (properties: Record<string, JsonSchema>): JsonSchema => ({ type: 'object', properties });
+const rule = (title: RuleId, properties: Record<string, JsonSchema>) => ({ title, ...object(properties) });
 const arrayOf = (items: JsonSchema): JsonSchema => ({ type: 'array', items });
 const SOMETHING: JsonSchema = { type: 'array', minItems: 1 };
 
 const verdictRules: JsonSchema[] = [
-  {
-    title: 'verdict.timestamp',
-    ...object({ validated_at: { type: 'string', pattern: TIMESTAMP.source, format: 'date-time' } }),
-  },
+  rule('verdict.timestamp', { validated_at: { type: 'string', pattern: TIMESTAMP.source, format: 'date-time' } }),
   {
     if: { ...object({ verdict: { const: 'PASS' } }), required: ['verdict'] },
     then: {
       allOf: [
-        {
-          title: 'verdict.pass.identities',
-          ...object({ author_context_id: { type: 'string' }, validator_context_id: { type: 'string' } }),
-        },
-        { title: 'verdict.pass.freshness', ...object({ freshness_attestation: { type: 'object' } }) },
-        { title: 'verdict.pass.criteria', ...object({ criteria: arrayOf(object({ result: { const: 'PASS' } })) }) },
-        {
-          title: 'verdict.pass.evidence',
-          ...object({ evidence_refs: SOMETHING, criteria: arrayOf(object({ evidence_refs: SOMETHING })) }),
-        },
-        { title: 'verdict.pass.checked', ...object({ checked: SOMETHING }) },
-        { title: 'verdict.pass.not-checked', ...object({ not_checked: { type: 'array', maxItems: 0 } }) },
+        rule('verdict.pass.identities', {
+          author_context_id: { type: 'string' },
+          validator_context_id: { type: 'string' },
+        }),
+        rule('verdict.pass.freshness', { freshness_attestation: { type: 'object' } }),
+        rule('verdict.pass.criteria', { criteria: arrayOf(object({ result: { const: 'PASS' } })) }),
+        rule('verdict.pass.evidence', {
+          evidence_refs: SOMETHING,
+          criteria: arrayOf(object({ evidence_refs: SOMETHING })),
+        }),
+        rule('verdict.pass.checked', { checked: SOMETHING }),
+        rule('verdict.pass.not-checked', { not_checked: { type: 'array', maxItems: 0 } }),
       ],
     },
   },
@@ -65,11 +64,8 @@ const PATH: JsonSchema = { type: 'string', pattern: String.raw`^(?:\.|${SEGMENT}
 const PATHS: JsonSchema = { ...arrayOf(PATH), uniqueItems: true };
 
 const manifestRules: JsonSchema[] = [
-  {
-    title: 'manifest.paths',
-    // `uniqueItems` on the entries would compare every pair of objects, and still miss a path that two kinds share.
-    ...object({ declared_roots: PATHS, exclusions: PATHS, entries: arrayOf(object({ path: PATH })) }),
-  },
+  // `uniqueItems` on the entries would compare every pair of objects, and still miss a path that two kinds share.
+  rule('manifest.paths', { declared_roots: PATHS, exclusions: PATHS, entries: arrayOf(object({ path: PATH })) }),
   {
     title: 'manifest.scope',
     if: object({ entries: { type: 'array', contains: object({ kind: { const: 'deletion' } }) } }),

@@ -3,7 +3,7 @@ import { CAUSES } from '../../lib/rules/causes.ts';
 import { RULE_IDS, RULES } from '../../lib/rules/table.ts';
 import { fieldAnchor, fieldsOf, type FieldTable } from './fields.ts';
 
-export interface Entry {
+interface GeneratedHeading {
   slug: string;
   text: string;
 }
@@ -11,7 +11,7 @@ export interface Entry {
 export const causeAnchor = (cause: string) => `cause.${cause}`;
 
 /** The headings that the components in some MDX make. Nested fields are left out. */
-export function generatedHeadings(source: string): Entry[] {
+export function generatedHeadings(source: string): GeneratedHeading[] {
   return [...source.matchAll(/^<(Rule|Fields|Causes)\b(?: \w+="([^"]+)")?/gm)].flatMap(([, component, name = '']) => {
     if (component === 'Rule') return [{ slug: name, text: name }];
     if (component === 'Causes') return Object.keys(CAUSES).map((id) => ({ slug: causeAnchor(id), text: id }));

@@ -1,18 +1,16 @@
-// Shell commands that redo a digest without this project's code. What they must print comes from the engine.
+// Shell commands that redo a digest without this project's code.
+// The digests of verdicts and manifests that they must print come from the engine.
 import { canonicalJson } from '../../lib/encoding/canonical.ts';
+import { crlf, sha256, stored } from '../conformance/kit/files.ts';
 import * as project from '../examples/project.ts';
 
-const { sha256, storedForm, verdict, fullVerdict, manifest, manifestWithBase, report } = project;
-
-export interface Worked {
-  commands: string;
-  output: string;
-}
+const { verdict, fullVerdict, manifest, manifestWithBase, report } = project;
 
 /** `text` must end in a newline, as every here-document does. */
 const feed = (command: string, text: string, then = '') => `${command} <<'END'${then}\n${text}END`;
 const lines = (...all: string[]) => all.join('\n');
 const summed = (digest: string) => `${digest}  -`;
+const sumOf = (text: string) => ({ commands: feed('sha256sum', text), output: summed(sha256(text)) });
 
 const CANONICAL = `text = json.dumps(value, sort_keys=True, separators=(",", ":"), ensure_ascii=False)`;
 const PRINT_DIGEST = 'print(hashlib.sha256(text.encode()).hexdigest())';
@@ -23,7 +21,7 @@ function python(steps: string[], input: string, imports = 'hashlib, json, sys'):
 }
 
 const verdictDigest = (value: object) =>
-  python(['del value["artifact_digest"]', CANONICAL, PRINT_DIGEST], storedForm(value));
+  python(['del value["artifact_digest"]', CANONICAL, PRINT_DIGEST], stored(value));
 const intentDigest = feed('sha256sum', project.intent);
 const source = project.repairedFiles['src/slug.js'] ?? '';
 
@@ -44,11 +42,11 @@ value = {"schema_version": "subject-manifest.v1", "entries": entries,
 
 export const WORKED = {
   verdict: { commands: verdictDigest(fullVerdict), output: fullVerdict.artifact_digest },
-  file: { commands: feed('sha256sum', source), output: summed(await sha256(source)) },
+  file: sumOf(source),
   manifest: {
     commands: python(
       ['del value["canonical_manifest_digest"]', 'value.pop("git_metadata", None)', CANONICAL, PRINT_DIGEST],
-      storedForm(manifestWithBase),
+      stored(manifestWithBase),
     ),
     output: manifestWithBase.canonical_manifest_digest,
   },
@@ -59,11 +57,11 @@ export const WORKED = {
   intent: { commands: intentDigest, output: summed(verdict.acceptance_digest) },
   crlf: {
     commands: feed(String.raw`awk '{ printf "%s\r\n", $0 }'`, project.intent, ' | sha256sum'),
-    output: summed(await sha256(project.intent.replaceAll('\n', '\r\n'))),
+    output: summed(sha256(crlf(project.intent))),
   },
   canonical: {
     commands: python([CANONICAL, 'print(text)', PRINT_DIGEST], UNTIDY),
-    output: lines(tidied, await sha256(tidied)),
+    output: lines(tidied, sha256(tidied)),
   },
   scope: {
     commands: python([BUILD_MANIFEST, CANONICAL, PRINT_DIGEST], withLog, 'fnmatch, hashlib, json, sys'),
@@ -72,14 +70,11 @@ export const WORKED = {
   address: {
     commands: feed(
       `sed 's/"artifact_digest":"[0-9a-f]*",//'`,
-      storedForm(project.repairVerdict),
+      stored(project.repairVerdict),
       String.raw` | tr -d '\n' | sha256sum`,
     ),
     output: summed(project.repairVerdict.artifact_digest),
   },
-  receipt: { commands: feed('sha256sum', storedForm(project.receipt)), output: summed(project.receiptDigest) },
-  judgment: {
-    commands: feed('sha256sum', storedForm(project.judgmentReceipt)),
-    output: summed(project.judgmentDigest),
-  },
-} satisfies Record<string, Worked>;
+  receipt: sumOf(stored(project.receipt)),
+  judgment: sumOf(stored(project.judgmentReceipt)),
+};

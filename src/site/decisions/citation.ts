@@ -1,5 +1,6 @@
 // A record's present state in words.
 import type { DecisionIndex } from '../../lib/report/decisions.ts';
+import { allOf } from '../../lib/wording.ts';
 import { amendmentsOf, type Amendment, type PresentClause, type PresentRecord } from './present.ts';
 import { STATUS_LABELS, USUAL_FORCE } from './status.ts';
 
@@ -16,7 +17,7 @@ export function standing({ status, force, forceLabel, overruled }: PresentRecord
 /** "; amended 2026-09-10 and by DEC-0004", or nothing. */
 function amended(amendments: Amendment[]): string {
   const names = amendments.map(({ kind, name }) => (kind === 'record' ? `by ${name}` : name));
-  return names.length ? `; amended ${new Intl.ListFormat('en-GB').format(names)}` : '';
+  return names.length ? `; amended ${allOf(names)}` : '';
 }
 
 /** How a link or its preview names a record, or one clause of it. */
@@ -25,6 +26,14 @@ export function citation(record: PresentRecord, clause?: PresentClause): string 
   if (!clause) return whole;
   const ownForce = clause.force === record.force ? '' : ` (${midSentence(clause.forceLabel)})`;
   return `${whole} § ${clause.title}${ownForce}`;
+}
+
+/** The Open Graph title and description of a record, on its page and on each alias. */
+export function previewOf(record: PresentRecord) {
+  return {
+    'og:title': citation(record),
+    'og:description': `${standing(record)}. ${record.description}`,
+  };
 }
 
 export function indexEntry(record: PresentRecord): DecisionIndex[number] {

@@ -5,28 +5,6 @@ import type { PresentRecord } from './present.ts';
 import { RELATIONS, type Relation } from './relations.ts';
 import { FORCE_SIGNS } from './status.ts';
 
-export interface GraphNode {
-  record: PresentRecord;
-  lines: string[];
-  x: number;
-  y: number;
-  width: number;
-  height: number;
-}
-
-export interface GraphEdge {
-  relation: Relation;
-  path: string;
-  arrowhead: string;
-}
-
-export interface Graph {
-  width: number;
-  height: number;
-  nodes: GraphNode[];
-  edges: GraphEdge[];
-}
-
 type Point = [number, number];
 type Drawing = { points?: Point[] }[];
 interface Layout {
@@ -53,7 +31,7 @@ function box(record: PresentRecord, name: string, withTitle: boolean) {
 }
 
 /** Graphviz places the boxes and routes the arrows; the page draws them, so they take the theme's colours. */
-export async function layOut(records: DecisionRecord[], withTitles: boolean): Promise<Graph> {
+export async function layOut(records: DecisionRecord[], withTitles: boolean) {
   const links = new Map<string, { from: PresentRecord; to: PresentRecord; relation: Relation }>(
     records.flatMap((from) =>
       RELATIONS.flatMap((relation) =>

@@ -1,5 +1,5 @@
 import { defineRouteMiddleware } from '@astrojs/starlight/route-data';
-import { previewOf } from './preview.ts';
+import { previewOf } from './citation.ts';
 import { getRecords } from './records.ts';
 
 export const onRequest = defineRouteMiddleware(async ({ locals }) => {

@@ -1,27 +1,16 @@
 import type { StarlightPlugin } from '@astrojs/starlight/types';
-import type { AstroIntegration } from 'astro';
 import { addHastPlugin } from '../build/hast.ts';
 import { clauseSections } from './clause-sections.ts';
-
-const routes: AstroIntegration = {
-  name: 'decision-routes',
-  hooks: {
-    'astro:config:setup'({ injectRoute }) {
-      injectRoute({ pattern: '[series]/index.json', entrypoint: './src/site/decisions/routes/index-json.ts' });
-    },
-  },
-};
 
 /** Everything a decision record has beyond an ordinary page. `loader.ts` reads and checks the records. */
 export function decisions(): StarlightPlugin {
   return {
     name: 'decisions',
     hooks: {
-      'config:setup'({ astroConfig, config, updateConfig, addIntegration, addRouteMiddleware }) {
+      'config:setup'({ astroConfig, config, updateConfig, addRouteMiddleware }) {
         // Added here, it runs before Starlight derives heading ids from their words.
         addHastPlugin(astroConfig, clauseSections(new URL('content/docs/', astroConfig.srcDir)));
 
-        addIntegration(routes);
         addRouteMiddleware({ entrypoint: './src/site/decisions/middleware.ts' });
         updateConfig({
           components: { ...config.components, MarkdownContent: './src/components/decisions/MarkdownContent.astro' },

@@ -14,14 +14,9 @@ export interface RecordName extends DecisionName {
   number: number;
 }
 
-/** The series whose folder holds this file, unless it is the series' index page. `file` is relative to the docs folder. */
-export function seriesOfFile(file: string): Series | undefined {
-  return SERIES.find(({ folder }) => file.startsWith(`${folder}/`) && file !== `${folder}/index.mdx`);
-}
-
-/** Undefined for a page outside both series. */
+/** Undefined for a series' index page and for a page outside both series. `file` is relative to the docs folder. */
 export function nameOfFile(file: string): RecordName | undefined {
-  const series = seriesOfFile(file);
+  const series = SERIES.find(({ folder }) => file.startsWith(`${folder}/`) && file !== `${folder}/index.mdx`);
   if (!series) return undefined;
   const digits = /^[^/]+\/(\d{4})(?:-[^/]+)?\.md$/.exec(file)?.[1];
   if (!digits) {

@@ -1,19 +1,15 @@
 // The tiny project that every example is about. All digests are computed here, at build time.
+import { deletionsFrom } from '../../lib/contracts/changes.ts';
 import type { Manifest } from '../../lib/contracts/manifest-schema.ts';
 import { sealManifest } from '../../lib/contracts/manifest.ts';
 import type { Receipt } from '../../lib/contracts/receipt-schema.ts';
+import { intentReference } from '../../lib/contracts/references.ts';
 import type { RpiReport } from '../../lib/contracts/rpi-report-schema.ts';
+import { storePath } from '../../lib/contracts/store-layout.ts';
 import type { Verdict } from '../../lib/contracts/verdict-schema.ts';
 import { sealVerdict } from '../../lib/contracts/verdict.ts';
-import { utf8 } from '../../lib/encoding/bytes.ts';
-import { canonicalJson, compareCodePoints } from '../../lib/encoding/canonical.ts';
-import { webHasher } from '../../lib/encoding/sha256.ts';
-import { deletionsFrom } from '../../lib/contracts/changes.ts';
-
-export const sha256 = (text: string) => webHasher.digest(utf8(text));
-
-/** As a store keeps it. */
-export const storedForm = (value: object) => `${canonicalJson(value)}\n`;
+import { compareCodePoints } from '../../lib/encoding/canonical.ts';
+import { sha256, stored } from '../conformance/kit/files.ts';
 
 export type Files = Record<string, string>;
 
@@ -51,17 +47,24 @@ export const repairedFiles: Files = {
   ),
 };
 
+/** The files of a store that holds these. */
+export function storeOf(intents: string[], manifests: Manifest[], verdicts: Verdict[]): Files {
+  const files: Files = {};
+  for (const text of intents) files[storePath('intent', sha256(text))] = text;
+  for (const each of manifests) files[storePath('manifest', each.canonical_manifest_digest)] = stored(each);
+  for (const each of verdicts) files[storePath('verdict', each.artifact_digest)] = stored(each);
+  return files;
+}
+
 export async function manifestOf(files: Files, base?: Manifest): Promise<Manifest> {
   const scope = { declared_roots: ['src', 'test'], exclusions: ['*.log'] };
   const inScope = Object.entries(files).filter(([path]) => !(path in OUTSIDE_SCOPE));
-  const live = await Promise.all(
-    inScope.map(async ([path, text]) => ({
-      path,
-      kind: 'file' as const,
-      executable: false,
-      digest: await sha256(text),
-    })),
-  );
+  const live = inScope.map(([path, text]) => ({
+    path,
+    kind: 'file' as const,
+    executable: false,
+    digest: sha256(text),
+  }));
   const entries = [...live, ...(base ? deletionsFrom(base, scope, live) : [])].sort((a, b) =>
     compareCodePoints(a.path, b.path),
   );
@@ -102,7 +105,7 @@ async function verdictOf(
   judgment: JudgedFields,
   references: string[] = [],
 ): Promise<Verdict> {
-  const acceptance = await sha256(intentText);
+  const acceptance = sha256(intentText);
   const { verdict, criteria, findings, validated_at, validator_context_id } = judgment;
   return sealVerdict({
     schema_version: 'verdict.v2' as const,
@@ -114,7 +117,7 @@ async function verdictOf(
     verdict,
     criteria,
     findings,
-    evidence_refs: [`intent:intents/sha256/${acceptance}.intent`, 'subject-manifest:manifest.json', ...references],
+    evidence_refs: [intentReference(acceptance), 'subject-manifest:manifest.json', ...references],
     checked: ['both tests, run on the files in the manifest', 'the change is inside the write scope'],
     not_checked: [],
     validated_at,
@@ -165,12 +168,12 @@ export const receipt: Receipt = {
   timed_out: false,
   started_at: '2026-09-09T14:18:02.114Z',
   finished_at: '2026-09-09T14:18:02.171Z',
-  stdout: { sha256: await sha256(''), bytes: 0 },
-  stderr: { sha256: await sha256(''), bytes: 0 },
+  stdout: { sha256: sha256(''), bytes: 0 },
+  stderr: { sha256: sha256(''), bytes: 0 },
   subject_manifest_digest: manifestWithBase.canonical_manifest_digest,
 };
 
-export const receiptDigest = await sha256(storedForm(receipt));
+export const receiptDigest = sha256(stored(receipt));
 const RECEIPT_REFERENCE = `check-receipt:receipts/sha256/${receiptDigest}.json#sha256=${receiptDigest}`;
 
 /** Names the manifest that has a base, and cites the receipt. */
@@ -182,7 +185,7 @@ export const judgmentReceipt = {
   subject_manifest_digest: verdict.subject_manifest_digest,
   acceptance_digest: verdict.acceptance_digest,
   author_context_id: verdict.author_context_id,
-  transcript: { path: '/srv/evidence/runs/validator-2.jsonl', start: 0, end: 3, sha256: await sha256('{}\n') },
+  transcript: { path: '/srv/evidence/runs/validator-2.jsonl', start: 0, end: 3, sha256: sha256('{}\n') },
   exit_code: 0,
   timed_out: false,
   truncated: false,
@@ -190,7 +193,7 @@ export const judgmentReceipt = {
   omissions: [],
 };
 
-export const judgmentDigest = await sha256(storedForm(judgmentReceipt));
+export const judgmentDigest = sha256(stored(judgmentReceipt));
 export const judgedVerdict = await verdictOf(intent, manifest, PASSED, [
   `judgment-receipt:/srv/evidence/judgment.json#sha256=${judgmentDigest}`,
 ]);
@@ -212,7 +215,7 @@ export const report: RpiReport = {
   intent_ref: 'intent.md',
   acceptance_digest: verdict.acceptance_digest,
   subject_manifest_digest: verdict.subject_manifest_digest,
-  verdict_ref: `verdicts/sha256/${verdict.artifact_digest}.json`,
+  verdict_ref: storePath('verdict', verdict.artifact_digest),
   verdict_digest: verdict.artifact_digest,
   checked: ['AC-1', 'AC-2'],
   not_checked: [],

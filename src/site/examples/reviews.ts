@@ -5,7 +5,8 @@ import { factsReference, intentReference } from '../../lib/contracts/references.
 import { sourcePath, storePath } from '../../lib/contracts/store-layout.ts';
 import type { Verdict } from '../../lib/contracts/verdict-schema.ts';
 import { sealVerdict } from '../../lib/contracts/verdict.ts';
-import { manifestOf, sha256, storedForm, type Files } from './project.ts';
+import { sha256, stored } from '../conformance/kit/files.ts';
+import { manifestOf, type Files, storeOf } from './project.ts';
 
 const slugEndingIn = (body: string) => `const SEPARATOR = '-';
 
@@ -64,7 +65,7 @@ async function recordedChange({ intent, after, criteria, runs: { head, ...runs }
   const base = await manifestOf(BEFORE);
   const manifest = await manifestOf(after, base);
   const about = {
-    acceptance_digest: await sha256(intent),
+    acceptance_digest: sha256(intent),
     subject_manifest_digest: manifest.canonical_manifest_digest,
   };
   const files = Object.entries(after).map(([path, text]) => ({
@@ -90,7 +91,7 @@ async function recordedChange({ intent, after, criteria, runs: { head, ...runs }
     judge_files_changed: [],
     earlier_doubts: [],
   };
-  const factsDigest = await sha256(storedForm(facts));
+  const factsDigest = sha256(stored(facts));
   const verdict = await sealVerdict<Omit<Verdict, 'artifact_digest'>>({
     schema_version: 'verdict.v2',
     ...about,
@@ -106,13 +107,10 @@ async function recordedChange({ intent, after, criteria, runs: { head, ...runs }
     validated_at: '2026-09-09T14:20:00Z',
   });
   const evidence: Files = {
-    [storePath('verdict', verdict.artifact_digest)]: storedForm(verdict),
-    [storePath('intent', about.acceptance_digest)]: intent,
-    [storePath('manifest', about.subject_manifest_digest)]: storedForm(manifest),
-    [storePath('manifest', base.canonical_manifest_digest)]: storedForm(base),
-    [storePath('receipt', factsDigest)]: storedForm(facts),
+    ...storeOf([intent], [manifest, base], [verdict]),
+    [storePath('receipt', factsDigest)]: stored(facts),
   };
-  for (const text of Object.values(BEFORE)) evidence[sourcePath(await sha256(text))] = text;
+  for (const text of Object.values(BEFORE)) evidence[sourcePath(sha256(text))] = text;
   return { evidence, project: after };
 }
 

@@ -3,12 +3,11 @@ import { gzip } from 'pako';
 import type { Verdict } from '../../lib/contracts/verdict-schema.ts';
 import { utf8 } from '../../lib/encoding/bytes.ts';
 import { contentOf, type Scenario, type ScenarioFile } from '../../lib/inputs/scenario.ts';
+import { crlf, json, loose, stored } from '../conformance/kit/files.ts';
 import { LEDGER } from '../conformance/kit/ledger.ts';
 import { testKey } from '../conformance/kit/sign.ts';
 import * as project from './project.ts';
 import { plainPass, warnedPass } from './reviews.ts';
-
-const { storedForm } = project;
 
 export interface Example extends Scenario {
   inputs: ScenarioFile[];
@@ -24,22 +23,23 @@ export async function tarGz(name: string, files: project.Files): Promise<Scenari
   return { name, ...contentOf(gzip(await packTar(members))) };
 }
 
-const json = (name: string, value: object): ScenarioFile => ({ name, text: storedForm(value) });
 const atAddress = (verdict: Verdict) => json(`${verdict.artifact_digest}.json`, verdict);
-const intent = { name: 'intent.md', text: project.intent };
+const intent = loose('intent.md', project.intent);
 const manifest = json('manifest.json', project.manifest);
+const manifestWithBase = [json('manifest.json', project.manifestWithBase), json('base.json', project.baseManifest)];
 export const subject = await tarGz('slug.tar.gz', project.repairedFiles);
-const passed = [atAddress(project.verdict), intent, manifest];
+const verdict = atAddress(project.verdict);
+const passed = [verdict, intent, manifest];
 
 const { failedVerdict, repairVerdict } = project;
-const store = await tarGz('evidence.tar.gz', {
-  [`intents/sha256/${failedVerdict.acceptance_digest}.intent`]: project.intent,
-  [`intents/sha256/${repairVerdict.acceptance_digest}.intent`]: project.repairIntent,
-  [`manifests/sha256/${failedVerdict.subject_manifest_digest}.json`]: storedForm(project.failedManifest),
-  [`manifests/sha256/${repairVerdict.subject_manifest_digest}.json`]: storedForm(project.manifest),
-  [`verdicts/sha256/${failedVerdict.artifact_digest}.json`]: storedForm(failedVerdict),
-  [`verdicts/sha256/${repairVerdict.artifact_digest}.json`]: storedForm(repairVerdict),
-});
+const store = await tarGz(
+  'evidence.tar.gz',
+  project.storeOf(
+    [project.intent, project.repairIntent],
+    [project.failedManifest, project.manifest],
+    [failedVerdict, repairVerdict],
+  ),
+);
 
 const madeToPass = {
   ...failedVerdict,
@@ -48,7 +48,7 @@ const madeToPass = {
 };
 
 const signingKey = testKey('example');
-export const SIGNATURE = signingKey.sign(storedForm(project.verdict));
+export const SIGNATURE = signingKey.sign(stored(project.verdict));
 export const SIGNERS = signingKey.line('ci@example.org');
 
 const inputsOf = async ({ evidence, project: files }: typeof plainPass) => [
@@ -74,7 +74,7 @@ export const EXAMPLES = {
   crlf: {
     title: 'An intent saved with CRLF',
     summary: 'The same words in other bytes.',
-    inputs: [atAddress(project.verdict), { ...intent, text: project.intent.replaceAll('\n', '\r\n') }, manifest],
+    inputs: [verdict, { ...intent, text: crlf(project.intent) }, manifest],
   },
   chain: {
     title: 'A complete chain',
@@ -82,8 +82,7 @@ export const EXAMPLES = {
     inputs: [
       atAddress(project.fullVerdict),
       intent,
-      json('manifest.json', project.manifestWithBase),
-      json('base.json', project.baseManifest),
+      ...manifestWithBase,
       json(`${project.receiptDigest}.json`, project.receipt),
       subject,
     ],
@@ -91,16 +90,16 @@ export const EXAMPLES = {
   signed: {
     title: 'A signed PASS',
     summary: 'With its files, and a list that allows the key.',
-    inputs: [...passed, { name: `${project.verdict.artifact_digest}.json.sig`, text: SIGNATURE }, subject],
+    inputs: [...passed, loose(`${project.verdict.artifact_digest}.json.sig`, SIGNATURE), subject],
     signers: SIGNERS,
   },
-  ledger: { title: 'A provenance ledger', inputs: [{ name: 'ledger.jsonl', text: LEDGER.join('') }] },
+  ledger: { title: 'A provenance ledger', inputs: [loose('ledger.jsonl', LEDGER.join(''))] },
   history: { title: 'A repaired history', summary: 'A store with a FAIL, then a PASS.', inputs: [store, subject] },
   store: { title: 'A store, with its PASS pinned', inputs: [store, subject], expect: repairVerdict.artifact_digest },
-  verdict: { title: 'A verdict alone', inputs: [atAddress(project.verdict)] },
+  verdict: { title: 'A verdict alone', inputs: [verdict] },
   manifest: {
     title: 'A manifest with its base and its files',
-    inputs: [json('manifest.json', project.manifestWithBase), json('base.json', project.baseManifest), subject],
+    inputs: [...manifestWithBase, subject],
   },
   report: {
     title: 'A report with its verdict',
@@ -118,21 +117,11 @@ export const EXAMPLES = {
   },
   snapshot: {
     title: 'An intent snapshot with its verdict',
-    inputs: [
-      { ...intent, name: `${project.verdict.acceptance_digest}.intent` },
-      atAddress(project.verdict),
-      manifest,
-      subject,
-    ],
+    inputs: [{ ...intent, name: `${project.verdict.acceptance_digest}.intent` }, verdict, manifest, subject],
   },
   respelled: {
     title: 'A verdict with other white space and key order',
-    inputs: [
-      { name: 'verdict.json', text: `${JSON.stringify(project.verdict, null, 2)}\n` },
-      intent,
-      manifest,
-      subject,
-    ],
+    inputs: [loose('verdict.json', `${JSON.stringify(project.verdict, null, 2)}\n`), intent, manifest, subject],
   },
   excluded: {
     title: 'A tree with an excluded log and a file outside the roots',
@@ -143,7 +132,7 @@ export const EXAMPLES = {
     inputs: [
       ...passed,
       await tarGz('slug.tar.gz', {
-        'src/slug.js': project.repairedFiles['src/slug.js']?.replaceAll('\n', '\r\n') ?? '',
+        'src/slug.js': crlf(project.repairedFiles['src/slug.js'] ?? ''),
         'src/debug.js': 'console.log("here");\n',
         'test/Slug.test.js': project.repairedFiles['test/slug.test.js'] ?? '',
       }),

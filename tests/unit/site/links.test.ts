@@ -1,6 +1,6 @@
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
-import { addressOfFileLink } from '../../../src/site/build/file-links.ts';
+import { addressOfFileLink } from '../../../src/site/build/markdown-plugins.ts';
 import { brokenLinks, checkLinks } from '../../../src/site/build/links.ts';
 import { alias, page, siteOf } from './folder.ts';
 

@@ -1,5 +1,5 @@
 // One small change and its evidence. Each builder computes the digest after it applies `fields`, so only the intended rule breaks.
-import { bytesOf } from '../../../lib/inputs/scenario.ts';
+import { bytesOf, type Scenario } from '../../../lib/inputs/scenario.ts';
 import { byCodePoint, canonical, file, folder, json, loose, sha256, stored, type Entry, type Folder } from './files.ts';
 
 type Fields = Record<string, unknown>;
@@ -82,22 +82,31 @@ export const VERDICT = verdictWith();
 
 export const verdictFile = (fields?: Fields) => json('verdict.json', verdictWith(fields));
 export const intentFile = loose('intent.md', INTENT);
-export const manifestFile = json('manifest.json', MANIFEST);
+export const manifestFile = (manifest: object = MANIFEST) => json('manifest.json', manifest);
 export const project = (entries = FILES, blind?: Folder['blind']) => folder('project', entries, blind);
 
 /** A PASS on `files` with its intent, its manifest and any base: all but the subject. */
 export function judged(files = FILES, scope: Scope = {}) {
   const manifest = manifestOf(files, scope);
   const base = scope.base ? [json('base.json', scope.base)] : [];
-  return [json('verdict.json', verdictOn(manifest)), intentFile, json('manifest.json', manifest), ...base];
+  return [json('verdict.json', verdictOn(manifest)), intentFile, manifestFile(manifest), ...base];
 }
 
+/** A PASS on the files `was`, and a project that holds the files `now`. */
+export const compared = (was: Entry[], now: Entry[], scope?: Scope) => [...judged(was, scope), project(now)];
+
 /** The whole chain, with `fields` set in its verdict. */
-export const wholeChain = (fields?: Fields) => [verdictFile(fields), intentFile, manifestFile, project()];
+export const wholeChain = (fields?: Fields) => [verdictFile(fields), intentFile, manifestFile(), project()];
+
+/** The inputs, with the user's pin on this verdict. */
+export const pinnedTo = (verdict: SealedVerdict, inputs: Scenario['inputs']) => ({
+  inputs,
+  expect: verdict.artifact_digest,
+});
 
 /** The files of an evidence store that holds the intent. */
-export const storeOf = (verdicts: SealedVerdict[], manifests = [MANIFEST]) => [
+export const storeOf = (verdicts: SealedVerdict[], manifests = [MANIFEST], manifestFolder = 'manifests') => [
   file(`intents/sha256/${sha256(INTENT)}.intent`, INTENT),
-  ...manifests.map((each) => file(`manifests/${each.canonical_manifest_digest}.json`, stored(each))),
+  ...manifests.map((each) => file(`${manifestFolder}/${each.canonical_manifest_digest}.json`, stored(each))),
   ...verdicts.map((each) => file(`verdicts/sha256/${each.artifact_digest}.json`, stored(each))),
 ];

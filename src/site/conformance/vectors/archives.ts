@@ -16,6 +16,7 @@ const packed = (extension: string, bytes: Uint8Array, evidence = judged()) => [
   loose(`project.${extension}`, bytes),
 ];
 const asTar = (members: Member[], evidence = judged()) => packed('tar', tar(members), evidence);
+const asZip = (members: Member[], evidence = judged()) => packed('zip', zip(members), evidence);
 
 const TAR = tar(FILES);
 const TAR_GZ = gzip(TAR);
@@ -25,37 +26,28 @@ const LONG_FOLDER = `src/${'long-name-'.repeat(11)}folder`;
 const LONG = file(`${LONG_FOLDER}/a.js`);
 const RUN = script('src/run.sh');
 const LINK = link('src/main.js', 'index.js');
-const WHOLE = judged(FILES, { roots: ['.'] });
 const APPLE_DOUBLE = '\x00\x05\x16\x07\x00\x02\x00\x00Mac OS X        \x00\x00';
 
 export const archiveVectors = [
-  integrity.ok('tar', 'A tar', asTar([directory('src'), ...FILES]), 'consistent'),
-  integrity.ok('tar-gz', 'A tar.gz', packed('tar.gz', TAR_GZ), 'consistent'),
+  integrity.ok('tar', 'A tar', asTar([directory('src'), ...FILES])),
+  integrity.ok('tar-gz', 'A tar.gz', packed('tar.gz', TAR_GZ)),
   integrity.ok(
     'tgz-two-members',
     'A tgz whose gzip stream has two members',
     packed('tgz', Buffer.concat([gzip(TAR.subarray(0, 700)), gzip(TAR.subarray(700))])),
-    'consistent',
   ),
   integrity.ok(
     'tar-padding',
     'Zero blocks after the end of a tar',
     packed('tar.gz', gzip(Buffer.concat([TAR, Buffer.alloc(14 * BLOCK)]))),
-    'consistent',
   ),
-  integrity.ok('zip-stored', 'A zip, not compressed', packed('zip', ZIP), 'consistent'),
-  integrity.ok('zip-deflated', 'A compressed zip', packed('zip', zip(FILES, { deflate: true })), 'consistent'),
-  integrity.ok(
-    'dots-in-name',
-    'Two dots within a name do not climb',
-    asTar([...FILES, file('..notes'), file('a..b')]),
-    'consistent',
-  ),
+  integrity.ok('zip-stored', 'A zip, not compressed', packed('zip', ZIP)),
+  integrity.ok('zip-deflated', 'A compressed zip', packed('zip', zip(FILES, { deflate: true }))),
+  integrity.ok('dots-in-name', 'Two dots within a name do not climb', asTar([...FILES, file('..notes'), file('a..b')])),
   integrity.ok(
     'repeated-folder',
     'A folder may be listed twice',
     asTar([directory('src'), GREET, directory('src'), INDEX]),
-    'consistent',
   ),
   integrity.fails('tar-cut-in-file', 'A tar cut inside a file', packed('tar', TAR.subarray(0, 3 * BLOCK + 10))),
   integrity.fails('tar-no-end', 'A tar with every file and no end blocks', packed('tar', TAR.subarray(0, -2 * BLOCK))),
@@ -80,50 +72,29 @@ export const archiveVectors = [
     'A pax path that climbs with ..',
     asTar([...FILES, pax('x', 'path', '../notes.txt'), file('notes.txt')]),
   ),
-  integrity.fails(
-    'zip-climbs',
-    'A zip member that climbs with ..',
-    packed('zip', zip([...FILES, file('../notes.txt')])),
-  ),
+  integrity.fails('zip-climbs', 'A zip member that climbs with ..', asZip([...FILES, file('../notes.txt')])),
   integrity.fails('tar-repeat', 'A tar with the same file twice', asTar([...FILES, GREET])),
   integrity.fails('tar-repeat-dot', 'A path repeated behind ./', asTar([...FILES, file('./src/greet.js')])),
   integrity.fails(
     'zip-repeat',
     'A zip with a changed file and then the judged one',
-    packed('zip', zip([file(GREET.path), ...FILES])),
+    asZip([file(GREET.path), ...FILES]),
   ),
 
-  missing.ok(
-    'tar-dot-prefix',
-    'Tar paths that start with ./',
-    asTar([directory('.'), ...under('.', FILES)]),
-    'consistent',
-  ),
-  missing.ok('tar-wrapped', 'An archive wrapped in one folder', asTar(under('project-1.0', FILES)), 'consistent'),
+  missing.ok('tar-dot-prefix', 'Tar paths that start with ./', asTar([directory('.'), ...under('.', FILES)])),
+  missing.ok('tar-wrapped', 'An archive wrapped in one folder', asTar(under('project-1.0', FILES))),
   missing.ok(
     'zip-finder',
     '__MACOSX beside the wrapping folder',
-    packed('zip', zip([...under('project', FILES), file('__MACOSX/project/._src', APPLE_DOUBLE)])),
-    'consistent',
+    asZip([...under('project', FILES), file('__MACOSX/project/._src', APPLE_DOUBLE)]),
   ),
   missing.ok(
     'ustar-prefix',
     'A long path in the ustar prefix field',
     asTar([{ ...LONG, prefix: LONG_FOLDER, path: 'a.js' }], judged([LONG])),
-    'consistent',
   ),
-  missing.ok(
-    'pax-path',
-    'A long path in a pax header',
-    asTar([pax('x', 'path', LONG.path), LONG], judged([LONG])),
-    'consistent',
-  ),
-  missing.ok(
-    'gnu-long-name',
-    'A long path in a GNU header',
-    asTar([gnuLongName(LONG.path), LONG], judged([LONG])),
-    'consistent',
-  ),
+  missing.ok('pax-path', 'A long path in a pax header', asTar([pax('x', 'path', LONG.path), LONG], judged([LONG]))),
+  missing.ok('gnu-long-name', 'A long path in a GNU header', asTar([gnuLongName(LONG.path), LONG], judged([LONG]))),
   content.ok(
     'tar-hard-link',
     'A hard link is a file with its target’s bytes',
@@ -131,37 +102,23 @@ export const archiveVectors = [
       [GREET, { path: 'src/copy.js', flag: '1', text: GREET.path }],
       judged([GREET, { ...GREET, path: 'src/copy.js' }]),
     ),
-    'consistent',
   ),
   content.unchecked(
     'archive-top-first',
     'A match inside the wrapping folder does not vouch for an edit outside it',
     asTar([file(GREET.path), INDEX, ...under('src', FILES)], judged(FILES, { exclusions: ['src/src'] })),
-    'incomplete',
   ),
-  content.unchecked(
-    'wrapped-twice',
-    'An archive wrapped in two folders is not searched',
-    asTar(under('a/b', FILES)),
-    'incomplete',
-  ),
+  content.unchecked('wrapped-twice', 'An archive wrapped in two folders is not searched', asTar(under('a/b', FILES))),
   extra.ok(
     'tar-global-header',
     'Git’s global header is no file',
-    asTar([pax('g', 'comment', COMMIT), ...FILES], WHOLE),
-    'consistent',
+    asTar([pax('g', 'comment', COMMIT), ...FILES], judged(FILES, { roots: ['.'] })),
   ),
-  extra.ok(
-    'tar-empty-folder',
-    'An empty folder does not count',
-    asTar([...FILES, directory('src/empty')]),
-    'consistent',
-  ),
+  extra.ok('tar-empty-folder', 'An empty folder does not count', asTar([...FILES, directory('src/empty')])),
   extra.ok(
     'tar-excluded-folder',
     'An excluded folder that the tar does not list',
     asTar([...FILES, file('src/__pycache__/a.pyc')], judged(FILES, { exclusions: ['**/__pycache__'] })),
-    'consistent',
   ),
   extra.fails(
     'apple-double',
@@ -169,17 +126,12 @@ export const archiveVectors = [
     asTar([file('src/._greet.js', APPLE_DOUBLE), ...FILES]),
     { cause: 'apple-double', paths: ['src/._greet.js'] },
   ),
-  kind.ok('tar-link', 'A link in a tar', asTar([INDEX, LINK], judged([INDEX, LINK])), 'consistent'),
-  kind.ok('zip-link', 'A link in a zip', packed('zip', zip([INDEX, LINK]), judged([INDEX, LINK])), 'consistent'),
+  kind.ok('tar-link', 'A link in a tar', asTar([INDEX, LINK], judged([INDEX, LINK]))),
+  kind.ok('zip-link', 'A link in a zip', asZip([INDEX, LINK], judged([INDEX, LINK]))),
   kind.fails('tar-pipe', 'A pipe in a tar', asTar([...FILES, { path: 'src/queue', kind: 'other' }]), {
     paths: ['src/queue'],
   }),
-  executable.ok(
-    'tar-other-bit',
-    'Any one execute bit counts',
-    asTar([{ ...RUN, mode: 0o641 }], judged([RUN])),
-    'consistent',
-  ),
+  executable.ok('tar-other-bit', 'Any one execute bit counts', asTar([{ ...RUN, mode: 0o641 }], judged([RUN]))),
   executable.ok(
     'tar-other-modes',
     'Other mode bits are not judged',
@@ -187,20 +139,17 @@ export const archiveVectors = [
       { ...GREET, mode: 0o600 },
       { ...INDEX, mode: 0o666 },
     ]),
-    'consistent',
   ),
-  executable.ok('zip-mode', 'An execute bit in a zip', packed('zip', zip([RUN]), judged([RUN])), 'consistent'),
+  executable.ok('zip-mode', 'An execute bit in a zip', asZip([RUN], judged([RUN]))),
   executable.unchecked(
     'zip-no-modes',
     'A zip with no Unix modes cannot show the bit',
     packed('zip', zip([RUN], { modes: false }), judged([RUN])),
-    'incomplete',
   ),
   executable.ok(
     'git-zip',
     'In a zip from Git, no mode means not executable',
     packed('zip', zip(FILES, { modes: false, comment: COMMIT })),
-    'consistent',
   ),
   executable.fails(
     'git-zip-lost',

@@ -1,12 +1,10 @@
 // Bundles: on their own, inside a CI artifact, and kept in a project.
 import { gzip } from 'pako';
-import { contentOf } from '../../../lib/inputs/scenario.ts';
 import { about } from '../kit/about.ts';
 import { tar, zip } from '../kit/archives.ts';
 import {
   FAIL,
   FILES,
-  INTENT,
   judged,
   MANIFEST,
   manifestOf,
@@ -16,21 +14,18 @@ import {
   verdictWith,
   type SealedManifest,
   type SealedVerdict,
+  storeOf,
 } from '../kit/evidence.ts';
-import { file, folder, loose, sha256, stored, under, type Entry } from '../kit/files.ts';
+import { file, folder, loose, under, type Entry, binary } from '../kit/files.ts';
 
 const verdict = about('chain.verdict');
 const content = about('subject.content');
 const extra = about('subject.extra');
 
-const layOut = (verdicts: SealedVerdict[], manifest: SealedManifest) => [
-  file(`intents/sha256/${sha256(INTENT)}.intent`, INTENT),
-  file(`manifests/sha256/${manifest.canonical_manifest_digest}.json`, stored(manifest)),
-  ...verdicts.map((each) => file(`verdicts/sha256/${each.artifact_digest}.json`, stored(each))),
-];
+const layOut = (verdicts: SealedVerdict[], manifest: SealedManifest) =>
+  storeOf(verdicts, [manifest], 'manifests/sha256');
 const bundle = (verdicts: SealedVerdict[], manifest = MANIFEST, ...more: Entry[]) =>
   gzip(tar([...layOut(verdicts, manifest), ...more]));
-const binary = (path: string, bytes: Uint8Array): Entry => ({ path, ...contentOf(bytes) });
 
 const WHOLE = manifestOf(FILES, { roots: ['.'] });
 const keeping = (bytes: Uint8Array) => project([...FILES, binary('.evidence/a.tar.gz', bytes)]);
@@ -40,18 +35,13 @@ const NESTED = [file('README.md', 'Top\n'), file('setup.py'), file('slugify/READ
 const RELEASE = binary('release.tar.gz', gzip(tar(FILES)));
 
 export const bundleVectors = [
-  verdict.ok(
-    'ci-artifact',
-    'A bundle inside a CI artifact’s zip',
-    [loose('artifact.zip', zip([binary('evidence.tar.gz', bundle([VERDICT]))])), project()],
-    'consistent',
-  ),
-  verdict.ok(
-    'in-project',
-    'A project that keeps its bundle in .evidence/',
-    [keeping(bundle([verdictOn(WHOLE)], WHOLE))],
-    'consistent',
-  ),
+  verdict.ok('ci-artifact', 'A bundle inside a CI artifact’s zip', [
+    loose('artifact.zip', zip([binary('evidence.tar.gz', bundle([VERDICT]))])),
+    project(),
+  ]),
+  verdict.ok('in-project', 'A project that keeps its bundle in .evidence/', [
+    keeping(bundle([verdictOn(WHOLE)], WHOLE)),
+  ]),
   verdict.ok(
     'bundle-before-project',
     'A bundle on its own outranks the verdicts that the project keeps',
@@ -85,28 +75,20 @@ export const bundleVectors = [
     [...judged(FILES, { roots: ['.'] }), keeping(bundle([VERDICT], MANIFEST, file('hook.js')))],
     { paths: ['.evidence/a.tar.gz'] },
   ),
-  content.ok(
-    'listed-archive',
-    'An archive that the manifest lists is not opened',
-    [...judged([RELEASE], { roots: ['.'] }), loose('artifact.zip', zip([RELEASE]))],
-    'consistent',
-  ),
-  content.ok(
-    'wrapper-like-package',
-    'A wrapping folder that is named like a folder inside it',
-    [...judged(NESTED, { roots: ['.'] }), loose('slugify.zip', zip(under('slugify', NESTED)))],
-    'consistent',
-  ),
-  content.ok(
-    'gzipped-twice',
-    'A .tar.gz that was gzipped again',
-    [...judged(), loose('project.tar.gz', gzip(gzip(tar(FILES))))],
-    'consistent',
-  ),
-  content.ok(
-    'padded-zip',
-    'A zip padded with zeros',
-    [...judged(), loose('project.zip', Buffer.concat([zip(FILES), Buffer.alloc(700)]))],
-    'consistent',
-  ),
+  content.ok('listed-archive', 'An archive that the manifest lists is not opened', [
+    ...judged([RELEASE], { roots: ['.'] }),
+    loose('artifact.zip', zip([RELEASE])),
+  ]),
+  content.ok('wrapper-like-package', 'A wrapping folder that is named like a folder inside it', [
+    ...judged(NESTED, { roots: ['.'] }),
+    loose('slugify.zip', zip(under('slugify', NESTED))),
+  ]),
+  content.ok('gzipped-twice', 'A .tar.gz that was gzipped again', [
+    ...judged(),
+    loose('project.tar.gz', gzip(gzip(tar(FILES)))),
+  ]),
+  content.ok('padded-zip', 'A zip padded with zeros', [
+    ...judged(),
+    loose('project.zip', Buffer.concat([zip(FILES), Buffer.alloc(700)])),
+  ]),
 ];

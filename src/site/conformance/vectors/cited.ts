@@ -41,7 +41,7 @@ const withLog = (text: string, name = 'test.log') => [...wholeChain(CITING), loo
 const withLogInTree = (text: string) => [
   verdictFile(CITING),
   intentFile,
-  manifestFile,
+  manifestFile(),
   project([...FILES, file('out/test.log', text)]),
 ];
 
@@ -51,7 +51,7 @@ const TIMED_OUT = { exit_code: null, signal: 'SIGKILL', timed_out: true };
 const referenceTo = (fields = {}) =>
   `check-receipt:/evidence/receipt.json#sha256=${sha256(stored({ ...RECEIPT, ...fields }))}`;
 
-function citingReceipt(fields = {}, saved = stored, verdictFields = {}) {
+function citingReceipt(fields = {}, verdictFields = {}, saved = stored) {
   const chain = wholeChain({ evidence_refs: [referenceTo(fields)], ...verdictFields });
   return [...chain, loose('receipt.json', saved({ ...RECEIPT, ...fields }))];
 }
@@ -59,64 +59,43 @@ function citingReceipt(fields = {}, saved = stored, verdictFields = {}) {
 function sharingName() {
   const files = [...FILES, file('src/test.log', 'A sample\n')];
   const manifest = manifestOf(files);
-  return [
-    json('verdict.json', verdictOn(manifest, CITING)),
-    intentFile,
-    json('manifest.json', manifest),
-    project(files),
-  ];
+  return [json('verdict.json', verdictOn(manifest, CITING)), intentFile, manifestFile(manifest), project(files)];
 }
 
 export const citedVectors = [
-  evidence.ok('loose', 'A cited file with its digest', withLog(LOG), 'consistent'),
-  evidence.ok('in-tree', 'A cited file, found by its name in a tree', withLogInTree(LOG), 'consistent'),
-  evidence.ok(
-    'from-criterion',
-    'A file that a criterion cites',
-    [...wholeChain({ criteria: [{ ...CRITERION, ...CITING }] }), loose('test.log', LOG)],
-    'consistent',
-  ),
-  evidence.none('absent', 'Without the file, a reference adds no check', wholeChain(CITING), 'consistent'),
-  evidence.none(
-    'other-name',
-    'A file with another name is not taken for it',
-    withLog('1 test failed\n', 'build.log'),
-    'consistent',
-  ),
-  evidence.none(
-    'no-digest',
-    'A reference with no digest binds nothing',
-    [...wholeChain({ evidence_refs: ['log:test.log'] }), loose('test.log', LOG)],
-    'consistent',
-  ),
+  evidence.ok('loose', 'A cited file with its digest', withLog(LOG)),
+  evidence.ok('in-tree', 'A cited file, found by its name in a tree', withLogInTree(LOG)),
+  evidence.ok('from-criterion', 'A file that a criterion cites', [
+    ...wholeChain({ criteria: [{ ...CRITERION, ...CITING }] }),
+    loose('test.log', LOG),
+  ]),
+  evidence.none('absent', 'Without the file, a reference adds no check', wholeChain(CITING)),
+  evidence.none('other-name', 'A file with another name is not taken for it', withLog('1 test failed\n', 'build.log')),
+  evidence.none('no-digest', 'A reference with no digest binds nothing', [
+    ...wholeChain({ evidence_refs: ['log:test.log'] }),
+    loose('test.log', LOG),
+  ]),
   evidence.fails('edited', 'A file with the cited name and other bytes', withLog('1 test failed\n')),
   evidence.fails('crlf', 'A cited file saved with CRLF', withLog(crlf(LOG))),
   evidence.fails(
     'reindented',
     'A cited receipt is hashed as bytes, not as canonical JSON',
-    citingReceipt({}, (value) => JSON.stringify(value, null, 2)),
+    citingReceipt({}, {}, (value) => JSON.stringify(value, null, 2)),
   ),
 
-  evidence.unchecked(
-    'receipt-absent',
-    'A cited check receipt that is nowhere',
-    citingReceipt().slice(0, -1),
-    'incomplete',
-  ),
+  evidence.unchecked('receipt-absent', 'A cited check receipt that is nowhere', citingReceipt().slice(0, -1)),
   evidence.unchecked(
     'receipt-digest-cut',
     'A receipt’s reference with half a digest',
     wholeChain({ evidence_refs: [referenceTo().slice(0, -32)] }),
-    'incomplete',
   ),
-  evidence.none('entry-name', 'A judged file that only shares the cited name', sharingName(), 'consistent'),
+  evidence.none('entry-name', 'A judged file that only shares the cited name', sharingName()),
 
-  passed.ok('exit-0', 'A PASS that cites a passing check', citingReceipt(), 'consistent'),
+  passed.ok('exit-0', 'A PASS that cites a passing check', citingReceipt()),
   passed.none(
     'in-finding',
     'A finding may cite a failed check',
-    citingReceipt(RED, stored, { evidence_refs: ['t'], findings: [{ ...FINDING, evidence_refs: [referenceTo(RED)] }] }),
-    'consistent',
+    citingReceipt(RED, { evidence_refs: ['t'], findings: [{ ...FINDING, evidence_refs: [referenceTo(RED)] }] }),
   ),
   passed.fails('exit-1', 'A PASS that cites a failed check', citingReceipt(RED), { verdicts: [] }),
   passed.fails('timed-out', 'A PASS that cites a check that timed out', citingReceipt(TIMED_OUT)),
@@ -124,7 +103,7 @@ export const citedVectors = [
   passed.fails(
     'in-criterion',
     'A criterion that cites a failed check',
-    citingReceipt(RED, stored, {
+    citingReceipt(RED, {
       evidence_refs: ['t'],
       criteria: [{ ...CRITERION, evidence_refs: [referenceTo(RED)] }],
     }),
@@ -133,11 +112,10 @@ export const citedVectors = [
     'other-format',
     'A check receipt in a format that is not read',
     citingReceipt({ schema_version: 'check-receipt.v1', ...RED }),
-    'incomplete',
   ),
 
-  shape.ok('exited', 'A receipt of a check that exited', citingReceipt(), 'consistent'),
-  shape.ok('timed-out', 'A receipt of a check that timed out', citingReceipt(TIMED_OUT, stored, FAIL), 'consistent'),
+  shape.ok('exited', 'A receipt of a check that exited', citingReceipt()),
+  shape.ok('timed-out', 'A receipt of a check that timed out', citingReceipt(TIMED_OUT, FAIL)),
   shape.fails('command-string', 'A command as one string', citingReceipt({ command: 'npm test' }), {
     pointer: '/command',
   }),
@@ -147,13 +125,8 @@ export const citedVectors = [
   shape.fails('missing-field', 'No stderr', citingReceipt({ stderr: undefined })),
   shape.fails('unknown-field', 'A receipt that gives a result', citingReceipt({ result: 'PASS' })),
 
-  receipt.ok('same-subject', 'A receipt made for the judged manifest', citingReceipt(), 'consistent'),
-  receipt.ok(
-    'failed-check',
-    'A FAIL that cites a failed check',
-    citingReceipt({ exit_code: 1 }, stored, FAIL),
-    'consistent',
-  ),
+  receipt.ok('same-subject', 'A receipt made for the judged manifest', citingReceipt()),
+  receipt.ok('failed-check', 'A FAIL that cites a failed check', citingReceipt(RED, FAIL)),
   receipt.fails(
     'other-subject',
     'A receipt made for another manifest',

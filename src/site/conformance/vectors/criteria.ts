@@ -9,9 +9,9 @@ const TWO =
 
 const MIXED = '## Acceptance\n\n- AC-1: greets\n- It trims\n';
 
-function judging(intent: string, ids: string[], fields = {}) {
+function judging(intent: string, ids = ['AC-1'], fields = {}) {
   const judged = { acceptance_digest: sha256(intent), criteria: ids.map((id) => ({ ...CRITERION, id })), ...fields };
-  return [verdictFile(judged), loose('intent.md', intent), manifestFile, project()];
+  return [verdictFile(judged), loose('intent.md', intent), manifestFile(), project()];
 }
 
 export const criteriaVectors = [
@@ -19,75 +19,43 @@ export const criteriaVectors = [
     'all',
     'Both criteria are judged, and an id outside their section is none',
     judging(TWO, ['AC-1', 'AC-2']),
-    'consistent',
   ),
-  criteria.ok(
-    'more',
-    'A PASS may judge more than the intent lists',
-    judging(TWO, ['AC-1', 'AC-2', 'AC-3']),
-    'consistent',
-  ),
+  criteria.ok('more', 'A PASS may judge more than the intent lists', judging(TWO, ['AC-1', 'AC-2', 'AC-3'])),
   criteria.ok(
     'code-fence',
     'A list in a code fence is no criterion',
-    judging('- AC-1: greets\n\n```\n- AC-2: a sample\n```\n', ['AC-1']),
-    'consistent',
+    judging('- AC-1: greets\n\n```\n- AC-2: a sample\n```\n'),
   ),
-  criteria.ok(
-    'no-id',
-    'A criterion with no id may be named in any way',
-    judging(MIXED, ['AC-1', 'trims']),
-    'consistent',
-  ),
+  criteria.ok('no-id', 'A criterion with no id may be named in any way', judging(MIXED, ['AC-1', 'trims'])),
   criteria.ok(
     'not-judged',
     'Nothing counts under “Not judged”',
-    judging('- AC-1: greets\n\n## Not judged\n\n- AC-2: the owner approves\n', ['AC-1']),
-    'consistent',
+    judging('- AC-1: greets\n\n## Not judged\n\n- AC-2: the owner approves\n'),
   ),
   criteria.none(
     'checklist',
     'No criterion has an id of its own',
     judging('## Acceptance\n\n- [ ] It greets\n', ['greets']),
-    'consistent',
   ),
-  criteria.unchecked(
-    'as-typed',
-    'An id needs no hyphen and no colon',
-    judging('- AC-1: greets\n- **AC2** trims\n', ['AC-1']),
-    'incomplete',
-  ),
+  criteria.unchecked('as-typed', 'An id needs no hyphen and no colon', judging('- AC-1: greets\n- **AC2** trims\n')),
   criteria.unchecked(
     'requirements',
     'A requirement’s id counts outside the criteria section',
     judging('## Requirements\n\n- **FR-001**: greets\n\n## Success criteria\n\n- **SC-001**: is quick\n', ['SC-001']),
-    'incomplete',
   ),
-  criteria.none('prose', 'An intent that lists no criteria', judging('Make it greet.\n', ['AC-1']), 'consistent'),
-  criteria.none('fail', 'A FAIL need not judge them all', judging(TWO, ['AC-1'], FAIL), 'consistent'),
-  criteria.unchecked('left-out', 'One of two criteria is judged', judging(TWO, ['AC-1']), 'incomplete'),
-  criteria.unchecked(
-    'invented',
-    'Only a criterion that the intent lacks is judged',
-    judging(TWO, ['AC-9']),
-    'incomplete',
-  ),
-  criteria.unchecked(
-    'windows',
-    'CRLF and a byte order mark hide no criterion',
-    judging(BOM + crlf(TWO), ['AC-1']),
-    'incomplete',
-  ),
+  criteria.none('prose', 'An intent that lists no criteria', judging('Make it greet.\n')),
+  criteria.none('fail', 'A FAIL need not judge them all', judging(TWO, ['AC-1'], FAIL)),
+  criteria.unchecked('left-out', 'One of two criteria is judged', judging(TWO)),
+  criteria.unchecked('invented', 'Only a criterion that the intent lacks is judged', judging(TWO, ['AC-9'])),
+  criteria.unchecked('windows', 'CRLF and a byte order mark hide no criterion', judging(BOM + crlf(TWO))),
   criteria.unchecked(
     'own-ids',
     'Any id counts under a heading with “criteria”',
     judging('## Required criteria\n\n1. T0RS-1. a\n2. T0RS-2) b\n', ['T0RS-1']),
-    'incomplete',
   ),
   criteria.unchecked(
     'headings',
     'Criteria may be headings',
-    judging('### AC-1: acceptance of a name\n\n### AC-2 - trims\n', ['AC-1']),
-    'incomplete',
+    judging('### AC-1: acceptance of a name\n\n### AC-2 - trims\n'),
   ),
 ];

@@ -1,6 +1,6 @@
 import { countedRun } from '../../examples/reviews.ts';
 import { about } from '../kit/about.ts';
-import { FAIL, MANIFEST, OTHER_DIGEST, verdictOn, wholeChain } from '../kit/evidence.ts';
+import { FAIL, MANIFEST, OTHER_DIGEST, wholeChain, VERDICT } from '../kit/evidence.ts';
 import { loose, sha256, stored } from '../kit/files.ts';
 
 const evidence = about('chain.evidence');
@@ -12,7 +12,12 @@ const tests = about('verdict.pass.tests');
 const withRuns = (head: object, old_tests: object | null) => ({
   checks: [
     {
-      ...{ id: 'test', command: ['npm', 'test'], cwd: '.', env: {}, blocking: true, receipt: null },
+      id: 'test',
+      command: ['npm', 'test'],
+      cwd: '.',
+      env: {},
+      blocking: true,
+      receipt: null,
       head,
       tests: { put_back: [], base: countedRun(2), old_tests, old_code: null },
     },
@@ -21,7 +26,7 @@ const withRuns = (head: object, old_tests: object | null) => ({
 
 const FACTS = {
   schema_version: 'ao-evidence-facts.v1',
-  acceptance_digest: verdictOn(MANIFEST).acceptance_digest,
+  acceptance_digest: VERDICT.acceptance_digest,
   subject_manifest_digest: MANIFEST.canonical_manifest_digest,
   place: 'clean-checkout',
   files: [],
@@ -44,24 +49,23 @@ function citingFacts(fields = {}, verdictFields = {}) {
 const BROKEN = withRuns(countedRun(2), countedRun(1, 1));
 
 export const factsVectors = [
-  evidence.unchecked('facts-absent', 'Cited facts that are nowhere', citingFacts().slice(0, -1), 'incomplete'),
+  evidence.unchecked('facts-absent', 'Cited facts that are nowhere', citingFacts().slice(0, -1)),
 
-  shape.ok('whole', 'The facts of a change with one test check', citingFacts(), 'consistent'),
+  shape.ok('whole', 'The facts of a change with one test check', citingFacts()),
   shape.fails('place', 'A place that is not one of the two', citingFacts({ place: 'ci' }), { pointer: '/place' }),
   shape.fails('unknown-field', 'Facts that hold a log', citingFacts({ log: 'ok 1' })),
 
-  chain.ok('same', 'Facts about the judged files and intent', citingFacts(), 'consistent'),
+  chain.ok('same', 'Facts about the judged files and intent', citingFacts()),
   chain.fails('other-subject', 'Facts about other files', citingFacts({ subject_manifest_digest: OTHER_DIGEST })),
   chain.fails('other-intent', 'Facts about another intent', citingFacts({ acceptance_digest: OTHER_DIGEST })),
   chain.unchecked(
     'other-format',
     'Facts in a format that is not read',
     citingFacts({ schema_version: 'ao-evidence-facts.v9' }),
-    'incomplete',
   ),
 
-  tests.ok('held', 'A PASS whose old tests all pass', citingFacts(), 'consistent'),
-  tests.none('fail', 'A FAIL may record old tests that fail', citingFacts(BROKEN, FAIL), 'consistent'),
+  tests.ok('held', 'A PASS whose old tests all pass', citingFacts()),
+  tests.none('fail', 'A FAIL may record old tests that fail', citingFacts(BROKEN, FAIL)),
   tests.fails('failing', 'A PASS although an old test fails', citingFacts(BROKEN), { verdicts: [] }),
   tests.fails(
     'switched-off',

@@ -4,12 +4,11 @@ import {
   FILES,
   GREET,
   INDEX,
-  judged,
   manifestWith,
   OTHER_DIGEST,
-  project,
   verdictFile,
   wholeChain,
+  compared,
 } from '../kit/evidence.ts';
 import { file, json, loose } from '../kit/files.ts';
 
@@ -31,19 +30,16 @@ const OLD_REPORT = {
 };
 
 export const inputVectors = [
-  format.none('supported', 'Only supported evidence', wholeChain(), 'consistent'),
-  format.none(
-    'unrelated-files',
-    'Unrelated files have no effect',
-    [...wholeChain(), loose('notes.txt', 'To do\n'), json('package.json', { name: 'greet' })],
-    'consistent',
-  ),
-  format.none(
-    'json-schema',
-    'A JSON Schema is no verdict, whatever its name',
-    [...wholeChain(), json('verdict.v2.schema.json', { $schema: 'https://json-schema.org/draft/2020-12/schema' })],
-    'consistent',
-  ),
+  format.none('supported', 'Only supported evidence', wholeChain()),
+  format.none('unrelated-files', 'Unrelated files have no effect', [
+    ...wholeChain(),
+    loose('notes.txt', 'To do\n'),
+    json('package.json', { name: 'greet' }),
+  ]),
+  format.none('json-schema', 'A JSON Schema is no verdict, whatever its name', [
+    ...wholeChain(),
+    json('verdict.v2.schema.json', { $schema: 'https://json-schema.org/draft/2020-12/schema' }),
+  ]),
   format.none('no-evidence', 'Nothing but an unrelated file', [loose('notes.txt', 'To do\n')], 'unchecked'),
   format.unchecked('verdict-v3', 'A verdict.v3', [verdictFile({ schema_version: 'verdict.v3' })], 'unchecked', {
     verdicts: [],
@@ -87,32 +83,25 @@ export const inputVectors = [
     { verdicts: ['PASS'] },
   ),
 
-  limit.none('64-levels', 'JSON that is 64 levels deep', [...wholeChain(), nested(64)], 'consistent'),
-  limit.none(
-    'brackets-in-string',
-    'Brackets in a string are not levels',
-    wholeChain({ checked: ['['.repeat(100)] }),
-    'consistent',
-  ),
-  limit.unchecked('65-levels', 'JSON that is 65 levels deep', [...wholeChain(), nested(65)], 'incomplete'),
+  limit.none('64-levels', 'JSON that is 64 levels deep', [...wholeChain(), nested(64)]),
+  limit.none('brackets-in-string', 'Brackets in a string are not levels', wholeChain({ checked: ['['.repeat(100)] })),
+  limit.unchecked('65-levels', 'JSON that is 65 levels deep', [...wholeChain(), nested(65)]),
   limit.unchecked('deep', 'JSON that is 10,000 levels deep', [nested(10_000)], 'unchecked'),
 
   unreadable.none(
     'not-needed',
     'An unreadable file outside the roots',
-    [...judged(), project([...FILES, locked('secret.key')])],
-    'consistent',
+    compared(FILES, [...FILES, locked('secret.key')]),
   ),
   unreadable.unchecked(
     'listed-file',
     'A listed file that cannot be read is not a changed one',
-    [...judged(), project([INDEX, locked(GREET.path)])],
-    'incomplete',
+    compared(FILES, [INDEX, locked(GREET.path)]),
   ),
   unreadable.unchecked(
     'beside-edit',
     'An unreadable file does not hide an edit to another',
-    [...judged(), project([file(INDEX.path), locked(GREET.path)])],
+    compared(FILES, [file(INDEX.path), locked(GREET.path)]),
     'inconsistent',
     { also: ['subject.content'] },
   ),

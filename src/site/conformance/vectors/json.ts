@@ -1,32 +1,31 @@
 import { about } from '../kit/about.ts';
-import { MANIFEST, VERDICT, verdictWith } from '../kit/evidence.ts';
+import { MANIFEST, VERDICT, verdictWith, manifestFile } from '../kit/evidence.ts';
 import { BOM, canonical, crlf, edit, loose, stored } from '../kit/files.ts';
 
-const encoding = about('json.encoding');
-const syntax = about('json.syntax');
-const duplicate = about('json.duplicate-key');
+const encoding = about('json.encoding', 'incomplete');
+const syntax = about('json.syntax', 'incomplete');
+const duplicate = about('json.duplicate-key', 'incomplete');
 
 const TEXT = stored(VERDICT);
 const INDENTED = JSON.stringify(VERDICT, null, 2);
 const saved = (content: string | Uint8Array) => [loose('verdict.json', content)];
 const edited = (from: string, to: string) => saved(edit(TEXT, from, to));
 /** A verdict sealed with `value` as its author, which the file then spells as `spelling`. */
-const spelled = (value: string, spelling: string) =>
+const spelled = (value: string, spelling = value) =>
   saved(edit(stored(verdictWith({ author_context_id: value })), JSON.stringify(value), `"${spelling}"`));
 /** Each character of `bytes` is one byte of the author's name. */
 const withBytes = (bytes: string) => saved(Buffer.from(edit(TEXT, 'author-1', bytes), 'latin1'));
+/** A manifest whose Git notes hold this JSON text between their braces. */
+const withNotes = (members: string) => [
+  loose('manifest.json', edit(stored({ ...MANIFEST, git_metadata: {} }), '{}', `{${members}}`)),
+];
 
 export const jsonVectors = [
-  encoding.ok('utf-8', 'UTF-8 text beyond ASCII', spelled('Zoë 日本 🙂', 'Zoë 日本 🙂'), 'incomplete'),
+  encoding.ok('utf-8', 'UTF-8 text beyond ASCII', spelled('Zoë 日本 🙂')),
   encoding.ok('bom', 'A leading byte order mark is dropped', saved(BOM + TEXT), 'incomplete', { verdicts: ['PASS'] }),
-  encoding.ok('surrogate-pair', 'An escaped surrogate pair', spelled('🙂', '\\ud83d\\ude42'), 'incomplete'),
-  encoding.ok('replacement-character', 'A real U+FFFD', spelled('\ufffd', '\ufffd'), 'incomplete'),
-  encoding.ok(
-    'escaped-backslash',
-    'An escaped backslash before ud800 is plain text',
-    spelled('\\ud800', '\\\\ud800'),
-    'incomplete',
-  ),
+  encoding.ok('surrogate-pair', 'An escaped surrogate pair', spelled('🙂', '\\ud83d\\ude42')),
+  encoding.ok('replacement-character', 'A real U+FFFD', spelled('\ufffd')),
+  encoding.ok('escaped-backslash', 'An escaped backslash before ud800 is plain text', spelled('\\ud800', '\\\\ud800')),
   encoding.fails('lone-high-surrogate', 'An unpaired high surrogate escape', spelled('\ufffd', '\\ud83d'), {
     verdicts: [],
   }),
@@ -36,9 +35,11 @@ export const jsonVectors = [
     'A surrogate pair in the wrong order',
     spelled('\ufffd\ufffd', '\\ude42\\ud83d'),
   ),
-  encoding.fails('surrogate-in-key', 'A lone surrogate in a key that is outside the digest', [
-    loose('manifest.json', edit(stored({ ...MANIFEST, git_metadata: { KEY: null } }), 'KEY', '\\ud800')),
-  ]),
+  encoding.fails(
+    'surrogate-in-key',
+    'A lone surrogate in a key that is outside the digest',
+    withNotes('"\\ud800":null'),
+  ),
   encoding.fails('latin-1', 'A Latin-1 byte', withBytes('Zo\xeb')),
   encoding.fails('overlong', 'An overlong UTF-8 sequence', withBytes('\xc0\xaf')),
   encoding.fails('encoded-surrogate', 'A surrogate encoded as three bytes', withBytes('\xed\xa0\x80')),
@@ -47,8 +48,8 @@ export const jsonVectors = [
   syntax.ok('indented-crlf', 'Indented, with CRLF line ends', saved(crlf(INDENTED)), 'incomplete', {
     verdicts: ['PASS'],
   }),
-  syntax.ok('no-final-newline', 'No newline at the end', saved(canonical(VERDICT)), 'incomplete'),
-  syntax.ok('outer-white-space', 'White space before and after the value', saved(` \t\r\n${TEXT}\n\t `), 'incomplete'),
+  syntax.ok('no-final-newline', 'No newline at the end', saved(canonical(VERDICT))),
+  syntax.ok('outer-white-space', 'White space before and after the value', saved(` \t\r\n${TEXT}\n\t `)),
   syntax.fails('empty', 'An empty file', saved('')),
   syntax.fails('cut', 'A file that stops halfway', saved(TEXT.slice(0, 300)), { verdicts: [] }),
   syntax.fails('trailing-comma', 'A comma before a closing bracket', edited('["src"]', '["src",]')),
@@ -58,25 +59,17 @@ export const jsonVectors = [
   syntax.fails('second-value', 'A second value after the first', saved(TEXT + TEXT), { line: 2 }),
   syntax.fails('trailing-text', 'Text after the value', saved(`${TEXT}done\n`), { line: 2 }),
   syntax.fails('single-quotes', 'A string in single quotes', edited('"author-1"', "'author-1'")),
-  syntax.fails('raw-tab', 'A tab in a string, not escaped', spelled('a\tb', 'a\tb')),
+  syntax.fails('raw-tab', 'A tab in a string, not escaped', spelled('a\tb')),
   syntax.fails('unknown-escape', 'An escape that JSON does not have', spelled('A', '\\x41')),
   syntax.fails('nan', 'NaN, which Python reads by default', edited('"author-1"', 'NaN')),
   syntax.fails('no-break-space', 'A no-break space between tokens', edited('"verdict":', '"verdict":\u00a0')),
   syntax.fails('form-feed', 'A form feed between tokens', edited('"verdict":', '"verdict":\f')),
   syntax.fails('two-boms', 'Only one byte order mark is dropped', saved(BOM + BOM + TEXT)),
 
-  duplicate.ok('sibling-objects', 'The same key in different objects', saved(TEXT), 'incomplete'),
-  duplicate.ok(
-    'normal-forms',
-    'Keys that differ in Unicode form or letter case are distinct',
-    [
-      loose(
-        'manifest.json',
-        stored({ ...MANIFEST, git_metadata: { '\u00e9': null, 'e\u0301': null, '\u00c9': null } }),
-      ),
-    ],
-    'incomplete',
-  ),
+  duplicate.ok('sibling-objects', 'The same key in different objects', saved(TEXT)),
+  duplicate.ok('normal-forms', 'Keys that differ in Unicode form or letter case are distinct', [
+    manifestFile({ ...MANIFEST, git_metadata: { '\u00e9': null, 'e\u0301': null, '\u00c9': null } }),
+  ]),
   duplicate.fails(
     'last-wins',
     'FAIL, then a PASS that the digest fits',
@@ -94,13 +87,6 @@ export const jsonVectors = [
     edited('"verdict":', '"\\u0076erdict":"PASS","verdict":'),
   ),
   duplicate.fails('nested', 'A repeated key inside a criterion', edited('"result":', '"result":"FAIL","result":')),
-  duplicate.fails('empty-key', 'The empty key twice, outside the digest', [
-    loose('manifest.json', edit(stored({ ...MANIFEST, git_metadata: { '': null } }), '"":null', '"":null,"":null')),
-  ]),
-  duplicate.fails('proto', 'The key __proto__ twice', [
-    loose(
-      'manifest.json',
-      edit(stored({ ...MANIFEST, git_metadata: { KEY: null } }), '"KEY":null', '"__proto__":null,"__proto__":null'),
-    ),
-  ]),
+  duplicate.fails('empty-key', 'The empty key twice, outside the digest', withNotes('"":null,"":null')),
+  duplicate.fails('proto', 'The key __proto__ twice', withNotes('"__proto__":null,"__proto__":null')),
 ];

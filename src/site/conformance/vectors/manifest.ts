@@ -1,32 +1,31 @@
 import { about } from '../kit/about.ts';
-import { deleted, GREET, INDEX, listed, MANIFEST, manifestWith, OTHER_DIGEST } from '../kit/evidence.ts';
-import { canonical, file, json, loose, sha256, stored } from '../kit/files.ts';
+import { deleted, GREET, INDEX, listed, MANIFEST, manifestWith, OTHER_DIGEST, manifestFile } from '../kit/evidence.ts';
+import { canonical, file, loose, sha256, stored } from '../kit/files.ts';
 
-const shape = about('manifest.shape');
-const paths = about('manifest.paths');
-const order = about('manifest.order');
-const digest = about('manifest.digest');
+const shape = about('manifest.shape', 'incomplete');
+const paths = about('manifest.paths', 'incomplete');
+const order = about('manifest.order', 'incomplete');
+const digest = about('manifest.digest', 'incomplete');
 
-const alone = (fields = {}) => [json('manifest.json', manifestWith(fields))];
+const alone = (fields = {}) => [manifestFile(manifestWith(fields))];
 const entry = (fields: object) => alone({ entries: [{ ...listed(GREET), ...fields }] });
 const listing = (...names: string[]) =>
   alone({ declared_roots: ['.'], entries: names.map((name) => listed(file(name))) });
 const excluding = (...exclusions: string[]) => alone({ exclusions });
-const editedTo = (fields: object) => [json('manifest.json', { ...MANIFEST, ...fields })];
+const editedTo = (fields: object) => [manifestFile({ ...MANIFEST, ...fields })];
 
 const BASED = { base_manifest_digest: OTHER_DIGEST };
 const NOTES = { git_metadata: { head: 'abc1234', branch: null } };
 const BODY = { ...MANIFEST, canonical_manifest_digest: undefined };
 
 export const manifestVectors = [
-  shape.ok('plain', 'A manifest with only the required fields', alone(), 'incomplete'),
+  shape.ok('plain', 'A manifest with only the required fields', alone()),
   shape.ok(
     'optional-fields',
     'A base, a deletion and Git notes',
     alone({ ...BASED, ...NOTES, entries: [deleted('src/old.js')] }),
-    'incomplete',
   ),
-  shape.ok('no-entries', 'A manifest may be empty', alone({ entries: [] }), 'incomplete'),
+  shape.ok('no-entries', 'A manifest may be empty', alone({ entries: [] })),
   shape.fails('no-roots', 'No declared root', alone({ declared_roots: [], entries: [] }), {
     pointer: '/declared_roots',
   }),
@@ -60,24 +59,17 @@ export const manifestVectors = [
     alone({ git_metadata: { ['__proto__']: {} } }),
   ),
 
-  paths.ok('dot-root', 'The root . alone', listing('a.txt'), 'incomplete'),
+  paths.ok('dot-root', 'The root . alone', listing('a.txt')),
   paths.ok(
     'odd-names',
     'Dots, spaces, colons and newlines within names',
     listing(' a', '...', '..a', '.hidden', 'a\nb', 'c:d'),
-    'incomplete',
   ),
-  paths.ok(
-    'object-keys',
-    'Names that JavaScript objects already have',
-    listing('__proto__', 'constructor'),
-    'incomplete',
-  ),
+  paths.ok('object-keys', 'Names that JavaScript objects already have', listing('__proto__', 'constructor')),
   paths.ok(
     'near-twins',
     'Names that differ in case or Unicode form are distinct',
     listing('A', 'a', 'e\u0301', '\u00e9'),
-    'incomplete',
   ),
   paths.fails('empty', 'An empty exclusion', excluding('')),
   paths.fails('trailing-slash', 'An exclusion that ends in /', excluding('build/')),
@@ -97,10 +89,10 @@ export const manifestVectors = [
     alone({ ...BASED, entries: [listed(GREET), deleted(GREET.path)] }),
   ),
 
-  order.ok('uppercase-first', 'Z comes before a', listing('Z', 'a'), 'incomplete'),
-  order.ok('whole-path', 'a-b and a.b come before a/b', listing('a-b', 'a.b', 'a/b', 'a0'), 'incomplete'),
-  order.ok('digits', '10 comes before 9', listing('10', '9'), 'incomplete'),
-  order.ok('code-points', 'U+FF5E comes before U+1F642', listing('\uff5e', '🙂'), 'incomplete'),
+  order.ok('uppercase-first', 'Z comes before a', listing('Z', 'a')),
+  order.ok('whole-path', 'a-b and a.b come before a/b', listing('a-b', 'a.b', 'a/b', 'a0')),
+  order.ok('digits', '10 comes before 9', listing('10', '9')),
+  order.ok('code-points', 'U+FF5E comes before U+1F642', listing('\uff5e', '🙂')),
   order.fails('utf-16', 'Entries in UTF-16 order, as JavaScript sorts', listing('🙂', '\uff5e')),
   order.fails('locale', 'Entries in dictionary order', listing('a', 'Z')),
   order.fails('walk-order', 'Entries in the order of a walk, a/b before a.b', listing('a/b', 'a.b')),
@@ -112,14 +104,11 @@ export const manifestVectors = [
   order.fails('roots', 'Roots out of order', alone({ declared_roots: ['src', 'lib'] })),
   order.fails('exclusions', 'Exclusions out of order', excluding('dist', 'build')),
 
-  digest.ok('stored-form', 'A manifest as it is written', alone(), 'incomplete'),
-  digest.ok(
-    'indented',
-    'Indented, with keys in another order',
-    [loose('manifest.json', JSON.stringify(MANIFEST, null, '\t'))],
-    'incomplete',
-  ),
-  digest.ok('notes-added', 'Git notes added after sealing', editedTo(NOTES), 'incomplete'),
+  digest.ok('stored-form', 'A manifest as it is written', alone()),
+  digest.ok('indented', 'Indented, with keys in another order', [
+    loose('manifest.json', JSON.stringify(MANIFEST, null, '\t')),
+  ]),
+  digest.ok('notes-added', 'Git notes added after sealing', editedTo(NOTES)),
   digest.fails(
     'notes-hashed',
     'A digest that takes in the Git notes',

@@ -1,11 +1,10 @@
 import { gzip } from 'pako';
-import { contentOf } from '../../../lib/inputs/scenario.ts';
 import { about } from '../kit/about.ts';
 import { tar } from '../kit/archives.ts';
 import { CRITERION, FAIL, manifestOf, storeOf, verdictOn } from '../kit/evidence.ts';
-import { file, folder, sha256, under, type Entry } from '../kit/files.ts';
+import { file, folder, sha256, under, type Entry, binary } from '../kit/files.ts';
 
-const review = about('memory.review');
+const review = about('memory.review', 'incomplete');
 
 const TEXT = '---\ntitle: Round once\nstatus: stable\n---\n\nRound the total, and not each line.\n';
 const PAGE = file('rounding.md', TEXT);
@@ -14,27 +13,25 @@ function reviewWith(fields = {}): Entry {
   const manifest = manifestOf([PAGE], { roots: [PAGE.path] });
   const criteria = ['AC-1', 'SUPPORT-1', 'DISCLOSURE-1'].map((id) => ({ ...CRITERION, id }));
   const bundle = gzip(tar(storeOf([verdictOn(manifest, { criteria, ...fields })], [manifest])));
-  return { path: `reviews/${PAGE.path}.${sha256(TEXT).slice(0, 12)}.tar.gz`, ...contentOf(bundle) };
+  return binary(`reviews/${PAGE.path}.${sha256(TEXT).slice(0, 12)}.tar.gz`, bundle);
 }
 
 const REVIEW = reviewWith();
 const memory = (...entries: Entry[]) => [folder('memory', entries)];
 
 export const memoryVectors = [
-  review.ok('reviewed', 'A memory folder is no verdict, so it is incomplete', memory(PAGE, REVIEW), 'incomplete'),
-  review.ok('subfolder', 'A page in a subfolder', memory(...under('money', [PAGE]), REVIEW), 'incomplete'),
+  review.ok('reviewed', 'A memory folder is no verdict, so it is incomplete', memory(PAGE, REVIEW)),
+  review.ok('subfolder', 'A page in a subfolder', memory(...under('money', [PAGE]), REVIEW)),
   review.ok(
     'retired',
     'A retired page needs no review',
     memory(file(PAGE.path, TEXT.replace('stable', 'deprecated')), REVIEW),
-    'incomplete',
   ),
-  review.unchecked('unreviewed', 'A page that was never reviewed', memory(PAGE, file('new.md'), REVIEW), 'incomplete'),
+  review.unchecked('unreviewed', 'A page that was never reviewed', memory(PAGE, file('new.md'), REVIEW)),
   review.unchecked(
     'same-name',
     'Another page of the same name was not edited',
     memory(PAGE, file(`other/${PAGE.path}`), REVIEW),
-    'incomplete',
   ),
   review.fails('edited', 'A page that was edited after its review', memory(file(PAGE.path, `${TEXT}More.\n`), REVIEW)),
   review.fails('no-pass', 'A review that is a FAIL', memory(PAGE, reviewWith(FAIL))),

@@ -1,5 +1,5 @@
 import { about } from '../kit/about.ts';
-import { judged, project } from '../kit/evidence.ts';
+import { compared } from '../kit/evidence.ts';
 import { file } from '../kit/files.ts';
 
 const extra = about('subject.extra');
@@ -7,8 +7,8 @@ const README = file('README');
 
 /** The manifest excludes `pattern` and lists none of these paths, so exactly those that are `kept` are extra. */
 function pattern(name: string, pattern: string, lesson: string, skipped: string[], kept: string[]) {
-  const tree = project([README, ...[...skipped, ...kept].map((path) => file(path))]);
-  const inputs = [...judged([README], { roots: ['.'], exclusions: [pattern] }), tree];
+  const added = [...skipped, ...kept].map((path) => file(path));
+  const inputs = compared([README], [README, ...added], { roots: ['.'], exclusions: [pattern] });
   return extra.fails(`pattern-${name}`, `Excluding ${pattern}: ${lesson}`, inputs, { paths: kept });
 }
 

@@ -2,7 +2,7 @@ import { about } from '../kit/about.ts';
 import { FAIL, OTHER_DIGEST, VERDICT, verdictFile, verdictWith, wholeChain } from '../kit/evidence.ts';
 import { json } from '../kit/files.ts';
 
-const shape = about('report.shape');
+const shape = about('report.shape', 'incomplete');
 const chain = about('chain.report');
 
 const REPORT = {
@@ -27,13 +27,10 @@ const NO_REFERENCES = {
 const report = (fields = {}) => json('report.json', { ...REPORT, ...fields });
 
 export const reportVectors = [
-  shape.ok('current', 'A report in the current shape', [report()], 'incomplete'),
-  shape.ok(
-    'not-planned',
-    'NOT_PLANNED, with every reference null',
-    [report({ ...NO_REFERENCES, status: 'NOT_PLANNED' })],
-    'incomplete',
-  ),
+  shape.ok('current', 'A report in the current shape', [report()]),
+  shape.ok('not-planned', 'NOT_PLANNED, with every reference null', [
+    report({ ...NO_REFERENCES, status: 'NOT_PLANNED' }),
+  ]),
   shape.ok(
     'pass-without-references',
     'A PASS with every reference null has the shape, and proves nothing',
@@ -41,12 +38,9 @@ export const reportVectors = [
     'incomplete',
     { verdicts: [] },
   ),
-  shape.ok(
-    'empty-strings',
-    'Unlike a verdict, a report may list empty strings',
-    [report({ checked: [''], verdict_ref: '' })],
-    'incomplete',
-  ),
+  shape.ok('empty-strings', 'Unlike a verdict, a report may list empty strings', [
+    report({ checked: [''], verdict_ref: '' }),
+  ]),
   shape.fails('unknown-status', 'The status DONE', [report({ status: 'DONE' })], { pointer: '/status' }),
   shape.fails('empty-intent-ref', 'An empty intent_ref', [report({ intent_ref: '' })], { pointer: '/intent_ref' }),
   shape.fails('short-digest', 'A shortened digest', [report({ verdict_digest: OTHER_DIGEST.slice(0, 12) })], {
@@ -55,20 +49,18 @@ export const reportVectors = [
   shape.fails('missing-nullable', 'No verdict_ref', [report({ verdict_ref: undefined })]),
   shape.fails('unknown-field', 'An unknown field', [report({ summary: 'Done.' })]),
 
-  chain.ok('agrees', 'A report that agrees with its verdict', [...wholeChain(), report()], 'consistent'),
+  chain.ok('agrees', 'A report that agrees with its verdict', [...wholeChain(), report()]),
   chain.ok(
     'ref-is-a-claim',
     'The digest pairs a report, not verdict_ref',
     [verdictFile(), report({ verdict_ref: 'elsewhere.json' })],
     'incomplete',
   ),
-  chain.unchecked('alone', 'A report alone', [report()], 'incomplete'),
-  chain.unchecked(
-    'other-verdict',
-    'A report on a verdict that is not supplied',
-    [...wholeChain(), report({ verdict_digest: OTHER_DIGEST })],
-    'incomplete',
-  ),
+  chain.unchecked('alone', 'A report alone', [report()]),
+  chain.unchecked('other-verdict', 'A report on a verdict that is not supplied', [
+    ...wholeChain(),
+    report({ verdict_digest: OTHER_DIGEST }),
+  ]),
   chain.fails(
     'status',
     'A report says PASS of a FAIL',

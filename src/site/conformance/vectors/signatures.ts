@@ -1,5 +1,5 @@
 import { about } from '../kit/about.ts';
-import { FAIL, INTENT, judged, project, storeOf, VERDICT, verdictWith, wholeChain } from '../kit/evidence.ts';
+import { FAIL, INTENT, project, storeOf, VERDICT, verdictWith, wholeChain } from '../kit/evidence.ts';
 import { crlf, file, folder, loose, stored } from '../kit/files.ts';
 import { testKey } from '../kit/sign.ts';
 
@@ -20,20 +20,18 @@ const inStore = (...signatures: string[]) => [
   ]),
   project(),
 ];
-const reformatted = [loose('verdict.json', JSON.stringify(VERDICT, null, 2)), ...judged().slice(1), project()];
+const reformatted = [loose('verdict.json', JSON.stringify(VERDICT, null, 2)), ...wholeChain().slice(1)];
 
 export const signatureVectors = [
-  valid.ok('loose', 'A signature named by the verdict’s digest', SIGNED, 'consistent'),
-  valid.ok('any-name', 'A signature under another name', signedWith(SIGNATURE, 'approval.txt'), 'consistent'),
-  valid.ok('crlf', 'A signature saved with CRLF', signedWith(crlf(SIGNATURE)), 'consistent'),
-  valid.ok(
-    'reformatted',
-    'The signature is over the stored form, whatever the file’s',
-    [...reformatted, loose('verdict.json.sig', SIGNATURE)],
-    'consistent',
-  ),
-  valid.ok('in-store', 'Two signatures in a store', inStore(SIGNATURE, OTHER.sign(stored(VERDICT))), 'consistent'),
-  valid.none('unsigned', 'An unsigned verdict', wholeChain(), 'consistent'),
+  valid.ok('loose', 'A signature named by the verdict’s digest', SIGNED),
+  valid.ok('any-name', 'A signature under another name', signedWith(SIGNATURE, 'approval.txt')),
+  valid.ok('crlf', 'A signature saved with CRLF', signedWith(crlf(SIGNATURE))),
+  valid.ok('reformatted', 'The signature is over the stored form, whatever the file’s', [
+    ...reformatted,
+    loose('verdict.json.sig', SIGNATURE),
+  ]),
+  valid.ok('in-store', 'Two signatures in a store', inStore(SIGNATURE, OTHER.sign(stored(VERDICT)))),
+  valid.none('unsigned', 'An unsigned verdict', wholeChain()),
   valid.fails('other-verdict', 'The signature of another verdict', signedWith(CI.sign(stored(verdictWith(FAIL))))),
   valid.fails(
     'other-name',
@@ -44,20 +42,16 @@ export const signatureVectors = [
   valid.fails('cut-short', 'A signature that was cut short', signedWith(SIGNATURE.slice(0, 200))),
   valid.fails('second', 'A good signature does not excuse a bad one', inStore(SIGNATURE, OTHER.sign(INTENT))),
 
-  signer.ok('listed', 'The key is on the list', { inputs: SIGNED, signers: LIST }, 'consistent'),
-  signer.ok(
-    'one-of-two',
-    'One of two keys is on the list',
-    { inputs: inStore(OTHER.sign(stored(VERDICT)), SIGNATURE), signers: LIST },
-    'consistent',
-  ),
-  signer.none('no-list', 'With no list there is no check', SIGNED, 'consistent'),
-  signer.none(
-    'list-in-evidence',
-    'A list that comes with the evidence is not used',
-    [...SIGNED, loose('allowed_signers', LIST)],
-    'consistent',
-  ),
+  signer.ok('listed', 'The key is on the list', { inputs: SIGNED, signers: LIST }),
+  signer.ok('one-of-two', 'One of two keys is on the list', {
+    inputs: inStore(OTHER.sign(stored(VERDICT)), SIGNATURE),
+    signers: LIST,
+  }),
+  signer.none('no-list', 'With no list there is no check', SIGNED),
+  signer.none('list-in-evidence', 'A list that comes with the evidence is not used', [
+    ...SIGNED,
+    loose('allowed_signers', LIST),
+  ]),
   signer.fails('not-listed', 'The key is not on the list', {
     inputs: SIGNED,
     signers: OTHER.line('other@example.org'),

@@ -18,6 +18,8 @@ import {
   verdictOn,
   verdictWith,
   wholeChain,
+  compared,
+  pinnedTo,
 } from '../kit/evidence.ts';
 import { file, folder, loose, stored, under, type Entry } from '../kit/files.ts';
 
@@ -27,8 +29,10 @@ const content = about('subject.content');
 
 const STORE = storeOf([VERDICT]);
 const store = (entries: Entry[]) => folder('evidence', entries);
-const storeWith = (path: string, text: string) => [store([...STORE, file(path, text)]), project()];
-const OTHER_ADDRESS = `verdicts/sha256/${OTHER_DIGEST}.json`;
+const storeWith = (text: string, path = `verdicts/sha256/${OTHER_DIGEST}.json`) => [
+  store([...STORE, file(path, text)]),
+  project(),
+];
 
 const FIRST_TRY = [file(GREET.path), INDEX];
 const FIRST_MANIFEST = manifestOf(FIRST_TRY);
@@ -40,27 +44,17 @@ const paths = [GREET.path];
 
 export const storeVectors = [
   verdict.ok('store', 'A store and a tree', [store(STORE), project()], 'consistent', { verdicts: ['PASS'] }),
-  verdict.ok(
-    'store-archive',
-    'A store in a tar, wrapped in a folder',
-    [loose('evidence.tar', tar(under('evidence', STORE))), project()],
-    'consistent',
-  ),
-  verdict.ok(
-    'workspace',
-    'One tree that is the subject and holds .agents/ao',
-    [project([...FILES, ...under('.agents/ao', STORE)])],
-    'consistent',
-  ),
-  verdict.ok(
-    'top-of-folder',
-    'A verdict at a folder’s top makes it a store, where any file may be the intent',
-    [
-      store([file('result.json', stored(VERDICT)), file('a/m.json', stored(MANIFEST)), file('a/plan.md', INTENT)]),
-      project(),
-    ],
-    'consistent',
-  ),
+  verdict.ok('store-archive', 'A store in a tar, wrapped in a folder', [
+    loose('evidence.tar', tar(under('evidence', STORE))),
+    project(),
+  ]),
+  verdict.ok('workspace', 'One tree that is the subject and holds .agents/ao', [
+    project([...FILES, ...under('.agents/ao', STORE)]),
+  ]),
+  verdict.ok('top-of-folder', 'A verdict at a folder’s top makes it a store, where any file may be the intent', [
+    store([file('result.json', stored(VERDICT)), file('a/m.json', stored(MANIFEST)), file('a/plan.md', INTENT)]),
+    project(),
+  ]),
   verdict.ok(
     'loose-before-store',
     'A loose verdict is selected, and the store is history',
@@ -71,7 +65,7 @@ export const storeVectors = [
   verdict.ok(
     'fixture-beside',
     'A broken verdict among a tree’s fixtures is just content',
-    [...judged(), project([...FILES, file(`tests/${OTHER_DIGEST}.json`, stored({ ...VERDICT, verdict: 'FAIL' }))])],
+    compared(FILES, [...FILES, file(`tests/${OTHER_DIGEST}.json`, stored({ ...VERDICT, verdict: 'FAIL' }))]),
     'consistent',
     { verdicts: ['PASS'] },
   ),
@@ -86,52 +80,45 @@ export const storeVectors = [
   about('verdict.address').fails(
     'in-store',
     'A stored verdict under another digest',
-    storeWith(OTHER_ADDRESS, stored(verdictWith(FAIL))),
+    storeWith(stored(verdictWith(FAIL))),
     { verdicts: ['PASS'] },
   ),
-  about('json.syntax').fails(
-    'in-store',
-    'A stored verdict that was cut short',
-    storeWith(OTHER_ADDRESS, '{"schema_version":'),
-    { verdicts: ['PASS'] },
-  ),
+  about('json.syntax').fails('in-store', 'A stored verdict that was cut short', storeWith('{"schema_version":'), {
+    verdicts: ['PASS'],
+  }),
   about('intent.address').fails(
     'in-store',
     'A stored intent under another digest',
-    storeWith(`intents/sha256/${OTHER_DIGEST}.intent`, 'Another plan.\n'),
+    storeWith('Another plan.\n', `intents/sha256/${OTHER_DIGEST}.intent`),
   ),
-  about('input.format').unchecked(
-    'in-store',
-    'A stored file that is no verdict is reported',
-    storeWith(OTHER_ADDRESS, '{}\n'),
-    'incomplete',
-  ),
+  about('input.format').unchecked('in-store', 'A stored file that is no verdict is reported', storeWith('{}\n')),
 
   expected.ok(
     'history',
     'A pin on the last verdict of a history',
-    { inputs: [HISTORY, project()], expect: VERDICT.artifact_digest },
+    pinnedTo(VERDICT, [HISTORY, project()]),
     'consistent',
     { verdicts: ['PASS'] },
   ),
   expected.ok(
     'before-loose',
     'A pin on a stored verdict outranks a loose one',
-    { inputs: [verdictFile(), HISTORY, project(FIRST_TRY)], expect: FIRST.artifact_digest },
+    pinnedTo(FIRST, [verdictFile(), HISTORY, project(FIRST_TRY)]),
     'consistent',
     { verdicts: ['FAIL'] },
   ),
   expected.ok(
     'broken-history',
     'A broken verdict in a store’s history adds no check',
-    { inputs: storeWith(OTHER_ADDRESS, stored({ ...VERDICT, verdict: 'FAIL' })), expect: VERDICT.artifact_digest },
+    pinnedTo(VERDICT, storeWith(stored({ ...VERDICT, verdict: 'FAIL' }))),
     'consistent',
     { verdicts: ['PASS'] },
   ),
-  about('verdict.digest').fails('loose-under-pin', 'A broken loose verdict fails even under a pin', {
-    inputs: [...wholeChain(), loose('copy.json', stored({ ...VERDICT, checked: ['all'] }))],
-    expect: VERDICT.artifact_digest,
-  }),
+  about('verdict.digest').fails(
+    'loose-under-pin',
+    'A broken loose verdict fails even under a pin',
+    pinnedTo(VERDICT, [...wholeChain(), loose('copy.json', stored({ ...VERDICT, checked: ['all'] }))]),
+  ),
   expected.fails('not-in-store', 'A pin on a verdict that the store lacks', {
     inputs: [store(STORE), project()],
     expect: OTHER_DIGEST,
@@ -150,30 +137,15 @@ export const storeVectors = [
     [HISTORY, project(FIRST_TRY)],
     { paths },
   ),
-  content.fails(
-    'history-pinned',
-    'A pinned older verdict is held to the tree',
-    { inputs: [HISTORY, project()], expect: FIRST.artifact_digest },
-    { paths },
-  ),
-  content.ok(
-    'unrelated-tree',
-    'The subject is the only tree with a listed path',
-    [...wholeChain(), folder('other', [file('README')])],
-    'consistent',
-  ),
-  content.unchecked(
-    'two-trees',
-    'Of two possible trees, the one that matches is not preferred',
-    TWO_TREES,
-    'incomplete',
-  ),
-  content.ok(
-    'chosen-tree',
-    'The user chooses the tree that matches',
-    { inputs: TWO_TREES, subject: 'backup' },
-    'consistent',
-  ),
+  content.fails('history-pinned', 'A pinned older verdict is held to the tree', pinnedTo(FIRST, [HISTORY, project()]), {
+    paths,
+  }),
+  content.ok('unrelated-tree', 'The subject is the only tree with a listed path', [
+    ...wholeChain(),
+    folder('other', [file('README')]),
+  ]),
+  content.unchecked('two-trees', 'Of two possible trees, the one that matches is not preferred', TWO_TREES),
+  content.ok('chosen-tree', 'The user chooses the tree that matches', { inputs: TWO_TREES, subject: 'backup' }),
   content.fails(
     'chosen-changed-tree',
     'The user chooses the tree that has changed',
@@ -189,25 +161,21 @@ export const storeVectors = [
   content.fails(
     'backup-inside',
     'A pristine backup/ does not vouch for the tree around it',
-    [...judged(), project([...FIRST_TRY, ...under('backup', FILES)])],
+    compared(FILES, [...FIRST_TRY, ...under('backup', FILES)]),
     { paths },
   ),
-  content.unchecked(
-    'parent-folder',
-    'A folder, unlike an archive, is never unwrapped',
-    [...judged(), folder('work', under('project', FILES))],
-    'incomplete',
-  ),
-  content.unchecked(
-    'root-folder',
-    'The folder src, given in place of its parent',
-    [...judged(), folder('src', [{ ...GREET, path: 'greet.js' }])],
-    'incomplete',
-  ),
+  content.unchecked('parent-folder', 'A folder, unlike an archive, is never unwrapped', [
+    ...judged(),
+    folder('work', under('project', FILES)),
+  ]),
+  content.unchecked('root-folder', 'The folder src, given in place of its parent', [
+    ...judged(),
+    folder('src', [{ ...GREET, path: 'greet.js' }]),
+  ]),
   about('subject.missing').fails(
     'chosen-wrong-tree',
     'A chosen tree with no listed path',
-    { inputs: [...judged(), project([file('README')])], subject: 'project' },
+    { inputs: compared(FILES, [file('README')]), subject: 'project' },
     { paths: [GREET.path, INDEX.path] },
   ),
 ];

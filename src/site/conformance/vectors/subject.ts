@@ -10,8 +10,9 @@ import {
   manifestFile,
   manifestWith,
   project,
+  compared,
 } from '../kit/evidence.ts';
-import { file, json, link, loose, pipe, script, type Entry, type Folder } from '../kit/files.ts';
+import { file, link, loose, pipe, script, type Entry, type Folder } from '../kit/files.ts';
 
 const content = about('subject.content');
 const missing = about('subject.missing');
@@ -25,60 +26,42 @@ const tree = (was: Entry[], now = was, blind?: Folder['blind']) => [
   project([INDEX, ...now], blind),
 ];
 const DELETIONS_ALONE = {
-  inputs: [
-    ...judged([], { base: MANIFEST, deletions: FILES.map(({ path }) => deleted(path)) }),
-    project([file('photo.jpg')]),
-  ],
+  inputs: compared([], [file('photo.jpg')], { base: MANIFEST, deletions: FILES.map(({ path }) => deleted(path)) }),
   subject: 'project',
 };
-const afterDeleting = (now: Entry[]) => [
-  ...judged([INDEX], { base: MANIFEST, deletions: [deleted(GREET.path)] }),
-  project([INDEX, ...now]),
-];
+const afterDeleting = (now: Entry[], was: Entry[] = []) =>
+  compared([INDEX, ...was], [INDEX, ...now], { base: MANIFEST, deletions: [deleted(GREET.path)] });
 
 const LINK = link('src/main.js', 'index.js');
 const RUN = script('src/run.sh');
+const paths = [GREET.path];
 const BINARY = { path: 'src/logo.bin', base64: '//4AgA0K' };
 const BROWSER: Folder['blind'] = ['modes', 'links'];
+const PICKED_FOLDER: Folder['blind'] = [...BROWSER, 'linked-folders'];
 const LINK_NOT_EXECUTABLE = manifestWith({ entries: [listed(INDEX), { ...listed(LINK), executable: false }] });
 
 export const subjectVectors = [
   content.ok('same', 'The files as they were judged', tree([GREET]), 'consistent', { verdicts: ['PASS'] }),
-  content.ok(
-    'binary-and-empty',
-    'Bytes that are not text, and an empty file',
-    tree([BINARY, file('src/empty', '')]),
-    'consistent',
-  ),
-  content.ok('link-text', 'A link’s digest is that of its target text', tree([LINK]), 'consistent'),
-  content.ok(
-    'dangling-link',
-    'A link’s target need not exist',
-    tree([link('src/config', '../../elsewhere')]),
-    'consistent',
-  ),
-  content.ok('without-verdict', 'A manifest and a tree, with no verdict', [manifestFile, project()], 'incomplete'),
-  content.unchecked('no-subject', 'No tree is supplied', judged(), 'incomplete'),
-  content.unchecked(
-    'loose-file',
-    'A loose file with an entry’s digest is no subject',
-    [...judged([GREET]), loose('greet.js', GREET.text ?? '')],
-    'incomplete',
-  ),
+  content.ok('binary-and-empty', 'Bytes that are not text, and an empty file', tree([BINARY, file('src/empty', '')])),
+  content.ok('link-text', 'A link’s digest is that of its target text', tree([LINK])),
+  content.ok('dangling-link', 'A link’s target need not exist', tree([link('src/config', '../../elsewhere')])),
+  content.ok('without-verdict', 'A manifest and a tree, with no verdict', [manifestFile(), project()], 'incomplete'),
+  content.unchecked('no-subject', 'No tree is supplied', judged()),
+  content.unchecked('loose-file', 'A loose file with an entry’s digest is no subject', [
+    ...judged([GREET]),
+    loose('greet.js', GREET.text ?? ''),
+  ]),
   content.fails('edited', 'One file was edited', tree([GREET], [file(GREET.path)]), {
-    paths: [GREET.path],
+    paths,
     verdicts: ['PASS'],
   }),
   content.fails(
     'swapped',
     'Two files have swapped contents',
-    [
-      ...judged(),
-      project([
-        { ...GREET, path: INDEX.path },
-        { ...INDEX, path: GREET.path },
-      ]),
-    ],
+    compared(FILES, [
+      { ...GREET, path: INDEX.path },
+      { ...INDEX, path: GREET.path },
+    ]),
     { paths: [GREET.path, INDEX.path] },
   ),
   content.fails(
@@ -97,17 +80,17 @@ export const subjectVectors = [
     'browser-folder',
     'A browser’s folder still shows an edit',
     tree([GREET], [file(GREET.path)], BROWSER),
-    { paths: [GREET.path] },
+    { paths },
   ),
   content.fails(
     'every-problem',
     'An edit, a loss, an addition and a mode are all reported',
     tree([GREET, RUN, file('src/old.js')], [file(GREET.path), file(RUN.path), file('src/new.js')]),
-    { paths: [GREET.path], also: ['subject.missing', 'subject.extra', 'subject.executable'] },
+    { paths, also: ['subject.missing', 'subject.extra', 'subject.executable'] },
   ),
 
-  missing.ok('all-there', 'Every listed file is there', tree([GREET]), 'consistent'),
-  missing.fails('file', 'A file is gone', tree([GREET], []), { paths: [GREET.path] }),
+  missing.ok('all-there', 'Every listed file is there', tree([GREET])),
+  missing.fails('file', 'A file is gone', tree([GREET], []), { paths }),
   missing.fails('empty-file', 'An empty file is gone', tree([file('src/empty', '')], []), { paths: ['src/empty'] }),
   missing.fails('link', 'A link is gone', tree([LINK], []), { paths: [LINK.path] }),
   missing.fails(
@@ -119,70 +102,50 @@ export const subjectVectors = [
   missing.fails(
     'picked-folder-no-links',
     'A picked folder hides nothing where no link is listed',
-    tree([GREET], [], [...BROWSER, 'linked-folders']),
-    { paths: [GREET.path] },
+    tree([GREET], [], PICKED_FOLDER),
+    { paths },
   ),
   missing.fails(
     'picked-folder-part',
     'A link hides no file from a folder that is there',
-    tree([link('src/b', 'a'), GREET], [], [...BROWSER, 'linked-folders']),
-    { paths: [GREET.path] },
+    tree([link('src/b', 'a'), GREET], [], PICKED_FOLDER),
+    { paths },
   ),
-  content.unchecked(
-    'deletions-alone',
-    'Any folder matches a manifest of deletions alone',
-    DELETIONS_ALONE,
-    'incomplete',
-  ),
-  content.ok(
-    'deletions-listed',
-    'A list of changed paths names the deletions',
-    { ...DELETIONS_ALONE, changed: FILES.map(({ path }) => path) },
-    'consistent',
-  ),
-  about('subject.coverage').unchecked(
-    'empty-list',
-    'An empty list, as a failed git diff prints',
-    { inputs: tree([GREET]), changed: [] },
-    'incomplete',
-  ),
+  content.unchecked('deletions-alone', 'Any folder matches a manifest of deletions alone', DELETIONS_ALONE),
+  content.ok('deletions-listed', 'A list of changed paths names the deletions', {
+    ...DELETIONS_ALONE,
+    changed: FILES.map(({ path }) => path),
+  }),
+  about('subject.coverage').unchecked('empty-list', 'An empty list, as a failed git diff prints', {
+    inputs: tree([GREET]),
+    changed: [],
+  }),
   missing.unchecked(
     'picked-folder',
     'In a picked folder, a listed link may hide a file',
-    tree([link('src/b', 'a'), file('src/a/x.js')], [], [...BROWSER, 'linked-folders']),
-    'incomplete',
+    tree([link('src/b', 'a'), file('src/a/x.js')], [], PICKED_FOLDER),
   ),
 
-  deletion.ok('still-gone', 'A deleted file is still gone', afterDeleting([]), 'consistent'),
+  deletion.ok('still-gone', 'A deleted file is still gone', afterDeleting([])),
   deletion.fails('back', 'A deleted file is back, and is not also extra', afterDeleting([GREET]), {
-    paths: [GREET.path],
+    paths,
   }),
   deletion.fails('back-as-link', 'A deleted file is back as a link', afterDeleting([link(GREET.path, 'index.js')]), {
-    paths: [GREET.path],
+    paths,
   }),
   deletion.ok(
     'now-a-folder',
     'A deleted file’s path is now a folder',
-    [
-      ...judged([INDEX, file('src/greet.js/a')], { base: MANIFEST, deletions: [deleted(GREET.path)] }),
-      project([INDEX, file('src/greet.js/a')]),
-    ],
-    'consistent',
+    afterDeleting([file('src/greet.js/a')], [file('src/greet.js/a')]),
   ),
 
-  kind.ok('file-and-link', 'A file and a link', tree([LINK]), 'consistent'),
-  kind.ok('pipe-outside', 'A pipe outside the roots', tree([], [pipe('queue')]), 'consistent'),
-  kind.unchecked(
-    'browser-folder',
-    'A browser omits links, so a listed one is not missing',
-    tree([LINK], [], BROWSER),
-    'incomplete',
-  ),
+  kind.ok('file-and-link', 'A file and a link', tree([LINK])),
+  kind.ok('pipe-outside', 'A pipe outside the roots', tree([], [pipe('queue')])),
+  kind.unchecked('browser-folder', 'A browser omits links, so a listed one is not missing', tree([LINK], [], BROWSER)),
   kind.unchecked(
     'browser-folder-no-links',
     'A browser cannot show that no link was added',
     tree([GREET], [GREET], BROWSER),
-    'incomplete',
   ),
   kind.fails(
     'link-to-file',
@@ -194,34 +157,28 @@ export const subjectVectors = [
     'file-to-link',
     'A file became a link, and fails nothing else',
     tree([GREET], [link(GREET.path, 'index.js')]),
-    { paths: [GREET.path] },
+    { paths },
   ),
-  kind.fails('file-to-pipe', 'A file became a pipe', tree([GREET], [pipe(GREET.path)]), { paths: [GREET.path] }),
+  kind.fails('file-to-pipe', 'A file became a pipe', tree([GREET], [pipe(GREET.path)]), { paths }),
   kind.fails('new-pipe', 'A pipe in scope, which is not also extra', tree([], [pipe('src/queue')]), {
     paths: ['src/queue'],
   }),
 
-  executable.ok('as-recorded', 'A script and a plain file', tree([RUN]), 'consistent'),
+  executable.ok('as-recorded', 'A script and a plain file', tree([RUN])),
   executable.ok(
     'link-not-judged',
     'A link’s bit is not judged',
-    [json('manifest.json', LINK_NOT_EXECUTABLE), project([INDEX, { ...LINK, executable: true }])],
+    [manifestFile(LINK_NOT_EXECUTABLE), project([INDEX, { ...LINK, executable: true }])],
     'incomplete',
   ),
-  executable.unchecked(
-    'no-modes',
-    'A folder that shows no modes',
-    [...judged(), project(FILES, ['modes'])],
-    'incomplete',
-  ),
+  executable.unchecked('no-modes', 'A folder that shows no modes', [...judged(), project(FILES, ['modes'])]),
   executable.unchecked(
     'no-modes-script',
     'A script in a folder that shows no modes',
     tree([RUN], [file(RUN.path)], ['modes']),
-    'incomplete',
   ),
   executable.fails('lost', 'A script lost its bit', tree([RUN], [file(RUN.path)]), { paths: [RUN.path] }),
   executable.fails('gained', 'A file gained the bit', tree([GREET], [{ ...GREET, executable: true }]), {
-    paths: [GREET.path],
+    paths,
   }),
 ];

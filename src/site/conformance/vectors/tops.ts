@@ -1,7 +1,7 @@
 // Which level of an archive is its top, and which tree is the subject.
 import { about } from '../kit/about.ts';
 import { tar } from '../kit/archives.ts';
-import { FILES, judged, project } from '../kit/evidence.ts';
+import { FILES, judged, compared } from '../kit/evidence.ts';
 import { file, loose, under, type Entry } from '../kit/files.ts';
 
 const content = about('subject.content');
@@ -25,38 +25,21 @@ export const topVectors = [
         { paths: [MOVED.path] },
       ),
   ),
-  content.ok(
-    'top-after-move',
-    'The wrapping folder holds one of its own name',
-    wrapped([SETTINGS, MOVED]),
-    'consistent',
-  ),
+  content.ok('top-after-move', 'The wrapping folder holds one of its own name', wrapped([SETTINGS, MOVED])),
   content.ok(
     'listed-settings',
     'Settings that the manifest lists are no sign of the top',
     wrapped([SETTINGS, UNMOVED], [...under('shop', [SETTINGS]), MOVED]),
-    'consistent',
   ),
-  content.unchecked(
-    'tie-outer',
-    'Only the outer of two levels matches',
-    wrapped([UNMOVED, file(MOVED.path)]),
-    'incomplete',
-  ),
-  content.unchecked(
-    'tie-inner',
-    'Only the inner of two levels matches',
-    wrapped([file(UNMOVED.path), MOVED]),
-    'incomplete',
-  ),
-  content.ok('tie-both', 'Both levels match', wrapped([UNMOVED, MOVED]), 'consistent'),
-  missing.fails('settings-alone', 'A project whose judged files are all gone', [...judged(), project([SETTINGS])], {
+  content.unchecked('tie-outer', 'Only the outer of two levels matches', wrapped([UNMOVED, file(MOVED.path)])),
+  content.unchecked('tie-inner', 'Only the inner of two levels matches', wrapped([file(UNMOVED.path), MOVED])),
+  content.ok('tie-both', 'Both levels match', wrapped([UNMOVED, MOVED])),
+  missing.fails('settings-alone', 'A project whose judged files are all gone', compared(FILES, [SETTINGS]), {
     paths: FILES.map(({ path }) => path),
   }),
-  content.unchecked(
-    'second-download',
-    'A second download that has lost the judged files',
-    [...judged(), loose('x.tar', tar(FILES)), loose('x (1).tar', tar([file('README.md')]))],
-    'incomplete',
-  ),
+  content.unchecked('second-download', 'A second download that has lost the judged files', [
+    ...judged(),
+    loose('x.tar', tar(FILES)),
+    loose('x (1).tar', tar([file('README.md')])),
+  ]),
 ];

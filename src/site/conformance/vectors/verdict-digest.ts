@@ -2,8 +2,8 @@ import { about } from '../kit/about.ts';
 import { FAIL, OTHER_DIGEST, VERDICT, verdictFile, verdictWith } from '../kit/evidence.ts';
 import { canonical, edit, json, loose, sha256, stored } from '../kit/files.ts';
 
-const digest = about('verdict.digest');
-const address = about('verdict.address');
+const digest = about('verdict.digest', 'incomplete');
+const address = about('verdict.address', 'incomplete');
 
 const { artifact_digest: DIGEST, ...BODY } = VERDICT;
 const FAILED = verdictWith(FAIL);
@@ -12,39 +12,25 @@ const stating = (artifact_digest: string, fields = {}) => [
 ];
 
 /** A verdict whose author is `value`, with its digest taken of a text that spells the value as `spelling`. */
-const hashedAs = (value: string, spelling: string) =>
+const hashedAs = (value: string, spelling = value) =>
   stating(sha256(edit(canonical(BODY), 'author-1', spelling)), { author_context_id: value });
 
 export const verdictDigestVectors = [
   digest.ok('stored-form', 'A verdict as a store writes it', [verdictFile()], 'incomplete', { verdicts: ['PASS'] }),
-  digest.ok('key-order', 'Keys in another order', [loose('verdict.json', JSON.stringify(VERDICT))], 'incomplete'),
-  digest.ok(
-    'escape-spelling',
-    'Needless escapes in the file',
-    [loose('verdict.json', edit(stored(VERDICT), '"checked":["src"]', '"\\u0063hecked":["\\u0073rc"]'))],
-    'incomplete',
-  ),
-  digest.ok('raw-unicode', 'Letters beyond ASCII are hashed raw', hashedAs('é🙂', 'é🙂'), 'incomplete'),
-  digest.ok('raw-html', 'The characters <, >, & and / are hashed raw', hashedAs('</a&b>', '</a&b>'), 'incomplete'),
-  digest.ok(
-    'raw-separators',
-    'U+2028, U+2029 and DEL are hashed raw',
-    hashedAs('\u2028\u2029\x7f', '\u2028\u2029\x7f'),
-    'incomplete',
-  ),
-  digest.ok(
-    'short-escapes',
-    'The seven short escapes',
-    hashedAs('"\\\b\f\n\r\t', String.raw`\"\\\b\f\n\r\t`),
-    'incomplete',
-  ),
+  digest.ok('key-order', 'Keys in another order', [loose('verdict.json', JSON.stringify(VERDICT))]),
+  digest.ok('escape-spelling', 'Needless escapes in the file', [
+    loose('verdict.json', edit(stored(VERDICT), '"checked":["src"]', '"\\u0063hecked":["\\u0073rc"]')),
+  ]),
+  digest.ok('raw-unicode', 'Letters beyond ASCII are hashed raw', hashedAs('é🙂')),
+  digest.ok('raw-html', 'The characters <, >, & and / are hashed raw', hashedAs('</a&b>')),
+  digest.ok('raw-separators', 'U+2028, U+2029 and DEL are hashed raw', hashedAs('\u2028\u2029\x7f')),
+  digest.ok('short-escapes', 'The seven short escapes', hashedAs('"\\\b\f\n\r\t', String.raw`\"\\\b\f\n\r\t`)),
   digest.ok(
     'control-escapes',
     'Other controls are escaped in lowercase hex',
     hashedAs('\x00\x0b\x1f', '\\u0000\\u000b\\u001f'),
-    'incomplete',
   ),
-  digest.ok('decomposed', 'Decomposed text is hashed as it is', hashedAs('e\u0301', 'e\u0301'), 'incomplete'),
+  digest.ok('decomposed', 'Decomposed text is hashed as it is', hashedAs('e\u0301')),
   digest.fails('ascii-escapes', 'A digest taken with ensure_ascii, Python’s default', hashedAs('é', '\\u00e9')),
   digest.fails('html-escapes', 'A digest taken with < escaped, Go’s default', hashedAs('<', '\\u003c')),
   digest.fails('escaped-separator', 'A digest taken with U+2028 escaped', hashedAs('\u2028', '\\u2028')),
@@ -65,22 +51,14 @@ export const verdictDigestVectors = [
     stating(verdictWith({ checked: ['a', 'b'] }).artifact_digest, { checked: ['b', 'a'] }),
   ),
 
-  address.ok('own-digest', 'A verdict named by its digest', [json(`${DIGEST}.json`, VERDICT)], 'incomplete'),
+  address.ok('own-digest', 'A verdict named by its digest', [json(`${DIGEST}.json`, VERDICT)]),
   address.none('plain-name', 'Another name is not judged', [json('result.json', VERDICT)], 'incomplete', {
     verdicts: ['PASS'],
   }),
-  address.none(
-    'download-suffix',
-    'A digest followed by (1) is no address',
-    [json(`${OTHER_DIGEST} (1).json`, VERDICT)],
-    'incomplete',
-  ),
-  address.none(
-    '63-digits',
-    'A name of 63 hex digits is no address',
-    [json(`${OTHER_DIGEST.slice(1)}.json`, VERDICT)],
-    'incomplete',
-  ),
+  address.none('download-suffix', 'A digest followed by (1) is no address', [
+    json(`${OTHER_DIGEST} (1).json`, VERDICT),
+  ]),
+  address.none('63-digits', 'A name of 63 hex digits is no address', [json(`${OTHER_DIGEST.slice(1)}.json`, VERDICT)]),
   address.fails(
     'resealed',
     'A resealed PASS under the name of a FAIL',

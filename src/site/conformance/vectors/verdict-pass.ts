@@ -1,9 +1,9 @@
 import { about } from '../kit/about.ts';
 import { CRITERION, FAIL, FINDING, verdictFile } from '../kit/evidence.ts';
 
-const identities = about('verdict.pass.identities');
-const freshness = about('verdict.pass.freshness');
-const criteria = about('verdict.pass.criteria');
+const identities = about('verdict.pass.identities', 'incomplete');
+const freshness = about('verdict.pass.freshness', 'incomplete');
+const criteria = about('verdict.pass.criteria', 'incomplete');
 const evidence = about('verdict.pass.evidence');
 const checked = about('verdict.pass.checked');
 const notChecked = about('verdict.pass.not-checked');
@@ -21,18 +21,16 @@ const NO_SUPPORT = {
 };
 
 export const verdictPassVectors = [
-  identities.ok('distinct', 'An author and another validator', alone(), 'incomplete'),
+  identities.ok('distinct', 'An author and another validator', alone()),
   identities.ok(
     'trailing-space',
     'Identities that differ by a trailing space are distinct',
     alone({ validator_context_id: 'author-1 ' }),
-    'incomplete',
   ),
   identities.ok(
     'letter-case',
     'Identities that differ in letter case are distinct',
     alone({ validator_context_id: 'Author-1' }),
-    'incomplete',
   ),
   identities.none(
     'fail',
@@ -47,12 +45,11 @@ export const verdictPassVectors = [
   identities.fails('no-author', 'A null author', alone({ author_context_id: null })),
   identities.fails('no-validator', 'A null validator', alone({ validator_context_id: null })),
 
-  freshness.ok('runtime', 'Attested by the runtime', alone(), 'incomplete'),
+  freshness.ok('runtime', 'Attested by the runtime', alone()),
   freshness.ok(
     'caller',
     'Attested by the caller, who may be the author',
     alone({ freshness_attestation: { source: 'caller', attester_identity: 'author-1' } }),
-    'incomplete',
   ),
   freshness.none(
     'not-proven',
@@ -63,8 +60,8 @@ export const verdictPassVectors = [
   ),
   freshness.fails('null', 'A null attestation', alone({ freshness_attestation: null })),
 
-  criteria.ok('all', 'Two criteria, both PASS', second({}), 'incomplete'),
-  criteria.ok('with-finding', 'A PASS may have findings', alone({ findings: [FINDING] }), 'incomplete'),
+  criteria.ok('all', 'Two criteria, both PASS', second({})),
+  criteria.ok('with-finding', 'A PASS may have findings', alone({ findings: [FINDING] })),
   criteria.fails('one-fail', 'The second criterion is FAIL', second({ result: 'FAIL' })),
   criteria.fails('one-not-proven', 'The second criterion is NOT_PROVEN', second({ result: 'NOT_PROVEN' })),
   criteria.fails('every-problem', 'A PASS that breaks all six rules is told all six', alone(NO_SUPPORT), {

@@ -15,10 +15,37 @@ const criterion = (fields: Fields) => ({ criteria: [{ ...CRITERION, ...fields }]
 const finding = (fields: Fields) => ({ findings: [{ ...FINDING, ...fields }] });
 const attestation = (fields: Fields) => ({ freshness_attestation: { ...VERDICT.freshness_attestation, ...fields } });
 
-const goodTime = (name: string, validated_at: string) =>
-  timestamp.ok(name, `The time ${validated_at}`, [verdictFile({ validated_at })], 'incomplete');
-const badTime = (name: string, validated_at: string) =>
-  timestamp.fails(name, `The time ${validated_at}`, [verdictFile({ validated_at })], { verdicts: [] });
+const GOOD_TIMES = {
+  utc: '2026-09-09T12:00:00Z',
+  offset: '2026-09-09T23:59:59+05:45',
+  'minus-zero': '2026-09-09T12:00:00-00:00',
+  'long-fraction': '2026-09-09T12:00:00.123456789012Z',
+  'leap-day': '2024-02-29T12:00:00Z',
+  'leap-century': '2000-02-29T12:00:00Z',
+  future: '9999-12-31T23:59:59Z',
+};
+
+const BAD_TIMES = {
+  'no-leap-day': '2026-02-29T12:00:00Z',
+  'no-leap-century': '2100-02-29T12:00:00Z',
+  'day-31': '2026-09-31T12:00:00Z',
+  'month-13': '2026-13-01T12:00:00Z',
+  'hour-24': '2026-09-09T24:00:00Z',
+  'leap-second': '2016-12-31T23:59:60Z',
+  'one-digit-hour': '2026-09-09T1:00:00Z',
+  'no-seconds': '2026-09-09T12:00Z',
+  'no-zone': '2026-09-09T12:00:00',
+  'date-only': '2026-09-09',
+  space: '2026-09-09 12:00:00Z',
+  'lowercase-t': '2026-09-09t12:00:00Z',
+  'lowercase-z': '2026-09-09T12:00:00z',
+  'comma-fraction': '2026-09-09T12:00:00,5Z',
+  'empty-fraction': '2026-09-09T12:00:00.Z',
+  'offset-without-colon': '2026-09-09T12:00:00+0200',
+  'offset-24': '2026-09-09T12:00:00+24:00',
+  'offset-minute-60': '2026-09-09T12:00:00+23:60',
+  'wide-digits': '２０２６-09-09T12:00:00Z',
+};
 
 export const verdictShapeVectors = [
   good('pass', 'A PASS with only the required fields', {}),
@@ -87,32 +114,12 @@ export const verdictShapeVectors = [
     '/acceptance_digest',
   ),
 
-  goodTime('utc', '2026-09-09T12:00:00Z'),
-  goodTime('offset', '2026-09-09T23:59:59+05:45'),
-  goodTime('minus-zero', '2026-09-09T12:00:00-00:00'),
-  goodTime('long-fraction', '2026-09-09T12:00:00.123456789012Z'),
-  goodTime('leap-day', '2024-02-29T12:00:00Z'),
-  goodTime('leap-century', '2000-02-29T12:00:00Z'),
-  goodTime('future', '9999-12-31T23:59:59Z'),
-  badTime('no-leap-day', '2026-02-29T12:00:00Z'),
-  badTime('no-leap-century', '2100-02-29T12:00:00Z'),
-  badTime('day-31', '2026-09-31T12:00:00Z'),
-  badTime('month-13', '2026-13-01T12:00:00Z'),
-  badTime('hour-24', '2026-09-09T24:00:00Z'),
-  badTime('leap-second', '2016-12-31T23:59:60Z'),
-  badTime('one-digit-hour', '2026-09-09T1:00:00Z'),
-  badTime('no-seconds', '2026-09-09T12:00Z'),
-  badTime('no-zone', '2026-09-09T12:00:00'),
-  badTime('date-only', '2026-09-09'),
-  badTime('space', '2026-09-09 12:00:00Z'),
-  badTime('lowercase-t', '2026-09-09t12:00:00Z'),
-  badTime('lowercase-z', '2026-09-09T12:00:00z'),
-  badTime('comma-fraction', '2026-09-09T12:00:00,5Z'),
-  badTime('empty-fraction', '2026-09-09T12:00:00.Z'),
-  badTime('offset-without-colon', '2026-09-09T12:00:00+0200'),
-  badTime('offset-24', '2026-09-09T12:00:00+24:00'),
-  badTime('offset-minute-60', '2026-09-09T12:00:00+23:60'),
-  badTime('wide-digits', '２０２６-09-09T12:00:00Z'),
+  ...Object.entries(GOOD_TIMES).map(([name, validated_at]) =>
+    timestamp.ok(name, `The time ${validated_at}`, [verdictFile({ validated_at })], 'incomplete'),
+  ),
+  ...Object.entries(BAD_TIMES).map(([name, validated_at]) =>
+    timestamp.fails(name, `The time ${validated_at}`, [verdictFile({ validated_at })], { verdicts: [] }),
+  ),
   timestamp.fails('final-newline', 'A time followed by a newline', [
     verdictFile({ validated_at: '2026-09-09T12:00:00Z\n' }),
   ]),

@@ -1,8 +1,8 @@
 import type { APIRoute, GetStaticPaths } from 'astro';
-import { withBase } from '../../base.ts';
-import type { DecisionRecord } from '../catalogue.ts';
-import { getRecords } from '../records.ts';
-import { SERIES, type Series } from '../series.ts';
+import { withBase } from '../../site/base.ts';
+import type { DecisionRecord } from '../../site/decisions/catalogue.ts';
+import { getRecords } from '../../site/decisions/records.ts';
+import { SERIES, type Series } from '../../site/decisions/series.ts';
 
 export const getStaticPaths: GetStaticPaths = () =>
   SERIES.map((series) => ({ params: { series: series.folder }, props: { series } }));
