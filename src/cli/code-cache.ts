@@ -4,7 +4,7 @@ import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { attempt } from '../lib/errors.ts';
-import { pathWithin } from '../node/paths.ts';
+import { isUnderGit, pathWithin, withParents } from '../node/paths.ts';
 import { userFolder } from '../node/user-folder.ts';
 
 const DIGEST_BYTES = 32;
@@ -13,9 +13,6 @@ const KEPT_MS = 30 * 24 * 3600 * 1000;
 const sha256 = (text: string, bytes: Uint8Array = new Uint8Array()) =>
   createHash('sha256').update(text).update(bytes).digest();
 
-const withParents = (path: string): string[] =>
-  dirname(path) === path ? [path] : [path, ...withParents(dirname(path))];
-
 /** Windows has no such owner, and the user's folders there are private already. */
 const isMine = ({ uid }: fs.Stats) => !process.getuid || uid === process.getuid();
 const isOnlyMine = (stats: fs.Stats) => isMine(stats) && (!process.getuid || (stats.mode & 0o022) === 0);
@@ -23,8 +20,7 @@ const isOnlyMine = (stats: fs.Stats) => isMine(stats) && (!process.getuid || (st
 /** Undefined where a commit could bring files into the folder, or where a new file would alter what is judged. */
 function usableFolder(): string | undefined {
   const folder = join(userFolder(process, 'cache'), 'code');
-  const isInGit = withParents(folder).some((path) => fs.existsSync(join(path, '.git')));
-  return isInGit || pathWithin(process.cwd(), folder) !== undefined ? undefined : folder;
+  return isUnderGit(folder) || pathWithin(process.cwd(), folder) !== undefined ? undefined : folder;
 }
 
 function readEntry(file: string, stamp: string): Buffer | undefined {

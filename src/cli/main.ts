@@ -3,7 +3,7 @@ import { EvidenceError, type ErrorCode } from '../lib/errors.ts';
 import { exitCodeForSignal, Interrupted } from '../node/process/signals.ts';
 import { codeOf } from '../node/system-errors.ts';
 import { checkCommand } from './commands/steps.ts';
-import { createProgram, ERROR_EXITS } from './program.ts';
+import { createProgram, errorExitOf } from './program.ts';
 import { printError } from './terminal/checks.ts';
 import { cannotPrint, toStderr } from './terminal/streams.ts';
 
@@ -13,7 +13,7 @@ const CHECK_EXITS: Partial<Record<ErrorCode, number>> = { 'program.not-runnable'
 let [errorExit, isCheck] = [2, false];
 
 const program = createProgram().hook('preSubcommand', (_, command) => {
-  errorExit = ERROR_EXITS.get(command) ?? errorExit;
+  errorExit = errorExitOf(command);
   isCheck = command === checkCommand;
 });
 

@@ -43,3 +43,6 @@ export const storeOption = () =>
     '--evidence-root <dir>',
     'the store (default: AO_EVIDENCE_ROOT, or a folder in your state directory)',
   ).argParser(once);
+
+export const outputOption = () =>
+  new Option('-o, --output <format>', 'the same as --json').choices(['json']).implies({ json: true });

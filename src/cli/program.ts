@@ -29,53 +29,60 @@ function withAction<Args extends unknown[], Flags extends OptionValues, Name ext
   return command.action(async (...args) => (await load())[name](...args));
 }
 
+const stepActions = () => import('./actions/steps.ts');
+const memoryActions = () => import('./actions/memory.ts');
+const provenanceActions = () => import('./actions/provenance.ts');
+
 withAction(gateCheckCommand, () => import('./actions/gate-check.ts'));
 withAction(gatePrCommand, () => import('./actions/gate-pr.ts'));
-withAction(memory.check, () => import('./actions/memory/check.ts'));
-withAction(memory.recall, () => import('./actions/memory/recall.ts'));
-withAction(memory.mine, () => import('./actions/memory/mine.ts'));
-withAction(memory.curate, () => import('./actions/memory/curate.ts'));
-withAction(memory.retire, () => import('./actions/memory/retire.ts'));
-withAction(provenance.add, () => import('./actions/provenance.ts'), 'add');
-withAction(provenance.list, () => import('./actions/provenance.ts'), 'list');
-withAction(provenance.show, () => import('./actions/provenance.ts'), 'show');
-withAction(provenance.position, () => import('./actions/provenance.ts'), 'position');
-withAction(provenance.verify, () => import('./actions/provenance.ts'), 'verify');
-withAction(provenance.exportChain, () => import('./actions/provenance.ts'), 'exportChain');
+withAction(memory.check, memoryActions, 'check');
+withAction(memory.recall, memoryActions, 'recall');
+withAction(memory.mine, memoryActions, 'mine');
+withAction(memory.curate, memoryActions, 'curate');
+withAction(memory.retire, memoryActions, 'retire');
+withAction(provenance.add, provenanceActions, 'add');
+withAction(provenance.list, provenanceActions, 'list');
+withAction(provenance.show, provenanceActions, 'show');
+withAction(provenance.position, provenanceActions, 'position');
+withAction(provenance.verify, provenanceActions, 'verify');
+withAction(provenance.exportChain, provenanceActions, 'exportChain');
 
-type Listed = [command: CommandUnknownOpts, errorExit: number];
+const STEPS = 'Making evidence step by step:';
 
-/** Each with its exit code for an error. `verify` and `check` need 1 for their results. */
-const GROUPS: Record<string, Listed[]> = {
+const GROUPS: Record<string, CommandUnknownOpts[]> = {
   'Everyday commands:': [
-    [withAction(initCommand, () => import('./actions/init.ts')), 2],
-    [withAction(runCommand, () => import('./actions/workflow.ts')), 2],
-    [withAction(validateCommand, () => import('./actions/workflow.ts'), 'validate'), 2],
-    [withAction(statusCommand, () => import('./actions/status.ts')), 2],
-    [withAction(verifyCommand, () => import('./actions/verify.ts')), 2],
-    [withAction(linkCommand, () => import('./actions/link.ts')), 2],
-    [withAction(signCommand, () => import('./actions/sign.ts')), 2],
-    [gateCommand, 2],
-    [withAction(auditCommand, () => import('./actions/audit.ts')), 2],
+    withAction(initCommand, () => import('./actions/init.ts')),
+    withAction(runCommand, () => import('./actions/workflow.ts')),
+    withAction(validateCommand, () => import('./actions/workflow.ts'), 'validate'),
+    withAction(statusCommand, () => import('./actions/status.ts')),
+    withAction(verifyCommand, () => import('./actions/verify.ts')),
+    withAction(linkCommand, () => import('./actions/link.ts')),
+    withAction(signCommand, () => import('./actions/sign.ts')),
+    gateCommand,
+    withAction(auditCommand, () => import('./actions/audit.ts')),
   ],
-  'Making evidence step by step:': [
-    [withAction(snapshotIntentCommand, () => import('./actions/snapshot-intent.ts')), 1],
-    [withAction(manifestCommand, () => import('./actions/manifest.ts')), 1],
-    [withAction(verifyManifestCommand, () => import('./actions/verify-manifest.ts')), 1],
-    [withAction(changedCommand, () => import('./actions/changed.ts')), 1],
-    [withAction(checkCommand, () => import('./actions/check.ts')), 125],
-    [withAction(storeVerdictCommand, () => import('./actions/store-verdict.ts')), 1],
-    [withAction(bundleCommand, () => import('./actions/bundle.ts')), 1],
+  [STEPS]: [
+    withAction(snapshotIntentCommand, stepActions, 'snapshot'),
+    withAction(manifestCommand, () => import('./actions/manifest.ts')),
+    withAction(verifyManifestCommand, stepActions, 'verifyManifest'),
+    withAction(changedCommand, stepActions, 'changed'),
+    withAction(checkCommand, stepActions, 'check'),
+    withAction(storeVerdictCommand, stepActions, 'bindVerdict'),
+    withAction(bundleCommand, stepActions, 'bundle'),
   ],
   'Other commands:': [
-    [withAction(waiveCommand, () => import('./actions/waive.ts')), 2],
-    [memory.memoryCommand, 2],
-    [provenance.provenanceCommand, 1],
-    [withAction(dispatchCommand, () => import('./actions/dispatch.ts')), 2],
+    withAction(waiveCommand, () => import('./actions/waive.ts')),
+    memory.memoryCommand,
+    provenance.provenanceCommand,
+    withAction(dispatchCommand, () => import('./actions/dispatch.ts')),
   ],
 };
 
-export const ERROR_EXITS = new Map(Object.values(GROUPS).flat());
+/** AgentOps's commands exit 1 on an error, and so do those that stand in for them. The others need 1 for a result. */
+export function errorExitOf(command: CommandUnknownOpts): number {
+  if (command === checkCommand) return 125;
+  return command === provenance.provenanceCommand || GROUPS[STEPS]?.includes(command) ? 1 : 2;
+}
 
 /** Commander passes settings on only to commands that are made after them. */
 function inherit(command: CommandUnknownOpts, parent: CommandUnknownOpts, parentWords: string) {
@@ -101,7 +108,7 @@ export function createProgram(): Command {
     .showHelpAfterError('hint: `ao-evidence --help` lists the commands.');
   for (const [heading, commands] of Object.entries(GROUPS)) {
     program.commandsGroup(heading);
-    for (const [command] of commands) {
+    for (const command of commands) {
       inherit(command, program, program.name());
       program.addCommand(command);
     }

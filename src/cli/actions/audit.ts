@@ -1,16 +1,40 @@
+import type { Audit } from '../../lib/audit/audit.ts';
 import { auditMarkdown } from '../../lib/audit/markdown.ts';
+import { commitsOf, dayOf, failureOf, headlineOf, remarksOf, totalsOf, whoOf } from '../../lib/audit/wording.ts';
 import { auditBranch } from '../../node/gate/audit.ts';
 import { readEvidenceArguments } from '../arguments.ts';
 import type { AuditFlags } from '../commands/gate.ts';
-import { describeAudit } from '../terminal/audit.ts';
-import { printJson, styleOf, toStdout, warn } from '../terminal/streams.ts';
+import { Page } from '../terminal/page.ts';
+import { printJson, toStdout, warn } from '../terminal/streams.ts';
+
+const RESULT_COLORS = { PASS: 'green', WAIVED: 'yellow', EXEMPT: 'dim', UNJUDGED: 'red' } as const;
+
+/** A row for each change, and the totals last, where they stay in view. */
+function printAudit(audit: Audit) {
+  const page = new Page();
+  const { dim, yellow } = page.colors;
+  const widest = audit.changes.reduce((most, change) => Math.max(most, commitsOf(change).length), 0);
+  for (const change of audit.changes) {
+    const lead = `${change.result.padEnd(10)}${dayOf(change)}  ${commitsOf(change).padEnd(widest)}  `;
+    page.line(lead, change.title, String, page.colors[RESULT_COLORS[change.result]]);
+    const [indent, who] = [' '.repeat(10), whoOf(change)];
+    if (who.length > 0) page.line(indent, who.join(' · '), dim);
+    for (const remark of remarksOf(change)) page.line(`${indent}! `, remark, String, yellow);
+  }
+  if (audit.failed_most.length > 0) page.heading('What failed most');
+  for (const failure of audit.failed_most) page.line('  ', failureOf(failure));
+  page.heading(headlineOf(audit));
+  page.line('', totalsOf(audit).join(' · '));
+  page.print();
+}
 
 export async function run(branch: string | undefined, flags: AuditFlags) {
   const evidence = await readEvidenceArguments(flags.evidence);
   const { audit, warnings } = await auditBranch({ branch, since: flags.since, evidence });
   warnings.forEach(warn);
-  if (flags.html !== undefined) await (await import('../../node/gate/audit-page.ts')).writeAuditPage(flags.html, audit);
+  if (flags.html !== undefined) await (await import('../../node/review/page.ts')).writeAuditPage(flags.html, audit);
   process.exitCode = audit.totals.UNJUDGED > 0 ? 1 : 0;
   if (flags.json) printJson({ ...audit, changes: audit.changes.map((each) => ({ ...each, verification: undefined })) });
-  else toStdout(flags.markdown ? auditMarkdown(audit) : describeAudit(audit, styleOf(process.stdout)));
+  else if (flags.markdown) toStdout(auditMarkdown(audit));
+  else printAudit(audit);
 }

@@ -2,8 +2,7 @@ import { dispatchToProgram } from '../../node/dispatch/to-program.ts';
 import { readArgument } from '../arguments.ts';
 import type { DispatchFlags } from '../commands/dispatch.ts';
 import { abortOnInterrupt } from '../interrupts.ts';
-import { programEcho } from '../terminal/program-output.ts';
-import { printJson } from '../terminal/streams.ts';
+import { printJson, programEcho } from '../terminal/streams.ts';
 
 export async function run(file: string, command: string[], { jobs, timeout }: DispatchFlags) {
   const echo = programEcho();

@@ -2,22 +2,21 @@ import { count } from '../../lib/wording.ts';
 import { blocks, planGateChecks, runGateChecks } from '../../node/gate/check.ts';
 import type { GateCheckFlags } from '../commands/gate.ts';
 import { abortOnInterrupt } from '../interrupts.ts';
-import { printAnnotation } from '../terminal/annotations.ts';
 import { Page } from '../terminal/page.ts';
 import { addTail, duration, progress } from '../terminal/progress.ts';
-import { printJson, styleOf, toStdout } from '../terminal/streams.ts';
+import { printAnnotation, printJson } from '../terminal/streams.ts';
 
-function describePlan({ plan, selected, skipped = [] }: Awaited<ReturnType<typeof planGateChecks>>): string {
-  const page = new Page(styleOf(process.stdout));
+function printPlan({ plan, selected, skipped = [] }: Awaited<ReturnType<typeof planGateChecks>>) {
+  const page = new Page();
   for (const { name, workflow_backing, reason } of selected)
     page.line('run   ', `${name} (${workflow_backing}): ${reason}`);
   for (const { name, reason } of skipped) page.line('skip  ', `${name}: ${reason}`, page.colors.dim, page.colors.dim);
   page.line('', `${count(plan.selected_count, 'check')} would run.`);
-  return page.toString();
+  page.print();
 }
 
-function describeRun({ run, gates, skipped_gates = [] }: Awaited<ReturnType<typeof runGateChecks>>): string {
-  const page = new Page(styleOf(process.stdout));
+function printRun({ run, gates, skipped_gates = [] }: Awaited<ReturnType<typeof runGateChecks>>) {
+  const page = new Page();
   const { red, yellow, green, dim } = page.colors;
   for (const gate of gates) {
     const { name, status, reason, blocking, duration_ms, log_tail } = gate;
@@ -30,14 +29,14 @@ function describeRun({ run, gates, skipped_gates = [] }: Awaited<ReturnType<type
   const { total, passed } = run.summary;
   const tally = total === 0 ? 'No check was selected.' : `${passed} of ${count(total, 'check')} passed.`;
   page.line('', gates.some(blocks) ? tally : `${tally} This is no verdict on the change.`);
-  return page.toString();
+  page.print();
 }
 
 export async function run(flags: GateCheckFlags) {
   if (flags.dryRun) {
     const plan = await planGateChecks(flags);
     if (flags.json) printJson(plan);
-    else toStdout(describePlan(plan));
+    else printPlan(plan);
     return;
   }
   const observer = process.stderr.isTTY ? progress({ rounds: false }) : undefined;
@@ -48,5 +47,5 @@ export async function run(flags: GateCheckFlags) {
     printAnnotation(blocks(gate) ? 'error' : 'warning', { title: gate.name }, `${gate.reason}\n${tail}`);
   }
   if (flags.json) printJson(result);
-  else toStdout(describeRun(result));
+  else printRun(result);
 }

@@ -4,14 +4,14 @@ import { summarise } from '../../lib/report/summary.ts';
 import type { Verification } from '../../lib/report/verification.ts';
 import { memoryFile } from '../../lib/sources/memory.ts';
 import { gatePullRequest } from '../../node/gate/pull-request.ts';
-import { indexHead, resolveCommit } from '../../node/git/index.ts';
+import { indexHead } from '../../node/git/differences.ts';
+import { resolveCommit } from '../../node/git/revisions.ts';
 import type { Whereabouts } from '../../node/review/git-source.ts';
 import { readArgument, readEvidenceArguments } from '../arguments.ts';
 import type { GatePrFlags } from '../commands/gate.ts';
 import { siteAddress } from '../site.ts';
-import { printAnnotation } from '../terminal/annotations.ts';
 import { printVerification } from '../terminal/result.ts';
-import { runOptions, warn } from '../terminal/streams.ts';
+import { printAnnotation, runOptions, warn } from '../terminal/streams.ts';
 
 /** GitHub shows ten errors for a step, and fifty for a job. */
 const MOST_ANNOTATIONS = 50;

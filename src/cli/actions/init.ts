@@ -2,17 +2,17 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { version } from '../../../package.json';
 import { EXAMPLE_INTENT_FILE, SIGNERS_FILE } from '../../lib/contracts/init-files.ts';
+import { PRESET_NAMES } from '../../lib/contracts/settings-schema.ts';
 import { COMMAND_COPY_FILE, SETTINGS_FILE, WORKFLOW_FILE } from '../../lib/contracts/store-layout.ts';
 import { EvidenceError } from '../../lib/errors.ts';
 import { commandLine } from '../../lib/wording.ts';
-import { PRESET_NAMES } from '../../node/agents/presets.ts';
 import { findRepository } from '../../node/git/repository.ts';
 import { initProject, presetsOnPath, renewCopy, type InitResult } from '../../node/init/init.ts';
 import { GATE_JOB } from '../../node/init/workflow-template.ts';
 import { Interrupted } from '../../node/process/signals.ts';
 import type { InitFlags } from '../commands/workflow.ts';
 import { Page } from '../terminal/page.ts';
-import { styleOf, toStdout, warn } from '../terminal/streams.ts';
+import { warn } from '../terminal/streams.ts';
 
 /** Set by the build: the GitHub repository and commit that this command was built from, or ''. */
 declare const BUILT_FROM: string;
@@ -41,9 +41,9 @@ function actionAddress({ action }: InitFlags): string | undefined {
 /** The build makes `__filename` the command as one file. If that is what runs, Git may have converted its line ends. */
 const ownCopy = () => readFileSync(__filename, 'utf8').replaceAll('\r\n', '\n');
 
-type Place = (path: string) => string;
+type ShowPath = (path: string) => string;
 
-function workSteps({ settings, written, listedKey }: InitResult, fromHere: Place) {
+function workSteps({ settings, written, listedKey }: InitResult, fromHere: ShowPath) {
   if (!settings) return [];
   const [example, intent] = [fromHere(EXAMPLE_INTENT_FILE), fromHere('intents/NAME.md')];
   const sign = listedKey ? ' --sign "$(git config user.signingkey)"' : '';
@@ -56,7 +56,7 @@ function workSteps({ settings, written, listedKey }: InitResult, fromHere: Place
   ];
 }
 
-function gateSteps({ written, kept, listedKey }: InitResult, fromHere: Place) {
+function gateSteps({ written, kept, listedKey }: InitResult, fromHere: ShowPath) {
   const hasWorkflow = written.includes(WORKFLOW_FILE);
   if (!hasWorkflow && !written.includes(COMMAND_COPY_FILE)) return [];
   const needsKey = written.includes(SIGNERS_FILE) && !listedKey;
@@ -72,8 +72,8 @@ function gateSteps({ written, kept, listedKey }: InitResult, fromHere: Place) {
   ];
 }
 
-function describe(result: InitResult, fromHere: Place): string {
-  const page = new Page(styleOf(process.stdout));
+function printSetup(result: InitResult, fromHere: ShowPath) {
+  const page = new Page();
   const { written, kept, settings, listedKey } = result;
   for (const path of written) page.field('wrote', fromHere(path), '');
   for (const path of kept) page.field('kept', `${fromHere(path)}, which was there already`, '');
@@ -86,18 +86,18 @@ function describe(result: InitResult, fromHere: Place): string {
     if (steps.length > 0) page.heading(heading);
     for (const step of steps) if (step !== false) page.line('- ', step);
   }
-  return page.toString();
+  page.print();
 }
 
-function update(top: string, fromHere: Place): string {
-  const page = new Page(styleOf(process.stdout));
+function update(top: string, fromHere: ShowPath) {
+  const page = new Page();
   if (renewCopy({ top, copy: ownCopy() })) {
     page.field('wrote', `${fromHere(COMMAND_COPY_FILE)}, now version ${version}`, '');
     page.line('', 'No validator can read this file. The guide “Gate a pull request” says how a person merges it.');
   } else {
     page.field('kept', `${fromHere(COMMAND_COPY_FILE)}, which is this command already`, '');
   }
-  return page.toString();
+  page.print();
 }
 
 export async function run(flags: InitFlags) {
@@ -106,7 +106,7 @@ export async function run(flags: InitFlags) {
   const top = repository?.top ?? process.cwd();
   const fromHere = (path: string) => relative('.', join(top, path));
   if (flags.update) {
-    toStdout(update(top, fromHere));
+    update(top, fromHere);
     return;
   }
   const isInteractive = process.stdin.isTTY && process.stdout.isTTY && !process.env.CI && !flags.yes;
@@ -120,6 +120,6 @@ export async function run(flags: InitFlags) {
     action,
     workflow: flags.workflow,
   });
-  toStdout(describe(result, fromHere));
+  printSetup(result, fromHere);
   result.warnings.forEach(warn);
 }

@@ -5,13 +5,13 @@ import { sortAndRechain } from '../../lib/ledger/export.ts';
 import { inFieldOrder, recordLine, sealEdge, type Edge, type LedgerRecord } from '../../lib/ledger/record.ts';
 import { brokenLedger } from '../../lib/ledger/verify.ts';
 import { LEDGER_LIMITS } from '../../lib/ledger/vocabulary.ts';
-import { quote, visibleLine } from '../../lib/wording.ts';
+import { quote } from '../../lib/wording.ts';
 import { nodeHasher } from '../../node/disk/hasher.ts';
 import { addToLedger } from '../../node/ledger/add.ts';
 import { defaultLedger, readLedger } from '../../node/ledger/file.ts';
 import type { AddFlags, ExportFlags, LedgerFlags, ListFlags } from '../commands/provenance.ts';
 import { pathInSettings } from '../nearby-settings.ts';
-import { printJson, toStdout, warn } from '../terminal/streams.ts';
+import { printJson, printLine, toStdout, warn } from '../terminal/streams.ts';
 
 async function ledgerOf({ ledger }: LedgerFlags): Promise<string> {
   if (ledger === '') throw new EvidenceError('request.invalid', '--ledger is empty.', { hint: 'Name a file.' });
@@ -31,9 +31,9 @@ async function forEachRecord(flags: LedgerFlags, onRecord: (record: LedgerRecord
     warn(`The chain breaks at line ${broken.line}, so no record from there on is verified. ${broken.message}`);
 }
 
-function print({ json }: LedgerFlags, value: unknown, lines: () => string[]) {
+function print({ json }: LedgerFlags, value: unknown, lines: string[]) {
   if (json) printJson(value);
-  else for (const line of lines()) toStdout(`${visibleLine(line)}\n`);
+  else lines.forEach(printLine);
 }
 
 /** A longer array would not fit in one string. */
@@ -55,11 +55,11 @@ export async function add(from_id: string, to_id: string, flags: AddFlags) {
   const edge = { from_id, from_type, to_id, to_type, relation, evidence_ref, trust_tier, ts };
   if (flags.dryRun) {
     const unsealed = { ...(await sealEdge(edge, '', nodeHasher)), payload_hash: '', hash: '' };
-    print(flags, unsealed, () => [`[dry-run] would append edge ${arrow(edge)} (not written)`]);
+    print(flags, unsealed, [`[dry-run] would append edge ${arrow(edge)} (not written)`]);
     return;
   }
   for (const { record, added } of await addToLedger(await ledgerOf(flags), [edge])) {
-    print(flags, inFieldOrder(record), () => [
+    print(flags, inFieldOrder(record), [
       added
         ? `appended edge ${arrow(record)} (hash ${short(record.hash)})`
         : `edge already present (idempotent no-op): ${arrow(record)}`,
@@ -75,12 +75,8 @@ export async function list(flags: ListFlags) {
     if (isWanted) records.push(inFieldOrder(record));
   });
   if (flags.json) printRecords(records);
-  else
-    print(flags, records, () =>
-      records.length > 0
-        ? records.map((each) => `${arrow(each)} [${each.trust_tier}] ${short(each.hash)}`)
-        : ['no provenance edges'],
-    );
+  else if (records.length === 0) printLine('no provenance edges');
+  else for (const each of records) printLine(`${arrow(each)} [${each.trust_tier}] ${short(each.hash)}`);
 }
 
 function relationship(node: string, edge: LedgerRecord, record: number) {
@@ -113,7 +109,7 @@ export async function show(node: string, flags: LedgerFlags) {
       hint,
     });
   }
-  print(flags, { node_id: node, relationships, total_records: total }, () => [
+  print(flags, { node_id: node, relationships, total_records: total }, [
     `node ${node} (${relationships.length} relationship(s))`,
     ...relationships.flatMap(({ direction, relation, counterpart, trust_tier, record, evidence_ref }) => [
       `  ${direction} --${relation}--> ${counterpart} [${trust_tier}] record ${record}/${total}`,
@@ -129,7 +125,9 @@ export async function position(flags: LedgerFlags) {
     total++;
     latest = { from_id, to_id, relation, hash };
   });
-  print(flags, { total_edges: total, tip_hash: latest?.hash ?? '', latest }, () =>
+  print(
+    flags,
+    { total_edges: total, tip_hash: latest?.hash ?? '', latest },
     latest
       ? [`provenance ledger: ${total} edge(s), tip ${short(latest.hash)}`, `latest: ${arrow(latest)}`]
       : ['provenance ledger is empty'],
@@ -143,10 +141,9 @@ export async function verify(flags: LedgerFlags) {
   print(
     flags,
     { Pass: !broken, RecordCount, FirstBrokenLine: broken?.line ?? 0, Message: broken?.message ?? '' },
-    () =>
-      broken
-        ? [`BROKEN: provenance ledger chain breaks at line ${broken.line}: ${broken.message}`]
-        : [`OK: provenance ledger chain intact (${records} record(s))`, ...(tip ? [`tip ${tip}`, LEDGER_LIMITS] : [])],
+    broken
+      ? [`BROKEN: provenance ledger chain breaks at line ${broken.line}: ${broken.message}`]
+      : [`OK: provenance ledger chain intact (${records} record(s))`, ...(tip ? [`tip ${tip}`, LEDGER_LIMITS] : [])],
   );
   if (broken) process.exitCode = 1;
 }

@@ -4,7 +4,7 @@ import type { Verification } from '../../lib/report/verification.ts';
 import { visibleLine } from '../../lib/wording.ts';
 import { signBundle } from '../../node/signing/sign-bundle.ts';
 import type { SignFlags } from '../commands/verify.ts';
-import { toStderr, toStdout } from '../terminal/streams.ts';
+import { printLine, toStderr } from '../terminal/streams.ts';
 
 export async function run(bundle: string, { key }: SignFlags) {
   // Whoever is asked for a passphrase or a touch should see what it is for.
@@ -14,5 +14,5 @@ export async function run(bundle: string, { key }: SignFlags) {
     toStderr(`${visibleLine(`Signing a ${what ?? ''}: ${intent?.title ?? ''}`)}\n`);
   }
   const { verdictDigest, fingerprint, existed } = await signBundle(bundle, key, { onVerified });
-  toStdout(`Verdict ${verdictDigest} ${existed ? 'was already' : 'is now'} signed by ${fingerprint}.\n`);
+  printLine(`Verdict ${verdictDigest} ${existed ? 'was already' : 'is now'} signed by ${fingerprint}.`);
 }

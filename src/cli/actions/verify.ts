@@ -49,7 +49,9 @@ async function requestFrom(words: string[], flags: VerifyFlags): Promise<VerifyR
 
 /** The result is printed while the repository is open, since its page reads the commit's files. */
 async function verifyCommit(request: VerifyRequest, revision: string, flags: VerifyFlags) {
-  const { GitTree, resolveCommit, withRepository } = await import('../../node/git/index.ts');
+  const { withRepository } = await import('../../node/git/repository.ts');
+  const { resolveCommit } = await import('../../node/git/revisions.ts');
+  const { GitTree } = await import('../../node/git/tree.ts');
   const { withSubmodulesCompared } = await import('../../lib/policy/submodules.ts');
   return withRepository(process.cwd(), async (repository) => {
     const tree = new GitTree(repository.objects, await resolveCommit(repository, revision));

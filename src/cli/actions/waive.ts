@@ -4,7 +4,7 @@ import type { WaiveFlags } from '../commands/workflow.ts';
 import { abortOnInterrupt } from '../interrupts.ts';
 import { addCommandFor, shownPath } from '../terminal/ending.ts';
 import { Page } from '../terminal/page.ts';
-import { printJson, styleOf, toStdout, warn } from '../terminal/streams.ts';
+import { printJson, warn } from '../terminal/streams.ts';
 
 const MOST_PATHS = 20;
 
@@ -18,12 +18,11 @@ export async function run({ json, ...flags }: WaiveFlags) {
     printJson({ status: 'WAIVED', verdict_digest: verdict.artifact_digest, bundle: shownPath(bundle.file) });
     return;
   }
-  // Paths and commands are copied, so they are never wrapped.
-  const page = new Page({ ...styleOf(process.stdout), width: Infinity });
+  const page = new Page({ wraps: false });
   page.line('WAIVED  ', flags.reason, page.colors.bold, page.colors.yellow);
   page.line('  ', `Nothing was checked or judged. The key ${fingerprint} answers for the change.`);
   page.line('  ', `${count(changedPaths.length, 'changed path')}: ${someOf(changedPaths, MOST_PATHS)}`);
   page.line('  ', `Bundle: ${shownPath(bundle.file)}`);
   if (bundle.addFlags) page.line('  ', `Commit it with the change: ${addCommandFor(bundle.file, bundle.addFlags)}`);
-  toStdout(page.toString());
+  page.print();
 }

@@ -11,10 +11,10 @@ import type { RunFlags, ValidateFlags } from '../commands/workflow.ts';
 import { abortOnInterrupt } from '../interrupts.ts';
 import { siteAddress } from '../site.ts';
 import { readBaseArgument } from '../steps.ts';
-import { describeResult, shownPath, type Invocation } from '../terminal/ending.ts';
-import { describePreview } from '../terminal/preview.ts';
+import { printEnding, shownPath, type Invocation } from '../terminal/ending.ts';
+import { printPreview } from '../terminal/preview.ts';
 import { progress } from '../terminal/progress.ts';
-import { printJson, styleOf, toStderr, toStdout } from '../terminal/streams.ts';
+import { printJson, toStderr } from '../terminal/streams.ts';
 
 async function requestFrom(intent: string, flags: RunFlags | ValidateFlags, rounds: boolean): Promise<WorkflowRequest> {
   if (flags.site) siteAddress(flags.site);
@@ -36,10 +36,7 @@ async function requestFrom(intent: string, flags: RunFlags | ValidateFlags, roun
 async function print(result: WorkflowResult, invocation: Invocation) {
   const { status, stopReason, roundsUsed, verdict, bundle, report, detail, advice, verification } = result;
   process.exitCode = status === 'PASS' ? 0 : 4;
-  if (!invocation.flags.json) {
-    toStdout(await describeResult(result, invocation, styleOf(process.stdout)));
-    return;
-  }
+  if (!invocation.flags.json) return printEnding(result, invocation);
   for (const text of [detail, advice]) if (text) toStderr(`${visibleText(text)}\n`);
   printJson({
     status,
@@ -58,7 +55,7 @@ export async function validate(intent: string, flags: ValidateFlags) {
   if (flags.dryRun) {
     const preview = await previewValidation(request);
     if (flags.json) printJson(preview);
-    else toStdout(describePreview(preview, styleOf(process.stdout)));
+    else printPreview(preview);
     return;
   }
   const result = await validateProject({ ...request, again: flags.again });

@@ -3,6 +3,11 @@ import { Command, Option } from 'commander';
 import { baseOption, once, repeated, withExample, type FlagsOf } from '../options.ts';
 import { withResultFlags } from './verify.ts';
 
+const EVIDENCE = [
+  '--evidence <file>',
+  'a bundle, or text with review links in it; - is standard input (repeatable)',
+] as const;
+
 const CHECK_EXIT_CODES = `
 Exit codes:
   0  every blocking check that ran passed
@@ -29,15 +34,11 @@ export const gatePrCommand = withExample(
   withResultFlags(
     new Command('pr')
       .description('decide from Git’s objects whether a pull request has a PASS that covers it')
-      .option('--base <ref>', 'the target branch (default: the remote’s default branch, main or master)', once)
+      .addOption(baseOption())
       .option('--head <rev>', 'the pull request’s head (default: HEAD)', once)
       .addOption(new Option('--staged', 'take the index as the head, for a pre-commit hook').conflicts('head'))
       .option('--author <name>', 'who opened the pull request, by the forge’s word, for the setting "bots"', once)
-      .option(
-        '--evidence <file>',
-        'a bundle, or text with review links in it; - is standard input (repeatable)',
-        repeated,
-      )
+      .option(...EVIDENCE, repeated)
       .option('--intent <file>', 'the only intent to accept', once)
       .option('--github-annotations', 'also write each problem to standard error as a GitHub Actions annotation'),
   ),
@@ -68,11 +69,7 @@ export const auditCommand = withExample(
       'start after this revision, or at this date (default: when the settings were added)',
       once,
     )
-    .option(
-      '--evidence <file>',
-      'a bundle, or text with review links in it; - is standard input (repeatable)',
-      repeated,
-    )
+    .option(...EVIDENCE, repeated)
     .option('--json', 'print the audit as JSON')
     .addOption(new Option('--markdown', 'print it as Markdown').conflicts('json'))
     .option('--html <file>', 'also write it as one page, with each change’s summary and the latest diffs', once)

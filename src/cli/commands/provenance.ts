@@ -1,13 +1,13 @@
 import { Command, Option } from 'commander';
 import { NODE_TYPES, RELATIONS, TRUST_TIERS } from '../../lib/ledger/vocabulary.ts';
-import { once, withExample, type FlagsOf } from '../options.ts';
+import { once, outputOption, withExample, type FlagsOf } from '../options.ts';
 
 function ledgerCommand(name: string, description: string, example: string) {
   const command = new Command(name)
     .description(description)
     .option('--ledger <file>', 'the ledger (default: the settings’, else docs/provenance/ledger.jsonl)', once)
     .option('--json', 'print JSON')
-    .addOption(new Option('-o, --output <format>', 'the same as --json').choices(['json']).implies({ json: true }));
+    .addOption(outputOption());
   return withExample(command, `ao-evidence provenance ${name} ${example}`.trim());
 }
 

@@ -1,8 +1,8 @@
 // The step-by-step commands, which take the flags of `ao provenance`.
-import { Command, InvalidArgumentError, Option, type OptionValues } from 'commander';
 import { basename } from 'node:path';
+import { Command, InvalidArgumentError, Option, type OptionValues } from 'commander';
 import type { Result } from '../../lib/contracts/fields.ts';
-import { repeated, seconds, withExample, type FlagsOf } from '../options.ts';
+import { outputOption, repeated, seconds, withExample, type FlagsOf } from '../options.ts';
 
 const printOption = (...fields: string[]) =>
   new Option('--print <field>', 'print only this field of the result').choices(fields).conflicts('json');
@@ -19,7 +19,7 @@ function withUpstreamFlags<Args extends unknown[], Flags extends OptionValues>(
 ) {
   return command
     .option('--json', json)
-    .addOption(new Option('-o, --output <format>', 'the same as --json').choices(['json']).implies({ json: true }))
+    .addOption(outputOption())
     .option('--dry-run', 'refuse to write anything')
     .option('--helper-version <version>', 'stop unless this is 1', helperVersion);
 }

@@ -1,10 +1,10 @@
+import { groupBy } from '../../lib/collections.ts';
+import { EvidenceError } from '../../lib/errors.ts';
 import { CAUSES } from '../../lib/rules/causes.ts';
 import { isFailed, ownHint, type Check } from '../../lib/rules/check.ts';
-import { groupBy } from '../../lib/collections.ts';
 import { amount, errorMessage } from '../../lib/wording.ts';
-import { EvidenceError } from '../../lib/errors.ts';
 import { Page } from './page.ts';
-import { styleOf, toStderr } from './streams.ts';
+import { toStderr } from './streams.ts';
 
 function placeOf({ file, path, line, column }: Check): string {
   if (path !== undefined) return path;
@@ -18,12 +18,15 @@ function addCheck(page: Page, check: Check, next: Check | undefined) {
   if (place) page.line(`  ${mark} ${check.rule}  `, place, bold, paint);
   else page.line(`  ${mark} `, check.rule, paint, paint);
   page.line('    ', check.message);
-  if (check.pointer) page.field('at', check.pointer);
-  page.field('expected', check.expected);
-  page.field('found', check.found);
-  page.field('cause', check.cause && CAUSES[check.cause].title);
-  // A run of checks with one fix states it once, at its end.
-  if (!next || ownHint(check) !== ownHint(next)) page.field('next', ownHint(check));
+  const fields = {
+    at: check.pointer || undefined,
+    expected: check.expected,
+    found: check.found,
+    cause: check.cause && CAUSES[check.cause].title,
+    // A run of checks with one fix states it once, at its end.
+    next: next && ownHint(check) === ownHint(next) ? undefined : ownHint(check),
+  };
+  for (const [label, text] of Object.entries(fields)) page.field(label, text, '    ');
 }
 
 export function addChecks(page: Page, checks: readonly Check[], mostPerRule = Infinity) {
@@ -36,7 +39,7 @@ export function addChecks(page: Page, checks: readonly Check[], mostPerRule = In
 }
 
 export function printError(error: unknown) {
-  const page = new Page(styleOf(process.stderr));
+  const page = new Page({ stream: process.stderr });
   page.line('error: ', errorMessage(error), String, page.colors.red);
   if (error instanceof EvidenceError) {
     addChecks(page, error.checks);

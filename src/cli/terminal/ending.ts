@@ -12,8 +12,8 @@ import type { WorkflowResult } from '../../node/workflow/request.ts';
 import type { RunFlags, ValidateFlags } from '../commands/workflow.ts';
 import { siteAddress } from '../site.ts';
 import { Page } from './page.ts';
-import type { Style } from './streams.ts';
-import { describeVerification } from './verification.ts';
+import { printLine } from './streams.ts';
+import { printSummary } from './verification.ts';
 
 export interface Invocation {
   verb: 'validate' | 'run';
@@ -64,10 +64,9 @@ async function addLink(page: Page, verification: Verification, site: string) {
   }
 }
 
-export async function describeResult(result: WorkflowResult, invocation: Invocation, style: Style): Promise<string> {
+export async function printEnding(result: WorkflowResult, invocation: Invocation) {
   const { status, stopReason, detail, advice, roundsUsed, verification, bundle, proposalFile } = result;
-  // Paths and commands are copied, so they are never wrapped.
-  const page = new Page({ ...style, width: Infinity });
+  const page = new Page({ wraps: false });
   const site = invocation.flags.site || result.site;
   if (verification && site) await addLink(page, verification, site);
   const repairs = invocation.verb === 'run' && roundsUsed > 0 ? `, after ${count(roundsUsed, 'repair')}` : '';
@@ -81,5 +80,9 @@ export async function describeResult(result: WorkflowResult, invocation: Invocat
   if (bundle) page.line('  ', `Bundle: ${shownPath(bundle.file)}`);
   const [words, command] = nextStep(result, invocation) ?? [];
   if (words && command) page.line('  ', `${words} ${command}`);
-  return [...(verification ? [describeVerification(verification, style)] : []), page.toString()].join('\n');
+  if (verification) {
+    printSummary(verification);
+    printLine('');
+  }
+  page.print();
 }

@@ -1,5 +1,6 @@
+import pico from 'picocolors';
 import { visibleLine } from '../../lib/wording.ts';
-import type { Colors, Style } from './streams.ts';
+import { isRich, toStdout } from './streams.ts';
 
 export type Paint = (text: string) => string;
 
@@ -20,13 +21,14 @@ function wrap(text: string, width: number): string[] {
 
 /** Text for a person. All of it goes through `line`, which spells out control characters. */
 export class Page {
-  readonly colors: Colors;
+  readonly colors;
   readonly #width: number;
   #text = '';
 
-  constructor({ colors, width }: Style) {
-    this.colors = colors;
-    this.#width = width;
+  /** A page of paths and commands does not wrap, since they are to be copied. */
+  constructor({ stream = process.stdout, wraps = true }: { stream?: NodeJS.WriteStream; wraps?: boolean } = {}) {
+    this.colors = pico.createColors(isRich(stream));
+    this.#width = wraps && stream.isTTY && stream.columns > 0 ? Math.min(stream.columns, 110) : Infinity;
   }
 
   /** `lead` is our own text, such as an indent or a label. Wrapped lines hang beneath what follows it. */
@@ -41,13 +43,17 @@ export class Page {
     this.#text += `${paintLead(lead)}${visibleLine(text)}\n`;
   }
 
-  field(label: string, text: string | undefined, indent = '    ') {
+  field(label: string, text: string | undefined, indent = '  ') {
     if (text !== undefined) this.line(indent + label.padEnd(10), text, String, this.colors.dim);
   }
 
   heading(title: string) {
     if (this.#text) this.#text += '\n';
     this.line('', title, this.colors.bold);
+  }
+
+  print() {
+    toStdout(this.#text);
   }
 
   toString() {

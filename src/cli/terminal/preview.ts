@@ -3,16 +3,15 @@ import { describePassedOver } from '../../lib/contracts/intent/wording.ts';
 import { amount, commandLine } from '../../lib/wording.ts';
 import type { Preview } from '../../node/workflow/preview.ts';
 import { Page } from './page.ts';
-import type { Style } from './streams.ts';
 
 function describeChange({ path, exempt, outside_write_scope }: Preview['changes'][number]): string {
   if (outside_write_scope) return `${path} (outside the write scope, which is a FAIL)`;
   return exempt ? `${path} (exempt)` : path;
 }
 
-export function describePreview(preview: Preview, style: Style): string {
+export function printPreview(preview: Preview) {
   const { title, criteria, passed_over, write_scope, tests_that_may_change, changes, place, checks } = preview;
-  const page = new Page(style);
+  const page = new Page();
   function section(heading: string, lines: readonly string[], whenEmpty?: string) {
     if (lines.length === 0 && whenEmpty === undefined) return;
     page.heading(lines.length > 0 ? `${heading} (${amount(lines.length)})` : heading);
@@ -40,5 +39,5 @@ export function describePreview(preview: Preview, style: Style): string {
     'The settings have none.',
   );
   page.heading('Nothing was launched.');
-  return page.toString();
+  page.print();
 }

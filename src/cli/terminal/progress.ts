@@ -3,8 +3,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { shortDigest, shorten } from '../../lib/wording.ts';
 import type { Observer, Step } from '../../node/observer.ts';
 import { Page } from './page.ts';
-import { programEcho } from './program-output.ts';
-import { styleOf, toStderr, warn } from './streams.ts';
+import { programEcho, toStderr, warn } from './streams.ts';
 
 const QUIET_MS = 30_000;
 
@@ -40,7 +39,7 @@ export function progress({ rounds }: { rounds: boolean }): Observer {
   const startedAt = Date.now();
   let isMidLine = false;
   function show(round: number | undefined, write: (page: Page, lead: string) => void) {
-    const page = new Page(styleOf(process.stderr));
+    const page = new Page({ stream: process.stderr });
     const seconds = Math.floor((Date.now() - startedAt) / 1000);
     const clock = `[${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')}] `;
     write(page, rounds && round !== undefined ? `${clock}round ${round}: ` : clock);

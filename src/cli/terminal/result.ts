@@ -4,8 +4,8 @@ import { toReport } from '../../lib/report/report.ts';
 import type { Verification } from '../../lib/report/verification.ts';
 import type { Whereabouts } from '../../node/review/git-source.ts';
 import type { VerifyFlags } from '../commands/verify.ts';
-import { printJson, styleOf, toStdout } from './streams.ts';
-import { describeVerification } from './verification.ts';
+import { printJson, toStdout } from './streams.ts';
+import { printSummary } from './verification.ts';
 
 export interface Circumstances extends Whereabouts {
   /** A folder of the project. The current one unless given. */
@@ -37,5 +37,5 @@ export async function printVerification(
   process.exitCode = exitCodeOf(verification);
   if (json) printJson(toReport(verification));
   else if (markdown) toStdout(await markdownOf(verification, where, site));
-  else toStdout(describeVerification(verification, styleOf(process.stdout)));
+  else printSummary(verification);
 }

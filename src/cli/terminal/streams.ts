@@ -1,25 +1,16 @@
+// Writes to standard output and standard error.
 import { fstatSync, writeFileSync } from 'node:fs';
+import { stripVTControlCharacters } from 'node:util';
 import pico from 'picocolors';
-import { byteSize, count, visibleLine } from '../../lib/wording.ts';
 import type { RunOptions } from '../../lib/run-context.ts';
+import { byteSize, count, visibleLine, visibleText } from '../../lib/wording.ts';
 import { nodeHasher } from '../../node/disk/hasher.ts';
+import type { ProgramRequest } from '../../node/process/run-program.ts';
 import { cannotWrite } from '../../node/system-errors.ts';
 import { Log } from './log-commands.ts';
 
-export type Colors = ReturnType<typeof pico.createColors>;
-
-export interface Style {
-  colors: Colors;
-  /** Where lines wrap. */
-  width: number;
-}
-
-const isRich = (stream: NodeJS.WriteStream) => stream.isTTY && !process.env.NO_COLOR && process.env.TERM !== 'dumb';
-
-export function styleOf(stream: NodeJS.WriteStream): Style {
-  const width = stream.isTTY && stream.columns > 0 ? Math.min(stream.columns, 110) : Infinity;
-  return { colors: pico.createColors(isRich(stream) ? true : false), width };
-}
+export const isRich = (stream: NodeJS.WriteStream) =>
+  Boolean(stream.isTTY && !process.env.NO_COLOR && process.env.TERM !== 'dumb');
 
 const CLEAR_LINE = '\r\x1b[K';
 let isShowingProgress = false;
@@ -60,10 +51,9 @@ export function toStderr(text: string) {
   process.stderr.write(forLog(text, 'stderr'));
 }
 
-/** One line that a CI runner is meant to obey. */
-export function printLogCommand(line: string) {
-  if (logs.stderr.isMidLine || logs.both.isMidLine) toStderr('\n');
-  process.stderr.write(`${line}\n`);
+/** One line of standard output, with its control characters spelt out. */
+export function printLine(text: string) {
+  toStdout(`${visibleLine(text)}\n`);
 }
 
 /** The engine's options for a command: Node's hasher, and one line of progress on a terminal. */
@@ -82,7 +72,7 @@ export function runOptions(): RunOptions {
 }
 
 export function warn(message: string) {
-  toStderr(`${styleOf(process.stderr).colors.yellow('warning:')} ${visibleLine(message)}\n`);
+  toStderr(`${pico.createColors(isRich(process.stderr)).yellow('warning:')} ${visibleLine(message)}\n`);
 }
 
 /** JSON allows these raw inside a string, and a terminal would act on them. */
@@ -96,6 +86,39 @@ export function printJson(value: unknown) {
 
 /** The whole result as JSON or, for `--print`, one field as plain text. */
 export function printResult(result: Record<string, unknown>, field?: string) {
-  if (field) toStdout(`${visibleLine(String(result[field]))}\n`);
+  if (field) printLine(String(result[field]));
   else printJson(result);
+}
+
+const escaped = (text: string, special: RegExp) =>
+  visibleText(text).replace(
+    special,
+    (character) => `%${character.charCodeAt(0).toString(16).toUpperCase().padStart(2, '0')}`,
+  );
+
+/** Prints a GitHub Actions workflow command. Escaping keeps a name from ending it and starting another. */
+export function printAnnotation(
+  level: 'error' | 'warning',
+  properties: { file?: string; title: string },
+  message: string,
+) {
+  const listed = Object.entries(properties).flatMap(([name, value]) =>
+    value ? [`${name}=${escaped(value, /[%\n:,]/g)}`] : [],
+  );
+  if (logs.stderr.isMidLine || logs.both.isMidLine) toStderr('\n');
+  process.stderr.write(`::${level} ${listed.join(',')}::${escaped(message.trim(), /[%\n]/g)}\n`);
+}
+
+/** Shows one program's output on standard error as plain text, and holds the program back while our reader is slow. */
+export function programEcho(): NonNullable<ProgramRequest['onOutput']> {
+  const decoders = { stdout: new TextDecoder(), stderr: new TextDecoder() };
+  let drained: Promise<unknown> | undefined;
+  return (chunk, stream) => {
+    const text = stripVTControlCharacters(decoders[stream].decode(chunk, { stream: true }));
+    toStderr(visibleText(text.replace(/\r\n?/g, '\n')));
+    if (!process.stderr.writableNeedDrain) return undefined;
+    return (drained ??= new Promise((resume) => process.stderr.once('drain', resume)).then(
+      () => (drained = undefined),
+    ));
+  };
 }

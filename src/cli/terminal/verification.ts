@@ -9,7 +9,6 @@ import type { Check } from '../../lib/rules/check.ts';
 import { amount, count } from '../../lib/wording.ts';
 import { addChecks } from './checks.ts';
 import { Page, type Paint } from './page.ts';
-import type { Style } from './streams.ts';
 
 const MOST_PER_RULE = 20;
 const MOST_LINES = 50;
@@ -67,10 +66,10 @@ function addHistories(page: Page, histories: readonly RelatedVerdicts[]) {
   if (rest > 0) page.heading(`And the verdicts on ${count(rest, 'older intent')}. --json lists every verdict.`);
 }
 
-export function describeVerification(verification: Verification, style: Style): string {
+export function printSummary(verification: Verification) {
   const summary = summarise(verification);
   const failed = [...summary.problems, ...summary.differences];
-  const page = new Page(style);
+  const page = new Page();
   addHeadline(page, summary);
   addSection(page, 'Failed', failed);
   addSection(page, 'Not checked', summary.notChecked);
@@ -79,6 +78,6 @@ export function describeVerification(verification: Verification, style: Style): 
   if (summary.notVerified.length > 0) page.heading('Not verified');
   for (const sentence of summary.notVerified) page.line('  ', sentence);
   if (summary.digests.length > 0) page.heading('Digests');
-  for (const [name, digest] of summary.digests) page.field(name, digest, '  ');
-  return page.toString();
+  for (const [name, digest] of summary.digests) page.field(name, digest);
+  page.print();
 }

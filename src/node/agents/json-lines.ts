@@ -1,13 +1,10 @@
 // Reads the output of a program that prints its events as JSON, one to a line.
 import type * as z from 'zod';
+import { attempt } from '../../lib/errors.ts';
 import { shorten } from '../../lib/wording.ts';
 
 function eventIn<Event>(schema: z.ZodType<Event>, line: string): Event | undefined {
-  try {
-    return schema.parse(JSON.parse(line));
-  } catch {
-    return undefined;
-  }
+  return attempt(() => schema.parse(JSON.parse(line)));
 }
 
 export const eventsIn = <Event>(schema: z.ZodType<Event>, stdout: string): Event[] =>

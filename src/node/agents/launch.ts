@@ -11,8 +11,8 @@ import { instructionsFor } from '../../lib/loop/instructions.ts';
 import { runProgram, type ProgramRequest } from '../process/run-program.ts';
 import { Tail } from '../process/tail.ts';
 import { withoutLocalPaths } from './local-paths.ts';
-import { PLAIN_OUTPUT } from './preset.ts';
-import { presetLaunch, type PresetLaunch, type PresetName } from './presets.ts';
+import { PLAIN_OUTPUT, type PresetLaunch } from './preset.ts';
+import { PRESETS, type PresetName } from './presets.ts';
 import { MOST_ANSWER_BYTES, agentResultOf } from './result.ts';
 
 export type AgentProgram = { kind: 'preset'; name: PresetName; model?: string } | { kind: 'command'; words: string[] };
@@ -32,7 +32,7 @@ export interface AgentRequest extends Pick<ProgramRequest, 'signal' | 'timeoutSe
 }
 
 /** `model` is the one that the program reported. */
-type Ending = AgentResult & { model?: string };
+type AgentEnding = AgentResult & { model?: string };
 
 async function writeFiles({ task, brief }: AgentLaunch, request: AgentRequest, folder: string) {
   const [intentPath, briefPath] = [join(folder, 'intent.md'), join(folder, 'brief.json')];
@@ -54,10 +54,10 @@ async function writeFiles({ task, brief }: AgentLaunch, request: AgentRequest, f
 
 function howToStart({ program, cwd, env, checkCommands }: AgentRequest, role: Role, folder: string): PresetLaunch {
   if (program.kind === 'command') return { command: program.words, cwd, env: {}, ...PLAIN_OUTPUT };
-  return presetLaunch(program.name, role, { root: cwd, folder, env, checks: checkCommands, model: program.model });
+  return PRESETS[program.name](role, { root: cwd, folder, env, checks: checkCommands, model: program.model });
 }
 
-async function launchIn(folder: string, launch: AgentLaunch, request: AgentRequest): Promise<Ending> {
+async function launchIn(folder: string, launch: AgentLaunch, request: AgentRequest): Promise<AgentEnding> {
   const { cwd, signal, timeoutSeconds, onOutput } = request;
   const { role, round, contextId } = launch;
   const files = await writeFiles(launch, request, folder);
@@ -96,11 +96,11 @@ async function launchIn(folder: string, launch: AgentLaunch, request: AgentReque
   const error = withoutLocalPaths(reply.error, localPaths) as string | undefined;
   const result = agentResultOf(role, run, { ...reply, error }, files.resultPath);
   if (role !== 'validate') return result;
-  return withoutLocalPaths({ ...result, model: reply.model || undefined }, localPaths) as Ending;
+  return withoutLocalPaths({ ...result, model: reply.model || undefined }, localPaths) as AgentEnding;
 }
 
 /** Resolves to a failure, and does not throw, if the program cannot be started. */
-export async function launchAgent(launch: AgentLaunch, request: AgentRequest): Promise<Ending> {
+export async function launchAgent(launch: AgentLaunch, request: AgentRequest): Promise<AgentEnding> {
   const folder = mkdtempSync(join(request.scratch, `${launch.role}-`));
   try {
     return await launchIn(folder, launch, request);

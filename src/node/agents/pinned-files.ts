@@ -1,10 +1,11 @@
 // A change must not be able to edit its own judge, so each project file that a validator's command names is pinned.
 import { mkdtempSync, readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs';
-import { basename, join, posix, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { filesNamedBy, type NamedFile } from '../../lib/contracts/named-files.ts';
 import { isAtOrUnder } from '../../lib/paths.ts';
+import { isRegular } from '../../lib/policy/change.ts';
 import { tryGit } from '../git/command.ts';
-import { GitTree } from '../git/tree.ts';
+import { GitTree, MOST_LINKS } from '../git/tree.ts';
 import { pathInProject, type Project } from '../project/project.ts';
 
 interface Content {
@@ -23,8 +24,6 @@ interface Pin extends NamedFile {
   isNew: boolean;
 }
 
-const MOST_LINKS = 40;
-
 function onDisk(file: string): Content | undefined {
   try {
     const stats = statSync(file);
@@ -39,22 +38,19 @@ async function inCommit(project: Project, commit: string, path: string): Promise
   const { repository, top } = project;
   if (!repository) return undefined;
   const tree = new GitTree(repository.objects, commit);
-  let [folder, rest] = ['', path.split('/')];
-  for (let links = 0; rest.length > 0 && links < MOST_LINKS;) {
-    const place = posix.join(folder, rest.shift() ?? '');
-    const entry = await tree.entry(place);
-    if (entry?.mode === 'symlink') {
-      const linked = resolve(top, folder, Buffer.from(await repository.objects.read(entry.id)).toString(), ...rest);
-      const inside = pathInProject(project, linked);
-      if (inside === undefined) return onDisk(linked);
-      [folder, rest, links] = ['', inside.split('/'), links + 1];
-    } else if (entry && entry.mode !== 'submodule' && rest.length === 0) {
+  for (let links = 0; links < MOST_LINKS; links++) {
+    const entry = await tree.entry(path);
+    if (isRegular(entry))
       return {
         bytes: await repository.objects.read(entry.id),
         isExecutable: entry.mode === 'executable',
         id: entry.id,
       };
-    } else folder = place;
+    const linked = await tree.followLink(path);
+    if (linked === undefined) break;
+    const inside = pathInProject(project, resolve(top, linked));
+    if (inside === undefined) return onDisk(resolve(top, linked));
+    path = inside;
   }
   return undefined;
 }

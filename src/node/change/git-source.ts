@@ -2,7 +2,6 @@ import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { mapConcurrently } from '../../lib/collections.ts';
 import type { Place } from '../../lib/loop/callbacks.ts';
-import { parentOf } from '../../lib/paths.ts';
 import { isRegular } from '../../lib/policy/change.ts';
 import type { ObjectReader } from '../git/objects.ts';
 import { Patch } from '../git/patch.ts';
@@ -16,16 +15,14 @@ import { countLines, FOLDER_NAME, READS_AT_ONCE, type SnapshotSource } from './s
 /** The trees cannot show what lies behind a link or in a submodule, so there the disk is asked whether it exists. */
 async function lookUpIn(tree: GitTree, objects: ObjectReader, top: string, path: string): Promise<Place | undefined> {
   if (await tree.isFolder(path)) return { kind: 'folder' };
-  const entry = await tree.entry(path);
-  if (isRegular(entry)) return { kind: 'file', lines: await countLines(await objects.open(entry.id)) };
-  for (let place = path; place; place = parentOf(place)) {
-    const mode = (await tree.entry(place))?.mode;
-    if (mode !== 'symlink' && mode !== 'submodule') continue;
-    const stats = await stat(join(top, path)).catch(() => undefined);
-    if (!stats && place !== path) return undefined;
-    return stats?.isDirectory() ? { kind: 'folder' } : { kind: 'file', lines: Infinity };
-  }
-  return undefined;
+  const entry = await tree.entryOnWayTo(path);
+  if (!entry) return undefined;
+  const isAtPath = entry.place === path;
+  if (isRegular(entry))
+    return isAtPath ? { kind: 'file', lines: await countLines(await objects.open(entry.id)) } : undefined;
+  const stats = await stat(join(top, path)).catch(() => undefined);
+  if (!stats && !isAtPath) return undefined;
+  return stats?.isDirectory() ? { kind: 'folder' } : { kind: 'file', lines: Infinity };
 }
 
 /** The files have been hashed for the manifest already, so verifying it need not read them again. */

@@ -1,13 +1,47 @@
-import { lstatSync, readdirSync, readlinkSync, realpathSync, statSync, type Dirent } from 'node:fs';
+import {
+  closeSync,
+  fstatSync,
+  lstatSync,
+  openSync,
+  readdirSync,
+  readlinkSync,
+  realpathSync,
+  statSync,
+  type Dirent,
+  type Stats,
+} from 'node:fs';
 import { sep } from 'node:path';
 import { joinPath } from '../../lib/paths.ts';
 import { decodeName } from '../../lib/sources/archive/member.ts';
-import type { Child, FolderInput, Input } from '../../lib/sources/input.ts';
+import type { Bytes, Child, FolderInput, Input } from '../../lib/sources/input.ts';
 import { memoryFile } from '../../lib/sources/memory.ts';
-import { archiveSupport } from './archive.ts';
-import { changedWhileRead, fileBytes, isExecutable, asPromise } from './file.ts';
-import { locate } from './locate.ts';
+import { asPromise, assertUnchanged, changedWhileRead, fileBytes, isExecutable, READ_FLAGS } from './file.ts';
 import { expectFiles, hashAll } from './hash-files.ts';
+import { MEMBER_FIELDS } from './hash-job.ts';
+import { nodeInflater } from './inflater.ts';
+import { locate } from './locate.ts';
+
+/** What makes a file on the disk quicker to read, should it be an archive. */
+function archiveSupport(path: string, stats: Stats): Pick<Bytes, 'inflater' | 'hashPacked'> {
+  if (!nodeInflater) return {};
+  return {
+    inflater: nodeInflater,
+    async hashPacked(files, hashing) {
+      const members = new Float64Array(files.length * MEMBER_FIELDS);
+      files.forEach(({ start, packedSize, size, crc }, at) =>
+        members.set([start, packedSize, size, crc], at * MEMBER_FIELDS),
+      );
+      const descriptor = await asPromise(() => openSync(path, READ_FLAGS));
+      try {
+        const hashes = await hashAll({ descriptor, members }, hashing);
+        assertUnchanged(stats, fstatSync(descriptor));
+        return hashes;
+      } finally {
+        closeSync(descriptor);
+      }
+    },
+  };
+}
 
 /** Inflating this much costs about what hashing a small file does. */
 const ZIP_BYTES_PER_FILE = 4096;

@@ -48,7 +48,7 @@ async function liveEntries(folder: string, machine: string): Promise<string[]> {
   return live;
 }
 
-export interface Claim {
+export interface FileClaim {
   /** An empty file for the next version. */
   next: FileHandle;
   /** Puts the next version in place. False if the claim had been taken for abandoned. */
@@ -57,7 +57,7 @@ export interface Claim {
   release(): Promise<void>;
 }
 
-export async function claim(file: string, mode: number): Promise<Claim> {
+export async function claim(file: string, mode: number): Promise<FileClaim> {
   const [folder, machine] = [`${file}.writing`, machineId()];
   for (let tries = 0, since = Date.now(); Date.now() - since < PATIENCE_MS; tries++) {
     if (tries > 0) await sleep(randomInt(5, 60));
@@ -97,7 +97,7 @@ export async function updateFile(
   file: string,
   nextContent: () => Uint8Array | undefined | Promise<Uint8Array | undefined>,
 ): Promise<boolean> {
-  let held: Claim | undefined;
+  let held: FileClaim | undefined;
   try {
     held = await claim(file, 0o600);
     const content = await nextContent();

@@ -4,10 +4,14 @@ import { SETTINGS_FILE, type Settings } from '../../lib/contracts/settings.ts';
 import { EvidenceError } from '../../lib/errors.ts';
 import type { PullRequest } from '../../lib/policy/pull-request.ts';
 import { quote } from '../../lib/wording.ts';
+import type { Head } from '../git/differences.ts';
 import type { BranchHistory } from '../git/history.ts';
-import { GitTree, settingsAt, type Head, type Repository, type Target } from '../git/index.ts';
 import { listTree } from '../git/listings.ts';
 import { textMerger } from '../git/merge-text.ts';
+import type { Repository } from '../git/repository.ts';
+import type { Target } from '../git/revisions.ts';
+import { settingsAt } from '../git/settings.ts';
+import { GitTree } from '../git/tree.ts';
 
 export async function requireTargetSettings(repository: Repository, target: Target): Promise<Settings> {
   const settings = await settingsAt(repository, target);

@@ -1,28 +1,20 @@
 // Gives the gate a pull request from Git's objects.
 import { scopeOf } from '../../lib/contracts/scope.ts';
 import { EvidenceError } from '../../lib/errors.ts';
+import { refuseUnknownKeys } from '../../lib/inputs/request.ts';
 import { pathsLostInMerge } from '../../lib/policy/clean-merge.ts';
 import { decideGate } from '../../lib/policy/gate.ts';
 import type { PullRequest } from '../../lib/policy/pull-request.ts';
 import { exitCodeOf } from '../../lib/report/exit-code.ts';
-import { refuseUnknownKeys } from '../../lib/inputs/request.ts';
+import type { Verification } from '../../lib/report/verification.ts';
 import type { RunOptions } from '../../lib/run-context.ts';
 import type { FileInput } from '../../lib/sources/input.ts';
-import type { Verification } from '../../lib/report/verification.ts';
 import { quote, someOf } from '../../lib/wording.ts';
 import { nodeHasher } from '../disk/hasher.ts';
-import {
-  commitHead,
-  indexHead,
-  mergeBase,
-  nextParents,
-  resolveCommit,
-  resolveTarget,
-  withRepository,
-  type Repository,
-} from '../git/index.ts';
+import { indexHead, commitHead } from '../git/differences.ts';
 import { BranchHistory } from '../git/history.ts';
-import { authorsOf } from '../git/revisions.ts';
+import { type Repository, withRepository } from '../git/repository.ts';
+import { authorsOf, mergeBase, nextParents, resolveCommit, resolveTarget } from '../git/revisions.ts';
 import { readExtraEvidence } from './extra-evidence.ts';
 import { requireTargetSettings, sidesInGit } from './from-git.ts';
 

@@ -1,6 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { EvidenceError } from '../../lib/errors.ts';
+import { isUnderGit } from '../paths.ts';
 import { gitFailure, tryGit, withoutRepository, type GitPlace } from './command.ts';
 import { ObjectReader } from './objects.ts';
 
@@ -19,14 +20,10 @@ export interface Repository extends GitPlace {
 
 const LOCATE = 'rev-parse --is-inside-work-tree --absolute-git-dir --git-common-dir --show-cdup'.split(' ');
 
-function hasGitAbove(folder: string): boolean {
-  return existsSync(join(folder, '.git')) || (dirname(folder) !== folder && hasGitAbove(dirname(folder)));
-}
-
 async function locate(cwd: string, env: NodeJS.ProcessEnv) {
   const result = await tryGit({ top: cwd, env }, LOCATE).catch((error: unknown) => {
     // A plain folder needs no Git, but a repository must never be taken for one.
-    if (hasGitAbove(cwd)) throw error;
+    if (isUnderGit(cwd)) throw error;
   });
   if (!result || /not a git repository \(or any/.test(result.stderr)) return undefined;
   if (result.code !== 0) throw gitFailure(LOCATE, result.stderr);

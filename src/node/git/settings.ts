@@ -7,34 +7,18 @@ import {
   type Settings,
 } from '../../lib/contracts/settings.ts';
 import { EvidenceError } from '../../lib/errors.ts';
-import { joinPath, parentOf } from '../../lib/paths.ts';
 import type { Repository } from './repository.ts';
 import type { Target } from './revisions.ts';
-import { GitTree } from './tree.ts';
-
-const MOST_LINKS = 40;
-
-/** What the path becomes once its first link is followed. Undefined if it has none, or that leads out of the project. */
-async function followLink({ objects }: Repository, tree: GitTree, path: string): Promise<string | undefined> {
-  for (let place = path; place; place = parentOf(place)) {
-    const entry = await tree.entry(place);
-    if (entry?.mode !== 'symlink') continue;
-    const linked = Buffer.from(await objects.read(entry.id)).toString();
-    return linked.startsWith('/')
-      ? undefined
-      : pathFromTop(joinPath(parentOf(place), linked) + path.slice(place.length));
-  }
-  return undefined;
-}
+import { GitTree, MOST_LINKS } from './tree.ts';
 
 /** A validator's script may be a link into an exempt folder, where it could then be edited with no verdict. */
-async function linkedJudgeFilesIn(repository: Repository, tree: GitTree, settings: Settings): Promise<string[]> {
+async function linkedJudgeFilesIn(tree: GitTree, settings: Settings): Promise<string[]> {
   const linked: string[] = [];
-  for (const named of judgeFilesOf(settings)) {
-    let path = await followLink(repository, tree, named);
-    for (let links = 0; path && links < MOST_LINKS; links++) {
+  for (let path of judgeFilesOf(settings)) {
+    for (let links = 0; links < MOST_LINKS; links++) {
+      path = pathFromTop((await tree.followLink(path)) ?? '') ?? '';
+      if (!path) break;
       linked.push(path);
-      path = await followLink(repository, tree, path);
     }
   }
   return linked;
@@ -47,7 +31,7 @@ export async function settingsAt(repository: Repository, target: Target): Promis
   const bytes = await tree.readFile(SETTINGS_FILE);
   if (bytes) {
     const settings = readSettings(bytes, name);
-    const linkedJudgeFiles = await linkedJudgeFilesIn(repository, tree, settings);
+    const linkedJudgeFiles = await linkedJudgeFilesIn(tree, settings);
     return linkedJudgeFiles.length > 0 ? { ...settings, linkedJudgeFiles } : settings;
   }
   if (!(await tree.entry(SETTINGS_FILE))) return undefined;

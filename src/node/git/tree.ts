@@ -1,14 +1,18 @@
 // A commit's files, read one folder at a time, so that the cost follows what is asked for.
+import { isAbsolute } from 'node:path';
 import { remember } from '../../lib/collections.ts';
-import { isRegular, type Difference, type PathEntry } from '../../lib/policy/change.ts';
 import { fileName, foldersAbove, joinPath, parentOf } from '../../lib/paths.ts';
+import { isRegular, type Difference, type PathEntry } from '../../lib/policy/change.ts';
 import { decodeName } from '../../lib/sources/archive/member.ts';
 import type { Child, FolderInput } from '../../lib/sources/input.ts';
 import { bytesOf, gitFailure } from './command.ts';
-import type { WriteObject } from './write-objects.ts';
 import type { ObjectReader } from './objects.ts';
+import type { WriteObject } from './write-objects.ts';
 
 export const GIT_MODES = { file: '100644', executable: '100755', symlink: '120000', submodule: '160000' } as const;
+
+/** How many links in a row are followed, as on Linux. */
+export const MOST_LINKS = 40;
 
 /** Undefined for Git's mode of a folder, or of nothing. */
 export function entryOf(octalMode: string, id: string): PathEntry | undefined {
@@ -89,6 +93,21 @@ export class GitTree {
   async entry(path: string): Promise<PathEntry | undefined> {
     const entry = (await this.#list(parentOf(path))).get(fileName(path));
     return entry?.mode === 'folder' ? undefined : entry;
+  }
+
+  /** The entry at the path or, where a folder on the way is something else, that one. `place` is the entry's own path. */
+  async entryOnWayTo(path: string): Promise<(PathEntry & { place: string }) | undefined> {
+    if (!path) return undefined;
+    const entry = await this.entry(path);
+    return entry ? { ...entry, place: path } : this.entryOnWayTo(parentOf(path));
+  }
+
+  /** What the path becomes once its link is followed, which may be absolute or have `..`. Undefined if it has none. */
+  async followLink(path: string): Promise<string | undefined> {
+    const link = await this.entryOnWayTo(path);
+    if (link?.mode !== 'symlink') return undefined;
+    const linked = Buffer.from(await this.#objects.read(link.id)).toString();
+    return (isAbsolute(linked) ? linked : joinPath(parentOf(link.place), linked)) + path.slice(link.place.length);
   }
 
   /** What lies directly in a folder, but for other folders, by its path from the top. */

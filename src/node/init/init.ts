@@ -7,10 +7,10 @@ import {
   SKILL_FOLDERS,
   skillPath,
 } from '../../lib/contracts/init-files.ts';
-import { ROLES } from '../../lib/contracts/settings-schema.ts';
+import { PRESET_NAMES, ROLES } from '../../lib/contracts/settings-schema.ts';
 import { COMMAND_COPY_FILE, SETTINGS_FILE, WORKFLOW_FILE } from '../../lib/contracts/store-layout.ts';
 import type { Warned } from '../../lib/create/options.ts';
-import { PRESET_NAMES, type PresetName } from '../agents/presets.ts';
+import { type PresetName } from '../agents/presets.ts';
 import { fieldsOf, tryGit } from '../git/command.ts';
 import { isFile } from '../paths.ts';
 import { findProgram } from '../process/find-program.ts';
@@ -128,9 +128,9 @@ export async function initProject(request: InitRequest): Promise<InitResult> {
     const key = repository && (await ownKey(repository));
     write(SETTINGS_FILE, settingsText(result.settings, repository !== undefined));
     write(EXAMPLE_INTENT_FILE, EXAMPLE_INTENT);
-    if (key && write(SIGNERS_FILE, signersText(key.kind === 'listed' ? key.line : undefined))) {
-      if (key.kind === 'listed') result.listedKey = key.key;
-      if (key.kind === 'unusable') result.warnings.push(`Git’s user.signingkey was not listed. ${key.reason}`);
+    if (key && write(SIGNERS_FILE, signersText(key.line))) {
+      result.listedKey = key.key;
+      if (key.fault) result.warnings.push(`Git’s user.signingkey was not listed. ${key.fault}`);
     }
   }
   for (const [path, text] of gateFiles(request)) write(path, text);

@@ -83,8 +83,6 @@ interface Package {
   scripts: Scripts;
 }
 
-type Choice = { kind: 'script'; name: string } | { kind: 'unfit'; name: string; fault: string } | { kind: 'none' };
-
 /** A workspace's script that only runs its members' is left to their own checks, whose tests are counted apart. */
 function isLeftToMembers(name: string, { folder, scripts }: Package, inside: readonly Package[]): boolean {
   const commands = commandsOf(withHooks(scripts, name));
@@ -95,17 +93,22 @@ function isLeftToMembers(name: string, { folder, scripts }: Package, inside: rea
   );
 }
 
-function chooseScript(names: readonly string[], own: Package, all: readonly Package[]): Choice {
+/** The first script that is fit or, failing that, the first that is not, with its fault. */
+function chooseScript(
+  names: readonly string[],
+  own: Package,
+  all: readonly Package[],
+): { name?: string; fault?: string } {
   const inside = all.filter(({ folder }) => upFrom(folder).includes(own.folder, 1));
   const others = inside.map(({ scripts }) => scripts);
-  let choice: Choice = { kind: 'none' };
+  let unfit;
   for (const name of names.filter((each) => isWritten(own.scripts[each]))) {
-    if (isLeftToMembers(name, own, inside)) return { kind: 'none' };
+    if (isLeftToMembers(name, own, inside)) return {};
     const fault = faultOf(name, own.scripts, others);
-    if (!fault) return { kind: 'script', name };
-    if (choice.kind === 'none') choice = { kind: 'unfit', name, fault };
+    if (!fault) return { name };
+    unfit ??= { name, fault };
   }
-  return choice;
+  return unfit ?? {};
 }
 
 const manifestIn = (folder: string) => posix.join(folder, 'package.json');
@@ -124,13 +127,12 @@ export function nodeChecks(files: ProjectFiles, folders: readonly string[], prop
     for (const own of packages) {
       const { folder, root, scripts } = own;
       if (withTaskRunner.has(root)) continue;
-      const choice = chooseScript(names, own, packages);
-      if (choice.kind === 'unfit')
-        proposal.warnings.push(
-          `The script ${quote(choice.name)} in ${manifestIn(folder)} is no check: it ${choice.fault}.`,
-        );
-      if (choice.kind !== 'script') continue;
-      const { name } = choice;
+      const { name, fault } = chooseScript(names, own, packages);
+      if (!name) continue;
+      if (fault) {
+        proposal.warnings.push(`The script ${quote(name)} in ${manifestIn(folder)} is no check: it ${fault}.`);
+        continue;
+      }
       if (TASK_RUNNER.test(scripts[name] ?? '')) withTaskRunner.add(folder);
       const manager = managerOf(files, root);
       // `bun test` is Bun's own runner, not the script.

@@ -8,10 +8,12 @@ import { isFile } from '../paths.ts';
 import { isPrivateKey, pathOfKey, PUBLIC_KEY } from '../signing/key-file.ts';
 import { cannotRead } from '../system-errors.ts';
 
-export type OwnKey =
-  | { kind: 'listed'; line: string; /** As `--sign` takes it. */ key: string }
-  | { kind: 'unusable'; reason: string }
-  | { kind: 'none' };
+/** `key` is as `--sign` takes it, and `fault` says why it cannot be listed. All are missing if the user has no key. */
+interface OwnKey {
+  key?: string;
+  line?: string;
+  fault?: string;
+}
 
 function publicKeyText(key: string, top: string): string {
   const path = pathOfKey(key, top);
@@ -28,19 +30,19 @@ export async function ownKey(repository: GitPlace): Promise<OwnKey> {
   const setting = async (name: string) =>
     (await tryGit(repository, ['config', '--get', name])).stdout.toString().trim();
   const [key, email] = await Promise.all([setting('user.signingkey'), setting('user.email')]);
-  if (!key) return { kind: 'none' };
+  if (!key) return {};
   try {
     const text = publicKeyText(key, repository.top);
-    if (isPrivateKey(text)) return { kind: 'unusable', reason: 'It has no .pub file beside it.' };
+    if (isPrivateKey(text)) return { fault: 'It has no .pub file beside it.' };
     const [, type, blob] = PUBLIC_KEY.exec(text) ?? [];
-    if (!type || !blob) return { kind: 'unusable', reason: 'It is not an SSH key, or the file of one.' };
+    if (!type || !blob) return { fault: 'It is not an SSH key, or the file of one.' };
     // In such a file a space, a comma, a quote or a wildcard would change what the name means.
     const name = email.replace(/[\s,"*?!#]/g, '_') || 'me';
     const line = `${name} namespaces="${SIGNATURE_NAMESPACE}" ${type} ${blob}`;
     parseAllowedSigners(line);
-    return { kind: 'listed', line, key };
+    return { line, key };
   } catch (error) {
-    if (error instanceof EvidenceError) return { kind: 'unusable', reason: error.message };
+    if (error instanceof EvidenceError) return { fault: error.message };
     throw error;
   }
 }

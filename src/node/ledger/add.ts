@@ -9,7 +9,7 @@ import { edgeKey, recordLine, sealEdge, type Edge, type LedgerRecord } from '../
 import { brokenLedger, followLedger } from '../../lib/ledger/verify.ts';
 import { errorMessage } from '../../lib/wording.ts';
 import { nodeHasher } from '../disk/hasher.ts';
-import { claim, type Claim } from '../disk/lock.ts';
+import { claim, type FileClaim } from '../disk/lock.ts';
 import { cannotWrite, given, ifMissing } from '../system-errors.ts';
 import { ledgerChunks } from './file.ts';
 
@@ -31,7 +31,7 @@ async function targetOf(file: string): Promise<string> {
 }
 
 /** Undefined if the file changed meanwhile, under a program that makes no claim. */
-async function extend(file: string, edges: readonly Edge[], held: Claim): Promise<Addition[] | undefined> {
+async function extend(file: string, edges: readonly Edge[], held: FileClaim): Promise<Addition[] | undefined> {
   const before = await statOf(file);
   const known = new Map<string, LedgerRecord>();
   const [sources, keys] = [new Set(edges.map((edge) => edge.from_id)), new Set(edges.map(edgeKey))];

@@ -1,19 +1,18 @@
 import { existsSync } from 'node:fs';
 import { open } from 'node:fs/promises';
-import { dirname, join, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import type { ByteArray } from '../../lib/encoding/bytes.ts';
 import type { LedgerRecord } from '../../lib/ledger/record.ts';
 import { followLedger, type LedgerVerification } from '../../lib/ledger/verify.ts';
 import { nodeHasher } from '../disk/hasher.ts';
+import { withParents } from '../paths.ts';
 import { cannotRead, ifMissing } from '../system-errors.ts';
 
 /** Where AgentOps keeps the ledger of the project around `start`. */
 export function defaultLedger(start: string): string {
   const has = (folder: string, name: string) => existsSync(join(folder, name));
-  for (let folder = resolve(start); ; folder = dirname(folder)) {
-    const isTop = has(folder, '.git') || (has(folder, 'docs') && has(folder, 'schemas'));
-    if (isTop || folder === dirname(folder)) return resolve(isTop ? folder : start, 'docs/provenance/ledger.jsonl');
-  }
+  const isTop = (folder: string) => has(folder, '.git') || (has(folder, 'docs') && has(folder, 'schemas'));
+  return resolve(withParents(resolve(start)).find(isTop) ?? start, 'docs/provenance/ledger.jsonl');
 }
 
 /** The file's bytes, in one reused buffer. A missing file is an empty ledger. */

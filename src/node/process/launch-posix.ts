@@ -11,7 +11,7 @@ import { text } from 'node:stream/consumers';
 import { cannotWrite } from '../system-errors.ts';
 import { endDescendants, MARK_DESCRIPTOR, signalDescendants, startTimeOf } from './descendants.ts';
 import { cannotRun } from './find-program.ts';
-import type { Ending, Launch, LaunchRequest } from './launch.ts';
+import type { ProgramExit, Launch, LaunchRequest } from './launch.ts';
 import { readNamedPipe } from './named-pipe.ts';
 import { signalName } from './signals.ts';
 import { startWatchdog, type Watchdog } from './watchdog.ts';
@@ -50,7 +50,7 @@ trap : HUP INT QUIT TERM
 (exec "$@" 2>/dev/null)
 echo $?`;
 
-async function endingOf(shell: Shell): Promise<Ending> {
+async function endingOf(shell: Shell): Promise<ProgramExit> {
   const exit = once(shell, 'exit') as Promise<[number | null, string | null]>;
   const [said, [, ownSignal]] = await Promise.all([text(shell.stdout), exit]);
   const [, remark, status] = /^([^]*\n)?(\d+)\n$/.exec(said) ?? [];

@@ -1,10 +1,10 @@
-import spawn from 'cross-spawn';
 import { spawnSync, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
+import spawn from 'cross-spawn';
 import { codeOf, reasonOf } from '../system-errors.ts';
 import { cannotRun } from './find-program.ts';
-import type { Ending, Launch, LaunchRequest } from './launch.ts';
+import type { ProgramExit, Launch, LaunchRequest } from './launch.ts';
 
 const TASKKILL_MS = 10_000;
 
@@ -24,7 +24,7 @@ export async function launchOnWindows({ name, path, args, cwd, env, input }: Lau
     // Its children may then live on, but the time limit holds.
     if (status !== 0) child.kill('SIGKILL');
   };
-  const ended = new Promise<Ending>((resolve, reject) => {
+  const ended = new Promise<ProgramExit>((resolve, reject) => {
     child.once('exit', (exit_code, signal) => resolve({ exit_code, signal }));
     child.on('error', (error) => {
       const hint = 'If it is a script, check that its first line names a program that is there.';

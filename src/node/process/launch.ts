@@ -10,7 +10,7 @@ export interface LaunchRequest {
   input: string | Uint8Array | undefined;
 }
 
-export interface Ending {
+export interface ProgramExit {
   exit_code: number | null;
   signal: string | null;
 }
@@ -20,7 +20,7 @@ export interface Launch {
   stdout: Readable;
   stderr: Readable;
   /** When the program itself has ended. It rejects if the program proves not to have started. */
-  ended: Promise<Ending>;
+  ended: Promise<ProgramExit>;
   /** Reaches whatever the program started, too. */
   signal(name: NodeJS.Signals): void;
   /** Ends what is left running. */

@@ -6,7 +6,7 @@ import { EvidenceError } from '../../lib/errors.ts';
 import { cannotRead, reasonOf } from '../system-errors.ts';
 import { cannotRun, requireProgram } from './find-program.ts';
 import { launchOnPosix } from './launch-posix.ts';
-import type { Ending, Launch } from './launch.ts';
+import type { ProgramExit, Launch } from './launch.ts';
 import { signalFor } from './signals.ts';
 
 export interface ProgramRequest {
@@ -117,7 +117,9 @@ async function follow(launch: Launch, { timeoutSeconds, signal, onOutput }: Prog
   signal?.addEventListener('abort', cancel);
   if (signal?.aborted) cancel();
 
-  const ending = await launch.ended.catch((error: unknown): Ending => (fail(error), { exit_code: null, signal: null }));
+  const ending = await launch.ended.catch(
+    (error: unknown): ProgramExit => (fail(error), { exit_code: null, signal: null }),
+  );
   const finished_at = new Date().toISOString();
   signal?.removeEventListener('abort', cancel);
   timers.forEach(clearTimeout);

@@ -30,10 +30,10 @@ function hostOfJob(env: NodeJS.ProcessEnv): Host | undefined {
 }
 
 /** Undefined unless the job or the remote `origin` names a known forge. */
-export function forgeAt(revision: string, cwd = process.cwd(), env = process.env): Promise<Forge | undefined> {
-  return withRepository(cwd, async (repository) => {
+export function forgeAt(revision: string): Promise<Forge | undefined> {
+  return withRepository('.', async (repository) => {
     const [remote = ''] = linesOf((await tryGit(repository, ['config', '--get', 'remote.origin.url'])).stdout);
-    const host = hostOfJob(env) ?? hostOfRemote(remote);
+    const host = hostOfJob(process.env) ?? hostOfRemote(remote);
     const commit = host && (await findCommit(repository, revision));
     return host && commit ? { ...host, commit } : undefined;
   });

@@ -1,12 +1,14 @@
-// Writes a review as one HTML file.
+// Writes a review, or an audit, as one HTML file.
 import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
+import type { Audit, AuditedChange } from '../../lib/audit/audit.ts';
 import type { Verification } from '../../lib/report/verification.ts';
-import { reviewOf } from '../../lib/review/review.ts';
+import { reviewOf, type Review } from '../../lib/review/review.ts';
 import type { ReviewSource } from '../../lib/review/source.ts';
+import { auditPage } from '../../views/audit-page.tsx';
 import { reviewPage } from '../../views/review-page.tsx';
 import { replaceFile } from '../disk/replace.ts';
-import type { Repository } from '../git/repository.ts';
+import { withRepository, type Repository } from '../git/repository.ts';
 import type { Store } from '../store/store.ts';
 import { sourceIn } from './git-source.ts';
 
@@ -31,4 +33,19 @@ export async function keepPage(verification: Verification, { store, repository, 
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
   writePage(file, verification, await sourceIn(repository, verification), site);
   return file;
+}
+
+/** The diffs of a long history would make a page that no browser opens. */
+const MOST_DIFFS = 30;
+
+export async function writeAuditPage(file: string, audit: Audit): Promise<void> {
+  const reviews = new Map<AuditedChange, Review>();
+  await withRepository('.', async (repository) => {
+    for (const change of audit.changes.filter(({ verdict }) => verdict).slice(-MOST_DIFFS)) {
+      const { verification, commits } = change;
+      if (verification)
+        reviews.set(change, reviewOf(await sourceIn(repository, verification, { head: commits.at(-1) })));
+    }
+  });
+  replaceFile(file, auditPage(audit, reviews));
 }

@@ -1,8 +1,12 @@
+// Signs a verdict, and keeps its signatures in a store.
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { signaturePath, storedBytes } from '../../lib/contracts/store-layout.ts';
+import type { Verdict } from '../../lib/contracts/verdict-schema.ts';
 import type { ByteArray } from '../../lib/encoding/bytes.ts';
 import { EvidenceError } from '../../lib/errors.ts';
 import { SIGNATURE_NAMESPACE, verifySignature, type SigningKey } from '../../lib/signatures/index.ts';
+import type { Store } from '../store/store.ts';
 import { checkKeyFile } from './check-key.ts';
 import { withKeyFile, type KeyFile } from './key-file.ts';
 import { runOpenSsh } from './openssh.ts';
@@ -43,4 +47,32 @@ export async function signVerdict(
   const result = await verifySignature(signature, bytes);
   if (result.status === 'valid') return { signature, key: result.key };
   throw new EvidenceError('signing.failed', `ssh-keygen made a signature that does not verify. ${result.reason}`);
+}
+
+function storedSignatures(store: Store, { artifact_digest }: Verdict): Uint8Array[] {
+  const signatures: Uint8Array[] = [];
+  for (let next; (next = store.read(signaturePath(artifact_digest, signatures.length)));) signatures.push(next);
+  return signatures;
+}
+
+export async function storeSignature(store: Store, verdict: Verdict, content: Uint8Array): Promise<void> {
+  const known = storedSignatures(store, verdict);
+  if (known.some((each) => Buffer.compare(each, content) === 0)) return;
+  await store.put({ path: signaturePath(verdict.artifact_digest, known.length), content });
+}
+
+/** Adds a signature to the store, unless that key has signed the verdict already. */
+export async function signStored(
+  store: Store,
+  verdict: Verdict,
+  given: string,
+  options: { cwd: string; signal?: AbortSignal },
+) {
+  const bytes = storedBytes(verdict);
+  const { signature, key } = await signVerdict(bytes, given, options);
+  for (const known of storedSignatures(store, verdict)) {
+    const result = await verifySignature(known, bytes);
+    if (result.status === 'valid' && result.key.fingerprint === key.fingerprint) return;
+  }
+  await storeSignature(store, verdict, signature);
 }

@@ -3,6 +3,7 @@ import { existsSync, lstatSync, readFileSync, realpathSync, statSync } from 'nod
 import { delimiter, dirname, join, resolve } from 'node:path';
 import type { ArgumentNames } from '../../lib/create/options.ts';
 import { EvidenceError } from '../../lib/errors.ts';
+import { withParents } from '../paths.ts';
 import { cannotRead, given } from '../system-errors.ts';
 
 /** The names that mark a work tree, a bare repository, and a linked work tree's own folder in `.git`. */
@@ -10,10 +11,6 @@ const GIT_NAMES = [['.git'], ['objects', 'refs'], ['HEAD', 'commondir']];
 const FOLDER_VARIABLES = ['GIT_DIR', 'GIT_COMMON_DIR', 'GIT_OBJECT_DIRECTORY', 'GIT_WORK_TREE'];
 
 const hint = 'Keep evidence in a folder outside every repository, so that it is not committed by accident.';
-
-function andAbove(folder: string): string[] {
-  return dirname(folder) === folder ? [folder] : [folder, ...andAbove(dirname(folder))];
-}
 
 /** `store` is how a message names the store. */
 export function refuseGitFolder(folder: string, store: string) {
@@ -46,13 +43,13 @@ function contains(outer: string, inner: string): boolean {
     const { dev, ino } = statSync(folder, { bigint: true });
     return `${dev}:${ino}`;
   };
-  return andAbove(inner).map(identity).includes(identity(outer));
+  return withParents(inner).map(identity).includes(identity(outer));
 }
 
 /** `root` is as the user gave it, and `real` has its links resolved. Either could be committed. */
 export function refuseInsideGit(root: string, real: string, excluded: readonly string[], names: ArgumentNames) {
   const store = given(names.store, root);
-  for (const folder of new Set([...andAbove(resolve(root)), ...andAbove(real)])) refuseGitFolder(folder, store);
+  for (const folder of new Set([...withParents(resolve(root)), ...withParents(real)])) refuseGitFolder(folder, store);
   for (const [source, folder] of declaredStorage(excluded, names.excludeGitRoots)) {
     let storage: string;
     try {

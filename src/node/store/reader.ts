@@ -39,13 +39,13 @@ export class StoreReader {
   }
 
   /** What cannot be read is taken as absent, and whoever needed it says so. */
-  read(path: string): Buffer | undefined {
+  read(path: string, mostBytes: number = LIMITS.jsonBytes): Buffer | undefined {
     try {
       for (let folder = parentOf(path); folder; folder = parentOf(folder)) {
         if (!lstatSync(join(this.#root, folder)).isDirectory()) return undefined;
       }
       const stats = lstatSync(join(this.#root, path));
-      return stats.isFile() && stats.size <= LIMITS.jsonBytes ? readFileSync(join(this.#root, path)) : undefined;
+      return stats.isFile() && stats.size <= mostBytes ? readFileSync(join(this.#root, path)) : undefined;
     } catch {
       return undefined;
     }

@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, lstatSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { readEvidence } from '../../lib/contracts/reading.ts';
 import { scopeOf, type ScopeDeclaration } from '../../lib/contracts/scope.ts';
@@ -13,6 +13,7 @@ import { pathWithin } from '../paths.ts';
 import { cannotRead, cannotWrite, codeOf, given } from '../system-errors.ts';
 import { refuseGitFolder, refuseInsideGit } from './git-boundary.ts';
 import { isPublished, makeFolder, publish, tryWriting, type IsEquivalent } from './publish.ts';
+import { StoreReader } from './reader.ts';
 
 export function realFolder(root: string, label: string): string {
   try {
@@ -132,14 +133,9 @@ export class Store {
     return publish(this.locate(path), content, equivalenceAt(path));
   }
 
-  /** The regular file at the path, if there is one. */
+  /** The regular file at the path, if there is one that can be read. */
   read(path: string): Uint8Array | undefined {
-    const target = this.locate(path);
-    try {
-      this.#checkWayTo(path);
-      return lstatSync(target, { throwIfNoEntry: false })?.isFile() ? readFileSync(target) : undefined;
-    } catch (error) {
-      throw cannotRead('', target, error);
-    }
+    this.#checkWayTo(path);
+    return new StoreReader(this.root).read(path, Infinity);
   }
 }

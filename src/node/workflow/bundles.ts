@@ -8,7 +8,7 @@ import { readBundle } from '../../lib/inputs/bundle.ts';
 import { replaceFile } from '../disk/replace.ts';
 import type { CommandContext } from '../project/context.ts';
 import { pathInProject, type Project } from '../project/project.ts';
-import { storeSignature } from '../signing/sign-stored.ts';
+import { storeSignature } from '../signing/sign.ts';
 import type { Store } from '../store/store.ts';
 import { cannotWrite } from '../system-errors.ts';
 

@@ -19,7 +19,7 @@ import { addFlagsFor } from '../project/add-flags.ts';
 import type { CommandContext } from '../project/context.ts';
 import { readAgain } from '../project/intent-file.ts';
 import { pathInProject } from '../project/project.ts';
-import { signStored } from '../signing/sign-stored.ts';
+import { signStored } from '../signing/sign.ts';
 import { collectEvidence } from '../store/collect.ts';
 import { bundleFileFor, keepSignatures, removeBundle, writeBundleFile } from './bundles.ts';
 import { ownBundles } from './earlier-verdicts.ts';

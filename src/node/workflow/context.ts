@@ -58,7 +58,7 @@ export function withCommandContext<Result extends object>(
   const { signal, release } = limited(request);
   async function start(context: ReadingContext) {
     const { project } = context;
-    if (sign !== undefined) await (await import('../signing/index.ts')).checkSigningKey(sign, { cwd: project.cwd });
+    if (sign !== undefined) await (await import('../signing/check-key.ts')).checkSigningKey(sign, { cwd: project.cwd });
     const store = openStore(project, request.evidenceRoot);
     await checkBundleWritable(project, outFileOf(project, request.out));
     return use({ ...context, store, storeFolder: store.root, env: environmentFor(project, sign), signal, observer });

@@ -17,7 +17,7 @@ const CHECKS = [
 
 function launchOf(name, role, more = {}) {
   const context = { root: scratchFolder(), folder: scratchFolder(), env: { HOME: scratchFolder() }, checks: CHECKS };
-  const launch = presetLaunch(name, role, { ...context, ...more });
+  const launch = PRESETS[name](role, { ...context, ...more });
   const policy = launch.command.find((word) => word.endsWith('.toml'));
   const after = (flag) => launch.command[launch.command.indexOf(flag) + 1];
   const all = `${launch.command.join(' ')}\n${policy ? readFileSync(policy, 'utf8') : ''}`;

@@ -2,7 +2,6 @@ import { createHash } from 'node:crypto';
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import * as git from '../../../src/node/git/index.ts';
 import { Patch } from '../../../src/node/git/patch.ts';
 import { makeRepository } from '../../support/repository.ts';
 
@@ -12,16 +11,16 @@ const SUBMODULE = `git init -q ../lib; git -C ../lib commit -q --allow-empty -m 
 const ON_MAIN = 'git add -A; git commit -qm setup; git branch -f main';
 
 async function open({ top, env }, { cwd = top, variables = {} } = {}) {
-  const repository = await git.findRepository(cwd, { ...env, ...variables });
+  const repository = await findRepository(cwd, { ...env, ...variables });
   onTestFinished(() => repository.objects.close());
   return repository;
 }
 
 async function capture(project, options?) {
   const repository = await open(project, options);
-  const target = await git.resolveTarget(repository);
-  const base = await git.mergeBase(repository, target, await git.nextParents(repository));
-  const files = new git.WorkingTree(repository, join(project.home, 'scratch'));
+  const target = await resolveTarget(repository);
+  const base = await mergeBase(repository, target, await nextParents(repository));
+  const files = new WorkingTree(repository, join(project.home, 'scratch'));
   onTestFinished(() => files.close());
   return { repository, base, files, ...(await files.capture(base)) };
 }
@@ -99,8 +98,8 @@ describe('the working tree is what Git would commit, and the repository is left 
     const lines = [...(await patch.lineCounts())].map(([path, { added, removed }]) => `${added}\t${removed}\t${path}`);
     const numstat = project.sh(`git diff --cached --numstat --no-renames -z ${base}`).split('\0').slice(0, -1);
     expect(lines.map((line) => line.toWellFormed()).sort()).toEqual(numstat.sort());
-    expect((await git.indexHead(repository, base)).differences).toEqual(differences);
-    const committed = await git.commitHead(repository, base, project.sh('git commit -qm x; git rev-parse HEAD').trim());
+    expect((await indexHead(repository, base)).differences).toEqual(differences);
+    const committed = await commitHead(repository, base, project.sh('git commit -qm x; git rev-parse HEAD').trim());
     expect(committed.differences).toEqual(differences);
     expect(await Promise.all(differences.map(({ path }) => committed.tree.readFile(path)))).toEqual(contents);
   });
@@ -165,7 +164,7 @@ test('a large file is streamed, and what follows it is still read rightly', asyn
   const big = Buffer.alloc(17 * 2 ** 20, 'abc\n');
   const project = makeRepository({ ...FILES, big });
   const repository = await open(project);
-  const folder = new git.GitTree(repository.objects, await git.resolveCommit(repository, 'HEAD')).asFolder('HEAD');
+  const folder = new GitTree(repository.objects, await resolveCommit(repository, 'HEAD')).asFolder('HEAD');
   const [large, small] = await Promise.all([folder.open('big'), folder.open('a.txt')]);
   const hash = createHash('sha256');
   for await (const chunk of large.stream(5)) hash.update(chunk);
@@ -176,7 +175,7 @@ test('a large file is streamed, and what follows it is still read rightly', asyn
 describe('finding the repository', () => {
   test('a plain folder has none', async () => {
     const { top, env } = makeRepository(FILES, { git: false });
-    expect(await git.findRepository(top, env)).toBeUndefined();
+    expect(await findRepository(top, env)).toBeUndefined();
   });
 
   test('a hook in a linked working tree may change folder, and names its own index', async () => {
@@ -188,7 +187,7 @@ describe('finding the repository', () => {
     const variables = { GIT_DIR: join(project.top, '.git/worktrees/linked'), GIT_INDEX_FILE: '../next' };
     const found = await capture(project, { cwd: join(project.home, 'linked/src'), variables });
     expect(pathsOf(found)).toEqual(['a.txt', 'n']);
-    expect(pathsOf(await git.indexHead(found.repository, found.base))).toEqual(['a.txt']);
+    expect(pathsOf(await indexHead(found.repository, found.base))).toEqual(['a.txt']);
   });
 
   test('another repository’s variables are not followed', async () => {
@@ -208,7 +207,7 @@ describe('the target and the base', () => {
   ])('the default target after `%s` is %s', async (script, name) => {
     const project = makeRepository(FILES);
     project.sh(script);
-    expect((await git.resolveTarget(await open(project))).name).toBe(name);
+    expect((await resolveTarget(await open(project))).name).toBe(name);
   });
 
   test.each([
@@ -220,15 +219,15 @@ describe('the target and the base', () => {
   ])('after `%s`, %s is refused', async (script, name, words) => {
     const project = makeRepository(FILES);
     project.sh(`git commit -q --allow-empty -m 2; ${script}`);
-    await expect(git.resolveTarget(await open(project), name)).rejects.toThrow(words);
+    await expect(resolveTarget(await open(project), name)).rejects.toThrow(words);
   });
 
   test('a shallow clone is told what to fetch', async () => {
     const project = makeRepository(FILES);
     project.sh('git commit -q --allow-empty -m 2; git clone -q --depth 1 --no-single-branch "file://$PWD" ../ci');
     const repository = await open(project, { cwd: join(project.home, 'ci') });
-    const target = await git.resolveTarget(repository, 'origin/main');
-    const base = async () => git.mergeBase(repository, target, await git.nextParents(repository));
+    const target = await resolveTarget(repository, 'origin/main');
+    const base = async () => mergeBase(repository, target, await nextParents(repository));
     await expect(base()).rejects.toMatchObject({ hint: expect.stringContaining('git fetch --unshallow') });
     project.sh('git -C ../ci fetch -q --unshallow');
     expect(await base()).toBe(target.commit);

@@ -1,2 +1,0 @@
-export { checkSigningKey } from './check-key.ts';
-export { signVerdict, type VerdictSignature } from './sign.ts';
