@@ -2,7 +2,7 @@
 import { createReadStream, existsSync, realpathSync, statSync } from 'node:fs';
 import { basename } from 'node:path';
 import { rememberAsync } from '../lib/collections.ts';
-import { EvidenceError } from '../lib/errors.ts';
+import { EvidenceError, invalidRequest } from '../lib/errors.ts';
 import type { FileInput, Input } from '../lib/sources/input.ts';
 import { memoryFile } from '../lib/sources/memory.ts';
 import { byteSize } from '../lib/wording.ts';
@@ -19,9 +19,7 @@ let stdinReader: string | undefined;
 
 function stdinFor(reader: string) {
   if (stdinReader !== undefined) {
-    throw new EvidenceError('request.invalid', `Both ${stdinReader} and ${reader} read standard input.`, {
-      hint: 'Give one of them a file.',
-    });
+    throw invalidRequest(`Both ${stdinReader} and ${reader} read standard input.`, 'Give one of them a file.');
   }
   stdinReader = reader;
   return process.stdin;

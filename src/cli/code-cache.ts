@@ -59,13 +59,8 @@ function writeEntry(file: string, stamp: string, compiled: () => Buffer) {
   removeOld(folder);
 }
 
-export interface CacheEntry {
-  read(): Buffer | undefined;
-  write(compiled: () => Buffer): void;
-}
-
 /** The entry for one file of the build, as one command uses it. `stats` are those of the file as it was read. */
-export function cacheEntry(command: string, path: string, stats: fs.Stats): CacheEntry | undefined {
+export function cacheEntry(command: string, path: string, stats: fs.Stats) {
   const folder = attempt(usableFolder);
   if (!folder) return undefined;
   const key = JSON.stringify([command, path, process.version, process.arch]);
@@ -74,6 +69,6 @@ export function cacheEntry(command: string, path: string, stats: fs.Stats): Cach
   const stamp = JSON.stringify([key, stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs]);
   return {
     read: () => attempt(() => readEntry(file, stamp)),
-    write: (compiled) => attempt(() => writeEntry(file, stamp, compiled)),
+    write: (compiled: () => Buffer) => attempt(() => writeEntry(file, stamp, compiled)),
   };
 }

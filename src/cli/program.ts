@@ -29,6 +29,7 @@ function withAction<Args extends unknown[], Flags extends OptionValues, Name ext
   return command.action(async (...args) => (await load())[name](...args));
 }
 
+const workflowActions = () => import('./actions/workflow.ts');
 const stepActions = () => import('./actions/steps.ts');
 const memoryActions = () => import('./actions/memory.ts');
 const provenanceActions = () => import('./actions/provenance.ts');
@@ -52,8 +53,8 @@ const STEPS = 'Making evidence step by step:';
 const GROUPS: Record<string, CommandUnknownOpts[]> = {
   'Everyday commands:': [
     withAction(initCommand, () => import('./actions/init.ts')),
-    withAction(runCommand, () => import('./actions/workflow.ts')),
-    withAction(validateCommand, () => import('./actions/workflow.ts'), 'validate'),
+    withAction(runCommand, workflowActions),
+    withAction(validateCommand, workflowActions, 'validate'),
     withAction(statusCommand, () => import('./actions/status.ts')),
     withAction(verifyCommand, () => import('./actions/verify.ts')),
     withAction(linkCommand, () => import('./actions/link.ts')),
@@ -71,7 +72,7 @@ const GROUPS: Record<string, CommandUnknownOpts[]> = {
     withAction(bundleCommand, stepActions, 'bundle'),
   ],
   'Other commands:': [
-    withAction(waiveCommand, () => import('./actions/waive.ts')),
+    withAction(waiveCommand, workflowActions, 'waive'),
     memory.memoryCommand,
     provenance.provenanceCommand,
     withAction(dispatchCommand, () => import('./actions/dispatch.ts')),

@@ -1,10 +1,10 @@
-import { EvidenceError } from '../lib/errors.ts';
+import { invalidRequest } from '../lib/errors.ts';
 import { quote } from '../lib/wording.ts';
 
 export function siteAddress(site: string): string {
   if (!/^https?:\/\//i.test(site) || !URL.canParse(site)) {
     const hint = 'Give the site’s whole address, such as https://acme.github.io/agentops-evidence/.';
-    throw new EvidenceError('request.invalid', `The site ${quote(site)} is not a web address.`, { hint });
+    throw invalidRequest(`The site ${quote(site)} is not a web address.`, hint);
   }
   const { origin, pathname } = new URL(site);
   return origin + pathname;

@@ -2,7 +2,7 @@
 import type { Manifest } from '../lib/contracts/manifest-schema.ts';
 import { readEvidence } from '../lib/contracts/reading.ts';
 import type { ArgumentNames, CreateOptions } from '../lib/create/options.ts';
-import { EvidenceError } from '../lib/errors.ts';
+import { EvidenceError, invalidRequest } from '../lib/errors.ts';
 import { isOk } from '../lib/rules/check.ts';
 import { nodeHasher } from '../node/disk/hasher.ts';
 import { Store } from '../node/store/store.ts';
@@ -31,7 +31,7 @@ export const stepOptions = (names?: Partial<ArgumentNames>): CreateOptions => ({
 export function refuseDryRun({ dryRun }: { dryRun?: boolean }) {
   if (!dryRun) return;
   const hint = 'Leave out --dry-run.';
-  throw new EvidenceError('request.invalid', 'This command writes a file, which --dry-run forbids.', { hint });
+  throw invalidRequest('This command writes a file, which --dry-run forbids.', hint);
 }
 
 export function openStore(flags: { evidenceRoot: string; excludeGitRoot?: string[]; dryRun?: boolean }): Store {

@@ -70,6 +70,10 @@ export class EvidenceError extends Error {
   }
 }
 
+/** The error for an argument or option that is wrong. */
+export const invalidRequest = (message: string, hint?: string) =>
+  new EvidenceError('request.invalid', message, { hint });
+
 /** Whether it is an `EvidenceError` with one of these codes. */
 export const hasCode = (error: unknown, ...codes: ErrorCode[]) =>
   error instanceof EvidenceError && codes.includes(error.code);

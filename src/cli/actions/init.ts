@@ -4,7 +4,7 @@ import { version } from '../../../package.json';
 import { EXAMPLE_INTENT_FILE, SIGNERS_FILE } from '../../lib/contracts/init-files.ts';
 import { PRESET_NAMES } from '../../lib/contracts/settings-schema.ts';
 import { COMMAND_COPY_FILE, SETTINGS_FILE, WORKFLOW_FILE } from '../../lib/contracts/store-layout.ts';
-import { EvidenceError } from '../../lib/errors.ts';
+import { invalidRequest } from '../../lib/errors.ts';
 import { commandLine } from '../../lib/wording.ts';
 import { findRepository } from '../../node/git/repository.ts';
 import { initProject, presetsOnPath, renewCopy, type InitResult } from '../../node/init/init.ts';
@@ -35,7 +35,7 @@ function actionAddress({ action }: InitFlags): string | undefined {
   if (action !== true) return action;
   if (BUILT_FROM) return BUILT_FROM;
   const message = '--action needs an address, since this command was not built from a commit on GitHub.';
-  throw new EvidenceError('request.invalid', message, { hint: 'Give OWNER/REPOSITORY@COMMIT.' });
+  throw invalidRequest(message, 'Give OWNER/REPOSITORY@COMMIT.');
 }
 
 /** The build makes `__filename` the command as one file. If that is what runs, Git may have converted its line ends. */

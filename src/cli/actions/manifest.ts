@@ -8,7 +8,7 @@ import { scopeFor } from '../../lib/create/manifest.ts';
 import { utf8 } from '../../lib/encoding/bytes.ts';
 import { isObject } from '../../lib/encoding/json-object.ts';
 import { parseJson } from '../../lib/encoding/json.ts';
-import { EvidenceError } from '../../lib/errors.ts';
+import { invalidRequest } from '../../lib/errors.ts';
 import { pathFault } from '../../lib/paths.ts';
 import { quote } from '../../lib/wording.ts';
 import { openFolder } from '../../node/disk/folder.ts';
@@ -18,15 +18,13 @@ import type { ManifestFlags } from '../commands/steps.ts';
 import { openStore, readBaseArgument, stepOptions } from '../steps.ts';
 import { printJson, warn } from '../terminal/streams.ts';
 
-const misuse = (message: string, hint: string) => new EvidenceError('request.invalid', message, { hint });
-
 function parseMetadata(text: string | undefined): Manifest['git_metadata'] {
   if (!text) return undefined;
   const { value, problems } = parseJson(utf8(text));
   const isValid = isObject(value) && Object.values(value).every((each) => gitMetadataValue.safeParse(each).success);
   if (isValid && problems.length === 0) return value as Manifest['git_metadata'];
   const message = `--git-metadata-json is not a JSON object of strings and nulls. ${problems[0]?.message ?? ''}`;
-  throw misuse(message.trim(), `Give the JSON itself, such as '{"commit":"e1fae0d"}'.`);
+  throw invalidRequest(message.trim(), `Give the JSON itself, such as '{"commit":"e1fae0d"}'.`);
 }
 
 function destinationOf({ out, evidenceRoot, ...flags }: ManifestFlags, scope: ScopeDeclaration) {
@@ -35,10 +33,11 @@ function destinationOf({ out, evidenceRoot, ...flags }: ManifestFlags, scope: Sc
     return undefined;
   }
   if (evidenceRoot === undefined) {
-    throw misuse('--out needs --evidence-root.', 'Name the store, or redirect standard output to a file.');
+    throw invalidRequest('--out needs --evidence-root.', 'Name the store, or redirect standard output to a file.');
   }
   const fault = out === '.' ? 'is the store itself' : pathFault(out);
-  if (fault) throw misuse(`${given('--out', out)} ${fault}.`, 'Give a path within --evidence-root, such as base.json.');
+  if (fault)
+    throw invalidRequest(`${given('--out', out)} ${fault}.`, 'Give a path within --evidence-root, such as base.json.');
   const store = openStore({ ...flags, evidenceRoot });
   store.refuseInScope(out, flags.root, scope);
   store.checkWritable(out);
@@ -55,7 +54,7 @@ function refuseOwnOutput(root: string, { entries }: Manifest) {
     const stats = lstatSync(join(root, entry.path), { bigint: true, throwIfNoEntry: false });
     if (stats?.ino !== output.ino || stats.dev !== output.dev) continue;
     const message = `The output goes to ${quote(entry.path)}, which is in the manifest’s own scope.`;
-    throw misuse(message, 'Write it outside --root, or leave it out with --exclude.');
+    throw invalidRequest(message, 'Write it outside --root, or leave it out with --exclude.');
   }
 }
 

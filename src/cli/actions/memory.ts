@@ -1,6 +1,6 @@
 // What the `memory` commands do when they run.
 import { join } from 'node:path';
-import { EvidenceError, hasCode } from '../../lib/errors.ts';
+import { hasCode, invalidRequest } from '../../lib/errors.ts';
 import { OKF_VERSION, PROFILE } from '../../lib/runtime/memory/profile.ts';
 import { FEWEST_INTENTS } from '../../lib/runtime/memory/recurring.ts';
 import { count, errorMessage, shortDigest } from '../../lib/wording.ts';
@@ -66,12 +66,9 @@ async function textToRecall(words: string[], intent?: string): Promise<string> {
       ? words.pop()
       : undefined);
   const text = [...words, file === undefined ? '' : (await readArgument('the intent', file)).toString()].join(' ');
-  if (text.includes('\0'))
-    throw new EvidenceError('request.invalid', 'The intent is not UTF-8 text.', { hint: 'Save it as UTF-8.' });
+  if (text.includes('\0')) throw invalidRequest('The intent is not UTF-8 text.', 'Save it as UTF-8.');
   if (text.trim()) return text;
-  throw new EvidenceError('request.invalid', 'There is no text to recall for.', {
-    hint: 'Give a few words, or `--intent FILE`.',
-  });
+  throw invalidRequest('There is no text to recall for.', 'Give a few words, or `--intent FILE`.');
 }
 
 function printRecall(folder: string, { outcome, pages, withheld }: Recall) {

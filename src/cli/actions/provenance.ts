@@ -1,6 +1,6 @@
 // Scripts written for `ao provenance` read this output, so its text and keys are AgentOps's.
 import { existsSync } from 'node:fs';
-import { EvidenceError } from '../../lib/errors.ts';
+import { invalidRequest } from '../../lib/errors.ts';
 import { sortAndRechain } from '../../lib/ledger/export.ts';
 import { inFieldOrder, recordLine, sealEdge, type Edge, type LedgerRecord } from '../../lib/ledger/record.ts';
 import { brokenLedger } from '../../lib/ledger/verify.ts';
@@ -14,7 +14,7 @@ import { pathInSettings } from '../nearby-settings.ts';
 import { printJson, printLine, toStdout, warn } from '../terminal/streams.ts';
 
 async function ledgerOf({ ledger }: LedgerFlags): Promise<string> {
-  if (ledger === '') throw new EvidenceError('request.invalid', '--ledger is empty.', { hint: 'Name a file.' });
+  if (ledger === '') throw invalidRequest('--ledger is empty.', 'Name a file.');
   return ledger ?? (await pathInSettings('ledger')) ?? defaultLedger('.');
 }
 
@@ -105,9 +105,7 @@ export async function show(node: string, flags: LedgerFlags) {
   });
   if (relationships.length === 0) {
     const hint = 'Give the whole id. `ao-evidence provenance list` shows them.';
-    throw new EvidenceError('request.invalid', `The node ${quote(node)} is not present in the provenance ledger.`, {
-      hint,
-    });
+    throw invalidRequest(`The node ${quote(node)} is not present in the provenance ledger.`, hint);
   }
   print(flags, { node_id: node, relationships, total_records: total }, [
     `node ${node} (${relationships.length} relationship(s))`,

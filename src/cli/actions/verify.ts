@@ -1,6 +1,6 @@
 import { parseChangedPaths } from '../../lib/checks/subject/changed-paths.ts';
 import { decodeJsonText } from '../../lib/encoding/json-text.ts';
-import { EvidenceError } from '../../lib/errors.ts';
+import { invalidRequest } from '../../lib/errors.ts';
 import type { VerifyRequest } from '../../lib/inputs/request.ts';
 import type { FileInput, Input } from '../../lib/sources/input.ts';
 import { verify } from '../../lib/verify.ts';
@@ -16,7 +16,7 @@ import { runOptions } from '../terminal/streams.ts';
 async function readText(flag: string, path: string, hint: string): Promise<string> {
   const text = decodeJsonText(await readArgument(flag, path));
   if (typeof text === 'string') return text;
-  throw new EvidenceError('request.invalid', `Cannot read ${given(flag, path)}. ${text.message}`, { hint });
+  throw invalidRequest(`Cannot read ${given(flag, path)}. ${text.message}`, hint);
 }
 
 const BYTES_PER_ENTRY = 150;
@@ -30,7 +30,7 @@ function expectFilesFrom(inputs: Input[]) {
 async function openFile(opener: InputArguments, flag: string, path: string): Promise<FileInput> {
   const input = await opener.open(flag, path);
   if (input.type === 'file') return input;
-  throw new EvidenceError('request.invalid', `${given(flag, input.name)} is a folder.`, { hint: 'Name a file.' });
+  throw invalidRequest(`${given(flag, input.name)} is a folder.`, 'Name a file.');
 }
 
 async function requestFrom(words: string[], flags: VerifyFlags): Promise<VerifyRequest> {

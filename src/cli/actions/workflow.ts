@@ -1,20 +1,22 @@
-// What `validate` and `run` do when they run.
+// What `validate`, `run` and `waive` do when they run.
 import { createInterface } from 'node:readline/promises';
-import { visibleText } from '../../lib/wording.ts';
+import { count, someOf, visibleText } from '../../lib/wording.ts';
 import { withoutRepository } from '../../node/git/command.ts';
 import { previewValidation } from '../../node/workflow/preview.ts';
 import type { WorkflowRequest, WorkflowResult } from '../../node/workflow/request.ts';
 import { runProject } from '../../node/workflow/run.ts';
 import { validateProject } from '../../node/workflow/validate.ts';
+import { waiveChange } from '../../node/workflow/waive.ts';
 import { readArgument } from '../arguments.ts';
-import type { RunFlags, ValidateFlags } from '../commands/workflow.ts';
+import type { RunFlags, ValidateFlags, WaiveFlags } from '../commands/workflow.ts';
 import { abortOnInterrupt } from '../interrupts.ts';
 import { siteAddress } from '../site.ts';
 import { readBaseArgument } from '../steps.ts';
-import { printEnding, shownPath, type Invocation } from '../terminal/ending.ts';
+import { addCommandFor, printEnding, shownPath, type Invocation } from '../terminal/ending.ts';
+import { Page } from '../terminal/page.ts';
 import { printPreview } from '../terminal/preview.ts';
 import { progress } from '../terminal/progress.ts';
-import { printJson, toStderr } from '../terminal/streams.ts';
+import { printJson, toStderr, warn } from '../terminal/streams.ts';
 
 async function requestFrom(intent: string, flags: RunFlags | ValidateFlags, rounds: boolean): Promise<WorkflowRequest> {
   if (flags.site) siteAddress(flags.site);
@@ -82,4 +84,25 @@ export async function run(intent: string, flags: RunFlags) {
   };
   const result = await runProject({ ...request, repairRounds: flags.repairRounds, acceptPlan });
   await print(result, { verb: 'run', intent, flags });
+}
+
+const MOST_PATHS = 20;
+
+export async function waive({ json, ...flags }: WaiveFlags) {
+  const { verdict, fingerprint, changedPaths, bundle, warnings } = await waiveChange({
+    ...flags,
+    signal: abortOnInterrupt(),
+  });
+  warnings.forEach(warn);
+  if (json) {
+    printJson({ status: 'WAIVED', verdict_digest: verdict.artifact_digest, bundle: shownPath(bundle.file) });
+    return;
+  }
+  const page = new Page({ wraps: false });
+  page.line('WAIVED  ', flags.reason, page.colors.bold, page.colors.yellow);
+  page.line('  ', `Nothing was checked or judged. The key ${fingerprint} answers for the change.`);
+  page.line('  ', `${count(changedPaths.length, 'changed path')}: ${someOf(changedPaths, MOST_PATHS)}`);
+  page.line('  ', `Bundle: ${shownPath(bundle.file)}`);
+  if (bundle.addFlags) page.line('  ', `Commit it with the change: ${addCommandFor(bundle.file, bundle.addFlags)}`);
+  page.print();
 }

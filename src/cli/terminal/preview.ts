@@ -13,9 +13,13 @@ export function printPreview(preview: Preview) {
   const { title, criteria, passed_over, write_scope, tests_that_may_change, changes, place, checks } = preview;
   const page = new Page();
   function section(heading: string, lines: readonly string[], whenEmpty?: string) {
-    if (lines.length === 0 && whenEmpty === undefined) return;
-    page.heading(lines.length > 0 ? `${heading} (${amount(lines.length)})` : heading);
-    for (const line of lines.length > 0 ? lines : [whenEmpty ?? '']) page.line('  ', line);
+    if (lines.length > 0) {
+      page.heading(`${heading} (${amount(lines.length)})`);
+      for (const line of lines) page.line('  ', line);
+    } else if (whenEmpty) {
+      page.heading(heading);
+      page.line('  ', whenEmpty);
+    }
   }
   page.heading(title);
   section(

@@ -27,12 +27,9 @@ export function duration(milliseconds: number): string {
 }
 
 export function addTail(page: Page, tail: string) {
-  const lines = tail
-    ? stripVTControlCharacters(tail)
-        .replaceAll('\t', '    ')
-        .split(/\r\n?|\n/)
-    : [];
-  for (const line of lines) page.line('    | ', line, String, page.colors.dim);
+  if (!tail) return;
+  const text = stripVTControlCharacters(tail).replaceAll('\t', '    ');
+  for (const line of text.split(/\r\n?|\n/)) page.line('    | ', line, String, page.colors.dim);
 }
 
 export function progress({ rounds }: { rounds: boolean }): Observer {

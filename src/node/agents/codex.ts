@@ -5,8 +5,15 @@ import { join } from 'node:path';
 import type { Role } from '../../lib/contracts/settings-schema.ts';
 import { isFile } from '../paths.ts';
 import { answerSchema } from './answer-schema.ts';
-import { modelFlags, PLAIN_OUTPUT, writePresetFile } from './preset.ts';
-import type { Output, Preset, PresetContext, Reply } from './preset.ts';
+import {
+  modelFlags,
+  PLAIN_OUTPUT,
+  writePresetFile,
+  type Output,
+  type Preset,
+  type PresetContext,
+  type Reply,
+} from './preset.ts';
 
 /** On many servers other than OpenAI's, a model that is held to a schema calls no tool, and so would read nothing. */
 function namesAnotherServer({ env }: PresetContext): boolean {

@@ -4,7 +4,7 @@ import { mapConcurrently } from '../../lib/collections.ts';
 import type { Place } from '../../lib/loop/callbacks.ts';
 import { isRegular } from '../../lib/policy/change.ts';
 import type { ObjectReader } from '../git/objects.ts';
-import { Patch } from '../git/patch.ts';
+import { patchOf } from '../git/patch.ts';
 import type { Repository } from '../git/repository.ts';
 import { isInHistory, mergeBase, nextParents, type Target } from '../git/revisions.ts';
 import type { ScratchObjects } from '../git/scratch.ts';
@@ -75,7 +75,7 @@ export function gitSource(repository: Repository, target: Target, folder: string
         digestOf: async ({ id }) => (await scratch.hashOf(id)).digest,
         basePaths: async () => [...(await files.listBase(base)).keys()],
         lookUp: async (path) => eitherOf(await placeIn(tree, path), await placeIn(baseTree, path)),
-        patchOf: (some, comesLast) => new Patch(scratch, base, some, comesLast),
+        patchOf: (some, comesLast) => patchOf(scratch, base, some, comesLast),
         rescan: () => files.differences(base),
       };
     },

@@ -22,10 +22,7 @@ export interface Snapshot {
   basePaths(): Promise<string[]>;
   lookUp(path: string): Promise<Place | undefined>;
   /** The paths for which `comesLast` holds end the patch. */
-  patchOf(
-    differences: readonly Difference[],
-    comesLast: (path: string) => boolean,
-  ): Pick<Patch, 'lineCounts' | 'write'>;
+  patchOf(differences: readonly Difference[], comesLast: (path: string) => boolean): Patch;
   /** What differs from the same base now. */
   rescan(): Promise<Difference[]>;
 }

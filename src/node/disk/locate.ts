@@ -1,6 +1,9 @@
-/** Where a tree's path is on the disk. A name that is not UTF-8 gets its bytes back, undoing the engine's `decodeName`. */
-export function locate(root: string, path: string): string | Buffer {
-  if (path.isWellFormed()) return `${root}/${path}`;
-  const names = path.split('/').map((name) => Buffer.from(`/${name}`, name.isWellFormed() ? 'utf8' : 'latin1'));
-  return Buffer.concat([Buffer.from(root), ...names]);
+/** The bytes of paths. A name that is not UTF-8 gets its own back, which undoes the engine's `decodeName`. */
+export function bytesOf(text: string): Buffer {
+  if (text.isWellFormed()) return Buffer.from(text);
+  return Buffer.concat(text.split(/([\0/])/).map((part) => Buffer.from(part, part.isWellFormed() ? 'utf8' : 'latin1')));
 }
+
+/** Where a tree's path is on the disk. */
+export const locate = (root: string, path: string) =>
+  path.isWellFormed() ? `${root}/${path}` : bytesOf(`${root}/${path}`);

@@ -4,7 +4,7 @@ import type { Branch, Commit } from '../../lib/audit/branch.ts';
 import { shortId } from '../../lib/audit/wording.ts';
 import { remember } from '../../lib/collections.ts';
 import { SETTINGS_FILE, type Settings } from '../../lib/contracts/settings.ts';
-import { EvidenceError } from '../../lib/errors.ts';
+import { EvidenceError, invalidRequest } from '../../lib/errors.ts';
 import { refuseUnknownKeys } from '../../lib/inputs/request.ts';
 import type { Difference } from '../../lib/policy/change.ts';
 import type { RunOptions } from '../../lib/run-context.ts';
@@ -31,9 +31,10 @@ async function timeOf(repository: Repository, text: string): Promise<number> {
   const [, day, time = '00:00', zone = ''] = DATE.exec(text) ?? [];
   const instant = Date.parse(`${day ?? ''}T${time}${zone}`);
   if (day && !Number.isNaN(instant)) return instant;
-  throw new EvidenceError('request.invalid', `${quote(text)} is neither a commit of this repository nor a date.`, {
-    hint: 'Give --since a revision, a date such as 2026-01-31, or a time such as "2 weeks ago".',
-  });
+  throw invalidRequest(
+    `${quote(text)} is neither a commit of this repository nor a date.`,
+    'Give --since a revision, a date such as 2026-01-31, or a time such as "2 weeks ago".',
+  );
 }
 
 async function afterSettingsWereAdded(repository: Repository, target: Target, line: readonly Commit[]) {

@@ -1,5 +1,5 @@
 // The changed paths that `gate check --scope` means.
-import { EvidenceError } from '../../lib/errors.ts';
+import { EvidenceError, invalidRequest } from '../../lib/errors.ts';
 import { separateBundles, type Difference } from '../../lib/policy/change.ts';
 import { quote } from '../../lib/wording.ts';
 import { withScratch } from '../disk/scratch.ts';
@@ -15,7 +15,7 @@ const RANGE = /^range:(.*?)\.\.(\.?)(.*)$/;
 export function requireScope(scope: string): void {
   if ([DEFAULT_SCOPE, 'head', 'staged', 'worktree', 'upstream'].includes(scope) || RANGE.test(scope)) return;
   const hint = 'Give change, head, staged, worktree, upstream, or range:A..B.';
-  throw new EvidenceError('request.invalid', `There is no scope ${quote(scope)}.`, { hint });
+  throw invalidRequest(`There is no scope ${quote(scope)}.`, hint);
 }
 
 /** The commit, or the empty tree where a first commit has no parent. */

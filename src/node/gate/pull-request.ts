@@ -1,6 +1,6 @@
 // Gives the gate a pull request from Git's objects.
 import { scopeOf } from '../../lib/contracts/scope.ts';
-import { EvidenceError } from '../../lib/errors.ts';
+import { invalidRequest } from '../../lib/errors.ts';
 import { refuseUnknownKeys } from '../../lib/inputs/request.ts';
 import { pathsLostInMerge } from '../../lib/policy/clean-merge.ts';
 import { decideGate } from '../../lib/policy/gate.ts';
@@ -11,9 +11,9 @@ import type { RunOptions } from '../../lib/run-context.ts';
 import type { FileInput } from '../../lib/sources/input.ts';
 import { quote, someOf } from '../../lib/wording.ts';
 import { nodeHasher } from '../disk/hasher.ts';
-import { indexHead, commitHead } from '../git/differences.ts';
+import { commitHead, indexHead } from '../git/differences.ts';
 import { BranchHistory } from '../git/history.ts';
-import { type Repository, withRepository } from '../git/repository.ts';
+import { withRepository, type Repository } from '../git/repository.ts';
 import { authorsOf, mergeBase, nextParents, resolveCommit, resolveTarget } from '../git/revisions.ts';
 import { readExtraEvidence } from './extra-evidence.ts';
 import { requireTargetSettings, sidesInGit } from './from-git.ts';
@@ -106,8 +106,6 @@ export async function gatePullRequest(
 ): Promise<PullRequestResult> {
   refuseUnknownKeys(request, KEYS, options);
   if (request.staged && request.head !== undefined)
-    throw new EvidenceError('request.invalid', 'The head is either a revision or the index.', {
-      hint: 'Give only one.',
-    });
+    throw invalidRequest('The head is either a revision or the index.', 'Give only one.');
   return withRepository(request.cwd ?? process.cwd(), (repository) => gateIn(repository, request, options));
 }

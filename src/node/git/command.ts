@@ -3,6 +3,7 @@ import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import { devNull } from 'node:os';
 import { EvidenceError } from '../../lib/errors.ts';
 import { decodeName, utf8Name } from '../../lib/sources/archive/member.ts';
+import { bytesOf } from '../disk/locate.ts';
 import { systemProgram } from '../process/find-program.ts';
 
 export interface GitPlace {
@@ -98,11 +99,5 @@ export function textOf(output: Buffer): string {
 
 /** The fields of `-z` output. */
 export const fieldsOf = (output: Buffer) => textOf(output).split('\0').slice(0, -1);
-
-/** Undoes `textOf`. */
-export function bytesOf(text: string): Buffer {
-  if (text.isWellFormed()) return Buffer.from(text);
-  return Buffer.concat(text.split(/([\0/])/).map((part) => Buffer.from(part, part.isWellFormed() ? 'utf8' : 'latin1')));
-}
 
 export const nulTerminated = (fields: readonly string[]) => bytesOf(fields.map((field) => `${field}\0`).join(''));

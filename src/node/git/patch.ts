@@ -68,31 +68,21 @@ function countsByIds(patch: Buffer): Map<string, LineCounts> {
   return counts;
 }
 
-/** It starts Git when it is first asked for either result, and makes both at once. */
-export class Patch {
-  readonly #scratch: ScratchObjects;
-  readonly #base: string;
-  readonly #groups: Difference[][];
-  #compared: Promise<Compared> | undefined;
-
-  /** The paths for which `comesLast` holds follow the others, so that they cannot bury them. */
-  constructor(
-    scratch: ScratchObjects,
-    base: string,
-    differences: readonly Difference[],
-    comesLast: (path: string) => boolean,
-  ) {
-    const groups = groupBy(differences, ({ path }) => comesLast(path));
-    this.#scratch = scratch;
-    this.#base = base;
-    this.#groups = [groups.get(false) ?? [], groups.get(true) ?? []];
-  }
-
+/**
+ * It starts Git when it is first asked for either result, and makes both at once. The paths for which `comesLast` holds
+ * follow the others, so that they cannot bury them.
+ */
+export function patchOf(
+  scratch: ScratchObjects,
+  base: string,
+  all: readonly Difference[],
+  comesLast: (path: string) => boolean,
+) {
   /** It runs in an empty working tree with no index, so the only attributes are the ones given here. */
-  async #ask(differences: readonly Difference[], isAllText: boolean): Promise<Compared> {
+  async function ask(differences: readonly Difference[], isAllText: boolean): Promise<Compared> {
     if (differences.length === 0) return { counts: new Map(), text: [] };
-    const top = join(this.#scratch.folder, 'empty');
-    const attributes = join(this.#scratch.folder, isAllText ? 'all-text' : 'no-attributes');
+    const top = join(scratch.folder, 'empty');
+    const attributes = join(scratch.folder, isAllText ? 'all-text' : 'no-attributes');
     mkdirSync(top, { recursive: true });
     writeFileSync(attributes, isAllText ? '* diff\n' : '');
     const options = [
@@ -100,10 +90,10 @@ export class Patch {
       `core.attributesFile=${attributes}`,
       `core.bigFileThreshold=${MOST_COMPARED_BYTES}`,
     ];
-    const tree = await this.#scratch.writeTree(this.#base, differences);
+    const tree = await scratch.writeTree(base, differences);
     const place = { top, indexFile: join(top, 'no-index') };
     const diff = (...flags: string[]) =>
-      this.#scratch.gitIn(place, [...asOptions(...options), ...DIFF, ...flags, this.#base, tree]);
+      scratch.gitIn(place, [...asOptions(...options), ...DIFF, ...flags, base, tree]);
     // A patch shows a renamed file as one, so added and deleted files are counted apart from it.
     const isEdit = ({ before, after }: Difference) => isRegular(before) && isRegular(after);
     const [text, numstat] = await Promise.all([
@@ -117,52 +107,49 @@ export class Patch {
     return { counts: new Map([...counts, ...countsIn(numstat)]), text: [text] };
   }
 
-  async #kindOf(entry?: PathEntry): Promise<'text' | 'binary' | 'huge'> {
+  async function kindOf(entry?: PathEntry): Promise<'text' | 'binary' | 'huge'> {
     if (!isRegular(entry)) return 'text';
-    const content = await this.#scratch.objects.open(entry.id);
+    const content = await scratch.objects.open(entry.id);
     if (content.size > MOST_COMPARED_BYTES) return 'huge';
     return isText(await content.read()) ? 'text' : 'binary';
   }
 
   /** The files that Git takes for binary are looked at again, and those that are text follow the others as such. */
-  async #compareGroup(differences: readonly Difference[]): Promise<Compared> {
-    const first = await this.#ask(differences, false);
+  async function compareGroup(differences: readonly Difference[]): Promise<Compared> {
+    const first = await ask(differences, false);
     const hidden: Difference[] = [];
     const notes: Buffer[] = [];
     for (const difference of differences.filter(({ path }) => first.counts.get(path)?.added === null)) {
       const { path, before, after } = difference;
-      const kinds = [await this.#kindOf(before), await this.#kindOf(after)];
+      const kinds = [await kindOf(before), await kindOf(after)];
       const note = `Over ${byteSize(MOST_COMPARED_BYTES)}, so read the file itself: ${visibleLine(path)}\n`;
       if (kinds.includes('huge')) notes.push(Buffer.from(note));
       else if (kinds[after ? 1 : 0] === 'text') hidden.push(difference);
     }
     const isHidden = new Set(hidden);
-    const shown =
-      hidden.length > 0
-        ? await this.#ask(
-            differences.filter((each) => !isHidden.has(each)),
-            false,
-          )
-        : first;
-    const asText = await this.#ask(hidden, true);
+    const others = differences.filter((each) => !isHidden.has(each));
+    const shown = hidden.length > 0 ? await ask(others, false) : first;
+    const asText = await ask(hidden, true);
     return { counts: new Map([...shown.counts, ...asText.counts]), text: [...notes, ...shown.text, ...asText.text] };
   }
 
-  async #compareAll(): Promise<Compared> {
+  async function compareAll(): Promise<Compared> {
     const parts: Compared[] = [];
-    for (const group of this.#groups) {
-      const byKind = groupBy(group, ({ path }) => path === COMMAND_COPY_FILE);
-      parts.push(await this.#compareGroup(byKind.get(false) ?? []), ...(byKind.get(true) ?? []).map(copyNotShown));
+    const groups = groupBy(all, ({ path }) => comesLast(path));
+    for (const isLast of [false, true]) {
+      const byKind = groupBy(groups.get(isLast) ?? [], ({ path }) => path === COMMAND_COPY_FILE);
+      parts.push(await compareGroup(byKind.get(false) ?? []), ...(byKind.get(true) ?? []).map(copyNotShown));
     }
     return { counts: new Map(parts.flatMap(({ counts }) => [...counts])), text: parts.flatMap(({ text }) => text) };
   }
 
-  /** By path. They are null for a binary or a huge file. */
-  async lineCounts(): Promise<Map<string, LineCounts>> {
-    return (await (this.#compared ??= this.#compareAll())).counts;
-  }
-
-  async write(file: string): Promise<void> {
-    writeFileSync(file, Buffer.concat((await (this.#compared ??= this.#compareAll())).text));
-  }
+  let comparing: Promise<Compared> | undefined;
+  const compared = () => (comparing ??= compareAll());
+  return {
+    /** By path. They are null for a binary or a huge file. */
+    lineCounts: async () => (await compared()).counts,
+    write: async (file: string) => writeFileSync(file, Buffer.concat((await compared()).text)),
+  };
 }
+
+export type Patch = ReturnType<typeof patchOf>;

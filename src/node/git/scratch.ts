@@ -9,13 +9,13 @@ import type { FileHash } from '../../lib/sources/input.ts';
 import { hashContent } from '../../lib/sources/tree.ts';
 import { quote } from '../../lib/wording.ts';
 import { nodeHasher, sha256 } from '../disk/hasher.ts';
-import { locate } from '../disk/locate.ts';
-import { asOptions, bytesOf, fieldsOf, git, linesOf, nulTerminated, type GitPlace } from './command.ts';
+import { bytesOf, locate } from '../disk/locate.ts';
+import { asOptions, fieldsOf, git, linesOf, nulTerminated, type GitPlace } from './command.ts';
 import { listIndex } from './listings.ts';
-import { writeObjects, type WriteObject } from './write-objects.ts';
 import { ObjectReader } from './objects.ts';
 import type { Repository } from './repository.ts';
 import { GIT_MODES, GitTree } from './tree.ts';
+import { writeObjects, type WriteObject } from './write-objects.ts';
 
 type Entries = ReadonlyMap<string, PathEntry>;
 

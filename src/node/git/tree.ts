@@ -5,7 +5,8 @@ import { fileName, foldersAbove, joinPath, parentOf } from '../../lib/paths.ts';
 import { isRegular, type Difference, type PathEntry } from '../../lib/policy/change.ts';
 import { decodeName } from '../../lib/sources/archive/member.ts';
 import type { Child, FolderInput } from '../../lib/sources/input.ts';
-import { bytesOf, gitFailure } from './command.ts';
+import { bytesOf } from '../disk/locate.ts';
+import { gitFailure } from './command.ts';
 import type { ObjectReader } from './objects.ts';
 import type { WriteObject } from './write-objects.ts';
 

@@ -3,14 +3,13 @@
 import { existsSync, lstatSync, statSync, type Stats } from 'node:fs';
 import { remember, rememberAsync } from '../../lib/collections.ts';
 import { EvidenceError } from '../../lib/errors.ts';
-import { byPath, isSameEntry, type Difference, type PathEntry } from '../../lib/policy/change.ts';
 import { fileName, parentOf } from '../../lib/paths.ts';
+import { byPath, isSameEntry, type Difference, type PathEntry } from '../../lib/policy/change.ts';
 import { quote } from '../../lib/wording.ts';
 import { locate } from '../disk/locate.ts';
 import { tryGit, withoutRepository } from './command.ts';
 import type { Head } from './differences.ts';
-import { isSameStamp, isSettled, listTree, listIndex, listUntracked } from './listings.ts';
-import type { IndexEntry, Stamp } from './listings.ts';
+import { isSameStamp, isSettled, listIndex, listTree, listUntracked, type IndexEntry, type Stamp } from './listings.ts';
 import type { Repository } from './repository.ts';
 import { ScratchObjects } from './scratch.ts';
 import { GitTree } from './tree.ts';

@@ -1,14 +1,13 @@
 // The GitHub workflow. Whatever an event says reaches a script as a variable or a file, and never as part of its code.
 import { COMMAND_COPY_FILE } from '../../lib/contracts/store-layout.ts';
-import { EvidenceError } from '../../lib/errors.ts';
+import { invalidRequest } from '../../lib/errors.ts';
 import { quote } from '../../lib/wording.ts';
 
 /** The job that a team makes a required check. */
 export const GATE_JOB = 'evidence';
 
 export function requireActionAddress(address: string) {
-  const refusal = (fault: string, hint: string) =>
-    new EvidenceError('request.invalid', `${quote(address)} ${fault}.`, { hint });
+  const refusal = (fault: string, hint: string) => invalidRequest(`${quote(address)} ${fault}.`, hint);
   if (!/^[A-Za-z0-9][\w-]*(\/[\w.-]+)+@\w[\w./+-]*$/.test(address)) {
     const hint = 'Give OWNER/REPOSITORY@COMMIT: your copy of agentops-evidence on GitHub, and the commit to use.';
     throw refusal('is not the address of an action', hint);

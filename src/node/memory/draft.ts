@@ -2,8 +2,8 @@
 import { existsSync } from 'node:fs';
 import { ANSWER_SCHEMAS } from '../../lib/contracts/agent-protocol.ts';
 import { DIGEST } from '../../lib/encoding/sha256.ts';
-import { newContextId } from '../../lib/loop/loop.ts';
 import { briefOf, type FixedIntent } from '../../lib/loop/fixed-intent.ts';
+import { newContextId } from '../../lib/loop/loop.ts';
 import { checkPage } from '../../lib/runtime/memory/profile.ts';
 import type { Topic } from '../../lib/runtime/memory/topic.ts';
 import { StoreReader } from '../store/reader.ts';
@@ -27,8 +27,8 @@ export async function draftPage(
   const result = await author.launch(launch, current, { topic: topic.name, recurring: topic.evidence });
   if ('failure' in result) return { failure: `The agent ${result.failure}` };
   const { refused, stalled } = ANSWER_SCHEMAS.implement.safeParse(result.answer).data ?? {};
-  if (refused || stalled)
-    return { failure: refused ? `The agent refused: ${refused}` : `The agent stalled: ${stalled}` };
+  if (refused) return { failure: `The agent refused: ${refused}` };
+  if (stalled) return { failure: `The agent stalled: ${stalled}` };
   try {
     return existsSync(author.draft) ? { bytes: readRegular(author.draft), authorId } : {};
   } catch (error) {

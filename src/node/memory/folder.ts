@@ -29,8 +29,9 @@ export interface PageFile {
 }
 
 /** The pages in a folder and beneath it, by path. Throws only if the folder itself cannot be listed. */
-export function readPages(folder: string): { pages: PageFile[]; unread: { path: string; error: unknown }[] } {
-  const found: ReturnType<typeof readPages> = { pages: [], unread: [] };
+export function readPages(folder: string) {
+  const pages: PageFile[] = [];
+  const unread: { path: string; error: unknown }[] = [];
   function walk(prefix: string) {
     const children = readdirSync(join(folder, prefix), { withFileTypes: true });
     for (const child of children.sort((a, b) => (a.name < b.name ? -1 : 1))) {
@@ -40,15 +41,15 @@ export function readPages(folder: string): { pages: PageFile[]; unread: { path: 
           if (!child.name.startsWith('.') && path !== REVIEWS_FOLDER) walk(`${path}/`);
         } else if (isPageName(child.name)) {
           if (child.isSymbolicLink()) throw new Error('it is a symbolic link.');
-          found.pages.push({ path, bytes: readRegular(join(folder, path)) });
+          pages.push({ path, bytes: readRegular(join(folder, path)) });
         }
       } catch (error) {
-        found.unread.push({ path, error });
+        unread.push({ path, error });
       }
     }
   }
   walk('');
-  return found;
+  return { pages, unread };
 }
 
 /**

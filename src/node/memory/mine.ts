@@ -9,7 +9,7 @@ import { PROJECT_STORE, storePath } from '../../lib/contracts/store-layout.ts';
 import { compareInstants, parseTimestamp } from '../../lib/contracts/timestamp.ts';
 import type { Verdict } from '../../lib/contracts/verdict-schema.ts';
 import { utf8 } from '../../lib/encoding/bytes.ts';
-import { readBundle, verdictsInBundle, type BundleContent } from '../../lib/inputs/bundle.ts';
+import { readBundle, verdictsInBundle } from '../../lib/inputs/bundle.ts';
 import { addressIn } from '../../lib/paths.ts';
 import { isOk } from '../../lib/rules/check.ts';
 import { findRecurring, type Episode, type Recurrence } from '../../lib/runtime/memory/recurring.ts';
@@ -66,11 +66,6 @@ const partsInStore =
     return found?.isIntact ? found.content : undefined;
   };
 
-const partsInBundle =
-  ({ files }: BundleContent): Parts =>
-  (kind, digest) =>
-    Promise.resolve(files.get(storePath(kind, digest)));
-
 async function episodeOf(parts: Parts, verdict: Verdict, warnings: Set<string>): Promise<Episode> {
   const text = new TextDecoder().decode(await parts('intent', verdict.acceptance_digest));
   const intentKey = text ? sha256(utf8(text.replace(/\s+/g, ' ').trim())) : verdict.acceptance_digest;
@@ -118,7 +113,8 @@ async function foundOnBranch(
     found.digests.push(...(await verdictsInBundle(bytes)));
     if (found.newest.length >= limit) continue;
     const bundle = await readBundle(bytes);
-    if (bundle) found.newest.push(...bundle.verdicts.map((verdict) => ({ verdict, parts: partsInBundle(bundle) })));
+    const parts: Parts = (kind, digest) => Promise.resolve(bundle?.files.get(storePath(kind, digest)));
+    if (bundle) found.newest.push(...bundle.verdicts.map((verdict) => ({ verdict, parts })));
     else warnings.add(`${path} on the branch is damaged or is no bundle, and was passed over.`);
   }
   return found;

@@ -1,7 +1,7 @@
 // The only writes to a memory folder.
 import { existsSync, lstatSync, mkdirSync, realpathSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { EvidenceError } from '../../lib/errors.ts';
+import { EvidenceError, invalidRequest } from '../../lib/errors.ts';
 import { checkPage } from '../../lib/runtime/memory/profile.ts';
 import { retiredPage } from '../../lib/runtime/memory/retire.ts';
 import { isPageName, reviewPath, REVIEWS_FOLDER } from '../../lib/runtime/memory/review.ts';
@@ -39,9 +39,10 @@ export function pathOfFileIn(folder: string, file: string): string | undefined {
 export function pagePathIn(folder: string, name: string): string {
   const path = pathOfFileIn(folder, resolve(name)) ?? pathOfFileIn(folder, resolve(folder, name)) ?? '';
   if (isPageName(basename(path)) && !/(^|\/)\./.test(path) && !path.startsWith(`${REVIEWS_FOLDER}/`)) return path;
-  throw new EvidenceError('request.invalid', `${JSON.stringify(name)} cannot be a page of the memory folder.`, {
-    hint: 'Give a name such as rounding.md, in the folder itself or in a subfolder that exists.',
-  });
+  throw invalidRequest(
+    `${JSON.stringify(name)} cannot be a page of the memory folder.`,
+    'Give a name such as rounding.md, in the folder itself or in a subfolder that exists.',
+  );
 }
 
 /** Undefined if there is no such file. */
@@ -113,21 +114,27 @@ export async function retirePage(
   name: string,
   reason: string,
 ): Promise<{ page: string; changed: boolean }> {
-  const invalid = (message: string, hint: string) => new EvidenceError('request.invalid', message, { hint });
   if (!reason.trim())
-    throw invalid('The reason is blank.', 'Say what has made the lesson wrong or useless. Its age is not enough.');
+    throw invalidRequest(
+      'The reason is blank.',
+      'Say what has made the lesson wrong or useless. Its age is not enough.',
+    );
   const top = requireMemory(folder);
   const path = pagePathIn(top, name);
   const file = join(top, path);
   const before = readIfThere(file);
-  if (!before) throw invalid(`The memory folder has no page ${path}.`, 'Give its file name.');
+  if (!before) throw invalidRequest(`The memory folder has no page ${path}.`, 'Give its file name.');
   const { page } = checkPage(before);
   if (!page)
-    throw invalid(`${path} is no valid topic page, and so is never recalled.`, '`ao-evidence memory check` says why.');
+    throw invalidRequest(
+      `${path} is no valid topic page, and so is never recalled.`,
+      '`ao-evidence memory check` says why.',
+    );
   if (page.status === 'deprecated') return { page: path, changed: false };
   const after = retiredPage(before, { at: new Date().toISOString().replace(/\.\d+/, ''), reason: reason.trim() });
   const [issue] = checkPage(after).issues;
-  if (issue) throw invalid(`With that reason the page would not be valid. ${issue.message}`, 'Give a shorter one.');
+  if (issue)
+    throw invalidRequest(`With that reason the page would not be valid. ${issue.message}`, 'Give a shorter one.');
   await put(file, after, () => requireUnchanged(file, before, 'Run the command again.'));
   return { page: path, changed: true };
 }

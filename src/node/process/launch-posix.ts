@@ -14,7 +14,7 @@ import { cannotRun } from './find-program.ts';
 import type { ProgramExit, Launch, LaunchRequest } from './launch.ts';
 import { readNamedPipe } from './named-pipe.ts';
 import { signalName } from './signals.ts';
-import { startWatchdog, type Watchdog } from './watchdog.ts';
+import { startWatchdog } from './watchdog.ts';
 
 type Shell = ChildProcessByStdio<null, Readable, null>;
 
@@ -94,7 +94,7 @@ function start(request: LaunchRequest, sh: string, folder: string, variable: str
   }
 }
 
-async function prepare(variable: string): Promise<{ folder: string; watchdog: Watchdog }> {
+async function prepare(variable: string) {
   let folder: string | undefined;
   try {
     folder = realpathSync(mkdtempSync(join(tmpdir(), 'ao-evidence-program-')));

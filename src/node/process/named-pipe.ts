@@ -6,13 +6,7 @@ const POLL_MS = 5;
 /** Enough to empty a pipe, but a writer that never stops cannot keep us. */
 const MOST_READS = 32;
 
-export interface NamedPipe {
-  stream: Socket;
-  /** Call it once the writers are expected to have gone. macOS's kqueue never reports that, though `read` does. */
-  watchForEnd: () => void;
-}
-
-export function readNamedPipe(path: string): NamedPipe {
+export function readNamedPipe(path: string) {
   const descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
   const stream = new Socket({ fd: descriptor, writable: false });
 
@@ -22,6 +16,7 @@ export function readNamedPipe(path: string): NamedPipe {
     return attempt(() => buffer.subarray(0, readSync(descriptor, buffer)));
   }
 
+  /** Call it once the writers are expected to have gone. macOS's kqueue never reports that, though `read` does. */
   function watchForEnd() {
     // Once the stream is destroyed, its descriptor's number may be another file's.
     for (let reads = 0; reads < MOST_READS && !stream.destroyed; reads++) {

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { realpathSync } from 'node:fs';
 import type { Readable } from 'node:stream';
 import type { Receipt } from '../../lib/contracts/receipt-schema.ts';
-import { EvidenceError } from '../../lib/errors.ts';
+import { EvidenceError, invalidRequest } from '../../lib/errors.ts';
 import { cannotRead, reasonOf } from '../system-errors.ts';
 import { cannotRun, requireProgram } from './find-program.ts';
 import { launchOnPosix } from './launch-posix.ts';
@@ -75,7 +75,7 @@ function observe(stream: Readable, use: (chunk: Buffer) => unknown, fail: (error
 
 async function start({ command, cwd = '.', env = process.env, input }: ProgramRequest): Promise<Launch> {
   const [name = '', ...args] = command;
-  if (name === '') throw new EvidenceError('request.invalid', 'The program’s name is empty.', { hint: 'Name one.' });
+  if (name === '') throw invalidRequest('The program’s name is empty.', 'Name one.');
   let folder: string;
   try {
     folder = realpathSync(`${cwd}/.`);

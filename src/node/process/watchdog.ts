@@ -28,12 +28,7 @@ for round in 1 2 3 4 5 6 7 8; do
 done
 rm -rf "$folder"`;
 
-export interface Watchdog {
-  watch(leader: number): void;
-  dismiss(): void;
-}
-
-export async function startWatchdog(folder: string, variable: string): Promise<Watchdog> {
+export async function startWatchdog(folder: string, variable: string) {
   const env = { PATH: ['/usr/bin', '/bin', process.env.PATH ?? []].flat().join(delimiter) };
   const child = spawn('/bin/sh', ['-c', SCRIPT, 'ao-evidence-watchdog', folder, variable], {
     cwd: '/',
@@ -46,7 +41,7 @@ export async function startWatchdog(folder: string, variable: string): Promise<W
   const complaint = await text(child.stdout);
   if (complaint) throw new Error(complaint.trim());
   return {
-    watch: (leader) => void child.stdin.write(`${leader}\n`),
+    watch: (leader: number) => void child.stdin.write(`${leader}\n`),
     dismiss: () => void child.stdin.end('done\n'),
   };
 }

@@ -13,71 +13,68 @@ import { StoreReader } from './reader.ts';
 import { realFolder, type Store } from './store.ts';
 
 /** Gathers files at their addresses in today's layout. A damaged one is kept, so that verifying names its fault. */
-class Collection {
-  readonly files: StoredFile[] = [];
-  readonly warnings: string[] = [];
-  readonly #reader: StoreReader;
-  readonly #verdicts = new Set<string>();
+async function collectFrom(reader: StoreReader, wanted: string) {
+  const files: StoredFile[] = [];
+  const warnings: string[] = [];
+  const verdicts = new Set<string>();
 
-  constructor(root: string) {
-    this.#reader = new StoreReader(root);
-  }
-
-  async #addDocument(kind: 'verdict' | 'manifest', digest: string) {
-    const found = await this.#reader.find(kind, digest);
+  async function addDocument(kind: 'verdict' | 'manifest', digest: string) {
+    const found = await reader.find(kind, digest);
     if (!found) return undefined;
     const { reading } = found;
     const verdict = reading?.kind === 'verdict' ? reading.verdict : undefined;
     const manifest = reading?.kind === 'manifest' ? reading.manifest : undefined;
     const document = verdict ?? manifest;
-    this.files.push({ path: storePath(kind, digest), content: document ? storedBytes(document) : found.content });
+    files.push({ path: storePath(kind, digest), content: document ? storedBytes(document) : found.content });
     return { path: found.path, verdict, manifest };
   }
 
-  async #addBytes(kind: 'intent' | 'receipt', digest: string, maySearch: boolean): Promise<boolean> {
-    const found = await this.#reader.find(kind, digest, maySearch);
-    if (found) this.files.push({ path: storePath(kind, digest), content: found.content });
+  async function addBytes(kind: 'intent' | 'receipt', digest: string, maySearch: boolean): Promise<boolean> {
+    const found = await reader.find(kind, digest, maySearch);
+    if (found) files.push({ path: storePath(kind, digest), content: found.content });
     return found !== undefined;
   }
 
-  #addSignatures(digest: string, folder: string) {
+  function addSignatures(digest: string, folder: string) {
     const stem = fileName(storePath('verdict', digest));
-    for (const { name } of this.#reader.list(folder)) {
+    for (const { name } of reader.list(folder)) {
       const match = name.startsWith(stem) && /^(?:\.([1-9]\d{0,8}))?\.sig$/.exec(name.slice(stem.length));
-      const content = match && this.#reader.read(joinPath(folder, name));
-      if (content) this.files.push({ path: signaturePath(digest, Number(match[1] ?? 0)), content });
+      const content = match && reader.read(joinPath(folder, name));
+      if (content) files.push({ path: signaturePath(digest, Number(match[1] ?? 0)), content });
     }
   }
 
-  async #addParts(verdict: Verdict) {
-    const { manifest } = (await this.#addDocument('manifest', verdict.subject_manifest_digest)) ?? {};
+  async function addParts(verdict: Verdict) {
+    const { manifest } = (await addDocument('manifest', verdict.subject_manifest_digest)) ?? {};
     for (const { kind, digest, reference } of partsOf(verdict, manifest)) {
       if (kind === 'manifest') {
-        if (digest !== verdict.subject_manifest_digest) await this.#addDocument(kind, digest);
+        if (digest !== verdict.subject_manifest_digest) await addDocument(kind, digest);
         continue;
       }
       // A cited file that is no receipt may be anything, so the store is not searched for it.
       const isNeeded = reference === undefined || isReceiptReference(reference) || isFactsReference(reference);
-      const isFound = await this.#addBytes(kind, digest, isNeeded);
+      const isFound = await addBytes(kind, digest, isNeeded);
       if (reference !== undefined && isNeeded && !isFound)
-        this.warnings.push(`The store has no file for ${quote(reference)}, so a reviewer cannot check it.`);
+        warnings.push(`The store has no file for ${quote(reference)}, so a reviewer cannot check it.`);
     }
     for (const earlier of earlierVerdictsOf(verdict)) {
-      if (await this.addVerdict(earlier)) continue;
-      this.warnings.push(`The store does not hold the earlier verdict ${earlier}, so it is left out.`);
+      if (await addVerdict(earlier)) continue;
+      warnings.push(`The store does not hold the earlier verdict ${earlier}, so it is left out.`);
     }
   }
 
   /** Resolves to whether the store has it. */
-  async addVerdict(digest: string): Promise<boolean> {
-    if (this.#verdicts.has(digest)) return true;
-    const found = await this.#addDocument('verdict', digest);
+  async function addVerdict(digest: string): Promise<boolean> {
+    if (verdicts.has(digest)) return true;
+    const found = await addDocument('verdict', digest);
     if (!found) return false;
-    this.#verdicts.add(digest);
-    this.#addSignatures(digest, parentOf(found.path));
-    if (found.verdict) await this.#addParts(found.verdict);
+    verdicts.add(digest);
+    addSignatures(digest, parentOf(found.path));
+    if (found.verdict) await addParts(found.verdict);
     return true;
   }
+
+  return (await addVerdict(wanted)) ? { files, warnings } : undefined;
 }
 
 /**
@@ -99,10 +96,9 @@ export async function collectEvidence(
   options: CreateOptions = {},
 ): Promise<{ files: StoredFile[] } & Warned> {
   const [label, root] = [namesOf(options).store, typeof store === 'string' ? store : store.root];
-  const collection = new Collection(realFolder(root, label));
-  if (DIGEST.test(verdict) && (await collection.addVerdict(verdict))) {
-    return { files: collection.files, warnings: collection.warnings };
-  }
+  const reader = new StoreReader(realFolder(root, label));
+  const collected = DIGEST.test(verdict) && (await collectFrom(reader, verdict));
+  if (collected) return collected;
   const hint = 'List the verdicts in it with `ao-evidence verify` on that folder.';
   throw new EvidenceError('store.incomplete', `${given(label, root)} holds no verdict ${verdict}.`, { hint });
 }

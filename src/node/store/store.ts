@@ -5,7 +5,7 @@ import { scopeOf, type ScopeDeclaration } from '../../lib/contracts/scope.ts';
 import { storePath } from '../../lib/contracts/store-layout.ts';
 import { namesOf, type ArgumentNames, type CreateOptions } from '../../lib/create/options.ts';
 import type { StoredFile } from '../../lib/create/stored-files.ts';
-import { EvidenceError } from '../../lib/errors.ts';
+import { EvidenceError, invalidRequest } from '../../lib/errors.ts';
 import { addressIn, fileName, pathFault } from '../../lib/paths.ts';
 import { isOk } from '../../lib/rules/check.ts';
 import { nodeHasher } from '../disk/hasher.ts';
@@ -81,7 +81,7 @@ export class Store {
   /** Throws unless the way to the path leads only through the store's own folders. */
   #checkWayTo(path: string) {
     const fault = path === '.' ? 'is the store itself' : pathFault(path);
-    if (fault) throw new EvidenceError('request.invalid', `The path ${JSON.stringify(path)} ${fault}.`);
+    if (fault) throw invalidRequest(`The path ${JSON.stringify(path)} ${fault}.`);
     for (const folder of this.#foldersAbove(path)) {
       const stats = lstatSync(folder, { throwIfNoEntry: false });
       if (!stats) return;
@@ -135,7 +135,11 @@ export class Store {
 
   /** The regular file at the path, if there is one that can be read. */
   read(path: string): Uint8Array | undefined {
-    this.#checkWayTo(path);
+    try {
+      this.#checkWayTo(path);
+    } catch (error) {
+      throw cannotRead('', this.locate(path), error);
+    }
     return new StoreReader(this.root).read(path, Infinity);
   }
 }

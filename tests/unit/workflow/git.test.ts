@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { Patch } from '../../../src/node/git/patch.ts';
+import { patchOf } from '../../../src/node/git/patch.ts';
 import { makeRepository } from '../../support/repository.ts';
 
 const FILES = { '.gitignore': 'out/\n', 'a.txt': 'one\n', 'src/b.txt': 'two\n', 'src/deep/c.txt': 'three\n' };
@@ -84,7 +84,7 @@ describe('the working tree is what Git would commit, and the repository is left 
     project.sh(`${setUp}\n${change}`);
     const before = project.sh(STATE);
     const { repository, base, files, differences, tree } = await capture(project);
-    const patch = new Patch(files.scratch, base, differences, () => false);
+    const patch = patchOf(files.scratch, base, differences, () => false);
     await patch.write(join(project.home, 'diff'));
     const written = await files.scratch.writeTree(base, differences);
     expect(await files.differences(base)).toEqual(differences);
