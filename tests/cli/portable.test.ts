@@ -3,11 +3,12 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { chmodSync, existsSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { answerSchema } from '../../src/node/agents/answer-schema.ts';
+import { answerSchema } from '../../src/node/agents/preset.ts';
 import { findProgram } from '../../src/node/process/find-program.ts';
 import { shellLine } from '../../src/node/process/shell-line.ts';
 import { CLI, NODE, scratchFolder } from '../support/cli.ts';
 import { writeFiles } from '../support/repository.ts';
+import { answer } from './answer.mjs';
 
 /** Under Wine the tests run on Linux, and the command on Windows. */
 const PLATFORM = process.env.COMMAND_PLATFORM ?? process.platform;
@@ -110,7 +111,6 @@ test('an edited validator runs as the target has it', () => {
 
 test('a file that a validator cites by its full path is found, and no program of the change is taken for Git', () => {
   const citing = `import { resolve } from 'node:path';
-import { answer } from './answer.mjs';
 answer.criteria[0].evidence_refs = [resolve('src/count.mjs') + ':1'];
 console.log(JSON.stringify(answer));`;
   const { judge, write } = makeProject({ files: { 'judge.mjs': citing } });

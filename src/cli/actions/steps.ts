@@ -8,9 +8,9 @@ import { parseJson } from '../../lib/encoding/json.ts';
 import { runCheck } from '../../node/create/run-check.ts';
 import { snapshotIntent } from '../../node/create/snapshot-intent.ts';
 import { storeVerdict } from '../../node/create/store-verdict.ts';
-import { writeBundle } from '../../node/create/write-bundle.ts';
 import { openFolder } from '../../node/disk/folder.ts';
 import { exitCodeForSignal } from '../../node/process/signals.ts';
+import { writeBundle } from '../../node/store/collect.ts';
 import { given } from '../../node/system-errors.ts';
 import { readArgument } from '../arguments.ts';
 import type {

@@ -1,6 +1,6 @@
 // The commands that set up a project and take a change to a verdict.
 import { Command, InvalidArgumentError, Option, type OptionValues } from 'commander';
-import type { PresetName } from '../../node/agents/presets.ts';
+import type { PresetName } from '../../node/agents/preset.ts';
 import { baseOption, once, seconds, siteOption, storeOption, withExample, type FlagsOf } from '../options.ts';
 
 const EXIT_CODES = `

@@ -1,6 +1,5 @@
-import pico from 'picocolors';
 import { visibleLine } from '../../lib/wording.ts';
-import { isRich, toStdout } from './streams.ts';
+import { colorsOf, toStdout } from './streams.ts';
 
 export type Paint = (text: string) => string;
 
@@ -27,7 +26,7 @@ export class Page {
 
   /** A page of paths and commands does not wrap, since they are to be copied. */
   constructor({ stream = process.stdout, wraps = true }: { stream?: NodeJS.WriteStream; wraps?: boolean } = {}) {
-    this.colors = pico.createColors(isRich(stream));
+    this.colors = colorsOf(stream);
     this.#width = wraps && stream.isTTY && stream.columns > 0 ? Math.min(stream.columns, 110) : Infinity;
   }
 

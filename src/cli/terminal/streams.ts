@@ -9,8 +9,10 @@ import type { ProgramRequest } from '../../node/process/run-program.ts';
 import { cannotWrite } from '../../node/system-errors.ts';
 import { Log } from './log-commands.ts';
 
-export const isRich = (stream: NodeJS.WriteStream) =>
-  Boolean(stream.isTTY && !process.env.NO_COLOR && process.env.TERM !== 'dumb');
+const isRich = (stream: NodeJS.WriteStream) => stream.isTTY && !process.env.NO_COLOR && process.env.TERM !== 'dumb';
+
+/** `isTTY` is undefined for a pipe, and given that, picocolors would choose for itself. */
+export const colorsOf = (stream: NodeJS.WriteStream) => pico.createColors(isRich(stream) ? true : false);
 
 const CLEAR_LINE = '\r\x1b[K';
 let isShowingProgress = false;
@@ -72,7 +74,7 @@ export function runOptions(): RunOptions {
 }
 
 export function warn(message: string) {
-  toStderr(`${pico.createColors(isRich(process.stderr)).yellow('warning:')} ${visibleLine(message)}\n`);
+  toStderr(`${colorsOf(process.stderr).yellow('warning:')} ${visibleLine(message)}\n`);
 }
 
 /** JSON allows these raw inside a string, and a terminal would act on them. */

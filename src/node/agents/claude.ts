@@ -1,8 +1,15 @@
 // Claude Code prints nothing until it ends, unless it is asked for events as JSON lines.
 import * as z from 'zod';
-import { answerSchema } from './answer-schema.ts';
 import { describeToolUse, eventDisplay, eventsIn } from './json-lines.ts';
-import { modelFlags, plainCommands, type Output, type Preset, type PresetContext, type Reply } from './preset.ts';
+import {
+  answerSchema,
+  modelFlags,
+  plainCommands,
+  type Output,
+  type Preset,
+  type PresetContext,
+  type Reply,
+} from './preset.ts';
 
 /** The tool by which the model answers under `--json-schema`. */
 const ANSWER_TOOL = 'StructuredOutput';

@@ -4,8 +4,8 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { Role } from '../../lib/contracts/settings-schema.ts';
 import { isFile } from '../paths.ts';
-import { answerSchema } from './answer-schema.ts';
 import {
+  answerSchema,
   modelFlags,
   PLAIN_OUTPUT,
   writePresetFile,

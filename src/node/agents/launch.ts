@@ -4,16 +4,21 @@ import { join } from 'node:path';
 import type { Brief } from '../../lib/contracts/agent-protocol.ts';
 import { hasPassed } from '../../lib/contracts/receipt-ending.ts';
 import { checkLogReference } from '../../lib/contracts/references.ts';
-import type { Role } from '../../lib/contracts/settings-schema.ts';
+import { type Role } from '../../lib/contracts/settings-schema.ts';
 import { EvidenceError } from '../../lib/errors.ts';
 import type { AgentLaunch, AgentResult } from '../../lib/loop/callbacks.ts';
 import { instructionsFor } from '../../lib/loop/instructions.ts';
 import { runProgram, type ProgramRequest } from '../process/run-program.ts';
 import { Tail } from '../process/tail.ts';
+import { claude } from './claude.ts';
+import { codex } from './codex.ts';
+import { gemini } from './gemini.ts';
 import { withoutLocalPaths } from './local-paths.ts';
-import { PLAIN_OUTPUT, type PresetLaunch } from './preset.ts';
-import { PRESETS, type PresetName } from './presets.ts';
-import { MOST_ANSWER_BYTES, agentResultOf } from './result.ts';
+import { PLAIN_OUTPUT, type Preset, type PresetLaunch, type PresetName } from './preset.ts';
+import { agentResultOf, MOST_ANSWER_BYTES } from './result.ts';
+
+/** Each says how to start one fresh session of its program. Only `implement` may edit files. Call it once for each launch. */
+export const PRESETS: Record<PresetName, Preset> = { claude, codex, gemini };
 
 export type AgentProgram = { kind: 'preset'; name: PresetName; model?: string } | { kind: 'command'; words: string[] };
 

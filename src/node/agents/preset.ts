@@ -1,7 +1,13 @@
+// What the presets for known agent programs share.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import type { Role } from '../../lib/contracts/settings-schema.ts';
+import * as z from 'zod';
+import { ANSWER_SCHEMAS } from '../../lib/contracts/agent-protocol.ts';
+import type { PRESET_NAMES, Role } from '../../lib/contracts/settings-schema.ts';
 import { cannotWrite } from '../system-errors.ts';
+
+/** Also the name of its program. */
+export type PresetName = (typeof PRESET_NAMES)[number];
 
 export interface PresetContext {
   /** The project's top, as an absolute path. */
@@ -70,4 +76,24 @@ export const modelFlags = ({ model }: PresetContext) => (model === undefined ? [
 export function plainCommands({ checks = [] }: PresetContext): string[] {
   const plain = checks.filter((words) => words.every((word) => /^[\w@%+=:./-]+$/.test(word)));
   return [...new Set(plain.map((words) => words.join(' ')))];
+}
+
+/**
+ * A role's answer as a JSON Schema, for a program that can hold its model to one.
+ * It has no descriptions, since Windows limits the length of a command and the instructions explain each field. A
+ * `strict` one is as OpenAI's API demands: every field is required, and no other is allowed.
+ */
+export function answerSchema(role: Exclude<Role, 'implement'>, form: 'lenient' | 'strict'): string {
+  const { $schema, ...schema } = z.toJSONSchema(ANSWER_SCHEMAS[role], {
+    io: 'input',
+    override({ jsonSchema }) {
+      delete jsonSchema.description;
+      if (form === 'lenient') return;
+      delete jsonSchema.minLength;
+      if (!jsonSchema.properties) return;
+      jsonSchema.required = Object.keys(jsonSchema.properties);
+      jsonSchema.additionalProperties = false;
+    },
+  });
+  return JSON.stringify(schema);
 }

@@ -22,9 +22,7 @@ export interface GateCheckRequest extends Omit<ProjectRequest, 'evidenceRoot'> {
   observer?: Observer;
 }
 
-type Row = ReturnType<typeof rowOf>;
-
-export interface GateResult extends Row {
+export interface GateResult extends ReturnType<typeof rowOf> {
   /** `UNKNOWN`: its program could not be started. */
   status: 'PASS' | 'FAIL' | 'UNKNOWN';
   reason: string;

@@ -10,7 +10,7 @@ import {
 import { PRESET_NAMES, ROLES } from '../../lib/contracts/settings-schema.ts';
 import { COMMAND_COPY_FILE, SETTINGS_FILE, WORKFLOW_FILE } from '../../lib/contracts/store-layout.ts';
 import type { Warned } from '../../lib/create/options.ts';
-import { type PresetName } from '../agents/presets.ts';
+import type { PresetName } from '../agents/preset.ts';
 import { fieldsOf, tryGit } from '../git/command.ts';
 import { isFile } from '../paths.ts';
 import { findProgram } from '../process/find-program.ts';
@@ -28,7 +28,7 @@ import {
   skillText,
   type ProposedSettings,
 } from './templates.ts';
-import { requireActionAddress, workflowText } from './workflow-template.ts';
+import { requireActionAddress, WORKFLOW_WITH_COPY, workflowWithAction } from './workflow-template.ts';
 
 export interface InitRequest extends Pick<Project, 'top' | 'repository'> {
   /** The command as one file. */
@@ -87,7 +87,7 @@ async function proposeSettings(request: InitRequest, agent: string | undefined, 
 }
 
 function gateFiles({ top, repository, workflow, action, copy }: InitRequest): [string, string][] {
-  if (action !== undefined) return [[WORKFLOW_FILE, workflowText(action)]];
+  if (action !== undefined) return [[WORKFLOW_FILE, workflowWithAction(action)]];
   if (!repository || workflow === false) return [];
   const copyFiles: [string, string][] = [
     [COMMAND_COPY_FILE, copy],
@@ -98,7 +98,7 @@ function gateFiles({ top, repository, workflow, action, copy }: InitRequest): [s
   // A workflow that uses the Action has no use for a copy.
   const file = join(top, WORKFLOW_FILE);
   const needsCopy = !isFile(file) || readFileSync(file, 'utf8').includes(COMMAND_COPY_FILE);
-  return [[WORKFLOW_FILE, workflowText(undefined)], ...(needsCopy ? copyFiles : [])];
+  return [[WORKFLOW_FILE, WORKFLOW_WITH_COPY], ...(needsCopy ? copyFiles : [])];
 }
 
 /** `git add -A` would leave these out, and say nothing. */

@@ -36,7 +36,7 @@ const CHECKOUT = `      - uses: actions/checkout@v5
           fetch-depth: 0
           persist-credentials: false`;
 
-const withAction = (action: string) => `${START}
+export const workflowWithAction = (action: string) => `${START}
   ${GATE_JOB}:
     runs-on: ubuntu-latest
     timeout-minutes: 10
@@ -45,7 +45,7 @@ ${CHECKOUT}
       - uses: ${action}
 `;
 
-const WITH_COPY = `${START}
+export const WORKFLOW_WITH_COPY = `${START}
   # A copy that cannot start would stop every later change. This runs the pull request's code, so it has its own job.
   copy:
     runs-on: ubuntu-latest
@@ -112,5 +112,3 @@ ${CHECKOUT}
           overwrite: true
           if-no-files-found: ignore
 `;
-
-export const workflowText = (action: string | undefined) => (action ? withAction(action) : WITH_COPY);

@@ -41,7 +41,7 @@ export async function sourceIn(
   if (!repository) return readSource(verification, { hasher: nodeHasher });
   const folderAt = (commit: string) => new GitTree(repository.objects, commit).asFolder(commit);
   const baseCommit = await citedBaseIn(repository, verification);
-  const base = baseCommit === undefined ? undefined : folderAt(baseCommit);
+  const base = baseCommit ? folderAt(baseCommit) : undefined;
   const commits = await latestCommits(repository, where.head ?? 'HEAD');
   const folders = [...(base ? [base] : []), ...((await where.folders?.(repository)) ?? []), ...commits.map(folderAt)];
   // A file that the change did not touch is the same in the base, which holds nothing that Git ignores.

@@ -1,14 +1,19 @@
+// Takes one verdict's evidence out of a store, as files or as a bundle.
+import { resolve } from 'node:path';
 import { partsOf } from '../../lib/contracts/parts.ts';
 import { earlierVerdictsOf, isFactsReference, isReceiptReference } from '../../lib/contracts/references.ts';
 import { signaturePath, storedBytes, storePath } from '../../lib/contracts/store-layout.ts';
 import type { Verdict } from '../../lib/contracts/verdict-schema.ts';
+import { createBundle, type Bundle } from '../../lib/create/bundle.ts';
 import { namesOf, type CreateOptions, type Warned } from '../../lib/create/options.ts';
 import type { StoredFile } from '../../lib/create/stored-files.ts';
 import { DIGEST } from '../../lib/encoding/sha256.ts';
 import { EvidenceError } from '../../lib/errors.ts';
 import { fileName, joinPath, parentOf } from '../../lib/paths.ts';
 import { quote } from '../../lib/wording.ts';
+import { withNodeHasher } from '../disk/folder.ts';
 import { given } from '../system-errors.ts';
+import { publish } from './publish.ts';
 import { StoreReader } from './reader.ts';
 import { realFolder, type Store } from './store.ts';
 
@@ -101,4 +106,32 @@ export async function collectEvidence(
   if (collected) return collected;
   const hint = 'List the verdicts in it with `ao-evidence verify` on that folder.';
   throw new EvidenceError('store.incomplete', `${given(label, root)} holds no verdict ${verdict}.`, { hint });
+}
+
+export interface WrittenBundle extends Bundle, Warned {
+  /** Where it is on the disk. */
+  path: string;
+  /** Whether the same bytes were there already. */
+  existed: boolean;
+}
+
+/**
+ * Writes one stored verdict's evidence as a bundle. Another file at `out` is never replaced.
+ *
+ * @example
+ * ```ts
+ * import { writeBundle } from 'agentops-evidence/node';
+ *
+ * declare const verdict: string;
+ * const { paths } = await writeBundle({ store: '../evidence', verdict, out: 'evidence.tar.gz' });
+ * ```
+ */
+export async function writeBundle(
+  { store, verdict, out }: { store: Store | string; verdict: string; out: string },
+  options?: CreateOptions,
+): Promise<WrittenBundle> {
+  const { files, warnings } = await collectEvidence({ store, verdict }, options);
+  const bundle = await createBundle({ verdict, files }, withNodeHasher(options));
+  const path = resolve(out);
+  return { ...bundle, path, existed: await publish(path, bundle.content), warnings };
 }

@@ -24,8 +24,8 @@ export function refuseGitFolder(folder: string, store: string) {
 function declaredStorage(excluded: readonly string[], label: string): [source: string, folder: string][] {
   const { GIT_DIR: gitDir, GIT_INDEX_FILE: index, GIT_ALTERNATE_OBJECT_DIRECTORIES: alternates } = process.env;
   const pointer = gitDir && join(gitDir, 'commondir');
-  const sources: Record<string, (string | undefined)[]> = {
-    [label]: [...excluded],
+  const sources: Record<string, readonly (string | undefined)[]> = {
+    [label]: excluded,
     ...Object.fromEntries(FOLDER_VARIABLES.map((name) => [name, [process.env[name]]])),
     GIT_INDEX_FILE: [index && dirname(index)],
     GIT_ALTERNATE_OBJECT_DIRECTORIES: alternates?.split(delimiter) ?? [],

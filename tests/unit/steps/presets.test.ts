@@ -3,10 +3,10 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { ANSWER_SCHEMAS } from '../../../src/lib/contracts/agent-protocol.ts';
-import { ROLES } from '../../../src/lib/contracts/settings-schema.ts';
+import { PRESET_NAMES, ROLES } from '../../../src/lib/contracts/settings-schema.ts';
 import { parseIntent } from '../../../src/lib/index.ts';
 import { INSTRUCTIONS, instructionsFor } from '../../../src/lib/loop/instructions.ts';
-import { PRESET_NAMES, presetLaunch } from '../../../src/node/agents/presets.ts';
+import { PRESETS } from '../../../src/node/agents/launch.ts';
 import { agentResultOf } from '../../../src/node/agents/result.ts';
 import { scratchFolder } from '../../support/cli.ts';
 
