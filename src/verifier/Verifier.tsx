@@ -1,12 +1,14 @@
 import { useEffect, useLayoutEffect, useMemo, useReducer, useRef, useState } from 'preact/hooks';
 import type { DecisionIndex } from '../lib/report/decisions.ts';
 import { visibleText } from '../lib/wording.ts';
+import { Findings } from '../views/Findings.tsx';
+import { Result } from '../views/Result.tsx';
 import { SurfaceContext } from '../views/surface.ts';
 import { siteAddress, sitePath } from './address.ts';
 import { engine } from './engine.ts';
 import { forgetFragment, useFragment } from './intake/fragment.ts';
-import { usePageIntake } from './intake/listeners.ts';
 import { renewed } from './intake/items.ts';
+import { usePageIntake } from './intake/listeners.ts';
 import type { SignersFile } from './protocol.ts';
 import { useResultInSight, useKeptFocus } from './state/focus.ts';
 import { currentInputs, initialState, isFromAddress, reduce } from './state/inputs.ts';
@@ -15,25 +17,26 @@ import { useReview } from './state/review.ts';
 import { useRun } from './state/run.ts';
 import { useSigners } from './state/signers.ts';
 import { ChangedPaths } from './views/ChangedPaths.tsx';
-import { Value } from './views/copy.tsx';
+import { Documents, VerdictChoice } from './views/Evidence.tsx';
 import { Files } from './views/Files.tsx';
-import { Details, Findings } from './views/Findings.tsx';
 import { Intake, type ExampleCard } from './views/Intake.tsx';
+import { Ledger } from './views/Ledger.tsx';
 import { Notices } from './views/Notices.tsx';
 import { Paged } from './views/Paged.tsx';
 import { Share } from './views/Share.tsx';
-import { RefusedSigners, Signers } from './views/Signers.tsx';
+import { RefusedSigners, Signers, SignersPicker } from './views/Signers.tsx';
 import { announcement, Status } from './views/Status.tsx';
-import { Summary } from './views/Summary.tsx';
+import { Digest } from './views/copy.tsx';
 import type { Detail } from './worker/detail.ts';
 import type { Overview } from './worker/overview.ts';
 
+/** The verdict being read. It is the summary's own until the visitor chooses another. */
 function useDetail(overview?: Overview) {
   const [chosen, setChosen] = useState<{ overview?: Overview; detail?: Detail }>();
   const select = async (verdictId: string) =>
     setChosen({ overview, detail: await (await engine().session).detail(verdictId) });
   return {
-    detail: chosen?.overview === overview ? chosen?.detail : overview?.detail,
+    detail: (chosen?.overview === overview ? chosen : overview)?.detail,
     select: (id: string) => void select(id),
   };
 }
@@ -58,7 +61,8 @@ interface VerifierProps {
   decisions: DecisionIndex;
 }
 
-function VerifierPage({ examples, signers: siteSigners }: Omit<VerifierProps, 'decisions'>) {
+export function Verifier({ examples, signers: siteSigners, decisions }: VerifierProps) {
+  const surface = useMemo(() => ({ site: sitePath('/'), decisions, isLive: true, Digest, Paged }), [decisions]);
   const [state, dispatch] = useReducer(reduce, initialState(siteSigners));
   const [canHash, setCanHash] = useState<boolean>();
   const signers = useSigners();
@@ -88,65 +92,70 @@ function VerifierPage({ examples, signers: siteSigners }: Omit<VerifierProps, 'd
   useKeptFocus(root);
   const newestId = useRef(0);
   newestId.current = Math.max(newestId.current, inputs.items.at(-1)?.id ?? 0);
-  const resultKey = overview && [newestId.current, overview.summary.status, overview.summary.title].join();
+  const resultKey = overview && [newestId.current, overview.status, overview.title].join();
   useResultInSight(headline, refused ? JSON.stringify(refused) : resultKey);
 
   return (
-    <div
-      ref={root}
-      class="verifier not-content"
-      data-tone={overview?.summary.tone}
-      data-has-input={inputs.items.length > 0 ? '' : undefined}
-      data-ready={canHash === undefined ? undefined : ''}
-    >
-      {canHash === false && (
-        <p class="notice bad" role="alert">
-          <strong>This page cannot verify anything at this address.</strong> Browsers offer WebCrypto only over HTTPS or
-          on localhost, and this copy is served over plain HTTP. Open it by an https:// address, or use the command
-          line.
-        </p>
-      )}
-      <Notices state={state} dispatch={dispatch} />
-      <p class="sr-only" role="status">
-        {visibleText(announcement(run))}
-      </p>
-      <div ref={headline} class="flow">
-        <RefusedSigners control={signers} />
-        <Status run={run} onCancel={cancel} onRestart={readAgain} />
-        {overview && <Summary overview={overview} review={review} signers={signers} />}
-        {reviewError && <p class="notice open">The changed files could not be read. {visibleText(reviewError)}</p>}
-        {overview && <Share overview={overview} review={review} sample={sample} />}
-      </div>
-      <Intake state={state} examples={examples} dispatch={dispatch} />
-      <div ref={findings} class="flow">
-        {overview && (
-          <Findings
-            overview={overview}
-            detail={detail}
-            review={review}
-            onSelect={select}
-            onPin={(expect) => dispatch({ type: 'pin', expect })}
-          />
-        )}
-      </div>
-      {inputs.items.length > 0 && (
-        <Files inputs={inputs} overview={overview} dispatch={dispatch} onReadAgain={readAgain} />
-      )}
-      {inputs.items.length > 0 && <ChangedPaths text={inputs.changedText} overview={overview} dispatch={dispatch} />}
-      <Signers signers={inputs.signers} control={signers} dispatch={dispatch} />
-      <div ref={documents} class="flow">
-        {overview && <Details overview={overview} detail={detail} />}
-      </div>
-      {isDragging && <div class="drop-overlay">Drop to verify</div>}
-    </div>
-  );
-}
-
-export function Verifier({ decisions, ...page }: VerifierProps) {
-  const surface = useMemo(() => ({ site: sitePath('/'), decisions, isLive: true, Value, Paged }), [decisions]);
-  return (
     <SurfaceContext.Provider value={surface}>
-      <VerifierPage {...page} />
+      <div
+        ref={root}
+        class="verifier not-content"
+        data-tone={overview?.tone}
+        data-has-input={inputs.items.length > 0 ? '' : undefined}
+        data-ready={canHash === undefined ? undefined : ''}
+      >
+        {canHash === false && (
+          <p class="notice bad" role="alert">
+            <strong>This page cannot verify anything at this address.</strong> Browsers offer WebCrypto only over HTTPS
+            or on localhost, and this copy is served over plain HTTP. Open it by an https:// address, or use the command
+            line.
+          </p>
+        )}
+        <Notices state={state} dispatch={dispatch} />
+        <p class="sr-only" role="status">
+          {visibleText(announcement(run))}
+        </p>
+        <div ref={headline} class="flow">
+          <RefusedSigners control={signers} />
+          <Status run={run} onCancel={cancel} onRestart={readAgain} />
+          {overview && (
+            <Result summary={overview} review={review} look={overview.look}>
+              {overview.hasUnknownKey && (
+                <div class="controls">
+                  <SignersPicker label="Check the key against your allowed signers" control={signers} />
+                </div>
+              )}
+            </Result>
+          )}
+          {reviewError && <p class="notice open">The changed files could not be read. {visibleText(reviewError)}</p>}
+          {overview && <Share overview={overview} review={review} sample={sample} />}
+        </div>
+        <Intake state={state} examples={examples} dispatch={dispatch} />
+        <div ref={findings} class="flow">
+          {overview && (
+            <Findings {...overview} intent={detail?.intent} review={review}>
+              <VerdictChoice
+                overview={overview}
+                detail={detail}
+                onSelect={select}
+                onPin={(expect) => dispatch({ type: 'pin', expect })}
+              />
+              {overview.ledgers.map((ledger) => (
+                <Ledger key={ledger.tip + ledger.name} {...ledger} />
+              ))}
+            </Findings>
+          )}
+        </div>
+        {inputs.items.length > 0 && (
+          <Files inputs={inputs} overview={overview} dispatch={dispatch} onReadAgain={readAgain} />
+        )}
+        {inputs.items.length > 0 && <ChangedPaths text={inputs.changedText} overview={overview} dispatch={dispatch} />}
+        <Signers signers={inputs.signers} control={signers} dispatch={dispatch} />
+        <div ref={documents} class="flow">
+          {overview && <Documents overview={overview} detail={detail} />}
+        </div>
+        {isDragging && <div class="drop-overlay">Drop to verify</div>}
+      </div>
     </SurfaceContext.Provider>
   );
 }

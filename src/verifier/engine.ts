@@ -12,6 +12,8 @@ const ITEMS_PER_MESSAGE = 100;
 
 export interface LocalItem extends Item {
   folder?: LocalFolder;
+  /** It holds what is typed in the paste box. */
+  isTyped?: boolean;
 }
 
 /**

@@ -1,7 +1,7 @@
 // What the page sends to its worker. What comes back has the types that the methods of the worker's `Session` return.
 import type { ScenarioInput } from '../lib/inputs/scenario.ts';
-import type { MissingMetadata, Child } from '../lib/sources/input.ts';
 import type { Progress } from '../lib/run-context.ts';
+import type { MissingMetadata, Child } from '../lib/sources/input.ts';
 
 type ItemContent =
   | { type: 'file'; blob: Blob }
@@ -22,14 +22,18 @@ export interface SignersFile {
   text: string;
 }
 
-export interface VerifyJob {
-  run: number;
-  itemIds: number[];
+/** What a result depends on, besides the items. */
+export interface Choices {
   subjectId?: number;
   intentId?: number;
   expect?: string;
   changedText: string;
   signers?: SignersFile;
+}
+
+export interface VerifyJob extends Choices {
+  run: number;
+  itemIds: number[];
   /** The site's own address, for the links in a review. */
   site: string;
 }

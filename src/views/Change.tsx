@@ -1,15 +1,14 @@
 // The changed files, each with its diff.
-import { useMemo } from 'preact/hooks';
+import { useEffect, useMemo, useState } from 'preact/hooks';
 import { SIDE_LIMITS } from '../lib/limits.ts';
 import { CHANGE_WORDS, describeSize, type ChangedFile } from '../lib/report/changed-files.ts';
-import { rowsShownIn, type Block } from '../lib/review/blocks.ts';
+import { type Block } from '../lib/review/blocks.ts';
 import type { FileDiff, NoDiff, Review } from '../lib/review/review.ts';
 import { amount, byteSize, count } from '../lib/wording.ts';
-import { fileAnchor, lineAnchor } from './anchors.tsx';
 import { Rows } from './Code.tsx';
 import { LazyFold } from './Fold.tsx';
+import { fileAnchor, lineAnchor, openRowsOf } from './anchors.tsx';
 import { useSurface } from './surface.ts';
-import { Gradually, type Piece } from './Gradually.tsx';
 import { Hint, Name, Tags } from './text.tsx';
 
 const WHY_NOT_SHOWN: Record<NoDiff, string> = {
@@ -57,7 +56,7 @@ function DiffBlock({ block, position }: { block: Block; position: number }) {
   if (!rows) return <p class="gap">{label}, left out</p>;
   return (
     <LazyFold class="unchanged" summary={label}>
-      {() => <Rows rows={rows} />}
+      <Rows rows={rows} />
     </LazyFold>
   );
 }
@@ -79,24 +78,40 @@ function File({ file, position, isExplained }: { file: FileDiff; position: numbe
   }
   return (
     <LazyFold {...frame} isOpen={isOpen} summary={<FileHead file={file} />}>
-      {() => (
-        <div class="code">
-          {body.blocks.length === 0 && <p class="gap">The file is empty.</p>}
-          {body.blocks.map((block, index) => (
-            <DiffBlock key={index} block={block} position={position} />
-          ))}
-        </div>
-      )}
+      <div class="code">
+        {body.blocks.length === 0 && <p class="gap">The file is empty.</p>}
+        {body.blocks.map((block, index) => (
+          <DiffBlock key={index} block={block} position={position} />
+        ))}
+      </div>
     </LazyFold>
   );
 }
 
-function piecesOf(files: readonly FileDiff[]): Piece[] {
-  const hasNoDiff = !files.some(({ body }) => body.kind === 'diff');
-  return files.map((file, position) => ({
-    node: <File key={file.path} file={file} position={position} isExplained={hasNoDiff} />,
-    lines: 3 + (file.isOpen && file.body.kind === 'diff' ? rowsShownIn(file.body.blocks).length : 0),
-  }));
+const LINES_AT_ONCE = 150;
+
+function endOfStep(files: readonly FileDiff[], start: number): number {
+  let [end, lines] = [start, 0];
+  for (const file of files.slice(start)) {
+    if (lines >= LINES_AT_ONCE) break;
+    lines += 3 + openRowsOf(file).length;
+    end++;
+  }
+  return end;
+}
+
+/** Where scripts run, it draws a few files in each frame, so that a long diff never holds up the page. */
+function Files({ files }: Review) {
+  // Preact does not draw a node again while it stays the same object.
+  const nodes = useMemo(() => {
+    const hasNoDiff = !files.some(({ body }) => body.kind === 'diff');
+    return files.map((file, position) => (
+      <File key={file.path} file={file} position={position} isExplained={hasNoDiff} />
+    ));
+  }, [files]);
+  const [drawn, setDrawn] = useState(useSurface().isLive ? endOfStep(files, 0) : files.length);
+  useEffect(() => setDrawn(endOfStep(files, drawn)), [files, drawn]);
+  return nodes.slice(0, drawn);
 }
 
 function Rest({ rest, restCount }: Review) {
@@ -106,23 +121,20 @@ function Rest({ rest, restCount }: Review) {
       class="changed-file"
       summary={<span class="file-head">{count(restCount, 'more file')}, listed without a diff</span>}
     >
-      {() => (
-        <ul class="rest">
-          {rest.map((file) => (
-            <li key={file.path}>
-              <Name>{file.path}</Name> {describeSize(file)}
-            </li>
-          ))}
-          {unlisted > 0 && <li>And {count(unlisted, 'other')}, which the manifest lists.</li>}
-        </ul>
-      )}
+      <ul class="rest">
+        {rest.map((file) => (
+          <li key={file.path}>
+            <Name>{file.path}</Name> {describeSize(file)}
+          </li>
+        ))}
+        {unlisted > 0 && <li>And {count(unlisted, 'other')}, which the manifest lists.</li>}
+      </ul>
     </LazyFold>
   );
 }
 
 export function Change({ review }: { review: Review }) {
   const { files, restCount } = review;
-  const pieces = useMemo(() => piecesOf(files), [files]);
   if (files.length === 0) return null;
   const total = (side: 'added' | 'removed') => files.reduce((sum, file) => sum + (file[side] ?? 0), 0);
   return (
@@ -139,7 +151,7 @@ export function Change({ review }: { review: Review }) {
           <Hint>{HOW_TO_SEE}</Hint>
         </p>
       )}
-      <Gradually pieces={pieces} />
+      <Files {...review} />
       {restCount > 0 && <Rest {...review} />}
     </section>
   );

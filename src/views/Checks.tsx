@@ -3,14 +3,12 @@ import { CAUSES } from '../lib/rules/causes.ts';
 import type { Check, Status } from '../lib/rules/check.ts';
 import { amount } from '../lib/wording.ts';
 import { List } from './List.tsx';
-import { useSurface, type ListRows } from './surface.ts';
-import { Badge, Hint, Name, Prose, RuleLink, Tally, Definitions, type Tone } from './text.tsx';
-
-const PlainValue = ({ value }: { value: string }) => <Name>{value}</Name>;
+import type { ListProps } from './surface.ts';
+import { Badge, Hint, Name, Prose, RuleLink, Tally, Definitions, Value, type Tone } from './text.tsx';
 
 const TONES: Record<Status, Tone> = { ok: 'good', failed: 'bad', unchecked: 'open' };
 
-function CheckLocation({ check: { file, path, line, column, pointer } }: { check: Check }) {
+function CheckLocation({ file, path, line, column, pointer }: Check) {
   const name = pointer || !path ? file : path;
   return (
     <span class="place">
@@ -23,12 +21,11 @@ function CheckLocation({ check: { file, path, line, column, pointer } }: { check
 
 export function CheckItem({ check, brief }: { check: Check; brief?: boolean }) {
   const { rule, status, message, cause, expected, found, hint } = check;
-  const { Value = PlainValue } = useSurface();
   return (
-    <div class="check">
+    <div class="check stack">
       <div class="check-head">
         <Badge tone={TONES[status]}>{brief ? status : (differenceOf(check) ?? status)}</Badge>
-        <CheckLocation check={check} />
+        <CheckLocation {...check} />
         <RuleLink rule={rule} />
       </div>
       <p>
@@ -48,12 +45,7 @@ export function CheckItem({ check, brief }: { check: Check; brief?: boolean }) {
   );
 }
 
-interface CheckListProps {
-  rows: ListRows<Check>;
-  of?: string;
-  filterable?: boolean;
-  brief?: boolean;
-}
+type CheckListProps = Omit<ListProps<Check>, 'children'> & { brief?: boolean };
 
 export function CheckList({ brief, ...list }: CheckListProps) {
   return <List {...list}>{(check) => <CheckItem check={check} brief={brief} />}</List>;

@@ -30,7 +30,7 @@ interface LazyFoldProps {
   id?: string;
   isOpen?: boolean;
   summary: ComponentChildren;
-  children: () => ComponentChildren;
+  children: ComponentChildren;
 }
 
 /** For long content. Where scripts run, it is drawn only once it is opened. */
@@ -40,7 +40,7 @@ export function LazyFold({ isOpen: startsOpen = false, summary, children, ...res
   return (
     <details {...rest} open={isOpen} onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary>{summary}</summary>
-      {(isOpen || !isLive) && children()}
+      {(isOpen || !isLive) && children}
     </details>
   );
 }

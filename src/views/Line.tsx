@@ -1,24 +1,25 @@
 // One criterion, finding or check, with its reason and the lines that it cites.
 import type { ShownReference, Mark, SummaryLine } from '../lib/report/summary-line.ts';
 import { keyOf } from '../lib/review/blocks.ts';
-import type { Excerpt, Review } from '../lib/review/review.ts';
+import type { Review } from '../lib/review/review.ts';
 import { count, visibleText } from '../lib/wording.ts';
 import { Rows } from './Code.tsx';
 import { List } from './List.tsx';
 import { DiffLink } from './anchors.tsx';
 import { Words } from './decisions.tsx';
-import type { ListRows } from './surface.ts';
+import type { ListProps } from './surface.ts';
 import { Icon, MARK_TONES, Name } from './text.tsx';
 
 const MARK_WORDS: Record<Mark, string> = { pass: 'Passed', fail: 'Failed', open: 'Open' };
 const MOST_EXCERPTS = 3;
 
-interface ReferenceProps {
+function Reference({
+  reference: { text, location, isMissing },
+  review,
+}: {
   reference: ShownReference;
   review?: Review;
-}
-
-function Reference({ reference: { text, location, isMissing }, review }: ReferenceProps) {
+}) {
   return (
     <span class="reference">
       <DiffLink review={review} location={location}>
@@ -26,21 +27,6 @@ function Reference({ reference: { text, location, isMissing }, review }: Referen
       </DiffLink>
       {isMissing && <span class="tag open">not found</span>}
     </span>
-  );
-}
-
-function Cited({ reference, excerpt, review }: ReferenceProps & { excerpt: Excerpt }) {
-  return (
-    <figure class="excerpt">
-      <figcaption>
-        <Reference reference={reference} review={review} />
-        {!excerpt.isJudged && <span class="quiet"> not in the manifest</span>}
-      </figcaption>
-      <div class="code">
-        <Rows rows={excerpt.rows} />
-        {excerpt.more > 0 && <p class="gap">{count(excerpt.more, 'more line')}</p>}
-      </div>
-    </figure>
   );
 }
 
@@ -67,24 +53,25 @@ function Line({ line, review }: { line: SummaryLine; review?: Review }) {
         </p>
       )}
       {verbatim && <pre>{visibleText(verbatim)}</pre>}
-      {quoted.map((each) => (
-        <Cited key={each.reference.text} {...each} review={review} />
+      {quoted.map(({ reference, excerpt }) => (
+        <figure key={reference.text} class="excerpt">
+          <figcaption>
+            <Reference reference={reference} review={review} />
+            {!excerpt.isJudged && <span class="quiet"> not in the manifest</span>}
+          </figcaption>
+          <div class="code">
+            <Rows rows={excerpt.rows} />
+            {excerpt.more > 0 && <p class="gap">{count(excerpt.more, 'more line')}</p>}
+          </div>
+        </figure>
       ))}
     </div>
   );
 }
 
-export function Lines({
-  review,
-  ...list
-}: {
-  rows: ListRows<SummaryLine>;
-  of: string;
-  most?: number;
-  review?: Review;
-}) {
+export function Lines({ review, ...list }: Omit<ListProps<SummaryLine>, 'children'> & { review?: Review }) {
   return (
-    <List {...list} class="summary-lines">
+    <List {...list} class="summary-lines stack">
       {(line) => <Line line={line} review={review} />}
     </List>
   );

@@ -5,7 +5,6 @@ import type { Summary } from '../lib/report/summary.ts';
 import type { Review } from '../lib/review/review.ts';
 import { splitQuoted } from '../lib/wording.ts';
 import { Lines } from './Line.tsx';
-import { List } from './List.tsx';
 import { DiffLink } from './anchors.tsx';
 import { Decisions, Words } from './decisions.tsx';
 import { useSurface, type ListRows } from './surface.ts';
@@ -37,16 +36,16 @@ interface ResultProps {
   look?: Tone;
   mostLines?: number;
   /** They follow the facts. */
-  controls?: ComponentChildren;
+  children?: ComponentChildren;
 }
 
-export function Result({ summary, review, look = summary.tone, mostLines, controls }: ResultProps) {
+export function Result({ summary, review, look = summary.tone, mostLines, children }: ResultProps) {
   const { headline, caveat, outcome, title, warnings, lead, notes, decisions, facts, digests } = summary;
   const { site } = useSurface();
   const hasAlteredCopy = review?.files.some(({ body }) => body.kind === 'altered');
   return (
     <section class={`summary ${look}`} aria-label="Result" data-outcome={outcome}>
-      <div class="banner">
+      <div class="banner stack">
         <h2>
           <span class="status">
             <Icon tone={caveat ? look : summary.tone} />
@@ -75,7 +74,7 @@ export function Result({ summary, review, look = summary.tone, mostLines, contro
       <Lines rows={summary.lines} of="criteria, findings and checks" most={mostLines} review={review} />
       <Decisions mentions={decisions} />
       {facts.length > 0 && (
-        <div class="provenance">
+        <div class="provenance stack">
           <p>
             <Prose>{facts.join(' · ')}</Prose>
             {site !== undefined &&
@@ -86,17 +85,9 @@ export function Result({ summary, review, look = summary.tone, mostLines, contro
                 </SiteLink>,
               ]}
           </p>
-          {controls}
+          {children}
         </div>
       )}
     </section>
-  );
-}
-
-export function NotVerified({ sentences }: { sentences: readonly string[] }) {
-  return (
-    <List rows={sentences} of="Not verified" class="bullets">
-      {(sentence) => <Prose>{sentence}</Prose>}
-    </List>
   );
 }

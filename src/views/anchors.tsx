@@ -2,20 +2,23 @@
 import type { ComponentChildren } from 'preact';
 import type { SourceLocation } from '../lib/contracts/references.ts';
 import { rowsShownIn } from '../lib/review/blocks.ts';
-import type { Review } from '../lib/review/review.ts';
+import type { FileDiff, Review } from '../lib/review/review.ts';
 import { useSurface } from './surface.ts';
 
 /** A file is known by its position, since a path may hold any character. */
 export const fileAnchor = (position: number) => `file-${position + 1}`;
 export const lineAnchor = (position: number, line: number) => `${fileAnchor(position)}-L${line}`;
 
+/** The rows that show before anything is unfolded. */
+export const openRowsOf = ({ isOpen, body }: FileDiff) =>
+  isOpen && body.kind === 'diff' ? rowsShownIn(body.blocks) : [];
+
 /** The line's anchor or, where the line is not shown, its file's. */
 function anchorOf({ files }: Review, { path, firstLine }: SourceLocation): string | undefined {
   const position = files.findIndex((file) => file.path === path);
   const file = files[position];
   if (!file) return undefined;
-  const rows = file.isOpen && file.body.kind === 'diff' ? rowsShownIn(file.body.blocks) : [];
-  return firstLine && rows.some(({ after }) => after === firstLine)
+  return firstLine && openRowsOf(file).some(({ after }) => after === firstLine)
     ? lineAnchor(position, firstLine)
     : fileAnchor(position);
 }

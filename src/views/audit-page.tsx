@@ -5,6 +5,7 @@ import { summarise } from '../lib/report/summary.ts';
 import type { Review } from '../lib/review/review.ts';
 import { amount, count } from '../lib/wording.ts';
 import { Change } from './Change.tsx';
+import { List } from './List.tsx';
 import { Result } from './Result.tsx';
 import { staticPage } from './static-page.tsx';
 import css from './styles/audit.css?raw';
@@ -23,7 +24,7 @@ function Totals({ audit }: { audit: Audit }) {
   const unjudged = changes.filter(({ result }) => result === 'UNJUDGED').toReversed();
   return (
     <section class={`summary ${tone}`} aria-label="Result">
-      <div class="banner">
+      <div class="banner stack">
         <h2>
           <span class="status">
             <Icon tone={tone} />
@@ -84,18 +85,15 @@ function FailedMost({ failures }: { failures: Audit['failed_most'] }) {
   return (
     <section>
       <h2>What failed most</h2>
-      {failures.length === 0 && <p class="quiet">The evidence holds no finding and no failed check.</p>}
-      {failures.length > 0 && (
-        <ul class="rows tight">
-          {failures.map(({ kind, name, intents }) => (
-            <li key={kind + name} class="line">
-              <span class="tag">{kind}</span>
-              <Name>{name}</Name>
-              <span class="quiet">{count(intents, 'intent')}</span>
-            </li>
-          ))}
-        </ul>
-      )}
+      <List rows={failures} class="rows tight" empty="The evidence holds no finding and no failed check.">
+        {({ kind, name, intents }) => (
+          <div class="line">
+            <span class="tag">{kind}</span>
+            <Name>{name}</Name>
+            <span class="quiet">{count(intents, 'intent')}</span>
+          </div>
+        )}
+      </List>
     </section>
   );
 }
@@ -149,13 +147,9 @@ export function auditPage(audit: Audit, reviews: ReadonlyMap<AuditedChange, Revi
             {changes.some((change) => change.verdict && !reviews.has(change)) && (
               <p class="quiet">Diffs are shown for the latest {count(reviews.size, 'change')} with a verdict.</p>
             )}
-            <ul class="rows tight audited">
-              {changes.toReversed().map((change) => (
-                <li key={anchorOf(change)}>
-                  <Audited change={change} review={reviews.get(change)} />
-                </li>
-              ))}
-            </ul>
+            <List rows={changes.toReversed()} class="rows tight audited" most={Infinity}>
+              {(change) => <Audited change={change} review={reviews.get(change)} />}
+            </List>
           </section>
         </>
       )}

@@ -5,14 +5,8 @@ import { visibleText } from '../lib/wording.ts';
 import { useSurface } from './surface.ts';
 import { SiteLink } from './text.tsx';
 
-interface Described {
-  title: string;
-  status: string;
-  isInForce: boolean;
-}
-
 /** Undefined for a record that the site lacks, which is most likely one of the project's own. */
-function describe(index: DecisionIndex, mention: Mention): Described | undefined {
+function describe(index: DecisionIndex, mention: Mention) {
   const found = lookUpDecision(index, mention);
   if (found.kind === 'no-such-record') return undefined;
   const { title } = found.record;
@@ -69,7 +63,7 @@ export function Decisions({ mentions }: { mentions: readonly Mention[] }) {
   const { decisions } = useSurface();
   if (!decisions || mentions.length === 0) return null;
   return (
-    <ul class="decisions" aria-label="Decisions named">
+    <ul class="decisions stack" aria-label="Decisions named">
       {mentions.map((mention) => {
         const known = describe(decisions, mention);
         return (

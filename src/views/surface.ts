@@ -23,7 +23,8 @@ export interface ListProps<Row, Rows = ListRows<Row>> {
   most?: number;
   /** Offers the filter even for a paged list that fits on one page. */
   filterable?: boolean;
-  /** Only a paged list gives `previous`. */
+  /** What to say where there are no rows. */
+  empty?: string;
   children: (row: Row, previous?: Row) => ComponentChildren;
 }
 
@@ -35,8 +36,8 @@ export interface Surface {
   idPrefix?: string;
   /** Scripts run, so what is folded need not be drawn until it is opened. */
   isLive?: boolean;
-  /** Shows what a check expected or found, where that can be done better than as text. */
-  Value?: ComponentType<{ value: string }>;
+  /** Shows a digest so that it can be copied. Without it, a digest is plain text. */
+  Digest?: ComponentType<{ value: string }>;
   /** Draws a list that the worker holds. */
   Paged?: <Row>(props: ListProps<Row, PagedList<Row>>) => VNode;
 }

@@ -74,6 +74,12 @@ export function Tags({ of }: { of: readonly (string | false | undefined)[] }) {
 /** A name, path or reference from a file. */
 export const Name = ({ children }: { children: string }) => <bdi class="name">{visibleLine(children)}</bdi>;
 
+/** A value that may be a digest, such as what a check expected or found. */
+export function Value({ value }: { value: string }) {
+  const { Digest } = useSurface();
+  return Digest && /^[0-9a-f]{64}$/.test(value) ? <Digest value={value} /> : <Name>{value}</Name>;
+}
+
 /** Prose from a file. */
 export const Prose = ({ children }: { children: string }) => (
   <bdi class="prose">{visibleText(children.replaceAll('\r\n', '\n'))}</bdi>

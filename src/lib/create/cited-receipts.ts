@@ -3,11 +3,12 @@ import type { Receipt } from '../contracts/receipt-schema.ts';
 import { citationsOf } from '../contracts/references.ts';
 import { storePath } from '../contracts/store-layout.ts';
 import type { Verdict } from '../contracts/verdict-schema.ts';
+import { bytesOf } from '../encoding/bytes.ts';
 import { webHasher, type Hasher } from '../encoding/sha256.ts';
 import { EvidenceError } from '../errors.ts';
 import { failed, isOk, type Check } from '../rules/check.ts';
 import type { CreateOptions } from './options.ts';
-import { bytesOf, type StoredFile } from './stored-files.ts';
+import type { StoredFile } from './stored-files.ts';
 
 /** What each reference leads to. A file that is no check receipt has no `receipt`. */
 export type CitedReceipts = Map<string, { file: StoredFile; receipt?: Receipt }>;

@@ -1,12 +1,12 @@
 // Confirms that a folder, and a base, are still what a manifest describes.
 import { subjectChecks } from '../checks/subject/checks.ts';
 import { compareSubject, matches } from '../checks/subject/compare.ts';
-import { listScope } from '../inputs/list-scope.ts';
 import { explain } from '../checks/subject/explain.ts';
 import { deletionsFrom } from '../contracts/changes.ts';
 import { isLive, type Manifest } from '../contracts/manifest-schema.ts';
 import { canonicalJson } from '../encoding/canonical.ts';
 import { EvidenceError } from '../errors.ts';
+import { listScope } from '../inputs/list-scope.ts';
 import { isOk } from '../rules/check.ts';
 import { RunContext } from '../run-context.ts';
 import { FolderTree } from '../sources/folder.ts';
@@ -16,7 +16,9 @@ import { requireFolder } from './derive-manifest.ts';
 import { namesOf, type CreateOptions } from './options.ts';
 import { kindOfRoot } from './roots.ts';
 
-export interface Mismatch {
+interface Confirmation {
+  root: Input;
+  manifest: Manifest;
   /** Follows the folder's name in the error's message. */
   complaint?: string;
   hint?: string;
@@ -35,7 +37,7 @@ export interface Mismatch {
  * ```
  */
 export async function confirmSubject(
-  { root, manifest, complaint = 'does not match the manifest', hint }: { root: Input; manifest: Manifest } & Mismatch,
+  { root, manifest, complaint = 'does not match the manifest', hint }: Confirmation,
   options: CreateOptions = {},
 ): Promise<void> {
   const label = namesOf(options).root;

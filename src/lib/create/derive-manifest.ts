@@ -1,7 +1,7 @@
 import type { LiveEntry, Manifest } from '../contracts/manifest-schema.ts';
 import { EvidenceError } from '../errors.ts';
 import { listScope } from '../inputs/list-scope.ts';
-import { foundPathFault, parentOf } from '../paths.ts';
+import { foldersAbove, foundPathFault } from '../paths.ts';
 import { RunContext } from '../run-context.ts';
 import { FolderTree } from '../sources/folder.ts';
 import { isUnreadable, type Child, type FolderInput, type Input } from '../sources/input.ts';
@@ -18,15 +18,10 @@ export function requireFolder(input: Input, label: string): FolderInput {
   throw new EvidenceError('request.invalid', `${label} ${quote(input.name)} is a file.`, { hint: 'Name a folder.' });
 }
 
-function faultOf(path: string, kind: Child['kind']): string | undefined {
-  if (kind === 'other') return 'is a pipe, socket or device';
-  return foundPathFault(path);
-}
-
 function refuseUnsupported(found: Map<string, Child['kind']>, names: ArgumentNames) {
   const faults: string[] = [];
   for (const [path, kind] of found) {
-    const fault = faultOf(path, kind);
+    const fault = kind === 'other' ? 'is a pipe, socket or device' : foundPathFault(path);
     if (fault) faults.push(`${quote(path)} ${fault}`);
   }
   if (faults.length === 0) return;
@@ -43,15 +38,13 @@ function refuseUnread(failures: [path: string, reason: string][], names: Argumen
 }
 
 async function rootWarnings(tree: Tree, { declared_roots, entries }: Manifest, names: ArgumentNames) {
-  const reached = new Set<string>(entries.length > 0 ? ['.'] : []);
-  for (const { path } of entries) {
-    for (let place = path; place && !reached.has(place); place = parentOf(place)) reached.add(place);
-  }
+  const paths = entries.map(({ path }) => path);
+  const reached = new Set([...paths, ...foldersAbove(paths)]);
   const warnings: string[] = [];
   for (const root of declared_roots) {
     const kind = await kindOfRoot(tree, root);
     const given = `${names.include} ${quote(root)}`;
-    if (!reached.has(root)) {
+    if (root === '.' ? paths.length === 0 : !reached.has(root)) {
       const absent = /[*?[]/.test(root) ? 'an include is a literal path, not a pattern' : 'there is no such path';
       warnings.push(`${given} matches nothing: ${kind ? 'it is empty or excluded' : absent}.`);
     } else if (kind === 'symlink') {

@@ -3,7 +3,7 @@ import type { Manifest } from '../contracts/manifest-schema.ts';
 import { partsOf } from '../contracts/parts.ts';
 import { storedBytes, storePath } from '../contracts/store-layout.ts';
 import type { Verdict } from '../contracts/verdict-schema.ts';
-import { utf8, type ByteArray } from '../encoding/bytes.ts';
+import { bytesOf } from '../encoding/bytes.ts';
 import { webHasher } from '../encoding/sha256.ts';
 import type { RunOptions } from '../run-context.ts';
 
@@ -12,10 +12,6 @@ export interface StoredFile {
   path: string;
   content: Uint8Array;
 }
-
-/** Text is taken as UTF-8. */
-export const bytesOf = (content: string | Uint8Array) =>
-  typeof content === 'string' ? utf8(content) : (content as ByteArray);
 
 async function fileByContent(kind: 'intent' | 'receipt', content: string | Uint8Array, options: RunOptions = {}) {
   const bytes = bytesOf(content);

@@ -46,6 +46,8 @@ export interface VerdictResult extends Warned {
   files: StoredFile[];
 }
 
+const BREACH = 'A path outside the write scope changed.';
+
 function fieldsFrom(facts: RuntimeFacts) {
   if (!RESULTS.includes(facts.scopeResult)) {
     throw new EvidenceError('request.invalid', `scopeResult must be one of ${RESULTS.join(', ')}.`);
@@ -94,14 +96,6 @@ function lowered(verdict: Verdict, result: Result, id: string, summary: string, 
 export async function asNotProven(verdict: Verdict, reason: string, { hasher }: CreateOptions) {
   const doubted = lowered(verdict, 'NOT_PROVEN', INTEGRITY_FINDING, reason, 'verdict-store');
   return { verdict: await sealVerdict(doubted, hasher), warning: `The result becomes NOT_PROVEN. ${reason}` };
-}
-
-async function settle(verdict: Verdict, doubts: string[], isOutOfScope: boolean, options: CreateOptions) {
-  const breach = 'A path outside the write scope changed.';
-  const scoped = isOutOfScope ? lowered(verdict, 'FAIL', 'validate.scope', breach, 'runtime-scope') : verdict;
-  if (doubts.length > 0) return asNotProven(scoped, doubts.join(' '), options);
-  const warning = isOutOfScope ? `The result becomes FAIL. ${breach}` : undefined;
-  return { verdict: await sealVerdict(scoped, options.hasher), warning };
 }
 
 async function confirmManifests({ manifest, base }: VerdictRequest, options: CreateOptions) {
@@ -171,9 +165,16 @@ export async function createVerdict(request: VerdictRequest, options: CreateOpti
 
   const isOutOfScope = facts.scopeResult === 'FAIL';
   const doubts = runtimeDoubts(draft, facts.scopeResult);
-  if (draft.verdict === 'PASS' && !isOutOfScope) doubts.push(...passFaults(draft, intent.content, receipts));
+  const scoped = isOutOfScope ? lowered(draft, 'FAIL', 'validate.scope', BREACH, 'runtime-scope') : draft;
+  if (scoped.verdict === 'PASS') doubts.push(...passFaults(draft, intent.content, receipts));
   else warnings.push(...missingReceipts(draft, receipts));
-  const { verdict, warning } = await settle(draft, doubts, isOutOfScope, options);
+  const { verdict, warning } =
+    doubts.length > 0
+      ? await asNotProven(scoped, doubts.join(' '), options)
+      : {
+          verdict: await sealVerdict(scoped, options.hasher),
+          warning: isOutOfScope && `The result becomes FAIL. ${BREACH}`,
+        };
 
   const manifests = (base ? [base, manifest] : [manifest]).map(manifestFile);
   const cited = Array.from(receipts.values(), ({ file }) => file);

@@ -5,6 +5,10 @@ const encoder = new TextEncoder();
 
 export const utf8 = (text: string): ByteArray => encoder.encode(text);
 
+/** Text is taken as UTF-8. */
+export const bytesOf = (content: string | Uint8Array) =>
+  typeof content === 'string' ? utf8(content) : (content as ByteArray);
+
 export function concatBytes(parts: readonly ByteArray[]): ByteArray {
   if (parts.length === 1 && parts[0]) return parts[0];
   const whole = new Uint8Array(parts.reduce((total, part) => total + part.length, 0));

@@ -1,5 +1,5 @@
-import { unchecked, type Check } from '../rules/check.ts';
 import { JSON_LIMITS, LIMITS } from '../limits.ts';
+import { unchecked, type Check } from '../rules/check.ts';
 import { byteSize, count } from '../wording.ts';
 import { measureJson, type JsonMeasure } from './json-measure.ts';
 import { isObject } from './json-object.ts';
@@ -37,21 +37,21 @@ function limitProblem(bytes: Uint8Array, { isManifest, passed }: JsonMeasure): C
     : unchecked('input.limit', `The JSON holds more than the limit of ${count(JSON_LIMITS.values, 'value')}.`);
 }
 
-interface Tally {
+interface ValueFacts {
   keys: number;
   isWellFormed: boolean;
   hasUnsafeNumber: boolean;
 }
 
-function tally(value: unknown, found: Tally): Tally {
+function inspect(value: unknown, found: ValueFacts): ValueFacts {
   if (typeof value === 'string') found.isWellFormed &&= value.isWellFormed();
   else if (typeof value === 'number') found.hasUnsafeNumber ||= !Number.isSafeInteger(value);
-  else if (Array.isArray(value)) for (const item of value) tally(item, found);
+  else if (Array.isArray(value)) for (const item of value) inspect(item, found);
   else if (isObject(value)) {
     for (const key of Object.keys(value)) {
       found.keys++;
       found.isWellFormed &&= key.isWellFormed();
-      tally(value[key], found);
+      inspect(value[key], found);
     }
   }
   return found;
@@ -69,7 +69,11 @@ export function parseJson(bytes: Uint8Array): ParsedJson {
   } catch {
     return { problems: findJsonProblems(text) };
   }
-  const { keys, isWellFormed, hasUnsafeNumber } = tally(value, { keys: 0, isWellFormed: true, hasUnsafeNumber: false });
+  const { keys, isWellFormed, hasUnsafeNumber } = inspect(value, {
+    keys: 0,
+    isWellFormed: true,
+    hasUnsafeNumber: false,
+  });
   // If parsing kept as many keys as the text has, none was repeated.
   const problems = isWellFormed && keys === measure.keys ? [] : findJsonProblems(text);
   return { value, problems, lossyNumber: measure.hasDecimal || hasUnsafeNumber };

@@ -5,7 +5,7 @@ import { scopeOf } from '../contracts/scope.ts';
 import { compareCodePoints } from '../encoding/canonical.ts';
 import { ok, type Check } from '../rules/check.ts';
 import { Refusal, type RunContext } from '../run-context.ts';
-import { isArchiveName } from '../sources/archive/open.ts';
+import { isArchiveName } from '../sources/archive/formats.ts';
 import { ArchiveTree, type FirstPassPlan } from '../sources/archive/tree.ts';
 import { FolderTree } from '../sources/folder.ts';
 import type { Input, FileInput } from '../sources/input.ts';

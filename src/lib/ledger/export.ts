@@ -1,17 +1,8 @@
 import { compareCodePoints } from '../encoding/canonical.ts';
 import type { Hasher } from '../encoding/sha256.ts';
-import { sealEdge, type LedgerRecord } from './record.ts';
+import { EDGE_FIELDS, sealEdge, type LedgerRecord } from './record.ts';
 
-const SORT_FIELDS = [
-  'ts',
-  'from_id',
-  'to_id',
-  'relation',
-  'from_type',
-  'to_type',
-  'trust_tier',
-  'evidence_ref',
-] as const;
+const SORT_FIELDS = ['ts', ...EDGE_FIELDS] as const;
 
 function compareRecords(a: LedgerRecord, b: LedgerRecord): number {
   const field = SORT_FIELDS.find((each) => (a[each] ?? '') !== (b[each] ?? ''));

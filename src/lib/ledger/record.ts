@@ -79,17 +79,18 @@ export const inFieldOrder = (record: LedgerRecord) => present(record, FIELDS) as
 /** A record as a ledger holds it, with its newline. */
 export const recordLine = (record: LedgerRecord) => `${goJson(inFieldOrder(record))}\n`;
 
-/** What makes two records the same edge. The time is no part of it. */
-export const edgeKey = (edge: Edge) =>
-  JSON.stringify([
-    edge.from_id,
-    edge.from_type,
-    edge.to_id,
-    edge.to_type,
-    edge.relation,
-    edge.trust_tier,
-    edge.evidence_ref ?? '',
-  ]);
+/** What makes two records the same edge. The time is no part of it. An export sorts by them, in this order. */
+export const EDGE_FIELDS = [
+  'from_id',
+  'to_id',
+  'relation',
+  'from_type',
+  'to_type',
+  'trust_tier',
+  'evidence_ref',
+] as const;
+
+export const edgeKey = (edge: Edge) => JSON.stringify(EDGE_FIELDS.map((field) => edge[field] ?? ''));
 
 /** Links an edge to the record whose hash is `previous`. Throws if a verifier would reject the result. */
 export async function sealEdge(edge: Edge, previous: string, hasher: Hasher): Promise<LedgerRecord> {

@@ -1,8 +1,8 @@
 import { groupBy } from '../collections.ts';
 import type { Result } from '../contracts/fields.ts';
 import { compareInstants, parseTimestamp } from '../contracts/timestamp.ts';
-import type { VerdictRecord } from './verification.ts';
 import { shortDigest, shorten } from '../wording.ts';
+import type { VerdictRecord } from './verification.ts';
 
 export interface HistoryEntry {
   /** The `id` of the verdict's record. */
@@ -103,3 +103,11 @@ export function historiesOf(verdicts: readonly VerdictRecord[]): RelatedVerdicts
     }),
   }));
 }
+
+/** The verdicts as a page lists them: latest first, each with its group. */
+export const historyRows = (histories: RelatedVerdicts[]) =>
+  histories.flatMap(({ title, entries }, group) =>
+    entries.toReversed().map((entry) => ({ ...entry, follows: entry.follows.slice(0, 5), title, group })),
+  );
+
+export type HistoryRow = ReturnType<typeof historyRows>[number];

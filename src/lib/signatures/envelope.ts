@@ -39,14 +39,7 @@ function unarmor(armored: Uint8Array): ByteArray {
   }
 }
 
-export interface Envelope {
-  publicKey: ByteArray;
-  namespace: string;
-  hashName: string;
-  signature: ByteArray;
-}
-
-export function readEnvelope(armored: Uint8Array): Envelope {
+export function readEnvelope(armored: Uint8Array) {
   const reader = new WireReader(unarmor(armored));
   if (String.fromCharCode(...reader.take(MAGIC.length)) !== MAGIC) throw malformed();
   const version = reader.uint32();

@@ -1,7 +1,7 @@
 import { base64, base64nopad } from '@scure/base';
 import { concatBytes, type ByteArray } from '../encoding/bytes.ts';
 import { quote } from '../wording.ts';
-import { readEnvelope, SIGNATURE_NAMESPACE, signedData, webHashName, type Envelope } from './envelope.ts';
+import { readEnvelope, SIGNATURE_NAMESPACE, signedData, webHashName } from './envelope.ts';
 import { belongsTo, keyTypeOf, readKey, type VerifyingKey } from './keys.ts';
 import { malformed, SignatureError, WireReader } from './wire.ts';
 
@@ -50,7 +50,10 @@ function explainWebCrypto(error: unknown, { type }: VerifyingKey): SignatureErro
 const HARDWARE_BYTES = 5;
 const TOUCHED = 0x01;
 
-async function checkSignature(envelope: Envelope, message: Uint8Array): Promise<{ touched?: boolean }> {
+async function checkSignature(
+  envelope: ReturnType<typeof readEnvelope>,
+  message: Uint8Array,
+): Promise<{ touched?: boolean }> {
   const { namespace, hashName } = envelope;
   if (namespace !== SIGNATURE_NAMESPACE) {
     const reason = `The signature was made for ${quote(namespace)}, not for the namespace "${SIGNATURE_NAMESPACE}".`;

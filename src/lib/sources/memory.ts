@@ -1,11 +1,9 @@
-import { utf8, type ByteArray } from '../encoding/bytes.ts';
+import { bytesOf } from '../encoding/bytes.ts';
 import { FolderIndex } from './folder-index.ts';
 import type { MissingMetadata, Bytes, FileInput, FolderInput } from './input.ts';
 
-type Content = string | Uint8Array;
-
-function memoryBytes(content: Content): Bytes {
-  const bytes = typeof content === 'string' ? utf8(content) : (content as ByteArray);
+function memoryBytes(content: string | Uint8Array): Bytes {
+  const bytes = bytesOf(content);
   return {
     size: bytes.length,
     read: () => Promise.resolve(bytes),
@@ -25,7 +23,7 @@ function memoryBytes(content: Content): Bytes {
  * const intent = memoryFile('intent.md', '# Greet\n');
  * ```
  */
-export function memoryFile(name: string, content: Content): FileInput {
+export function memoryFile(name: string, content: string | Uint8Array): FileInput {
   return { type: 'file', name, bytes: memoryBytes(content) };
 }
 
@@ -35,7 +33,7 @@ export interface MemoryEntry {
   kind?: 'file' | 'symlink' | 'other';
   executable?: boolean;
   /** For a link, its target. */
-  content: Content;
+  content: string | Uint8Array;
 }
 
 /**

@@ -1,15 +1,10 @@
 import { leadingDigest, originalName } from '../../lib/inputs/names.ts';
 import type { LocalItem } from '../engine.ts';
-import type { SignersFile } from '../protocol.ts';
+import type { Choices, SignersFile } from '../protocol.ts';
 
 /** Everything that a result depends on. */
-export interface PageInputs {
+export interface PageInputs extends Choices {
   items: LocalItem[];
-  subjectId?: number;
-  intentId?: number;
-  expect?: string;
-  changedText: string;
-  signers?: SignersFile;
 }
 
 export interface Notice {
@@ -21,8 +16,6 @@ export interface State {
   /** The visitor's own. An example is laid over it and leaves it whole. */
   own: PageInputs;
   shown?: { example: { kind: 'example' | 'vector'; id: string; title: string }; inputs: PageInputs };
-  /** The item that holds what is typed in the paste box. */
-  typedId?: number;
   notice?: Notice;
   /** Why the link that was opened names no verdict. It stays until another verdict, or any, is accepted. */
   linkError?: string;
@@ -50,47 +43,43 @@ export const currentInputs = (state: State) => state.shown?.inputs ?? state.own;
 /** What came with a link or an example, and not from the visitor's disk or clipboard. */
 export const isFromAddress = ({ source }: LocalItem) => source.type === 'written';
 
-function without(inputs: PageInputs, isGone: (item: LocalItem) => boolean): PageInputs {
-  const items = inputs.items.filter((item) => !isGone(item));
-  const kept = (id?: number) => (items.some((item) => item.id === id) ? id : undefined);
-  return { ...inputs, items, subjectId: kept(inputs.subjectId), intentId: kept(inputs.intentId) };
-}
+export const isTyped = (item: LocalItem) => item.isTyped === true;
+
+/** Changes which items the visitor chose as the subject and as the intent. */
+const withChoices = (inputs: PageInputs, choose: (chosen: LocalItem) => LocalItem | undefined): PageInputs => {
+  const next = (id?: number) => {
+    const chosen = inputs.items.find((item) => item.id === id);
+    return chosen && choose(chosen)?.id;
+  };
+  return { ...inputs, subjectId: next(inputs.subjectId), intentId: next(inputs.intentId) };
+};
+
+/** Replaces or removes each item. A choice of an item passes to its replacement. */
+const mapItems = (inputs: PageInputs, replace: (item: LocalItem) => LocalItem | undefined): PageInputs => ({
+  ...withChoices(inputs, replace),
+  items: inputs.items.flatMap((item) => replace(item) ?? []),
+});
+
+const without = (inputs: PageInputs, isGone: (item: LocalItem) => boolean) =>
+  mapItems(inputs, (item) => (isGone(item) ? undefined : item));
 
 const withItems = (inputs: PageInputs, items: LocalItem[]): PageInputs => ({
   ...inputs,
   items: [...inputs.items, ...items],
 });
 
-/** A choice that was made before `x (1).zip` arrived does not say that `x.zip` is still the one that is meant. */
-function withChoicesReopened(inputs: PageInputs, added: LocalItem[]): PageInputs {
-  const names = new Set(added.map(({ name }) => originalName(name)));
-  const kept = (id?: number) =>
-    inputs.items.some((item) => item.id === id && names.has(originalName(item.name))) ? undefined : id;
-  return { ...inputs, subjectId: kept(inputs.subjectId), intentId: kept(inputs.intentId) };
-}
-
-/** What the visitor chose as the subject or the intent passes to its successor. */
-function withChoicesMoved(inputs: PageInputs, successors: Map<number, LocalItem>): PageInputs {
-  const moved = (id?: number) => successors.get(id ?? -1)?.id ?? id;
-  return { ...inputs, subjectId: moved(inputs.subjectId), intentId: moved(inputs.intentId) };
-}
-
 /** A name that is dropped again is a newer copy, so it takes the first one's place. */
-function add({ own, typedId, linkError }: State, items: LocalItem[]): State {
+function add({ own, linkError }: State, items: LocalItem[]): State {
   const byName = new Map(items.map((item) => [item.name, item]));
-  const successors = new Map(
-    own.items.flatMap((old) => {
-      const successor = isFromAddress(old) ? undefined : byName.get(old.name);
-      return successor ? [[old.id, successor] as const] : [];
-    }),
-  );
-  const kept = withChoicesMoved({ ...own, items: own.items.filter(({ id }) => !successors.has(id)) }, successors);
-  const [first, ...others] = new Set(Array.from(successors.values(), ({ name }) => name));
+  const successorOf = (old: LocalItem) => (isFromAddress(old) ? undefined : byName.get(old.name));
+  // A choice that was made before `x (1).zip` arrived does not say that `x.zip` is still the one that is meant.
+  const names = new Set(items.map(({ name }) => originalName(name)));
+  const chosen = withChoices(own, (old) => successorOf(old) ?? (names.has(originalName(old.name)) ? undefined : old));
+  const [first, ...others] = new Set(own.items.filter(successorOf).map(({ name }) => name));
   const text = `The new “${first ?? ''}” replaced the one added before${others.length ? `, as did ${others.length} more` : ''}.`;
   return {
-    typedId,
     linkError,
-    own: withItems(withChoicesReopened(kept, items), items),
+    own: { ...chosen, items: [...own.items.filter((old) => !successorOf(old)), ...items] },
     notice: first === undefined ? undefined : { text, isError: false },
   };
 }
@@ -102,39 +91,31 @@ function changeCurrent(state: State, change: (inputs: PageInputs) => PageInputs)
 
 /** Anything of the visitor's own closes an example, so that the two are never checked together. */
 export function reduce(state: State, action: Action): State {
-  const { own, typedId, linkError } = state;
+  const { own, linkError } = state;
   switch (action.type) {
     case 'add':
       if (action.items.length === 0) return { ...state, notice: { text: 'That held no files.', isError: true } };
       return add(state, action.items);
     case 'type': {
       const { item } = action;
-      const rest = without(own, ({ id }) => id === typedId);
-      if (!item && typedId === undefined) return state;
-      return { typedId: item?.id, linkError, own: item ? withItems(rest, [item]) : rest };
+      const rest = without(own, isTyped);
+      if (!item && !own.items.some(isTyped)) return state;
+      return { linkError, own: item ? withItems(rest, [item]) : rest };
     }
     case 'link': {
       const { items, expect, error } = action;
-      const opened = { typedId, own: { ...withItems(without(own, isFromAddress), items), expect } };
+      const opened = { own: { ...withItems(without(own, isFromAddress), items), expect } };
       // Where only its files are damaged, the link is settled by whatever is added next.
       if (error && expect && leadingDigest(expect) === expect)
         return { ...opened, notice: { text: error, isError: true } };
       return { ...opened, linkError: error };
     }
     case 'show':
-      return { typedId, linkError, own, shown: { example: action.example, inputs: action.inputs } };
+      return { linkError, own, shown: { example: action.example, inputs: action.inputs } };
     case 'remove':
-      return changeCurrent(
-        { ...state, notice: undefined, typedId: action.id === typedId ? undefined : typedId },
-        (inputs) => without(inputs, ({ id }) => id === action.id),
-      );
+      return changeCurrent({ ...state, notice: undefined }, (inputs) => without(inputs, ({ id }) => id === action.id));
     case 'renew':
-      return changeCurrent({ ...state, typedId: action.items.get(typedId ?? -1)?.id ?? typedId }, (inputs) =>
-        withChoicesMoved(
-          { ...inputs, items: inputs.items.map((item) => action.items.get(item.id) ?? item) },
-          action.items,
-        ),
-      );
+      return changeCurrent(state, (inputs) => mapItems(inputs, (item) => action.items.get(item.id) ?? item));
     case 'set':
       return changeCurrent(state, (inputs) => ({ ...inputs, ...action.changes }));
     case 'pin': {
@@ -142,7 +123,7 @@ export function reduce(state: State, action: Action): State {
       return changeCurrent(settled, (inputs) => ({ ...inputs, expect: action.expect }));
     }
     case 'clear':
-      return state.shown ? { typedId, linkError, own } : initialState(own.signers);
+      return state.shown ? { linkError, own } : initialState(own.signers);
     case 'notice':
       return { ...state, notice: action.notice };
   }

@@ -1,10 +1,9 @@
 // The list of signers that the visitor chose. It lasts as long as the tab, since losing it would turn a refusal green.
 import { useEffect, useState } from 'preact/hooks';
-import { EvidenceError } from '../../lib/errors.ts';
+import { attempt, EvidenceError } from '../../lib/errors.ts';
 import { parseAllowedSigners } from '../../lib/signatures/allowed-signers.ts';
 import { byteSize } from '../../lib/wording.ts';
 import type { SignersFile } from '../protocol.ts';
-import { withStorage } from './storage.ts';
 
 const KEY = 'ao-evidence-signers';
 /** This is room for thousands of keys, and fits in any browser's storage. */
@@ -36,7 +35,7 @@ export function useSigners() {
   const [choice, setChoice] = useState<SignersChoice>();
   useEffect(() => {
     const restore = () => {
-      const stored = withStorage((storage) => JSON.parse(storage.getItem(KEY) ?? '{}') as SignersChoice);
+      const stored = attempt(() => JSON.parse(sessionStorage.getItem(KEY) ?? '{}') as SignersChoice);
       setChoice((current) => (current?.isLostOnReload ? current : (stored ?? {})));
     };
     // Back may bring this page out of the browser's cache, after a later page has chosen another list.
@@ -47,9 +46,9 @@ export function useSigners() {
   }, []);
 
   function keep(next: SignersChoice) {
-    const isStored = withStorage((storage) => {
-      storage.removeItem(KEY);
-      if (next.list ?? next.refused) storage.setItem(KEY, JSON.stringify(next));
+    const isStored = attempt(() => {
+      sessionStorage.removeItem(KEY);
+      if (next.list ?? next.refused) sessionStorage.setItem(KEY, JSON.stringify(next));
       return true;
     });
     setChoice({ ...next, isLostOnReload: !isStored });

@@ -1,8 +1,8 @@
 import type { Link } from '../../lib/report/verification.ts';
+import { Badge, Name, type Tone } from '../../views/text.tsx';
 import type { ChainPart } from '../worker/chain.ts';
 import type { Detail } from '../worker/detail.ts';
 import { Digest } from './copy.tsx';
-import { Badge, Name, type Tone } from '../../views/text.tsx';
 
 const STATES: Record<Link, [Tone, string]> = {
   holds: ['good', 'Holds'],
@@ -34,7 +34,7 @@ function Joint({ to }: { to: ChainPart }) {
   return <li class={`joint ${STATES[to.link][0]}`} aria-hidden="true" />;
 }
 
-export function Chain({ chain: { intent, verdict, manifest, subject } }: Pick<Detail, 'chain'>) {
+export function Chain({ intent, verdict, manifest, subject }: Detail['chain']) {
   return (
     <ol class="chain" aria-label="The chain">
       <Part title="Intent" part={intent} />

@@ -1,32 +1,25 @@
 import { useRef, useState } from 'preact/hooks';
 import type { InputRole } from '../../lib/report/verification.ts';
 import { amount, byteSize, visibleLine } from '../../lib/wording.ts';
+import { Fold } from '../../views/Fold.tsx';
+import { Name } from '../../views/text.tsx';
 import { engine, type LocalItem } from '../engine.ts';
 import { isPickedFolder } from '../intake/items.ts';
-import type { Overview } from '../worker/overview.ts';
 import type { PageInputs, Dispatch } from '../state/inputs.ts';
-import { Digest, download } from './copy.tsx';
-import { Fold } from '../../views/Fold.tsx';
+import type { Overview } from '../worker/overview.ts';
 import { FolderPicker } from './Picker.tsx';
-import { Name } from '../../views/text.tsx';
+import { Digest, download } from './copy.tsx';
 
-const ROLES: Record<InputRole, string> = {
-  verdict: 'verdict',
-  intent: 'intent',
-  manifest: 'manifest',
+/** The roles that are not called by their own name. */
+const ROLES: Partial<Record<InputRole, string>> = {
   base: 'base manifest',
-  report: 'report',
   receipt: 'check receipt',
-  signature: 'signature',
-  ledger: 'ledger',
   signers: 'signers list, not used',
   cited: 'cited evidence',
   entry: 'listed in the manifest',
   unsupported: 'unsupported format',
   broken: 'unreadable JSON',
   'would-be-verdict': 'not a verdict',
-  ignored: 'ignored',
-  subject: 'subject',
   facts: 'measured facts',
   store: 'evidence store',
   workspace: 'evidence store and subject',
@@ -63,13 +56,7 @@ function FileRow({ item: { id, name, source }, known, isPending, inputs, dispatc
   const [field, part] = known?.isTree ? (['subjectId', 'subject'] as const) : (['intentId', 'intent'] as const);
   const isChosen = inputs[field] === id;
   const action = (label: string, onClick: () => void, pressed?: boolean) => (
-    <button
-      type="button"
-      class="button small"
-      aria-label={`${label}: ${visibleLine(name)}`}
-      aria-pressed={pressed}
-      onClick={onClick}
-    >
+    <button class="button small" aria-label={`${label}: ${visibleLine(name)}`} aria-pressed={pressed} onClick={onClick}>
       {label}
     </button>
   );
@@ -77,7 +64,7 @@ function FileRow({ item: { id, name, source }, known, isPending, inputs, dispatc
   return (
     <li class="file">
       <div class="line">
-        <span class="tag strong">{known && !isPending ? ROLES[known.role] : '…'}</span>
+        <span class="tag strong">{known && !isPending ? (ROLES[known.role] ?? known.role) : '…'}</span>
         <Name>{source.type === 'folder' ? `${name}/` : name}</Name>
         <span class="controls">
           {known &&
@@ -131,14 +118,14 @@ export function Files({ inputs, overview, dispatch, onReadAgain }: FilesProps) {
         ))}
       </ul>
       {items.length > shown && (
-        <button type="button" class="button" onClick={() => setShown(shown + SHOWN_AT_ONCE)}>
+        <button class="button" onClick={() => setShown(shown + SHOWN_AT_ONCE)}>
           Show more of the other {amount(items.length - shown)}
         </button>
       )}
       {items.some((item) => item.folder && !isPickedFolder(item)) && (
         <p class="quiet">
           A dropped folder is read once.{' '}
-          <button type="button" class="button small" onClick={onReadAgain}>
+          <button class="button small" onClick={onReadAgain}>
             Read it again
           </button>
         </p>

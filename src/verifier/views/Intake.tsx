@@ -2,7 +2,7 @@ import { useEffect, useRef } from 'preact/hooks';
 import { followLinkIn, forgetFragment, LINK_FRAGMENT, loadScenario } from '../intake/fragment.ts';
 import { fileItem, textItem } from '../intake/items.ts';
 import { PASTE_BOX_ID } from '../intake/listeners.ts';
-import { currentInputs, type Dispatch, type State } from '../state/inputs.ts';
+import { currentInputs, isTyped, type Dispatch, type State } from '../state/inputs.ts';
 import { FolderPicker, Picker } from './Picker.tsx';
 
 export interface ExampleCard {
@@ -11,18 +11,18 @@ export interface ExampleCard {
   summary: string;
 }
 
-function PasteBox({ typedId, dispatch }: { typedId?: number; dispatch: Dispatch }) {
+function PasteBox({ hasItem, dispatch }: { hasItem: boolean; dispatch: Dispatch }) {
   const box = useRef<HTMLTextAreaElement>(null);
-  const lastTypedId = useRef(typedId);
+  // The box is emptied when its item is removed.
   useEffect(() => {
-    if (box.current && lastTypedId.current !== undefined && typedId === undefined) box.current.value = '';
-    lastTypedId.current = typedId;
-  }, [typedId]);
+    const field = box.current;
+    return hasItem && field ? () => void (field.value = '') : undefined;
+  }, [hasItem]);
   async function take(field: HTMLTextAreaElement) {
     const text = field.value;
     if (await followLinkIn(text, dispatch)) field.value = '';
     else if (field.value !== text) return;
-    dispatch({ type: 'type', item: field.value ? textItem(text, 'typed') : undefined });
+    dispatch({ type: 'type', item: field.value ? { ...textItem(text, 'typed'), isTyped: true } : undefined });
   }
   return (
     <textarea
@@ -44,7 +44,7 @@ export function Intake({ state, examples, dispatch }: { state: State; examples: 
     dispatch({ type: 'clear' });
   }
   return (
-    <div class={isEmpty ? 'intake' : 'intake compact'}>
+    <div class={isEmpty ? 'intake stack' : 'intake stack compact'}>
       <div class="drop-zone">
         <p class="headline">{isEmpty ? 'Drop a bundle or a verdict anywhere on this page' : 'Drop more anywhere'}</p>
         {isEmpty && (
@@ -60,9 +60,9 @@ export function Intake({ state, examples, dispatch }: { state: State; examples: 
             onPick={(files) => files.length > 0 && dispatch({ type: 'add', items: files.map(fileItem) })}
           />
           <FolderPicker label="Choose a folder" dispatch={dispatch} />
-          <PasteBox typedId={state.typedId} dispatch={dispatch} />
+          <PasteBox hasItem={state.own.items.some(isTyped)} dispatch={dispatch} />
           {!isEmpty && (
-            <button type="button" class="button" onClick={clear}>
+            <button class="button" onClick={clear}>
               {state.shown ? 'Close example' : 'Clear all'}
             </button>
           )}
@@ -76,8 +76,7 @@ export function Intake({ state, examples, dispatch }: { state: State; examples: 
           {examples.map(({ id, title, summary }) => (
             <button
               key={id}
-              type="button"
-              class="button"
+              class={isEmpty ? 'button' : 'button small'}
               aria-pressed={state.shown?.example.id === id}
               onClick={() => void loadScenario('example', id).then(dispatch)}
             >

@@ -1,10 +1,10 @@
 import { useState } from 'preact/hooks';
 import type { Origins } from '../../lib/ledger/origins.ts';
 import { amount, count, shorten } from '../../lib/wording.ts';
+import { Name } from '../../views/text.tsx';
 import { useWorker } from '../state/worker.ts';
 import type { Overview } from '../worker/overview.ts';
 import { Digest } from './copy.tsx';
-import { Name } from '../../views/text.tsx';
 
 /** In pixels. The rows of nodes have the same height in the style sheet. */
 const ROW = 40;
@@ -28,7 +28,7 @@ function Graph({ origins, chosen, onChoose }: { origins: Origins; chosen: string
       <ol aria-label="Nodes, earliest first">
         {nodes.map(({ id, type }) => (
           <li key={id}>
-            <button type="button" class="button small" aria-pressed={id === chosen} onClick={() => onChoose(id)}>
+            <button class="button small" aria-pressed={id === chosen} onClick={() => onChoose(id)}>
               {type} <Name>{shorten(id, 200)}</Name>
             </button>
           </li>
@@ -38,11 +38,7 @@ function Graph({ origins, chosen, onChoose }: { origins: Origins; chosen: string
   );
 }
 
-export function Ledger({
-  ledger: { index, name, records, tip, brokenAt, recentNodes },
-}: {
-  ledger: Overview['ledgers'][number];
-}) {
+export function Ledger({ index, name, records, tip, brokenAt, recentNodes }: Overview['ledgers'][number]) {
   const [chosen, setChosen] = useState(recentNodes[0] ?? '');
   // The last graph stays until the next is ready, so that the node which was pressed keeps the focus.
   const origins = useWorker((session) => session.origins(index, chosen), [index, chosen]);

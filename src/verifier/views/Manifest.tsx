@@ -1,10 +1,9 @@
-import { List } from '../../views/List.tsx';
+import { List, Strings } from '../../views/List.tsx';
+import { Name, Prose, Tags, Tally } from '../../views/text.tsx';
 import type { ManifestView } from '../worker/detail.ts';
 import { Digest } from './copy.tsx';
-import { Strings } from './Paged.tsx';
-import { Name, Prose, Tags, Tally } from '../../views/text.tsx';
 
-function Changes({ manifest: { changes, baseDigest } }: { manifest: ManifestView }) {
+function Changes({ changes, baseDigest }: ManifestView) {
   if (!baseDigest) return null;
   const ending = changes?.length === 0 ? ', nothing changed.' : '.';
   const state = changes ? ending : '. Add that manifest to see what was added, modified and deleted.';
@@ -29,7 +28,7 @@ function Changes({ manifest: { changes, baseDigest } }: { manifest: ManifestView
   );
 }
 
-export function Manifest({ manifest }: { manifest: ManifestView }) {
+export function Manifest(manifest: ManifestView) {
   const { file, sound, coverage, roots, exclusions, entries, gitMetadata } = manifest;
   return (
     <>
@@ -40,16 +39,10 @@ export function Manifest({ manifest }: { manifest: ManifestView }) {
         <Name>{file}</Name>. <Prose>{coverage}</Prose>
       </p>
       <div class="columns">
-        <div class="stack">
-          <h3>Roots</h3>
-          <Strings rows={roots} of="roots" asNames />
-        </div>
-        <div class="stack">
-          <h3>Exclusions</h3>
-          <Strings rows={exclusions} of="exclusions" asNames />
-        </div>
+        <Strings title="Roots" rows={roots} of="roots" asNames />
+        <Strings title="Exclusions" rows={exclusions} of="exclusions" asNames />
       </div>
-      <Changes manifest={manifest} />
+      <Changes {...manifest} />
       <h3>
         Entries <Tally of={entries} />
       </h3>

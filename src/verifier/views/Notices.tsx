@@ -1,7 +1,7 @@
 import { visibleLine } from '../../lib/wording.ts';
+import { Value } from '../../views/text.tsx';
 import { forgetFragment, LINK_FRAGMENT } from '../intake/fragment.ts';
 import { currentInputs, type Dispatch, type State } from '../state/inputs.ts';
-import { Value } from './copy.tsx';
 
 export function Notices({ state, dispatch }: { state: State; dispatch: Dispatch }) {
   const { expect, items } = currentInputs(state);
@@ -31,7 +31,7 @@ export function Notices({ state, dispatch }: { state: State; dispatch: Dispatch 
             <Value value={expect.slice(0, 100)} />
             {expect && items.length === 0 && '. Drop that verdict here. Any other, an edited one included, will fail.'}
           </p>
-          <button type="button" class="button small" onClick={unpin}>
+          <button class="button small" onClick={unpin}>
             Accept any verdict
           </button>
         </div>

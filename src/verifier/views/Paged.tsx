@@ -2,21 +2,15 @@ import { useState } from 'preact/hooks';
 import { amount } from '../../lib/wording.ts';
 import { List } from '../../views/List.tsx';
 import type { ListProps, PagedList } from '../../views/surface.ts';
-import { Name, Prose } from '../../views/text.tsx';
 import { useWorker } from '../state/worker.ts';
 import type { Query } from '../worker/lists.ts';
 
 const EVERYTHING: Query = { filter: '', offset: 0 };
 
 /** A list that stays in the worker, shown a page at a time. */
-export function Paged<Row>({
-  rows: list,
-  of = '',
-  class: className,
-  filterable,
-  children,
-}: ListProps<Row, PagedList<Row>>) {
-  const { id, first, length: total, pageSize, groups } = list;
+export function Paged<Row>(props: ListProps<Row, PagedList<Row>>) {
+  const { of = '', filterable } = props;
+  const { id, first, length: total, pageSize, groups } = props.rows;
   const [query, setQuery] = useState(EVERYTHING);
   const page = useWorker(query === EVERYTHING ? undefined : (session) => session.page(id, query), [id, query]);
   const rows = (page?.rows ?? first) as Row[];
@@ -26,12 +20,7 @@ export function Paged<Row>({
   const turn = (label: string, to: number) => {
     const exists = to >= 0 && to < matching;
     return (
-      <button
-        type="button"
-        class="button small"
-        aria-disabled={!exists}
-        onClick={() => exists && setQuery({ ...query, offset: to })}
-      >
+      <button class="button small" aria-disabled={!exists} onClick={() => exists && setQuery({ ...query, offset: to })}>
         {label}
       </button>
     );
@@ -50,7 +39,6 @@ export function Paged<Row>({
             [[undefined, total] as const, ...groups].map(([group, size]) => (
               <button
                 key={group}
-                type="button"
                 class="button small"
                 aria-pressed={query.group === group}
                 onClick={() => setQuery({ ...query, group, offset: 0 })}
@@ -60,13 +48,7 @@ export function Paged<Row>({
             ))}
         </div>
       )}
-      {rows.length > 0 && (
-        <ul class={className} aria-label={of}>
-          {rows.map((row, index) => (
-            <li key={offset + index}>{children(row, rows[index - 1])}</li>
-          ))}
-        </ul>
-      )}
+      <List key={offset} {...props} rows={rows} />
       {hasControls && (
         <div class="controls">
           <span aria-live="polite" class="quiet">
@@ -79,14 +61,5 @@ export function Paged<Row>({
         </div>
       )}
     </div>
-  );
-}
-
-export function Strings({ asNames, ...list }: { rows: PagedList<string>; of: string; asNames?: boolean }) {
-  if (list.rows.length === 0) return <p class="quiet">None.</p>;
-  return (
-    <List {...list} class="bullets">
-      {(text) => (asNames ? <Name>{text}</Name> : <Prose>{text}</Prose>)}
-    </List>
   );
 }

@@ -7,22 +7,6 @@ import { engine } from '../engine.ts';
 import type { Overview } from '../worker/overview.ts';
 import { Copy, download } from './copy.tsx';
 
-function NoLink({ error, hasBundle }: { error: string; hasBundle: boolean }) {
-  const saveBundle = async () => download(await (await engine().session).bundle(), 'evidence.tar.gz');
-  return (
-    <div class="notice open stack">
-      <p>{error}</p>
-      {hasBundle && (
-        <p>
-          <button type="button" class="button" onClick={() => void saveBundle()}>
-            Download the bundle
-          </button>
-        </p>
-      )}
-    </div>
-  );
-}
-
 function sourceWords(source?: { held: number; leftOut: number }): string {
   if (!source?.held) return 'but no source code.';
   const rest = source.leftOut > 0 ? ` It leaves out ${count(source.leftOut, 'other')}.` : '';
@@ -40,7 +24,18 @@ function LinkWithEvidence({ overview, hasDiff }: { overview: Overview; hasDiff: 
   // The box may have been cleared a moment ago, and the link with the source must then not be the one copied.
   const address = () => made.then((latest) => latest?.address ?? '');
   if (!link) return null;
-  if (link.error !== undefined) return <NoLink {...link} />;
+  const saveBundle = async () => download(await (await engine().session).bundle(), 'evidence.tar.gz');
+  if (link.error !== undefined)
+    return (
+      <div class="notice open line">
+        <p>{link.error}</p>
+        {link.hasBundle && (
+          <button class="button" onClick={() => void saveBundle()}>
+            Download the bundle
+          </button>
+        )}
+      </div>
+    );
   return (
     <div class="notice open stack">
       <p>
@@ -97,12 +92,12 @@ export function Share({ overview, review, sample }: ShareProps) {
           Copy for review
         </Copy>
         {selectedCount > 0 && (
-          <button type="button" class="button" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+          <button class="button" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
             Link with the files inside…
           </button>
         )}
         {pinLink && <Copy text={pinLink}>Copy link</Copy>}
-        <button type="button" class="button" onClick={() => void saveReport()}>
+        <button class="button" onClick={() => void saveReport()}>
           Download JSON
         </button>
       </div>

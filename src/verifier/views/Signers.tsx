@@ -1,10 +1,10 @@
+import { Fold } from '../../views/Fold.tsx';
+import { Hint, Name, Prose } from '../../views/text.tsx';
 import { sitePath } from '../address.ts';
 import type { SignersFile } from '../protocol.ts';
 import type { Dispatch } from '../state/inputs.ts';
 import type { SignersControl } from '../state/signers.ts';
-import { Fold } from '../../views/Fold.tsx';
 import { Picker } from './Picker.tsx';
-import { Hint, Name, Prose } from '../../views/text.tsx';
 
 /** This is the only way in for a list of signers. One that came with the evidence would vouch for itself. */
 export function SignersPicker({ label, control }: { label: string; control: SignersControl }) {
@@ -24,7 +24,7 @@ export function RefusedSigners({ control }: { control: SignersControl }) {
       </p>
       <div class="controls">
         <SignersPicker label="Choose another file" control={control} />
-        <button type="button" class="button" onClick={control.discardRefused}>
+        <button class="button" onClick={control.discardRefused}>
           Go on without it
         </button>
       </div>
@@ -66,7 +66,7 @@ export function Signers({ signers, control, dispatch }: SignersProps) {
       <div class="controls">
         <SignersPicker label="Choose a signers file" control={control} />
         {signers && (
-          <button type="button" class="button" onClick={dropList}>
+          <button class="button" onClick={dropList}>
             Use no list
           </button>
         )}

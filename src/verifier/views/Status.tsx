@@ -1,16 +1,15 @@
 import { headlineText } from '../../lib/report/statuses.ts';
 import type { Progress } from '../../lib/run-context.ts';
 import { amount, byteSize, count } from '../../lib/wording.ts';
-import type { RunState } from '../state/run.ts';
 import { Name } from '../../views/text.tsx';
+import type { RunState } from '../state/run.ts';
 
 export function announcement(run: RunState): string {
   if (run.status !== 'done')
     return { idle: '', running: 'Checking.', cancelled: 'Cancelled.', crashed: 'The verifier stopped.' }[run.status];
-  const { summary } = run.overview;
-  const { title, warnings, lead, notes } = summary;
+  const { title, warnings, lead, notes } = run.overview;
   const warned = warnings.map(({ message }) => `Warning: ${message}`);
-  return [`${headlineText(summary)}${title ? `: ${title}` : ''}.`, ...warned, lead, ...notes].join(' ');
+  return [`${headlineText(run.overview)}${title ? `: ${title}` : ''}.`, ...warned, lead, ...notes].join(' ');
 }
 
 function describeProgress({ files, bytes, totalFiles, totalBytes, fraction }: Progress): string {
@@ -37,7 +36,7 @@ export function Status({ run, onCancel, onRestart }: { run: RunState; onCancel: 
           </>
         )}
       </p>
-      <button type="button" class="button small" onClick={isRunning ? onCancel : onRestart}>
+      <button class="button small" onClick={isRunning ? onCancel : onRestart}>
         {isRunning ? 'Cancel' : 'Start again'}
       </button>
     </div>

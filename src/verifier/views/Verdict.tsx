@@ -2,16 +2,14 @@ import type { Result } from '../../lib/contracts/fields.ts';
 import { describeEnding, hasPassed } from '../../lib/contracts/receipt-ending.ts';
 import type { Receipt } from '../../lib/contracts/receipt-schema.ts';
 import { byteSize, commandLine } from '../../lib/wording.ts';
-import { List } from '../../views/List.tsx';
+import { List, Strings } from '../../views/List.tsx';
 import { Badge, Name, Prose, ResultBadge, Tally, Definitions } from '../../views/text.tsx';
 import type { Detail, VerdictView } from '../worker/detail.ts';
 import { Digest } from './copy.tsx';
-import { Strings } from './Paged.tsx';
 
-function References({ rows }: { rows: VerdictView['references'] }) {
-  if (rows.length === 0) return <p class="quiet">No evidence is cited.</p>;
+function References({ rows }: { rows: VerdictView['evidence_refs'] }) {
   return (
-    <List rows={rows} of="evidence references" class="bullets">
+    <List rows={rows} of="evidence references" class="bullets" empty="No evidence is cited.">
       {({ text, file }) => (
         <>
           <Name>{text}</Name> {file && <Badge tone="good">file supplied, digest holds</Badge>}
@@ -26,16 +24,22 @@ function StatedResult({ result, intact }: { result: Result; intact: boolean }) {
   return intact ? <ResultBadge result={result} /> : <Badge tone="none">{`says ${result}`}</Badge>;
 }
 
-function Criteria({ rows, intact }: { rows: VerdictView['criteria']; intact: boolean }) {
+/** A verdict's criteria, or its findings. */
+function Judgments({ intact, ...list }: { rows: VerdictView['criteria']; of: string; intact: boolean }) {
   return (
-    <List rows={rows} of="criteria">
-      {({ id, result, reason, references, passage }) => (
+    <List {...list} empty="None.">
+      {({ id, result, class: kind, summary, reason = summary, evidence_refs, passage }) => (
         <div class={passage === undefined ? 'criterion' : 'criterion with-passage'}>
           <div class="check-head">
-            <StatedResult result={result} intact={intact} />
+            {result && <StatedResult result={result} intact={intact} />}
             <h4>
               <Name>{id}</Name>
             </h4>
+            {kind && (
+              <span class="tag">
+                <Prose>{kind}</Prose>
+              </span>
+            )}
           </div>
           {passage !== undefined && (
             <blockquote>
@@ -49,34 +53,8 @@ function Criteria({ rows, intact }: { rows: VerdictView['criteria']; intact: boo
                 <Prose>{reason}</Prose>
               </p>
             )}
-            <References rows={references} />
+            <References rows={evidence_refs} />
           </div>
-        </div>
-      )}
-    </List>
-  );
-}
-
-function VerdictFindings({ rows }: { rows: VerdictView['findings'] }) {
-  if (rows.length === 0) return <p class="quiet">None.</p>;
-  return (
-    <List rows={rows} of="findings">
-      {({ id, kind, summary, references }) => (
-        <div class="stack">
-          <div class="check-head">
-            <h4>
-              <Name>{id}</Name>
-            </h4>
-            {kind && (
-              <span class="tag">
-                <Prose>{kind}</Prose>
-              </span>
-            )}
-          </div>
-          <p>
-            <Prose>{summary}</Prose>
-          </p>
-          <References rows={references} />
         </div>
       )}
     </List>
@@ -110,40 +88,36 @@ const stated = (value: string | null) =>
   value === null ? <span class="quiet">Not stated</span> : <Name>{value}</Name>;
 
 export function Verdict({ verdict, detail: { intact, intent } }: { verdict: VerdictView; detail: Detail }) {
-  const { criteria, findings, receipts, freshness } = verdict;
+  const { criteria, findings, receipts, freshness_attestation: freshness } = verdict;
   return (
     <>
       <p>
-        <StatedResult result={verdict.result} intact={intact} />
+        <StatedResult result={verdict.verdict} intact={intact} />
       </p>
       {!intact && <p class="notice bad">This verdict is not intact. What follows is only what the file says.</p>}
       <Definitions
         of={{
-          'Judged at': stated(verdict.time),
-          Author: stated(verdict.author),
-          Validator: stated(verdict.validator),
-          Freshness: freshness ? [`Attested by the ${freshness.source}, `, stated(freshness.attester)] : stated(null),
+          'Judged at': stated(verdict.validated_at),
+          Author: stated(verdict.author_context_id),
+          Validator: stated(verdict.validator_context_id),
+          Freshness: freshness
+            ? [`Attested by the ${freshness.source}, `, stated(freshness.attester_identity)]
+            : stated(null),
         }}
       />
       <h3>
         Criteria <Tally of={criteria} />
       </h3>
       {!intent && <p class="quiet">What each criterion asks is in the intent. Add it to read the two side by side.</p>}
-      <Criteria rows={criteria} intact={intact} />
+      <Judgments of="criteria" rows={criteria} intact={intact} />
       <h3>Findings {findings.length > 0 && <Tally of={findings} />}</h3>
-      <VerdictFindings rows={findings} />
+      <Judgments of="findings" rows={findings} intact={intact} />
       <div class="columns">
-        <div class="stack">
-          <h3>Checked by the validator</h3>
-          <Strings rows={verdict.checked} of="checked items" />
-        </div>
-        <div class="stack">
-          <h3>Not checked by the validator</h3>
-          <Strings rows={verdict.notChecked} of="unchecked items" />
-        </div>
+        <Strings title="Checked by the validator" rows={verdict.checked} of="checked items" />
+        <Strings title="Not checked by the validator" rows={verdict.not_checked} of="unchecked items" />
       </div>
       <h3>Evidence</h3>
-      <References rows={verdict.references} />
+      <References rows={verdict.evidence_refs} />
       {receipts.length > 0 && <h3>Check receipts</h3>}
       <List rows={receipts} of="receipts">
         {(receipt) => <CitedReceipt receipt={receipt} />}

@@ -1,7 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { shortDigest } from '../../lib/wording.ts';
-import { Name } from '../../views/text.tsx';
 
 const CONFIRMED_MS = 2000;
 
@@ -32,7 +31,6 @@ export function Copy({ text, class: className = 'button', label, children }: Cop
   return (
     <span class="copy">
       <button
-        type="button"
         class={className}
         aria-label={label}
         title={label && typeof text === 'string' ? text : undefined}
@@ -63,10 +61,6 @@ export function Digest({ value, suffix = '' }: { value: string; suffix?: string 
     </Copy>
   );
 }
-
-/** What a check expected or found. */
-export const Value = ({ value }: { value: string }) =>
-  /^[0-9a-f]{64}$/.test(value) ? <Digest value={value} /> : <Name>{value}</Name>;
 
 export function download(blob: Blob | undefined, name: string) {
   if (!blob) return;

@@ -1,20 +1,13 @@
 import type { ByteArray } from '../../lib/encoding/bytes.ts';
+import { attempt } from '../../lib/errors.ts';
 import { iterate } from '../../lib/sources/blob.ts';
 
 const BUFFER_BYTES = 4 * 2 ** 20;
 
-function ownBufferReader(stream: ReadableStream<ByteArray>): ReadableStreamBYOBReader | undefined {
-  try {
-    return stream.getReader({ mode: 'byob' });
-  } catch {
-    return undefined;
-  }
-}
-
 /** Reads into one buffer where the browser can. In Chromium, a new buffer for each chunk costs more than hashing it. */
 export async function* borrowStream(blob: Blob): AsyncGenerator<ByteArray> {
   const stream = blob.stream();
-  const reader = ownBufferReader(stream);
+  const reader = attempt(() => stream.getReader({ mode: 'byob' }));
   if (!reader) {
     yield* iterate(stream);
     return;

@@ -1,27 +1,16 @@
 // Turns a verification's summary into what the page's main thread gets, with its long lists left in the worker.
 import { differenceOf } from '../../lib/report/agreement.ts';
+import { historyRows } from '../../lib/report/history.ts';
 import { linkTo } from '../../lib/report/share-url.ts';
 import { summarisedVerdict } from '../../lib/report/standing-record.ts';
 import { summarise } from '../../lib/report/summary.ts';
 import type { Verification } from '../../lib/report/verification.ts';
 import { isIn, type Check } from '../../lib/rules/check.ts';
 import type { Input } from '../../lib/sources/input.ts';
-import { shorten } from '../../lib/wording.ts';
 import { detailOf, lineList, manifestView } from './detail.ts';
-import type { Lists } from './lists.ts';
+import { clipped, type Lists } from './lists.ts';
 
 const MOST_OTHER_MANIFESTS = 5;
-
-const clip = (text: string | undefined) => text && shorten(text, 1000);
-
-const rowOf = (check: Check): Check => ({
-  ...check,
-  file: clip(check.file),
-  path: clip(check.path),
-  pointer: clip(check.pointer),
-  expected: clip(check.expected),
-  found: clip(check.found),
-});
 
 export function overviewOf(verification: Verification, lists: Lists, idOf: (input: Input) => number, site: string) {
   const { checks, inputs, verdicts, manifests, otherManifests, subject } = verification;
@@ -29,7 +18,6 @@ export function overviewOf(verification: Verification, lists: Lists, idOf: (inpu
     summarise(verification);
   const list = (items: Check[], group?: (check: Check) => string, pageSize?: number) =>
     lists.add(items, {
-      row: rowOf,
       text: (check) => [check.path, check.file, check.rule, check.cause, check.message].join(' '),
       group,
       pageSize,
@@ -45,11 +33,13 @@ export function overviewOf(verification: Verification, lists: Lists, idOf: (inpu
   const onlyAsksForPart = (check: Check) =>
     isIn(check, 'part') || (isIn(check, 'subject') && !subject && !subjectIsUnclear);
   const coverage = checks.find((check) => check.rule === 'subject.coverage');
-  const history = histories.flatMap(({ title, entries }, group) =>
-    entries.toReversed().map((entry) => ({ ...entry, follows: entry.follows.slice(0, 5), title, group })),
-  );
+  const hasAdvice = !notChecked.every(onlyAsksForPart);
   return {
-    summary: { ...summary, lines: lineList(lines, lists) },
+    ...summary,
+    lines: lineList(lines, lists),
+    /** Evidence that only lacks a part is the commonest result, and no cause for alarm. */
+    look:
+      summary.status === 'INCOMPLETE' && summary.notes.length === 0 && !hasAdvice ? ('fair' as const) : summary.tone,
     /** A link that names the verdict and holds nothing. */
     pinLink: shown?.intact ? linkTo(site, { pin: shown.id }) : undefined,
     roles: new Map(
@@ -61,10 +51,10 @@ export function overviewOf(verification: Verification, lists: Lists, idOf: (inpu
     problems: list(problems),
     differences: list(differences, (check) => differenceOf(check) ?? ''),
     /** The first check on the changed paths. */
-    coverage: coverage && rowOf(coverage),
+    coverage: coverage && clipped(coverage),
     notChecked: list(notChecked),
     /** Something that was not checked needs more than adding the part that the summary asks for. */
-    hasAdvice: !notChecked.every(onlyAsksForPart),
+    hasAdvice,
     /** A tree was supplied that is neither a store nor the subject. */
     subjectIsUnclear,
     /** The verdict is signed, and no list says by whom. */
@@ -74,11 +64,7 @@ export function overviewOf(verification: Verification, lists: Lists, idOf: (inpu
     otherFiles: list(otherFiles),
     checks: list(checks, (check) => check.status, 50),
     selectedCount: verdicts.filter((record) => record.selected).length,
-    history: lists.add(history, {
-      row: (entry) => entry,
-      text: ({ title, newIntent, result, digest, time, file, labels }) =>
-        [title, newIntent, result, digest, time, file, ...labels].join(' '),
-    }),
+    history: lists.add(historyRows(histories)),
     ledgers: verification.ledgers.map(({ input, records, tip, recent, broken }, index) => ({
       index,
       name: input.name,

@@ -1,19 +1,19 @@
+import { parseChangedPaths } from '../../lib/checks/subject/changed-paths.ts';
 import { packBundle } from '../../lib/create/bundle.ts';
 import { packLink } from '../../lib/create/review-link.ts';
 import { EvidenceError } from '../../lib/errors.ts';
-import { evidenceFilesOf } from '../../lib/report/evidence-files.ts';
-import { fragmentOf, linkTo, longLinkNote, openLinks, pinIn, withoutLabels } from '../../lib/report/share-url.ts';
-import { earliestFirst, originsOf } from '../../lib/ledger/origins.ts';
-import { toMarkdown } from '../../lib/report/markdown.ts';
-import { reviewOf } from '../../lib/review/review.ts';
-import { readSource, type ReviewSource } from '../../lib/review/source.ts';
-import { toReport } from '../../lib/report/report.ts';
 import { linksIn } from '../../lib/inputs/links.ts';
 import type { VerifyRequest } from '../../lib/inputs/request.ts';
 import type { ScenarioInput } from '../../lib/inputs/scenario.ts';
-import type { Input } from '../../lib/sources/input.ts';
-import { parseChangedPaths } from '../../lib/checks/subject/changed-paths.ts';
+import { earliestFirst, originsOf } from '../../lib/ledger/origins.ts';
+import { evidenceFilesOf } from '../../lib/report/evidence-files.ts';
+import { toMarkdown } from '../../lib/report/markdown.ts';
+import { toReport } from '../../lib/report/report.ts';
+import { fragmentOf, linkTo, longLinkNote, openLinks, pinIn, withoutLabels } from '../../lib/report/share-url.ts';
 import type { Verification } from '../../lib/report/verification.ts';
+import { reviewOf } from '../../lib/review/review.ts';
+import { readSource, type ReviewSource } from '../../lib/review/source.ts';
+import type { Input } from '../../lib/sources/input.ts';
 import { Verifier } from '../../lib/verify.ts';
 import type { Host, Item, VerifyJob } from '../protocol.ts';
 import { detailOf } from './detail.ts';
@@ -71,14 +71,18 @@ export class Session {
   async verify(job: VerifyJob) {
     this.cancel();
     const { signal } = (this.#cancellation = new AbortController());
-    const ids = new Map(
-      job.itemIds.flatMap((id) => [this.#inputs.get(id) ?? []].flat().map((input) => [input, id] as const)),
-    );
+    const ids = new Map(job.itemIds.map((id) => [this.#inputs.get(id), id]));
     const running = this.#settled.then(() =>
-      this.#verifier.verify(this.#request([...ids.keys()], job), {
-        signal,
-        onProgress: (done) => this.#host.progress(job.run, done),
-      }),
+      this.#verifier.verify(
+        this.#request(
+          [...ids.keys()].filter((input) => input !== undefined),
+          job,
+        ),
+        {
+          signal,
+          onProgress: (done) => this.#host.progress(job.run, done),
+        },
+      ),
     );
     this.#settled = running.catch(() => undefined);
     await this.#settled;

@@ -1,6 +1,7 @@
 // Reads one round of validation, and merges its legs. A leg is one validator's result.
 import * as z from 'zod';
 import { digest, RESULTS, type Result } from '../../contracts/fields.ts';
+import { worstResult } from '../../contracts/standing.ts';
 import { conforming, notBlank, violation } from './contract.ts';
 
 const ids = z.array(notBlank).nullish();
@@ -27,7 +28,7 @@ const legSchema = z.object({
 
 export type ValidationLeg = z.input<typeof legSchema>;
 export type OpenFinding = z.output<typeof finding>;
-export type Evidence = Record<'resolves' | 'preexisting' | 'introduced', string[]> & { subject_digest?: string };
+type BoundEvidence = Record<'resolves' | 'preexisting' | 'introduced', string[]> & { subject_digest?: string };
 
 export interface Round {
   status: Result;
@@ -35,7 +36,7 @@ export interface Round {
   /** By id. */
   findings: Map<string, OpenFinding>;
   /** By `ref`. */
-  evidence: Map<string, Evidence>;
+  evidence: Map<string, BoundEvidence>;
   families: Set<string>;
   checked: string[];
   not_checked: string[];
@@ -54,7 +55,7 @@ function readLeg(value: unknown, what: string) {
   return { ...leg, subject, status: status === 'PASS' && !isSupported ? 'NOT_PROVEN' : status };
 }
 
-function evidenceIn(item: string | z.output<typeof binding>): [string, Evidence] {
+function evidenceIn(item: string | z.output<typeof binding>): [string, BoundEvidence] {
   const { ref, subject_digest, resolves, preexisting, introduced }: z.output<typeof binding> =
     typeof item === 'string' ? { ref: item } : item;
   const sorted = (list?: string[] | null) => [...new Set(list)].sort();
@@ -84,7 +85,7 @@ export function readRound(value: unknown, number: number): Round {
     evidence.set(ref, bound);
   }
   return {
-    status: (['FAIL', 'NOT_PROVEN'] as const).find((status) => legs.some((leg) => leg.status === status)) ?? 'PASS',
+    status: worstResult(legs.map((leg) => leg.status)) ?? 'NOT_PROVEN',
     digest: subject,
     findings,
     evidence,

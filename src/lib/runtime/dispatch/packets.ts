@@ -12,7 +12,7 @@ export interface Packet {
   write_scope: { include: readonly string[] };
 }
 
-interface Scope {
+interface PacketScope {
   packetId: string;
   pattern: string;
   /** The whole segments before the first with a wildcard, case-folded. */
@@ -25,7 +25,7 @@ const invalid = (message: string, hint = FORM) => new EvidenceError('packet.inva
 /** Two names that a disk may take for one, as macOS's and Windows's do, fold to the same text. */
 const fold = (name: string) => name.toLowerCase().toUpperCase().normalize('NFD');
 
-function scopeOf(packetId: string, written: string): Scope {
+function scopeOf(packetId: string, written: string): PacketScope {
   const slashed = written.replaceAll('\\', '/');
   const segments = slashed.split('/').filter((segment) => segment !== '' && segment !== '.');
   if (/^([a-z]:)?\//i.test(slashed) || segments.includes('..')) {
@@ -42,7 +42,7 @@ function scopeOf(packetId: string, written: string): Scope {
   };
 }
 
-function scopesOf(packetId: string, writeScope: unknown): Scope[] {
+function scopesOf(packetId: string, writeScope: unknown): PacketScope[] {
   const { include, exclude } = isObject(writeScope) ? writeScope : { include: undefined, exclude: undefined };
   if (!Array.isArray(include) || include.length === 0 || !include.every(isText)) {
     throw invalid(`Packet ${packetId} needs write_scope.include, a list of one or more paths or patterns.`);
@@ -57,8 +57,8 @@ function scopesOf(packetId: string, writeScope: unknown): Scope[] {
 }
 
 /** Throws if one prefix is at or above another packet's. Sorting by depth puts each scope after all those above it. */
-function refuseOverlap(scopes: readonly Scope[]) {
-  const owners = new Map<string, Scope>();
+function refuseOverlap(scopes: readonly PacketScope[]) {
+  const owners = new Map<string, PacketScope>();
   for (const scope of scopes.toSorted((a, b) => a.prefix.length - b.prefix.length)) {
     for (let depth = 0; depth <= scope.prefix.length; depth++) {
       const above = owners.get(scope.prefix.slice(0, depth).join('/'));

@@ -1,5 +1,5 @@
 // What goes wrong again and again across separate intents.
-import { groupBy, uniqueBy } from '../../collections.ts';
+import { groupBy } from '../../collections.ts';
 import { describeEnding, hasPassed } from '../../contracts/receipt-ending.ts';
 import type { Receipt } from '../../contracts/receipt-schema.ts';
 import type { Verdict } from '../../contracts/verdict-schema.ts';
@@ -53,11 +53,10 @@ function signsIn(episode: Episode) {
 export function findRecurring(episodes: readonly Episode[], fewest = FEWEST_INTENTS): Recurrence[] {
   const signs = episodes.flatMap(signsIn);
   const bySign = groupBy(signs, ({ kind, key }) => `${kind} ${key}`);
-  const keyOf = (sign: (typeof signs)[number]) => sign.episode.intentKey;
   const all = [...bySign.values()].flatMap((same) => {
-    const byIntent = groupBy(same, keyOf);
-    const intents = uniqueBy(same, keyOf).map((first) => {
-      const own = byIntent.get(keyOf(first)) ?? [];
+    const intents = [...groupBy(same, ({ episode }) => episode.intentKey).values()].flatMap((own) => {
+      const [first] = own;
+      if (!first) return [];
       return {
         acceptance_digest: first.episode.verdict.acceptance_digest,
         title: first.episode.title,

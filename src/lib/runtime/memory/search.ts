@@ -1,6 +1,6 @@
 // Ranks pages from their raw text, so that only the best few have to be parsed and have their reviews checked.
 import MiniSearch from 'minisearch';
-import { remember } from '../../collections.ts';
+import { groupBy, remember } from '../../collections.ts';
 import type { TopicPage } from './profile.ts';
 import { termOf, termsOf, wordsOf } from './terms.ts';
 
@@ -35,9 +35,11 @@ export class PageSearch<Page extends { text: string }> {
     });
     this.ranked = results.flatMap(({ id }) => pages[id as number] ?? []);
 
-    const counts = new Map<string, number>();
-    for (const term of results.flatMap((result) => result.terms)) counts.set(term, (counts.get(term) ?? 0) + 1);
-    for (const [term, count] of counts) if (count > Math.max(4, pages.length / 2)) this.#common.add(term);
+    const found = groupBy(
+      results.flatMap((result) => result.terms),
+      String,
+    );
+    for (const [term, { length }] of found) if (length > Math.max(4, pages.length / 2)) this.#common.add(term);
   }
 
   /**

@@ -8,8 +8,6 @@ import { tarMembers } from './tar.ts';
 import { inflate } from './unpack.ts';
 import { zipMembers } from './zip.ts';
 
-export { isArchiveName } from './formats.ts';
-
 /** A server or a CI system may gzip a `.tar.gz` again, so one more layer is taken off. */
 async function* gunzip(bytes: Bytes, context: RunContext): AsyncGenerator<ByteArray> {
   const outer = () => inflate('gzip', () => bytes.stream(), bytes.inflater, context);

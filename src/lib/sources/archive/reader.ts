@@ -1,4 +1,4 @@
-import { concatBytes, type ByteArray } from '../../encoding/bytes.ts';
+import { collect, concatBytes, type ByteArray } from '../../encoding/bytes.ts';
 import type { RunContext } from '../../run-context.ts';
 import type { Bytes } from '../input.ts';
 import { cutShort } from './member.ts';
@@ -58,13 +58,8 @@ export class Reader {
     return this.#buffered.subarray(0, length);
   }
 
-  /** All that is left. The reader is closed afterwards. */
   async *rest(): AsyncGenerator<ByteArray> {
-    try {
-      for (let piece = await this.next(); piece.length > 0; piece = await this.next()) yield piece;
-    } finally {
-      await this.close();
-    }
+    for (let piece = await this.next(); piece.length > 0; piece = await this.next()) yield piece;
   }
 
   async *pieces(length: number): AsyncGenerator<ByteArray> {
@@ -91,14 +86,7 @@ export class Reader {
   }
 }
 
-export async function readRange(bytes: Bytes, start: number, length: number): Promise<ByteArray> {
-  const reader = new Reader(bytes.stream(start));
-  try {
-    return await reader.take(length);
-  } finally {
-    await reader.close();
-  }
-}
+export const readRange = (bytes: Bytes, start: number, length: number) => collect(streamRange(bytes, start, length));
 
 export async function* streamRange(bytes: Bytes, start: number, length: number): AsyncGenerator<ByteArray> {
   const reader = new Reader(bytes.stream(start));

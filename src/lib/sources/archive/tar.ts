@@ -1,7 +1,8 @@
-import { unchecked } from '../../rules/check.ts';
 import { isAllZero, type ByteArray } from '../../encoding/bytes.ts';
-import { quote } from '../../wording.ts';
+import { unchecked } from '../../rules/check.ts';
 import { Refusal, refuseTreePastLimits } from '../../run-context.ts';
+import { quote } from '../../wording.ts';
+import { streamedContent } from '../tree.ts';
 import { cutShort, damage, decodeName, unsupported, type Member } from './member.ts';
 import type { Reader } from './reader.ts';
 import { beforeNul, BLOCK, parseHeader, parsePax, paxSize, type TarHeader } from './tar-header.ts';
@@ -65,7 +66,7 @@ async function readHeader(reader: Reader): Promise<TarHeader | undefined> {
 /** Two blocks of zeros end a tar. Anything but zeros after them is content that some tools unpack and others do not. */
 async function checkEnd(reader: Reader) {
   const firstZeroBlockEnd = reader.position;
-  for (let piece = await reader.next(); piece.length > 0; piece = await reader.next()) {
+  for await (const piece of reader.rest()) {
     if (!isAllZero(piece)) throw damage('Other data follows the end of the tar.');
     refuseTreePastLimits(0, reader.position - firstZeroBlockEnd);
   }
@@ -84,15 +85,7 @@ function memberOf({ name: rawName, linkTarget, type, mode, size }: TarHeader, re
   if (size > 0 && type !== '5') throw damage(`The tar gives content to ${quote(name)}, which is no file.`);
   const content = kind === 'symlink' ? linkTarget.slice() : new Uint8Array();
   const sameAs = kind === 'hardlink' ? decodeName(linkTarget) : undefined;
-  return {
-    name,
-    kind,
-    executable,
-    sameAs,
-    size: content.length,
-    read: () => Promise.resolve(content),
-    stream: () => [content],
-  };
+  return { name, kind, executable, sameAs, ...streamedContent(content.length, () => [content]) };
 }
 
 export async function* tarMembers(reader: Reader): AsyncGenerator<Member> {

@@ -15,8 +15,7 @@ import type { ZipEntry } from './zip-directory.ts';
 export const brokenMember = (entry: ZipEntry, fault: string) =>
   damage(`The zip’s member ${quote(entry.name)} ${fault}.`);
 
-/** The checksum of a member's chunks so far, given the last result. */
-type Crc32 = (chunk: ByteArray, before: number | undefined) => number;
+type Crc32 = PlatformInflater['crc32'];
 
 async function portableCrc32(): Promise<Crc32> {
   const engine = await createCRC32();

@@ -1,8 +1,8 @@
 // A zip's central directory. Offsets are those of PKWARE's APPNOTE.TXT, sections 4.3 and 4.5.
 import type { ByteArray } from '../../encoding/bytes.ts';
 import { LIMITS } from '../../limits.ts';
-import { quote } from '../../wording.ts';
 import { refuseTreePastLimits } from '../../run-context.ts';
+import { quote } from '../../wording.ts';
 import type { Bytes } from '../input.ts';
 import { damage, unsupported, utf8Name, type Member } from './member.ts';
 import { Reader, readRange } from './reader.ts';
@@ -13,12 +13,6 @@ export interface ZipEntry extends Pick<Member, 'name' | 'kind' | 'executable' | 
   crc: number;
   packedSize: number;
   /** Of the local header. */
-  offset: number;
-}
-
-export interface ZipDirectory {
-  /** In the order of their data. */
-  entries: ZipEntry[];
   offset: number;
 }
 
@@ -144,7 +138,8 @@ async function readEntry(reader: Reader, madeByGit: boolean): Promise<ZipEntry> 
   };
 }
 
-export async function readZipDirectory(bytes: Bytes): Promise<ZipDirectory> {
+/** The entries in the order of their data, and where the directory starts. */
+export async function readZipDirectory(bytes: Bytes) {
   const { comment, count, size, offset, end } = await readEnd(bytes);
   if (offset + size !== end) throw brokenDirectory();
   if (count > 2 * LIMITS.treeFiles) refuseTreePastLimits(count, 0);
