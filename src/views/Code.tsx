@@ -11,26 +11,22 @@ interface RowsProps {
 
 /** The numbers and the sign are drawn by the style sheet, so that copying takes only the code. */
 export function Rows({ rows, anchorOf }: RowsProps) {
-  return (
-    <>
-      {rows.map(({ kind, before, after, parts, cut, ending }, index) => {
-        const Text = TAGS[kind];
-        return (
-          <div
-            key={index}
-            class={`row ${kind}`}
-            id={after ? anchorOf?.(after) : undefined}
-            data-before={before}
-            data-after={after}
-          >
-            <Text>
-              {parts.map((part, at) => (at % 2 === 1 ? <mark key={at}>{visibleText(part)}</mark> : visibleText(part)))}
-              {cut && <small>{count(cut, 'more character')}</small>}
-              {ending && <small>{ending}</small>}
-            </Text>
-          </div>
-        );
-      })}
-    </>
-  );
+  return rows.map(({ kind, before, after, parts, cut, ending }, index) => {
+    const Text = TAGS[kind];
+    return (
+      <div
+        key={index}
+        class={`row ${kind}`}
+        id={after ? anchorOf?.(after) : undefined}
+        data-before={before}
+        data-after={after}
+      >
+        <Text>
+          {parts.map((part, at) => (at % 2 === 1 ? <mark key={at}>{visibleText(part)}</mark> : visibleText(part)))}
+          {cut && <small>{count(cut, 'more character')}</small>}
+          {ending && <small>{ending}</small>}
+        </Text>
+      </div>
+    );
+  });
 }

@@ -12,18 +12,14 @@ import { Icon, Name, Prose, SiteLink, type Tone } from './text.tsx';
 
 /** One of our own messages, in which a changed file's path leads to its diff. */
 function Message({ children, review }: { children: string; review?: Review }) {
-  return (
-    <>
-      {splitQuoted(children).map(({ text, isQuoted }, index) =>
-        isQuoted ? (
-          <DiffLink key={index} review={review} location={{ path: text }}>
-            <Name>{text}</Name>
-          </DiffLink>
-        ) : (
-          <Words key={index}>{text}</Words>
-        ),
-      )}
-    </>
+  return splitQuoted(children).map(({ text, isQuoted }, index) =>
+    isQuoted ? (
+      <DiffLink key={index} review={review} location={{ path: text }}>
+        <Name>{text}</Name>
+      </DiffLink>
+    ) : (
+      <Words key={index}>{text}</Words>
+    ),
   );
 }
 

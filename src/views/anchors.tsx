@@ -47,7 +47,7 @@ interface DiffLinkProps {
 export function DiffLink({ review, location, children }: DiffLinkProps) {
   const { idPrefix = '' } = useSurface();
   const place = review && location && anchorOf(review, location);
-  if (!place) return <>{children}</>;
+  if (!place) return children;
   const anchor = idPrefix + place;
   return (
     <a href={`#${anchor}`} onClick={(event) => goTo(anchor, event)}>

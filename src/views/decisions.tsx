@@ -22,7 +22,7 @@ function describe(index: DecisionIndex, mention: Mention) {
 function DecisionLink({ mention, children }: { mention: Mention; children: string }) {
   const { decisions } = useSurface();
   const known = decisions && describe(decisions, mention);
-  if (decisions && !known) return <>{children}</>;
+  if (decisions && !known) return children;
   return (
     <SiteLink path={mention.address} title={known && `${known.title} (${known.status})`}>
       {children}
@@ -42,7 +42,7 @@ export function WithDecisions({ children }: { children: string }) {
     );
     end = mention.end;
   }
-  return <>{[...parts, text.slice(end)]}</>;
+  return [...parts, text.slice(end)];
 }
 
 /** An intent's or a validator's words, in which backticks mark code. */

@@ -57,17 +57,13 @@ export function Definitions({ of }: { of: Record<string, ComponentChildren> }) {
 
 /** Each label that is set, as a tag. */
 export function Tags({ of }: { of: readonly (string | false | undefined)[] }) {
-  return (
-    <>
-      {of.map(
-        (label) =>
-          label && (
-            <span key={label} class="tag">
-              {label}
-            </span>
-          ),
-      )}
-    </>
+  return of.map(
+    (label) =>
+      label && (
+        <span key={label} class="tag">
+          {label}
+        </span>
+      ),
   );
 }
 
@@ -87,7 +83,7 @@ export const Prose = ({ children }: { children: string }) => (
 
 /** Our own advice, in which backticks mark code. */
 export function Hint({ children }: { children: string }) {
-  return <>{children.split('`').map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part))}</>;
+  return children.split('`').map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part));
 }
 
 /** It opens beside the verifier, because leaving the page would lose the files. With no site, it is only its text. */

@@ -7,16 +7,11 @@ export interface PageInputs extends Choices {
   items: LocalItem[];
 }
 
-export interface Notice {
-  text: string;
-  isError: boolean;
-}
-
 export interface State {
   /** The visitor's own. An example is laid over it and leaves it whole. */
   own: PageInputs;
   shown?: { example: { kind: 'example' | 'vector'; id: string; title: string }; inputs: PageInputs };
-  notice?: Notice;
+  notice?: { text: string; isError: boolean };
   /** Why the link that was opened names no verdict. It stays until another verdict, or any, is accepted. */
   linkError?: string;
 }
@@ -32,7 +27,7 @@ export type Action =
   | { type: 'set'; changes: Partial<PageInputs> }
   | { type: 'pin'; expect?: string }
   | { type: 'clear' }
-  | { type: 'notice'; notice?: Notice };
+  | { type: 'notice'; notice: State['notice'] };
 
 export type Dispatch = (action: Action) => void;
 

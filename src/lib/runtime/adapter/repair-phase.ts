@@ -32,17 +32,16 @@ export interface RepairPhase {
   stop_reason: RepairStopReason;
 }
 
-interface Closed {
-  ids: Set<string>;
-  classes: Set<string>;
-}
-
 const classesOf = (round: Round) => [...round.findings.values()].flatMap((finding) => finding.class ?? []);
 const closedBetween = (previous: Round, round: Round) =>
   [...previous.findings.keys()].filter((id) => !round.findings.has(id));
 
 /** The first rule for a repair that the round breaks. */
-function brokenRule(previous: Round, round: Round, closed: Closed): RepairStopReason | undefined {
+function brokenRule(
+  previous: Round,
+  round: Round,
+  closed: Record<'ids' | 'classes', Set<string>>,
+): RepairStopReason | undefined {
   const open = [...round.findings.keys()];
   const boundTo = (subject: string) =>
     [...round.evidence].filter(([, evidence]) => evidence.subject_digest === subject);
@@ -84,7 +83,7 @@ export function runRepairPhase(
   const { repair_rounds, cross_model, ...passedOn } = conforming(optionsSchema, options, 'The options object');
   if (!Array.isArray(validations) || validations.length === 0)
     throw violation('The list of rounds', 'It needs round 0.');
-  const closed: Closed = { ids: new Set(), classes: new Set() };
+  const closed = { ids: new Set<string>(), classes: new Set<string>() };
   let round = readRound(validations[0], 0);
   const counts = [round.findings.size];
 

@@ -1,3 +1,4 @@
+import { attempt } from '../../errors.ts';
 import { failed, unchecked } from '../../rules/check.ts';
 import { Refusal } from '../../run-context.ts';
 import type { FileHash } from '../input.ts';
@@ -26,13 +27,7 @@ export function unsupported(what: string): Refusal {
 
 const names = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
 
-export function utf8Name(bytes: Uint8Array): string | undefined {
-  try {
-    return names.decode(bytes);
-  } catch {
-    return undefined;
-  }
-}
+export const utf8Name = (bytes: Uint8Array) => attempt(() => names.decode(bytes));
 
 /**
  * A file name from its bytes. Where they are not UTF-8, each high byte becomes an unpaired surrogate: such names stay
