@@ -8,7 +8,6 @@ import { findProgram } from '../../src/node/process/find-program.ts';
 import { shellLine } from '../../src/node/process/shell-line.ts';
 import { CLI, NODE, scratchFolder } from '../support/cli.ts';
 import { writeFiles } from '../support/repository.ts';
-import { answer } from './answer.mjs';
 
 /** Under Wine the tests run on Linux, and the command on Windows. */
 const PLATFORM = process.env.COMMAND_PLATFORM ?? process.platform;

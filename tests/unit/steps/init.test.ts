@@ -13,7 +13,7 @@ import { parseAllowedSigners } from '../../../src/lib/signatures/index.ts';
 import { findRepository } from '../../../src/node/git/repository.ts';
 import { initProject, renewCopy } from '../../../src/node/init/init.ts';
 import { findProgram } from '../../../src/node/process/find-program.ts';
-import { COPY_ATTRIBUTES_FILE, isInitFile, SIGNERS_FILE } from '../../../src/node/project/init-files.ts';
+import { COPY_ATTRIBUTES_FILE, INIT_FILES, SIGNERS_FILE } from '../../../src/lib/contracts/init-files.ts';
 import { scratchFolder } from '../../support/cli.ts';
 import { writeFiles } from '../../support/on-disk.ts';
 
@@ -183,6 +183,7 @@ test('it picks an agent on the PATH, and writes only files that it knows as its 
   const { written } = await init({ skills: true });
   expect(settings()).toMatchObject({ agents: { implement: 'codex', validate: 'codex' }, signers: SIGNERS_FILE });
   expect(parseAllowedSigners(read(SIGNERS_FILE))).toEqual([]);
+  const isInitFile = (path) => INIT_FILES.includes(path);
   expect([written.length, written.every(isInitFile), isInitFile('.github/workflows/ci.yml')]).toEqual([
     10,
     true,
