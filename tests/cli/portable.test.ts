@@ -110,6 +110,7 @@ test('an edited validator runs as the target has it', () => {
 
 test('a file that a validator cites by its full path is found, and no program of the change is taken for Git', () => {
   const citing = `import { resolve } from 'node:path';
+import { answer } from './answer.mjs';
 answer.criteria[0].evidence_refs = [resolve('src/count.mjs') + ':1'];
 console.log(JSON.stringify(answer));`;
   const { judge, write } = makeProject({ files: { 'judge.mjs': citing } });
