@@ -48,13 +48,18 @@ const variables = z.record(z.string().regex(/^[^=\0]+$/, VARIABLES), text, VARIA
 const check = z.strictObject(
   {
     id: z.string('a name, such as "test"').regex(/\S/, 'a name, such as "test"').describe('The check’s own name.'),
-    run: command.describe('The program and its arguments. No shell reads them.'),
+    run: command.describe(
+      'The program and its arguments. No shell reads them. `{report}` stands for a new file to write a report to.',
+    ),
     cwd: folder.optional().describe('The folder that it runs in. By default, the project’s top.'),
     env: variables.optional().describe('Variables to set for it. It gets `CI=true` unless this says otherwise.'),
     paths: patterns.optional().describe('The check runs when a changed path matches one. With none it always runs.'),
     tests: patterns
       .optional()
       .describe('Its test files, in place of the usual names. An empty list says that it runs no tests.'),
+    report: patterns
+      .optional()
+      .describe('The JUnit XML or Jest JSON files that it writes, for a runner that cannot be given `{report}`.'),
     timeout: seconds.default(DEFAULTS.checkTimeout).describe('The seconds after which it is stopped, and has failed.'),
     blocking: z.boolean('true or false').default(true).describe('Whether its failure fails the change.'),
     tier: z

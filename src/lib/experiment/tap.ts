@@ -1,5 +1,17 @@
 // TAP (testanything.org), and both reporters of `node --test`, which end in the same summary as some TAP does.
-import { addTo, countsIn, noTests, type Tally, type TestCounts } from './tally.ts';
+import {
+  addNames,
+  addTo,
+  countsIn,
+  fullName,
+  noTests,
+  type NamedTest,
+  type Status,
+  type Tally,
+  type TestCounts,
+} from './tally.ts';
+
+type Result = NamedTest & { indent: number };
 
 /** One run of a program. */
 export interface TapRun {
@@ -9,13 +21,18 @@ export interface TapRun {
   topLevel: number;
   /** The results that hold no others, so that a nested test is counted once. */
   leaves: TestCounts;
+  /** The same by name. The spec reporter's are apart, since any TAP among them is another program's. */
+  results: Result[];
+  specResults: Result[];
+  /** The spec reporter's next result is indented no further than this. What is deeper is an error's text. */
+  specIndent: number;
+  /** The suites that Vitest has opened with a brace. */
+  braces: string[];
   lastIndent: number;
   /** The indent of the YAML block that is open. Its text may quote anything. */
   blockIndent: number | undefined;
   /** The summary's lines, such as `pass 3`, by their word. */
   summary: Record<string, string>;
-  /** The last suite that the spec reporter opened. It may be named after a file. */
-  suite: string | undefined;
   /** How many files reported no test. Node counts each as one test that passed. */
   emptyFiles: number;
   /** How many files failed as a whole, as after a hook. Node counts each as one test that failed. */
@@ -29,10 +46,13 @@ export const newTapRun = (): TapRun => ({
   planned: undefined,
   topLevel: 0,
   leaves: noTests(),
+  results: [],
+  specResults: [],
+  specIndent: 0,
+  braces: [],
   lastIndent: 0,
   blockIndent: undefined,
   summary: {},
-  suite: undefined,
   emptyFiles: 0,
   failedFiles: 0,
   isPlainScript: false,
@@ -41,10 +61,11 @@ export const newTapRun = (): TapRun => ({
 const RESULT = /^ *(not )?ok(?:$| (?! *\t)(?:\d+ ?)?(?:- )?(.*))/;
 const DIRECTIVE = /(?<!\\)# *(?:skip|todo)/i;
 const SUMMARY = /^[#ℹ] ((tests|pass|fail|cancelled|skip|skipped|todo) +\d+)$/;
-const SPEC_RESULT = /^([✔✖]) (.*) \([\d.]+ms\)$/;
+const SPEC_RESULT = /^ *([✔✖﹣⚠▶]) (.*) \([\d.]+ms\)( # .*)?$/;
 
 /** Node names such a result by the file's path: absolute in Node 20, and relative later. */
-const isTestFile = (name: string) => /^(?:(?:\/|[A-Z]:\\).*|\S+)\.[cm]?[jt]sx?$/.test(name) && /test|spec/.test(name);
+export const isTestFile = (name: string) =>
+  /^(?:(?:\/|[A-Z]:\\).*|\S+)\.[cm]?[jt]sx?$/.test(name) && /test|spec/.test(name);
 
 const summaryOf = (run: TapRun) => countsIn(Object.values(run.summary).join());
 
@@ -54,12 +75,13 @@ export function endTapRun(run: TapRun, tally: Tally) {
     // A run that ends before its plan is met, or without one, was cut short.
     const missing = run.planned === undefined ? 1 : Math.max(run.planned - run.topLevel, 0);
     addTo(tally, { ...run.leaves, failed: run.leaves.failed + missing });
+    addNames(tally.named, run.results);
   } else if (pass && (tests ?? fail)) {
     addTo(tally, summaryOf(run));
   }
   // What was learnt of Node's files waits for Node's summary.
-  const { emptyFiles, failedFiles, isPlainScript } = run;
-  Object.assign(run, newTapRun(), { emptyFiles, failedFiles, isPlainScript });
+  const { emptyFiles, failedFiles, isPlainScript, specResults } = run;
+  Object.assign(run, newTapRun(), { emptyFiles, failedFiles, isPlainScript, specResults });
 }
 
 function endNodeRun(run: TapRun, tally: Tally) {
@@ -69,25 +91,51 @@ function endNodeRun(run: TapRun, tally: Tally) {
   const isOnlyScripts =
     counts.passed + counts.skipped === 0 && (counts.failed ? run.isPlainScript : run.emptyFiles > 0);
   if (isOnlyScripts) tally.hasFailure ||= counts.failed > 0;
-  else addTo(tally, counts);
-  if (!isOnlyScripts) tally.failedOutside += Math.min(run.failedFiles, counts.failed);
+  else {
+    addTo(tally, counts);
+    addNames(tally.named, [...run.results, ...run.specResults]);
+    tally.failedOutside += Math.min(run.failedFiles, counts.failed);
+  }
   Object.assign(run, newTapRun());
 }
 
+/** A suite's result follows those inside it, and goes in front of their names. It is listed only if it alone failed. */
+function closeSuite(results: Result[], suite: Result) {
+  const inside = results.slice(results.findLastIndex(({ indent }) => indent <= suite.indent) + 1);
+  for (const result of inside) Object.assign(result, { name: fullName(suite.name, result.name), indent: suite.indent });
+  if (suite.status === 'failed' && inside.every(({ status }) => status !== 'failed')) addNames(results, [suite]);
+}
+
+function addLeaf(run: TapRun, results: Result[], result: Result) {
+  const isFile = result.indent === 0 && isTestFile(result.name);
+  if (isFile && result.status === 'failed') run.failedFiles++;
+  if (isFile && result.status === 'passed') run.emptyFiles++;
+  else addNames(results, [result]);
+}
+
+function closeBrace(run: TapRun, indent: number) {
+  run.lastIndent = indent;
+  const name = run.braces.pop();
+  if (name) closeSuite(run.results, { name, indent, status: 'passed' });
+}
+
+const statusOf = (isSkipped: boolean, isOk: boolean): Status => (isSkipped ? 'skipped' : isOk ? 'passed' : 'failed');
+
 function readResult(run: TapRun, tally: Tally, indent: number, isOk: boolean, text: string) {
+  const name = text.replace(/(?:^| )# *(?:skip|todo|time=).*/i, '').replace(/\\([#\\])/g, '$1');
+  const result = { name, indent, status: statusOf(DIRECTIVE.test(text), isOk) };
   // A parent follows its children, but for Vitest's, which opens a brace.
-  const isParent = run.lastIndent > indent || / # time=\S+ \{$/.test(text);
+  const opensBrace = / # time=\S+ \{$/.test(text);
+  if (opensBrace || run.lastIndent > indent) {
+    tally.hasFailure ||= run.hasVersion && indent === 0 && result.status === 'failed';
+    if (opensBrace) run.braces.push(name);
+    else closeSuite(run.results, result);
+  } else {
+    run.leaves[result.status]++;
+    addLeaf(run, run.results, result);
+  }
   run.lastIndent = indent;
   if (indent === 0) run.topLevel++;
-  const isSkipped = DIRECTIVE.test(text);
-  if (isParent) {
-    tally.hasFailure ||= run.hasVersion && indent === 0 && !isOk && !isSkipped;
-  } else if (isSkipped) {
-    run.leaves.skipped++;
-  } else {
-    run.leaves[isOk ? 'passed' : 'failed']++;
-    if (indent === 0 && isTestFile(text)) run[isOk ? 'emptyFiles' : 'failedFiles']++;
-  }
 }
 
 /** Returns whether the line is inside a YAML block. */
@@ -101,11 +149,17 @@ function followBlock(run: TapRun, line: string, previous: string, indent: number
   return isInside;
 }
 
-function readSpecLine(run: TapRun, tally: Tally, line: string) {
-  const [, mark, name = ''] = SPEC_RESULT.exec(line) ?? [];
-  if (mark === '✖') tally.hasFailure = true;
-  if (name !== run.suite && isTestFile(name)) run[mark === '✔' ? 'emptyFiles' : 'failedFiles']++;
-  if (line.startsWith('▶ ')) run.suite = line.slice(2);
+function readSpecLine(run: TapRun, tally: Tally, line: string, previous: string, indent: number) {
+  // After the summary each failure is repeated, below the place of its test.
+  if (indent > run.specIndent || previous.startsWith('test at ')) return;
+  const [, mark, name = '', directive] = SPEC_RESULT.exec(line) ?? [];
+  if (mark) {
+    const result = { name, indent, status: statusOf(directive !== undefined, mark !== '✖') };
+    tally.hasFailure ||= result.status === 'failed' && indent === 0;
+    if (indent < (run.specResults.at(-1)?.indent ?? 0)) closeSuite(run.specResults, result);
+    else addLeaf(run, run.specResults, result);
+    run.specIndent = indent;
+  } else if (line.startsWith('▶ ', indent)) run.specIndent = indent + 2;
 }
 
 /** Returns whether the line is quoted text, which no other reader should take for a summary. */
@@ -115,8 +169,8 @@ export function readTapLine(run: TapRun, tally: Tally, line: string, previous: s
 
   const result = RESULT.exec(line);
   if (result) readResult(run, tally, indent, !result[1], result[2] ?? '');
-  else if (/^ *\}$/.test(line)) run.lastIndent = indent;
-  else readSpecLine(run, tally, line);
+  else if (/^ *\}$/.test(line)) closeBrace(run, indent);
+  else readSpecLine(run, tally, line, previous, indent);
 
   const plan = /^1\.\.(\d+)(?: *#.*)?$/.exec(line);
   if (plan) run.planned = (run.planned ?? 0) + Number(plan[1]);

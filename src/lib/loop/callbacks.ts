@@ -7,7 +7,7 @@ import type { Receipt } from '../contracts/receipt-schema.ts';
 import type { CheckSetting, Role } from '../contracts/settings-schema.ts';
 import type { Verdict } from '../contracts/verdict-schema.ts';
 import type { CheckFacts } from '../create/receipt.ts';
-import type { TestCounts } from '../experiment/counts.ts';
+import type { Reported } from '../experiment/reported.ts';
 import type { LoopEvent } from './events.ts';
 import type { FixedIntent } from './fixed-intent.ts';
 
@@ -48,13 +48,13 @@ export type AgentResult = ({ answer: unknown } | { failure: string; timedOut?: b
   agent?: { program: string; model?: string };
 };
 
-export type CheckRun = CheckFacts & {
-  /** Where its output is kept. */
-  log: string;
-  counts?: TestCounts;
-  /** The files that it changed and must not have, even if it put them back. */
-  altered?: string[];
-};
+export type CheckRun = CheckFacts &
+  Reported & {
+    /** Where its output is kept. */
+    log: string;
+    /** The files that it changed and must not have, even if it put them back. */
+    altered?: string[];
+  };
 
 /**
  * Which files a clean checkout is to hold. `old-tests` is the head with `paths` as they were before the change, and

@@ -13,7 +13,10 @@ const ofType = <Type extends LoopEvent['type']>(events: readonly LoopEvent[], ty
   events.filter((event): event is EventOf<Type> => event.type === type);
 
 export function conditionsOf({ references, checks, conditions }: Subject): string {
-  const commands = checks.map(({ run, blocking, cwd, env, tests }) => JSON.stringify([run, blocking, cwd, env, tests]));
+  // A check with no `report` has the conditions that earlier releases stored for it.
+  const commands = checks.map(({ run, blocking, cwd, env, tests, report }) =>
+    JSON.stringify([run, blocking, cwd, env, tests, ...(report ? [report] : [])]),
+  );
   return canonicalJson([references, commands.sort(), conditions ?? '']);
 }
 

@@ -44,7 +44,7 @@ export const describeStep = ({ kind, name }: Pick<Step, 'kind' | 'name'>) =>
  * that the files under test could be the cause.
  */
 export async function runLogged(
-  { store, signal, observer }: CommandContext,
+  { project, store, signal, observer }: CommandContext,
   step: Step,
   program: CheckProgram,
   mayBeMissing: boolean,
@@ -53,8 +53,9 @@ export async function runLogged(
   const log = openLog(store);
   try {
     const view = observer?.step?.(step);
-    const { run, tail, counts, touched, startFailure } = await runCheckProgram({
+    const { run, tail, reported, touched, startFailure } = await runCheckProgram({
       ...program,
+      projectTop: project.top,
       signal,
       onOutput: log.add,
     });
@@ -64,7 +65,7 @@ export async function runLogged(
     view?.end?.({ failure: hasPassed(run) ? undefined : failure, log: isFatal ? undefined : { tail, file: log.file } });
     signal.throwIfAborted();
     if (isFatal) throw notFoundError(describeStep(step), startFailure);
-    return { ...run, log: log.file, counts, altered: touched.length > 0 ? touched : undefined };
+    return { ...run, ...reported, log: log.file, altered: touched.length > 0 ? touched : undefined };
   } finally {
     log.close();
   }

@@ -1,11 +1,16 @@
 // The samples are cut from the output of the real runners.
 import { expect, test } from 'vitest';
-import { TestCounter } from '../../../src/lib/experiment/counts.ts';
+import { OutputReader } from '../../../src/lib/experiment/counts.ts';
+import { reportedBy } from '../../../src/lib/experiment/reported.ts';
+
+function read(chunks: string[], isBase = false) {
+  const output = new OutputReader();
+  for (const chunk of chunks) output.add(chunk, 'stdout');
+  return reportedBy(output, undefined, ['/my shop'], isBase);
+}
 
 function count(...chunks: string[]) {
-  const counter = new TestCounter();
-  for (const chunk of chunks) counter.add(chunk, 'stdout');
-  const { counts } = counter;
+  const { counts } = read(chunks);
   return counts && [counts.passed, counts.failed, counts.skipped];
 }
 
@@ -18,6 +23,7 @@ const spec = (lines: string, counts) => `${lines}\n${nodeSummary('ℹ', counts)}
 const tap = (lines: string, counts) => `TAP version 13\n${lines}\n${nodeSummary('#', counts)}`;
 
 const EVERY_KIND = { pass: 5, fail: 2, cancelled: 1, skipped: 1, todo: 2 };
+const PYTEST = '===== test session starts =====';
 const GO_VERBOSE = `=== RUN   TestA
 --- PASS: TestA (0.00s)
     --- PASS: TestA/one (0.00s)
@@ -79,6 +85,18 @@ const SAMPLES: [name: string, output: string, passed: number, failed: number, sk
   ['Go', 'ok  \tm/a\t(cached)\n--- FAIL: TestA (0.00s)\n--- FAIL: TestB (0.00s)\nFAIL\nFAIL\tm/b\t0.002s', 1, 1, 0],
   ['Go, no tests', '?   \tm/c\t[no test files]\nok  \tm/d\t(cached)\tcoverage: 0.0% [no tests to run]', 0, 0, 0],
   ['Go, no tests in this folder', 'testing: warning: no tests to run\nPASS\nok  \tm/d\t0.002s', 0, 0, 0],
+  ['uvu', '• ✘   (1 / 2)\n\n  Total:     2\n  Passed:    1\n  Skipped:   1\n  Duration:  0.68ms', 1, 1, 1],
+  [
+    'pytest inside pytest',
+    `${PYTEST}\na.py ${PYTEST}\n== 1 failed in 0.3s ==\n2 failed in 0.1s\n== 1 passed in 0.7s ==`,
+    1,
+    0,
+    0,
+  ],
+  ['a run that stops, and then another', `running 3 tests\n${PYTEST}\n== 1 passed in 0.7s ==`, 1, 0, 0],
+  ['a summary inside Vitest', ' RUN  v5.1.2 /p\n  2 passing (1ms)\n  1 failing\n      Tests  1 passed (1)', 1, 0, 0],
+  ['a summary inside Go', '=== RUN   TestA\n1 failed in 0.1s\n--- PASS: TestA (0.00s)\nok  \tm\t0.1s', 1, 0, 0],
+  ['a summary inside tape', 'TAP version 13\n1 failed in 0.1s\nok 1 a\n1..1', 1, 0, 0],
   ['Go -v', GO_VERBOSE, 2, 2, 1],
 ];
 
@@ -110,13 +128,12 @@ test.each([
   expect(count(...lines.map((line) => `${first}${line}\n${second}${line}\n`))).toEqual([4, 0, 0]);
 });
 
-test('streams are kept apart, and looking at the counts changes nothing', () => {
-  const counter = new TestCounter();
-  counter.add('1..1\nok 1 - a', 'stdout');
-  counter.add('a warning\n', 'stderr');
-  expect(counter.counts).toEqual({ passed: 1, failed: 0, skipped: 0 });
-  counter.add(`${'long '.repeat(100_000)}# SKIP\n`, 'stdout');
-  expect(counter.counts).toEqual({ passed: 0, failed: 0, skipped: 1 });
+test('streams are kept apart, and a long line keeps its end', () => {
+  const output = new OutputReader();
+  output.add('1..1\nok 1 - a', 'stdout');
+  output.add('a warning\n', 'stderr');
+  output.add(`${'long '.repeat(100_000)}# SKIP\n`, 'stdout');
+  expect(output.end()).toMatchObject({ passed: 0, failed: 0, skipped: 1 });
 });
 
 test.each([
@@ -126,6 +143,11 @@ test.each([
   ['Jest’s afterAll', 'Test Suites: 1 failed, 1 total\nTests: 3 passed, 3 total', [3, 0]],
   ['an unhandled rejection', '      Tests  3 passed (3)\n     Errors  1 error', [3, 0]],
   ['pytest’s teardown', '___ ERROR at teardown of test_a ___\n2 passed, 1 error in 0.01s', [2, 0]],
+  [
+    'pytest’s subtests',
+    `${PYTEST}\nSUBFAILED(i=1) a.py::t\nSUBFAILED[x] a.py::t\n= 3 failed, 1 passed in 0.1s =`,
+    [1, 1],
+  ],
   ['pytest’s setup', '___ ERROR at setup of test_a ___\n2 passed, 1 error in 0.01s', [2, 1]],
   [
     'Mocha’s hook',
@@ -134,7 +156,103 @@ test.each([
   ],
   ['a file that did not load, and no other', 'Test Suites: 1 failed, 1 total\nTests: 0 total', [0, 1]],
 ])('a base’s counts after %s', (_, output, [passed, failed]) => {
-  const counter = new TestCounter();
-  counter.add(output, 'stdout');
-  expect(counter.countsOfTests).toEqual({ passed, failed, skipped: 0 });
+  expect(read([output], true).counts).toEqual({ passed, failed, skipped: 0 });
+});
+
+test.each(['[test:a   ] ', 'packages/a unit: ', '@w/a:unit: ', 'web-1  | ', '. check: [0] '])(
+  'the label %j changes nothing',
+  (label) => {
+    for (const [, output] of SAMPLES) expect(read([output.replace(/^/gm, label)])).toEqual(read([output]));
+  },
+);
+
+const NODE_SPEC = `▶ A script’s own heading
+✔ first (1ms)
+▶ sum
+  ✔ adds (0.4ms)
+  ✔ adds (0.1ms)
+  ▶ deep
+    ✖ fails # x (0.2ms)
+      ✔ an error’s text (1ms)
+    ﹣ skips (0.1ms) # SKIP
+  ✖ deep (0.5ms)
+✖ sum (1.9ms)
+✖ /my shop/b.test.js (46.8ms)
+✔ /my shop/c.test.js (44.0ms)`;
+const NODE_TAP = `ok 1 - first
+    ok 1 - adds
+    ok 2 - adds
+        not ok 1 - fails \\# x
+        ok 2 - skips # SKIP
+    not ok 3 - deep
+not ok 2 - sum
+not ok 3 - /my shop/b.test.js
+ok 4 - /my shop/c.test.js
+1..4`;
+const OF_NODE = [
+  ['first', 'sum > adds', 'sum > adds'],
+  ['sum > deep > fails # x', 'b.test.js'],
+  ['sum > deep > skips'],
+];
+const CARGO = `running 4 tests
+test t::b ... ignored, slow
+test t::c - should panic ... ok
+test t::d ... FAILED
+test src/lib.rs - a (line 1) ... ok
+test result: FAILED. 2 passed; 1 failed; 1 ignored`;
+
+test.each([
+  [
+    'node, spec',
+    `${spec(NODE_SPEC, { pass: 4, fail: 2, skipped: 1 })}test at b.test.js:1:1\n✖ b.test.js (46.8ms)`,
+    OF_NODE,
+  ],
+  ['node, TAP', tap(NODE_TAP, { pass: 4, fail: 2, skipped: 1 }), OF_NODE],
+  ['a suite’s hook', spec('▶ a\n  ✔ x (1.1ms)\n✖ a (2.6ms)', { pass: 1 }), [['a > x'], ['a'], []]],
+  [
+    'TAP in braces',
+    'TAP version 13\n1..1\nok 1 - a.js # time=7ms {\n    ok 1 - a # time=1ms\n}',
+    [['a.js > a'], [], []],
+  ],
+  ['Go', GO_VERBOSE, [['m/a > TestA', 'm/a > TestA/one'], ['m/b > TestB', 'm/e'], ['m/a > TestA/two']]],
+  ['Cargo', CARGO, [['t::c', 'src/lib.rs - a'], ['t::d'], ['t::b']]],
+])('names come from %s', (_, output, [passed, failed, skipped]) => {
+  expect(read([output]).names).toEqual({ passed, failed, skipped });
+  expect(read([`${output}\n${output}`]).names?.failed).toEqual([...failed, ...failed]);
+});
+
+test('a name is short, and a summary alone gives none', () => {
+  expect(read([`1..1\nok 1 ${'x'.repeat(900)}`]).names?.passed[0]).toHaveLength(300);
+  expect(read(['3 passed in 0.1s']).names).toBeUndefined();
+});
+
+test.each([
+  'Jest: Coverage for lines (66.66%) does not meet "global" threshold (100%)',
+  'Jest: "global" coverage threshold for lines (100%) not met: 66.66%',
+  'ERROR: Coverage for lines (80%) does not meet global threshold (100%)',
+  'ERROR: Uncovered lines (3) exceed global threshold (1)',
+  'ℹ Error: 80.00% line coverage does not meet threshold of 100%.',
+  '# ERROR: incomplete statements coverage (98.81%)',
+  'FAIL Required test coverage of 100% not reached. Total coverage: 50.00%',
+  'Coverage failure: total of 50 is less than fail-under=100',
+  'Line coverage (88.09%) is below the expected minimum coverage (90.00%).',
+  '[WARNING] Rule violated for bundle a: lines covered ratio is 0.46, but expected minimum is 0.55',
+  '/n/coverlet.msbuild.targets(72,5): error : The total line coverage is below the specified 95',
+  'Error: "Coverage is below the failure threshold 26.70% < 27.00%"',
+])('%j is a missed threshold, unless it is a test’s name', (line) => {
+  expect(read([line]).missedThreshold).toBe(true);
+  expect(read([`web test: ${line}`]).missedThreshold).toBe(true);
+  expect(read([`✔ ${line} (1ms)\nok 1 - ${line}\n    ✓ ${line}`]).missedThreshold).toBeUndefined();
+});
+
+test.each([
+  'No test files found, exiting with code 0',
+  'No tests found, exiting with code 0',
+  'Error: No test files found: "test"',
+  '==== no tests ran in 0.74s ====',
+  '?   \tm/c\t[no test files]',
+  spec('', {}),
+])('%j found no test, unless another runner did', (output) => {
+  expect(read([output]).foundNoTest).toBe(true);
+  expect(read([`${output}\n1 passed in 0.1s`]).foundNoTest).toBeUndefined();
 });
