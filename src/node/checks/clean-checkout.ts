@@ -20,6 +20,7 @@ import { CheckoutTree } from './checkout-tree.ts';
 import { runLogged } from './logged.ts';
 import { oldSettingsOf } from './old-settings.ts';
 import { mayBeChangesFault } from './programs.ts';
+import { removeReports, reportMatcher } from './report-files.ts';
 import { programOf } from './runner.ts';
 
 type Git = NonNullable<Snapshot['git']>;
@@ -148,13 +149,17 @@ class Checkout implements CleanCheckout<FileChange> {
     }
 
     const runs: CheckRun[] = [];
+    const isReport = reportMatcher([...builds, ...checks]);
     for (const check of [...builds, ...checks]) {
+      removeReports(check, top);
       const program = { ...programOf(check, top, env), countsTests: mayRunTests(check), isBase: purpose === 'base' };
       const run = await runLogged(context, stepOf('check', check.id), program, mayBeMissing(check));
       if (run.counts) this.#counted.add(check.id);
       const { edited, added } = await checkout.listDifferences();
       // An old test may leave a new file behind, which says nothing against the change.
-      const altered = [...edited, ...added.filter((path) => purpose === 'head' && !known.has(path))];
+      const altered = [...edited, ...added.filter((path) => purpose === 'head' && !known.has(path))].filter(
+        (path) => !isReport(path),
+      );
       runs.push({ ...run, altered: altered.length > 0 ? altered : undefined });
     }
     return { kind: 'ran', runs: runs.slice(builds.length) } as const;
