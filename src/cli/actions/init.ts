@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { version } from '../../../package.json';
 import { EXAMPLE_INTENT_FILE, SIGNERS_FILE } from '../../lib/contracts/init-files.ts';
-import { PRESET_NAMES } from '../../lib/contracts/settings-schema.ts';
+import { PRESET_NAMES, setupCommandOf } from '../../lib/contracts/settings-schema.ts';
 import { COMMAND_COPY_FILE, SETTINGS_FILE, WORKFLOW_FILE } from '../../lib/contracts/store-layout.ts';
 import { invalidRequest } from '../../lib/errors.ts';
 import { commandLine } from '../../lib/wording.ts';
@@ -77,7 +77,7 @@ function printSetup(result: InitResult, fromHere: ShowPath) {
   const { written, kept, settings, listedKey } = result;
   for (const path of written) page.field('wrote', fromHere(path), '');
   for (const path of kept) page.field('kept', `${fromHere(path)}, which was there already`, '');
-  for (const command of settings?.setup ?? []) page.field('setup', commandLine(command), '');
+  for (const command of settings?.setup ?? []) page.field('setup', commandLine(setupCommandOf(command)), '');
   for (const { id, run: command } of settings?.checks ?? []) page.field('check', `${id}: ${commandLine(command)}`, '');
   page.field('agent', settings?.agent, '');
   page.field('signer', listedKey, '');

@@ -79,10 +79,7 @@ export function progress({ rounds }: { rounds: boolean }): Observer {
             if (!isBad || !log) return;
             addTail(page, log.tail);
             page.line('    ', `The whole log: ${log.file}`, page.colors.dim);
-            if (!checkout) return;
-            const missing = 'A local file such as .env is missing there, unless "setup" copies it from $AO_PROJECT.';
-            page.line('    ', `It ran in the clean checkout ${checkout.folder}`, page.colors.dim);
-            if (checkout.purpose === 'head') page.line('    ', missing, page.colors.dim);
+            if (checkout) page.line('    ', `It ran in the clean checkout ${checkout.folder}`, page.colors.dim);
           });
         },
       };

@@ -94,6 +94,23 @@ export const agentsSchema = z.strictObject(
   'a program for each role, such as { "implement": "claude", "validate": "codex" }',
 );
 
+const SETUP_ENTRY = 'a command such as ["make", "deps"], or an install such as { "run": ["npm", "ci"], "once": true }';
+const setupStep = z.strictObject(
+  {
+    run: command.describe('The program and its arguments. No shell reads them.'),
+    once: z
+      .boolean('true or false')
+      .optional()
+      .describe('Whether it is skipped while the packages that it installed are kept.'),
+  },
+  SETUP_ENTRY,
+);
+const setupEntry = z.union([command, setupStep], SETUP_ENTRY);
+export type SetupEntry = z.infer<typeof setupEntry>;
+
+export const setupCommandOf = (entry: SetupEntry) => (Array.isArray(entry) ? entry : entry.run);
+export const isOnce = (entry: SetupEntry) => !Array.isArray(entry) && entry.once === true;
+
 const SETUP = 'a list of commands, such as [["npm", "ci"]], or false';
 const ROUNDS = 'a whole number, 0 or more';
 const BOTS = 'names with their paths, such as { "dependabot[bot]": ["package-lock.json"] }';
@@ -114,7 +131,7 @@ export const settingsSchema = z
     {
       $schema: z.string('an address').optional().describe('Where an editor finds this schema.'),
       setup: z
-        .union([z.array(command), z.literal(false)], SETUP)
+        .union([z.array(setupEntry), z.literal(false)], SETUP)
         .optional()
         .describe('The commands that prepare the clean checkout, or `false` to run the checks in place.'),
       checks: z.array(check, 'a list of checks').default([]).describe('The programs that test a change.'),
@@ -158,6 +175,7 @@ export type AgentSetting = NonNullable<Settings['agents'][AgentKey]>;
 /** The keys that each kind of object may have, by the key that holds it. */
 export const KNOWN_KEYS: Partial<Record<string, string[]>> = {
   '': Object.keys(settingsSchema.shape).filter((key) => key !== '$schema'),
+  setup: Object.keys(setupStep.shape),
   checks: Object.keys(check.shape),
   agents: Object.keys(agentsSchema.shape),
   ...Object.fromEntries(Object.keys(agentsSchema.shape).map((key) => [key, Object.keys(presetWithModel.shape)])),

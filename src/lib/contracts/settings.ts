@@ -48,6 +48,12 @@ function repeatedIds(root: Node): Problem[] {
 function shapeProblems(root: Node, issue: z.core.$ZodIssue): Problem[] {
   const path = issue.path as (string | number)[];
   const node = findNodeAtLocation(root, [...path]);
+  if (issue.code === 'invalid_union' && path[0] === 'setup') {
+    // Where the value has the type of one of the forms, the fault inside it is the one to report.
+    const inner = issue.errors.flat().filter((each) => each.path.length > 0 || each.code === 'unrecognized_keys');
+    if (inner.length > 0)
+      return inner.flatMap((each) => shapeProblems(root, { ...each, path: [...path, ...each.path] }));
+  }
   if (issue.code === 'unrecognized_keys') {
     const known = allOf(KNOWN_KEYS[path.findLast((step) => typeof step === 'string') ?? ''] ?? []);
     return issue.keys.map((key) => ({

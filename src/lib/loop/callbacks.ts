@@ -19,6 +19,8 @@ export interface Subject {
   changedPaths: string[];
   /** The changed paths that breach the write scope. */
   outsideScope: string[];
+  /** Folders that are repositories of their own but no submodules, so that no clone would have their files. */
+  nestedRepositories?: string[];
   /** The checks that the changed paths select. */
   checks: CheckSetting[];
   /** What the verdict cites besides receipts, such as its base commit. */
@@ -54,6 +56,8 @@ export type CheckRun = CheckFacts &
     log: string;
     /** The files that it changed and must not have, even if it put them back. */
     altered?: string[];
+    /** After a failure in a clean checkout: the ignored files that are missing there, and that the log points to. */
+    ignoredFiles?: string[];
   };
 
 /**

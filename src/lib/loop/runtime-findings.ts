@@ -32,6 +32,12 @@ export const integrityFinding = (summary: string): Finding => ({
   evidence_refs: ['runtime'],
 });
 
+function nestedRepository({ nestedRepositories = [] }: Subject): Objection[] {
+  if (nestedRepositories.length === 0) return [];
+  const summary = `No clone would have the files in ${named(nestedRepositories)}: a nested Git repository needs a commit and an entry in .gitmodules. Remove its .git folder (and run \`git rm --cached\` on it if it was added), add it with \`git submodule add\`, or ignore it.`;
+  return [{ finding: { id: 'validate.nested-repository', summary, evidence_refs: ['runtime'] }, forces: 'FAIL' }];
+}
+
 function scopeBreach({ outsideScope }: Subject): Objection[] {
   if (outsideScope.length === 0) return [];
   const summary = `Changed outside the write scope: ${named(outsideScope)}.`;
@@ -113,6 +119,7 @@ function editedGate({ files }: Facts): Objection[] {
 export function objectionsTo(subject: Subject, checked: Checked, facts?: Facts): Objection[] {
   return [
     ...scopeBreach(subject),
+    ...nestedRepository(subject),
     ...failures(checked),
     ...alteration(checked),
     ...(facts ? [...brokenOldTests(facts), ...editedGate(facts)] : []),

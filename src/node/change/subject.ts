@@ -4,7 +4,7 @@ import type { Intent } from '../../lib/contracts/intent.ts';
 import type { LiveEntry, Manifest } from '../../lib/contracts/manifest-schema.ts';
 import { baseReference, intentFileReference } from '../../lib/contracts/references.ts';
 import { scopeOf } from '../../lib/contracts/scope.ts';
-import { exemptMatcher, selectChecks, type Settings } from '../../lib/contracts/settings.ts';
+import { exemptMatcher, selectChecks, SETTINGS_FILE, type Settings } from '../../lib/contracts/settings.ts';
 import { assembleManifest } from '../../lib/create/manifest.ts';
 import { outsideWriteScope } from '../../lib/create/write-scope.ts';
 import { EvidenceError } from '../../lib/errors.ts';
@@ -13,6 +13,7 @@ import { foundPathFault } from '../../lib/paths.ts';
 import { referenceToSubmodule, type ChangeOutline, type Difference } from '../../lib/policy/change.ts';
 import { quote, someOf } from '../../lib/wording.ts';
 import { nodeHasher } from '../disk/hasher.ts';
+import { nestedRepositoriesIn } from './nested-repositories.ts';
 import { digestOfDifferences, READS_AT_ONCE, type Snapshot } from './snapshot.ts';
 
 export interface FileChange extends Subject {
@@ -79,7 +80,11 @@ export async function subjectOf(
   if (differences.length === 0) return undefined;
   const changedPaths = pathsOf(differences);
   refuseUnsupported(changedPaths);
-  const { manifest, baseManifest } = await manifestsOf(snapshot, roots);
+  const nestedRepositories = await nestedRepositoriesIn(snapshot);
+  let { manifest, baseManifest } = await manifestsOf(snapshot, roots);
+  // A manifest can list no repository and cannot be empty, so the FAIL for a nested one names the unchanged settings.
+  if (manifest.entries.length === 0 && nestedRepositories.length > 0)
+    ({ manifest, baseManifest } = await manifestsOf(snapshot, [SETTINGS_FILE]));
   if (manifest.entries.length === 0) {
     const message = `${someOf(pathsOf(submodules).map(quote))} is a repository of its own, and there is no .gitmodules.`;
     throw new EvidenceError('subject.unsupported', message, { hint: 'Add it with `git submodule add`, or ignore it.' });
@@ -91,6 +96,7 @@ export async function subjectOf(
     manifest,
     baseManifest,
     changedPaths,
+    nestedRepositories,
     outsideScope: writeScope.kind === 'paths' ? outsideWriteScope(governed, writeScope.patterns) : [],
     checks: selectChecks(settings, changedPaths),
     references: [

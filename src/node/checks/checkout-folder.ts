@@ -1,19 +1,20 @@
 // A folder that holds exactly one commit's files, as a working tree would. Git fills it with the project's own settings
 // and filters, through an index that no check can reach, and so writes only the files that differ.
-import { existsSync, lstatSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { utf8 } from '../../lib/encoding/bytes.ts';
 import { EvidenceError } from '../../lib/errors.ts';
-import { fileName } from '../../lib/paths.ts';
+import { fileName, foldersAbove } from '../../lib/paths.ts';
+import type { PathEntry } from '../../lib/policy/change.ts';
 import { sha256 } from '../disk/hasher.ts';
 import { locate } from '../disk/locate.ts';
 import { asOptions, fieldsOf } from '../git/command.ts';
 import type { ScratchObjects } from '../git/scratch.ts';
+import { entryOf } from '../git/tree.ts';
 import { describeRepository, writeRepository } from './own-repository.ts';
 import { removeAll } from './remove.ts';
 
-/** Ignored folders that take long to make again. Any other ignored file may be stale build output. */
-const KEPT_FOLDERS = ['node_modules', '.venv', 'venv', 'target'];
+export const PACKAGE_FOLDERS = ['node_modules', '.venv', 'venv'];
 
 const OPTIONS = asOptions(
   'core.trustctime=true',
@@ -25,10 +26,7 @@ const OPTIONS = asOptions(
   'lfs.skipdownloaderrors=true',
 );
 
-export interface Submodule {
-  path: string;
-  commit: string;
-}
+export type TrackedFile = PathEntry & { path: string };
 
 export class CheckoutFolder {
   readonly top: string;
@@ -37,6 +35,8 @@ export class CheckoutFolder {
   #repositoryFiles: Promise<Map<string, string>> | undefined;
   /** By the file system's own clock. */
   #filledAt = 0;
+  /** What `fill` found besides the commit's files. */
+  #untracked: string[] = [];
 
   /** `indexFile` lies outside `top`, and is kept with it between runs. */
   constructor(scratch: ScratchObjects, top: string, indexFile: string) {
@@ -56,11 +56,15 @@ export class CheckoutFolder {
     // The caller holds the lock on the working tree, so this one is from a process that was killed.
     rmSync(`${this.#indexFile}.lock`, { force: true });
     await this.#git(['read-tree', '--reset', '-u', commit]);
-    const [staged, others] = await Promise.all([
-      this.#git(['ls-files', '-z', '--stage']),
-      this.#git(['ls-files', '-z', '--others', '--directory']),
-    ]);
-    return { staged: fieldsOf(staged), others: fieldsOf(others).map((path) => path.replace(/\/$/, '')) };
+    const [staged, untracked] = await Promise.all([this.#git(['ls-files', '-z', '--stage']), this.listUntracked()]);
+    this.#untracked = untracked;
+    return fieldsOf(staged);
+  }
+
+  /** Ignored or not. A folder with no tracked file stands for all that it holds. */
+  async listUntracked(): Promise<string[]> {
+    const listing = await this.#git(['ls-files', '-z', '--others', '--directory']);
+    return fieldsOf(listing).map((path) => path.replace(/\/$/, ''));
   }
 
   /** Whatever a check or a kill has left, starting again mends it. A fault of the project's own then comes again. */
@@ -84,29 +88,45 @@ export class CheckoutFolder {
     return before !== stamp;
   }
 
-  async #removeOthers(paths: readonly string[]) {
-    const candidates = paths.filter((path) => KEPT_FOLDERS.includes(fileName(path)));
-    const kept = new Set<string>();
-    for (const path of candidates.filter((each) => lstatSync(locate(this.top, each)).isDirectory())) {
-      const visible = ['--literal-pathspecs', 'ls-files', '-z', '--others', '--exclude-standard', '--', path];
-      if ((await this.#git(visible)).length === 0) kept.add(path);
-    }
-    for (const path of paths) if (!kept.has(path)) removeAll(locate(this.top, path));
+  /**
+   * Any ignored file may be stale build output, so only Cargo's `target` always stays. With `installed`, those paths and
+   * the ignored folders of packages stay too.
+   */
+  async removeUntracked(installed?: readonly string[]): Promise<void> {
+    const kept = new Set(installed);
+    const names = ['target', ...(installed ? PACKAGE_FOLDERS : [])];
+    const isFolder = (path: string) => lstatSync(locate(this.top, path)).isDirectory();
+    const folders = this.#untracked.filter(
+      (path) => !kept.has(path) && names.includes(fileName(path)) && isFolder(path),
+    );
+    const listing =
+      folders.length > 0 ? fieldsOf(await this.#git(['ls-files', '-z', '--others', '--exclude-standard'])) : [];
+    const notIgnored = foldersAbove(listing);
+    for (const path of folders) if (!notIgnored.has(path)) kept.add(path);
+    const aboveKept = foldersAbove(kept);
+    const remove = (path: string) => {
+      if (kept.has(path)) return;
+      if (!aboveKept.has(path) || !isFolder(path)) {
+        removeAll(locate(this.top, path));
+        return;
+      }
+      for (const name of readdirSync(locate(this.top, path))) remove(`${path}/${name}`);
+    };
+    this.#untracked.forEach(remove);
   }
 
-  /** Resolves to the commit's submodules, which are empty or as they were last filled. */
-  async fill(commit: string): Promise<Submodule[]> {
+  /** Resolves to the commit's files. Its submodules are empty or as they were last filled. Call `removeUntracked` next. */
+  async fill(commit: string): Promise<TrackedFile[]> {
     this.#repositoryFiles ??= describeRepository(this.#scratch, commit);
     const [files, first] = await Promise.all([this.#repositoryFiles, this.#checkOutOrStartAgain(commit)]);
-    const isStale = this.#haveFiltersChanged(first.staged, files.get('config'));
-    const { staged, others } = isStale ? await this.#checkOut(commit) : first;
-    await this.#removeOthers(others);
+    const staged = this.#haveFiltersChanged(first, files.get('config')) ? await this.#checkOut(commit) : first;
     const { commonFolder } = this.#scratch.repository;
     writeRepository({ top: this.top, files, head: commit, indexFile: this.#indexFile, commonFolder });
     this.#filledAt = statSync(join(this.top, '.git', 'index')).ctimeMs;
     return staged.flatMap((record) => {
-      const [, id, path] = /^160000 (\w+) \d\t(.*)$/s.exec(record) ?? [];
-      return id && path ? { path, commit: id } : [];
+      const [, mode = '', id = '', path = ''] = /^(\d+) (\w+) \d\t(.*)$/s.exec(record) ?? [];
+      const entry = entryOf(mode, id);
+      return entry ? { path, ...entry } : [];
     });
   }
 

@@ -7,8 +7,10 @@ import { fieldsOf, tryGit, withoutRepository } from '../git/command.ts';
 import { findRepository, type Repository } from '../git/repository.ts';
 import { findCommit } from '../git/revisions.ts';
 import { ScratchObjects } from '../git/scratch.ts';
+import { hasNoCommit } from '../git/working-tree.ts';
 import type { Warn } from '../observer.ts';
-import { CheckoutFolder } from './checkout-folder.ts';
+import { pathWithin } from '../paths.ts';
+import { CheckoutFolder, type TrackedFile } from './checkout-folder.ts';
 import { removeAll } from './remove.ts';
 
 /** The user's own copy of a submodule: in this working tree or, as for a new worktree, among the repository's modules. */
@@ -53,20 +55,38 @@ export class CheckoutTree {
     return new CheckoutTree(scratch, join(this.top, path), join(this.#indexFolder, name));
   }
 
-  async fill(commit: string, warn: Warn): Promise<void> {
+  /** Resolves to the commit's files, with those of its submodules. */
+  async fill(commit: string, warn: Warn): Promise<TrackedFile[]> {
     this.#submodules = new Map();
-    for (const { path, commit: wanted } of await this.#folder.fill(commit)) {
+    let files = await this.#folder.fill(commit);
+    for (const { path, id: wanted } of files.filter(({ mode }) => mode === 'submodule')) {
       const submodule = await this.#openSubmodule(path, wanted);
       if (submodule) {
-        await submodule.fill(wanted, warn);
+        const inner = await submodule.fill(wanted, warn);
+        files = files.concat(inner.map((file) => ({ ...file, path: `${path}/${file.path}` })));
         this.#submodules.set(path, submodule);
         continue;
       }
       for (const name of readdirSync(join(this.top, path))) removeAll(join(this.top, path, name));
+      if (hasNoCommit({ id: wanted })) continue;
       warn(
         `The submodule ${path} is empty in the clean checkout, since its commit ${wanted.slice(0, 12)} is not here. Fetch it with \`git submodule update --init --recursive\`.`,
       );
     }
+    return files;
+  }
+
+  async removeUntracked(installed?: readonly string[]): Promise<void> {
+    await this.#folder.removeUntracked(installed);
+    for (const [path, submodule] of this.#submodules)
+      await submodule.removeUntracked(installed?.flatMap((each) => pathWithin(path, each) ?? []));
+  }
+
+  async listUntracked(): Promise<string[]> {
+    const paths = await this.#folder.listUntracked();
+    for (const [path, submodule] of this.#submodules)
+      paths.push(...(await submodule.listUntracked()).map((each) => `${path}/${each}`));
+    return paths;
   }
 
   async listDifferences(): Promise<{ edited: string[]; added: string[] }> {

@@ -1,32 +1,24 @@
 // Runs checks in the clean checkout: on the head, on the base, and on each with the other's tests.
 import { uniqueBy } from '../../lib/collections.ts';
-import { hasPassed } from '../../lib/contracts/receipt-ending.ts';
-import { DEFAULTS } from '../../lib/contracts/settings-schema.ts';
+import type { SetupEntry } from '../../lib/contracts/settings-schema.ts';
 import type { CheckSetting } from '../../lib/contracts/settings.ts';
 import { utf8 } from '../../lib/encoding/bytes.ts';
 import { mayRunTests } from '../../lib/experiment/test-files.ts';
 import type { CheckRun, CleanCheckout, Trial, TrialResult } from '../../lib/loop/callbacks.ts';
 import { foldersAbove, isAtOrUnder } from '../../lib/paths.ts';
 import { isSameEntry, type Difference } from '../../lib/policy/change.ts';
-import { commandLine } from '../../lib/wording.ts';
 import type { Snapshot } from '../change/snapshot.ts';
 import type { FileChange } from '../change/subject.ts';
 import { GitTree } from '../git/tree.ts';
-import type { Step } from '../observer.ts';
 import type { CommandContext } from '../project/context.ts';
 import { BaseRuns, type Base } from './base-runs.ts';
-import { environmentIn, openCheckoutFolder } from './checkout-location.ts';
-import { CheckoutTree } from './checkout-tree.ts';
-import { runLogged } from './logged.ts';
 import { oldSettingsOf } from './old-settings.ts';
-import { mayBeChangesFault } from './programs.ts';
-import { removeReports, reportMatcher } from './report-files.ts';
-import { programOf } from './runner.ts';
+import { runInCheckout } from './run-in-checkout.ts';
 
 type Git = NonNullable<Snapshot['git']>;
 
 export interface CheckoutOptions {
-  setup: string[][];
+  setup: SetupEntry[];
   /** Test files that count as old ones though the base does not have them so. */
   givenTests: (subject: FileChange) => Promise<Difference[]>;
   /** The round of a run, for the progress. */
@@ -70,8 +62,6 @@ class Checkout implements CleanCheckout<FileChange> {
   readonly #options: CheckoutOptions;
   readonly #baseRuns: BaseRuns;
   readonly #failedBases = new Map<string, TrialResult>();
-  /** The ids of the checks that have printed a count of tests. */
-  readonly #counted = new Set<string>();
 
   constructor(context: CommandContext, options: CheckoutOptions) {
     this.#context = context;
@@ -100,7 +90,15 @@ class Checkout implements CleanCheckout<FileChange> {
     const differences = differencesFor(trial, snapshot.differences, earlier);
     const isOfHead = trial.purpose === 'head' || trial.purpose === 'old-tests';
     const commit = await commitOf(git, differences, isOfHead ? git.head : git.base);
-    const runOn = (some: readonly CheckSetting[]) => this.#runOn(subject, commit, trial, some);
+    const { purpose, builds = [] } = trial;
+    const { setup, round } = this.#options;
+    const runOn = async (some: readonly CheckSetting[]): Promise<TrialResult> => {
+      const result = await runInCheckout(this.#context, subject, { commit, purpose, setup, round: round() }, [
+        ...builds,
+        ...some,
+      ]);
+      return result.kind === 'ran' ? { ...result, runs: result.runs.slice(builds.length) } : result;
+    };
     return trial.purpose === 'base' ? this.#runOnce({ commit, builds: trial.builds }, checks, runOn) : runOn(checks);
   }
 
@@ -113,56 +111,9 @@ class Checkout implements CleanCheckout<FileChange> {
         return result;
       }
       for (const [at, check] of unknown.entries())
-        await this.#baseRuns.keep(base, check, result.runs[at] as CheckRun, this.#counted.has(check.id));
+        await this.#baseRuns.keep(base, check, result.runs[at] as CheckRun, mayRunTests(check));
     }
     return { kind: 'ran', runs: checks.flatMap((check) => this.#baseRuns.find(base, check) ?? []) } as const;
-  }
-
-  async #runOn(subject: FileChange, commit: string, { purpose, builds = [] }: Trial, checks: readonly CheckSetting[]) {
-    const context = this.#context;
-    const { top, indexFolder } = openCheckoutFolder(context.project);
-    const checkout = new CheckoutTree((subject.snapshot.git as Git).scratch, top, indexFolder);
-    await checkout.fill(commit, context.warn);
-
-    const env = environmentIn(top, context.project.top, context.env);
-    const stepOf = (kind: 'check' | 'setup', name: string): Step => {
-      return { kind, name, round: this.#options.round(), checkout: { purpose, folder: top } };
-    };
-    const mayBeMissing = (program: { run: string[]; cwd?: string }) =>
-      purpose !== 'head' || mayBeChangesFault(program, top, subject.changedPaths);
-
-    // What `setup` adds would be there in any clone that is set up, so only its edits count against it.
-    let known = new Set<string>();
-    for (const command of this.#options.setup) {
-      const variables = { ...env, CI: 'true', AO_PROJECT: context.project.top };
-      const program = { command, cwd: top, env: variables, timeoutSeconds: DEFAULTS.checkTimeout };
-      const run = await runLogged(
-        context,
-        stepOf('setup', commandLine(command)),
-        program,
-        mayBeMissing({ run: command }),
-      );
-      const { edited, added } = await checkout.listDifferences();
-      const altered = edited.length > 0 ? edited : undefined;
-      if (altered || !hasPassed(run)) return { kind: 'setup-failed', run: { ...run, altered } } as const;
-      known = new Set(added);
-    }
-
-    const runs: CheckRun[] = [];
-    const isReport = reportMatcher([...builds, ...checks]);
-    for (const check of [...builds, ...checks]) {
-      removeReports(check, top);
-      const program = { ...programOf(check, top, env), countsTests: mayRunTests(check), isBase: purpose === 'base' };
-      const run = await runLogged(context, stepOf('check', check.id), program, mayBeMissing(check));
-      if (run.counts) this.#counted.add(check.id);
-      const { edited, added } = await checkout.listDifferences();
-      // An old test may leave a new file behind, which says nothing against the change.
-      const altered = [...edited, ...added.filter((path) => purpose === 'head' && !known.has(path))].filter(
-        (path) => !isReport(path),
-      );
-      runs.push({ ...run, altered: altered.length > 0 ? altered : undefined });
-    }
-    return { kind: 'ran', runs: runs.slice(builds.length) } as const;
   }
 }
 

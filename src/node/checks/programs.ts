@@ -1,6 +1,7 @@
 // What is wrong with the checks' settings, found before any program is launched.
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
+import { setupCommandOf } from '../../lib/contracts/settings-schema.ts';
 import { SETTINGS_FILE, type CheckSetting, type Settings } from '../../lib/contracts/settings.ts';
 import { EvidenceError } from '../../lib/errors.ts';
 import { quote } from '../../lib/wording.ts';
@@ -9,9 +10,8 @@ import { requireProgram } from '../process/find-program.ts';
 import type { CommandContext } from '../project/context.ts';
 import { projectFiles } from '../project/project-files.ts';
 import type { Project } from '../project/project.ts';
+import { PACKAGE_FOLDERS } from './checkout-folder.ts';
 import { describeStep, notFoundError } from './logged.ts';
-
-const PACKAGE_FOLDERS = ['node_modules', '.venv', 'venv'];
 
 export const hasCleanCheckout = ({ repository }: Project, { setup }: Settings) =>
   repository !== undefined && setup !== false;
@@ -40,7 +40,9 @@ export async function requireSetup({ repository, top }: Project, { setup, checks
     const message = `The checks run in a clean checkout, which has no ${quote(path)}, and ${SETTINGS_FILE} has no "setup" to make one.`;
     const { proposeSetup } = await import('../project/propose-setup.ts');
     const proposed = proposeSetup(await projectFiles({ repository, top }), folders);
-    const line = `"setup": ${JSON.stringify(proposed).replaceAll(',"', ', "')},`;
+    const line = `"setup": ${JSON.stringify(proposed, null, 1)
+      .replace(/(?<=\[)\n *|\n *(?=])/g, '')
+      .replace(/\n */g, ' ')},`;
     const hint = `Add the commands that install your packages: \`${line}\`. An empty list says that none are needed, and \`false\` runs the checks in place, without the old tests.`;
     throw new EvidenceError('settings.invalid', message, { hint });
   }
@@ -54,7 +56,7 @@ export function requireCheckPrograms({ project, env }: CommandContext, { setup, 
   const [first] = (project.repository && setup) || [];
   const always = checks.filter(({ tier, paths = [] }) => tier === 'fast' && paths.length === 0);
   const needed = first
-    ? always.slice(0, 1).map(() => ({ kind: 'setup' as const, name: '', program: first[0], env }))
+    ? always.slice(0, 1).map(() => ({ kind: 'setup' as const, name: '', program: setupCommandOf(first)[0], env }))
     : always.map((check) => ({
         kind: 'check' as const,
         name: check.id,

@@ -31,7 +31,14 @@ export const withoutRepository = (env: NodeJS.ProcessEnv): NodeJS.ProcessEnv =>
 
 export const asOptions = (...settings: string[]) => settings.flatMap((setting) => ['-c', setting]);
 
-const OPTIONS = asOptions('core.useReplaceRefs=false', 'core.fsmonitor=false', `core.hooksPath=${devNull}`);
+const OPTIONS = asOptions(
+  'core.useReplaceRefs=false',
+  'core.fsmonitor=false',
+  `core.hooksPath=${devNull}`,
+  // In a partial clone, reading a file may fetch it, and a fetch would start maintenance.
+  'maintenance.auto=false',
+  'gc.auto=0',
+);
 const VARIABLES = {
   GIT_NO_REPLACE_OBJECTS: '1',
   GIT_GRAFT_FILE: `${devNull}/none`,

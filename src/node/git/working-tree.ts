@@ -2,10 +2,8 @@
 // system monitor or a kept modification time would each hide a change from `git status`.
 import { existsSync, lstatSync, statSync, type Stats } from 'node:fs';
 import { remember, rememberAsync } from '../../lib/collections.ts';
-import { EvidenceError } from '../../lib/errors.ts';
 import { fileName, parentOf } from '../../lib/paths.ts';
 import { byPath, isSameEntry, type Difference, type PathEntry } from '../../lib/policy/change.ts';
-import { quote } from '../../lib/wording.ts';
 import { locate } from '../disk/locate.ts';
 import { tryGit, withoutRepository } from './command.ts';
 import type { Head } from './differences.ts';
@@ -39,6 +37,9 @@ interface Index {
   /** Once every file has been looked at: those for which Git's own comparison could miss a later write. */
   doubtful?: string[];
 }
+
+/** Git cannot add a nested repository that has no commit. It gets an id of all `f`, so that it is still part of the change. */
+export const hasNoCommit = ({ id }: Pick<PathEntry, 'id'>) => /^f+$/.test(id);
 
 const secondOf = (milliseconds: number) => Math.floor(milliseconds / 1000);
 
@@ -83,27 +84,20 @@ export class WorkingTree {
   }
 
   /** A folder is a submodule if it is a repository, or if it is one in the index and has not been checked out. */
-  async #submoduleAt(path: string, indexed?: PathEntry): Promise<PathEntry | undefined> {
+  async #submoduleAt(path: string, idLength: number, indexed?: PathEntry): Promise<PathEntry | undefined> {
     const [top, env] = [`${this.#repository.top}/${path}`, withoutRepository(this.#repository.env)];
     const unmoved = indexed?.mode === 'submodule' ? indexed : undefined;
     if (!existsSync(`${top}/.git`)) return unmoved;
     const { code, stdout } = await tryGit({ top, env }, ['--git-dir=.git', 'rev-parse', '--verify', '-q', 'HEAD']);
     if (code === 0) return { mode: 'submodule', id: stdout.toString().trim() };
-    if (unmoved) return unmoved;
-    throw new EvidenceError(
-      'subject.unsupported',
-      `${quote(path)} is a repository with no commit, which Git cannot add.`,
-      {
-        hint: 'Remove its .git folder, or add the folder to .gitignore.',
-      },
-    );
+    return unmoved ?? { mode: 'submodule', id: 'f'.repeat(idLength) };
   }
 
   /**
    * The paths that may differ from the index, with what is there now. Git compares change times only to the second, so
    * the first scan looks at every file itself. After it Git can be asked, which is several times quicker.
    */
-  async #scan(index: Index): Promise<Map<string, PathEntry | undefined>> {
+  async #scan(index: Index, idLength: number): Promise<Map<string, PathEntry | undefined>> {
     const startedAt = Date.now() - TICK_MS;
     const [untracked, touched] = await Promise.all([
       listUntracked(this.#repository),
@@ -126,7 +120,7 @@ export class WorkingTree {
         if (!known?.isSkipped) found.set(path, undefined);
         else if (fileName(path) === '.gitattributes') indexed.set(path, known.entry);
       } else if (stats.isDirectory()) {
-        found.set(path, await this.#submoduleAt(path, known?.entry));
+        found.set(path, await this.#submoduleAt(path, idLength, known?.entry));
       } else if (hashed && isSameStamp(stats, hashed.stamp)) {
         found.set(path, hashed.entry);
       } else {
@@ -149,7 +143,7 @@ export class WorkingTree {
   /** What differs from the commit now. Only the files that were written since the last `capture` are read again. */
   async differences(base: string): Promise<Difference[]> {
     const index = await this.#readIndex();
-    const [staged, found] = await Promise.all([this.#stagedIn(index, base), this.#scan(index)]);
+    const [staged, found] = await Promise.all([this.#stagedIn(index, base), this.#scan(index, base.length)]);
     return Array.from(new Set([...staged.keys(), ...found.keys()]), (path) => {
       const indexed = index.entries.get(path)?.entry;
       return {

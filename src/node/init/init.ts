@@ -1,13 +1,13 @@
 import { closeSync, existsSync, lstatSync, mkdirSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import {
-  COPY_ATTRIBUTES_FILE,
-  EXAMPLE_INTENT_FILE,
-  SIGNERS_FILE,
-  SKILL_FOLDERS,
-  skillPath,
+    COPY_ATTRIBUTES_FILE,
+    EXAMPLE_INTENT_FILE,
+    SIGNERS_FILE,
+    SKILL_FOLDERS,
+    skillPath,
 } from '../../lib/contracts/init-files.ts';
-import { PRESET_NAMES, ROLES } from '../../lib/contracts/settings-schema.ts';
+import { PRESET_NAMES, ROLES, setupCommandOf } from '../../lib/contracts/settings-schema.ts';
 import { COMMAND_COPY_FILE, SETTINGS_FILE, WORKFLOW_FILE } from '../../lib/contracts/store-layout.ts';
 import type { Warned } from '../../lib/create/options.ts';
 import type { PresetName } from '../agents/preset.ts';
@@ -21,12 +21,12 @@ import { cannotWrite } from '../system-errors.ts';
 import { ownKey } from './own-key.ts';
 import { proposeChecks } from './propose-checks.ts';
 import {
-  COPY_ATTRIBUTES,
-  EXAMPLE_INTENT,
-  settingsText,
-  signersText,
-  skillText,
-  type ProposedSettings,
+    COPY_ATTRIBUTES,
+    EXAMPLE_INTENT,
+    settingsText,
+    signersText,
+    skillText,
+    type ProposedSettings,
 } from './templates.ts';
 import { requireActionAddress, WORKFLOW_WITH_COPY, workflowWithAction } from './workflow-template.ts';
 
@@ -77,7 +77,7 @@ async function proposeSettings(request: InitRequest, agent: string | undefined, 
   const files = await projectFiles(request);
   const { checks, warnings: passedOver } = proposeChecks(files);
   const setup = request.repository ? proposeSetup(files, [...new Set(checks.map(({ cwd = '.' }) => cwd))]) : [];
-  const commands = [...setup, ...checks.map(({ run }) => run), agent ? [agent] : []];
+  const commands = [...setup.map(setupCommandOf), ...checks.map(({ run }) => run), agent ? [agent] : []];
   const programs = [...new Set(commands.flatMap(([program]) => program ?? []))];
   const missing = programs.filter(
     (name) => !name.includes('/') && !findProgram(name, { cwd: request.top, env: request.env }),

@@ -1,7 +1,7 @@
 // The text of the settings, the list of keys, the example intent and the skills.
 import { posix } from 'node:path';
 import { SIGNERS_FILE, skillName } from '../../lib/contracts/init-files.ts';
-import { DEFAULTS, type Role } from '../../lib/contracts/settings-schema.ts';
+import { DEFAULTS, type Role, type SetupEntry } from '../../lib/contracts/settings-schema.ts';
 import { COMMAND_COPY_FILE } from '../../lib/contracts/store-layout.ts';
 import { INSTRUCTIONS } from '../../lib/loop/instructions.ts';
 import { SIGNATURE_NAMESPACE } from '../../lib/signatures/envelope.ts';
@@ -15,8 +15,10 @@ function checkText(check: ProposedCheck): string {
   return `    { ${entries.map(([key, value]) => `"${key}": ${valueText(value)}`).join(', ')} }`;
 }
 
-function setupText(setup: readonly string[][]): string {
-  const commands = setup.map((command) => `    ${list(command)}`).join(',\n');
+function setupText(setup: readonly SetupEntry[]): string {
+  const entryText = (entry: SetupEntry) =>
+    Array.isArray(entry) ? list(entry) : `{ "run": ${list(entry.run)}, "once": ${entry.once} }`;
+  const commands = setup.map((entry) => `    ${entryText(entry)}`).join(',\n');
   return `  // Checks run in a clean checkout, without the files that Git ignores. These commands install or build what they need.
   ${commands ? `"setup": [\n${commands}\n  ],` : '// "setup": [["make", "deps"]],'}
 
@@ -38,7 +40,7 @@ const FOR_THE_GATE = `  // The keys whose verdicts the pull request gate accepts
 `;
 
 export interface ProposedSettings {
-  setup: string[][];
+  setup: SetupEntry[];
   checks: ProposedCheck[];
   agent: string | undefined;
   usesPrettier: boolean;

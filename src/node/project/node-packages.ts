@@ -4,6 +4,7 @@ import { parseDocument } from 'yaml';
 import * as z from 'zod';
 import { normalPattern, patternFault } from '../../lib/contracts/glob.ts';
 import { pathMatcher } from '../../lib/contracts/pattern.ts';
+import { attempt } from '../../lib/errors.ts';
 import { upFrom, type ProjectFiles } from './project-files.ts';
 
 const patterns = z.array(z.string());
@@ -16,13 +17,19 @@ const packageSchema = z.object({
 });
 
 /** Undefined unless the folder's package.json is a JSON object. */
-export function readPackage(files: ProjectFiles, folder: string) {
-  const text = files.text(folder, 'package.json');
-  try {
-    return packageSchema.parse(JSON.parse(text));
-  } catch {
-    return undefined;
+export const readPackage = (files: ProjectFiles, folder: string) => parsePackage(files.text(folder, 'package.json'));
+
+export const parsePackage = (text: string) => attempt(() => packageSchema.parse(JSON.parse(text)));
+
+/** The scripts that an install runs, with those that they name. */
+export function installScriptsOf(scripts: Record<string, string> = {}): string[] {
+  const names = new Set(
+    Object.keys(scripts).filter((name) => /^(pre|post)?(install|prepare)$|^prepublish$/.test(name)),
+  );
+  for (const name of names) {
+    for (const word of scripts[name]?.split(/[\s"';&|]+/) ?? []) if (Object.hasOwn(scripts, word)) names.add(word);
   }
+  return Array.from(names, (name) => scripts[name] ?? '');
 }
 
 /** A package manager's own file comes before npm's, which one `npm install` by mistake leaves behind. */

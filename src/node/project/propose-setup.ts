@@ -1,8 +1,8 @@
 // Proposes the commands that install a project's packages, from its lock files. It runs nothing.
-// They run before every trial, in a checkout that keeps what they installed. So each must be quick when there is nothing
-// to do, which `npm ci` is not, and must leave the lock file alone.
+// Each leaves the lock file alone, and refuses one that is stale. It runs `once` unless it builds from the project's source.
 import { posix } from 'node:path';
-import { hasLock, installFolderOf, isYarnBerry, managerOf } from './node-packages.ts';
+import type { SetupEntry } from '../../lib/contracts/settings-schema.ts';
+import { hasLock, installFolderOf, installScriptsOf, isYarnBerry, managerOf, readPackage } from './node-packages.ts';
 import { upFrom, type ProjectFiles } from './project-files.ts';
 import * as python from './python-packages.ts';
 
@@ -12,13 +12,33 @@ type Command = string[];
 const asArgument = (path: string) => (path.startsWith('-') ? `./${path}` : path);
 const inFolder = (flag: string, folder: string) => (folder === '.' ? [] : [flag, asArgument(folder)]);
 
-function nodeSetup(files: ProjectFiles, packageFolder: string): Command[] {
+const once = (run: Command): SetupEntry => ({ run, once: true });
+
+/** Install scripts that are known to read none of the project's source. */
+const BUILDS_NOTHING = /^(npx )?(husky|patch-package|simple-git-hooks|lefthook|only-allow|is-ci|true)\b[\w ./-]*$/;
+
+function nodeSetup(files: ProjectFiles, packageFolder: string): SetupEntry[] {
   const folder = installFolderOf(files, packageFolder);
+  const builds = (each: string) =>
+    files.isListed(each, 'binding.gyp') ||
+    installScriptsOf(readPackage(files, each)?.scripts).some((script) =>
+      script.split(/\s*(?:&&|\|\|)\s*/).some((part) => !BUILDS_NOTHING.test(part)),
+    );
+  const packages = [...files.paths]
+    .filter((path) => posix.basename(path) === 'package.json')
+    .map((path) => posix.dirname(path));
+  const commands = nodeInstall(files, folder);
+  return packages.some((each) => builds(each) && installFolderOf(files, each) === folder)
+    ? commands
+    : commands.map(once);
+}
+
+function nodeInstall(files: ProjectFiles, folder: string): Command[] {
   const manager = managerOf(files, folder);
   const byLock = (locked: string, unlocked: string) => (hasLock(files, folder, manager) ? locked : unlocked);
   switch (manager) {
     case 'npm':
-      return [['npm', 'install', '--no-save', '--no-audit', ...inFolder('--prefix', folder)]];
+      return [['npm', ...byLock('ci', 'install --no-save').split(' '), '--no-audit', ...inFolder('--prefix', folder)]];
     case 'pnpm':
       return [['pnpm', ...inFolder('--dir', folder), 'install', byLock('--frozen-lockfile', '--no-lockfile')]];
     case 'bun':
@@ -36,14 +56,15 @@ function nodeSetup(files: ProjectFiles, packageFolder: string): Command[] {
 const forChecks = (names: string[] = []) => names.filter((name) => /^(dev|tests?|testing|lint|typing)$/.test(name));
 const each = (flag: string, names: string[]) => names.flatMap((name) => [flag, name]);
 
-/** `python -m venv` takes seconds to install pip again in an environment that has it. */
-const MAKE_VENV = "import glob, sys, venv; glob.glob(sys.argv[1] + '/*/pip*') or venv.main()";
+/** An editable install of pure Python only points at the source. These tools compile some of it. */
+const COMPILES = /maturin|scikit.build|meson|cython|setuptools.rust|pybind11|ext.modules|build\.py/i;
 
-function pythonSetup(files: ProjectFiles, packageFolder: string): Command[] {
+function pythonSetup(files: ProjectFiles, packageFolder: string): SetupEntry[] {
   const environment = python.environmentOf(files, packageFolder);
   if (environment.kind === 'system') return [];
   const { folder } = environment;
   const toml = files.text(folder, 'pyproject.toml');
+  const entryFor = (run: Command) => (COMPILES.test(toml + files.text(folder, 'setup.py')) ? run : once(run));
   const keysOf = (table: string) => python.keysOf(toml, table);
   const extras = forChecks(keysOf('project.optional-dependencies') ?? keysOf('tool.poetry.extras'));
   const groups = forChecks(keysOf('dependency-groups'));
@@ -52,10 +73,12 @@ function pythonSetup(files: ProjectFiles, packageFolder: string): Command[] {
       const locked = files.isListed(folder, 'uv.lock') ? ['--locked'] : [];
       const members = keysOf('tool.uv.workspace') ? ['--all-packages'] : [];
       const chosen = [...each('--extra', extras), ...each('--group', groups)];
-      return [['uv', 'sync', ...locked, ...members, ...chosen, ...inFolder('--directory', folder)]];
+      return [entryFor(['uv', 'sync', ...locked, ...members, ...chosen, ...inFolder('--directory', folder)])];
     }
     case 'poetry':
-      return [['poetry', ...inFolder('-C', folder), 'install', '--no-interaction', ...each('--extras', extras)]];
+      return [
+        entryFor(['poetry', ...inFolder('-C', folder), 'install', '--no-interaction', ...each('--extras', extras)]),
+      ];
     case 'venv': {
       const lists = python.REQUIREMENTS.filter((name) => files.isListed(folder, name));
       const isPackage = keysOf('project') !== undefined || files.isListed(folder, 'setup.py');
@@ -69,8 +92,8 @@ function pythonSetup(files: ProjectFiles, packageFolder: string): Command[] {
       ];
       const install = [python.pythonIn(environment.path), '-m', 'pip', 'install', '--quiet', ...wanted];
       return [
-        [python.SYSTEM_PYTHON, '-c', MAKE_VENV, asArgument(environment.path)],
-        ...(wanted.length > 0 ? [install] : []),
+        once([python.SYSTEM_PYTHON, '-m', 'venv', asArgument(environment.path)]),
+        ...(wanted.length > 0 ? [entryFor(install)] : []),
       ];
     }
   }
@@ -89,9 +112,9 @@ const KINDS = [
 ];
 
 /** `folders` are those in which checks run. Each belongs to the nearest package of each kind, at it or above it. */
-export function proposeSetup(files: ProjectFiles, folders: readonly string[]): Command[] {
+export function proposeSetup(files: ProjectFiles, folders: readonly string[]): SetupEntry[] {
   const commands = KINDS.flatMap(({ manifests, propose }) =>
-    folders.flatMap((folder) => {
+    folders.flatMap((folder): SetupEntry[] => {
       const nearest = upFrom(folder).find((above) => manifests.some((name) => files.isListed(above, name)));
       return nearest ? propose(files, nearest) : [];
     }),

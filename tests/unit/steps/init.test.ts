@@ -44,7 +44,7 @@ async function proposed(files) {
   const { warnings } = await init();
   const { setup = [], checks } = settings();
   return {
-    setup: setup.map((command) => command.join(' ')),
+    setup: setup.map((entry) => (entry.run ?? entry).join(' ')),
     checks: checks.map(({ run, cwd }) => (cwd ? `${cwd}: ` : '') + run.join(' ')),
     warnings: warnings.filter((warning) => !warning.includes('PATH')),
   };
@@ -89,10 +89,7 @@ test.each([
   ],
   [
     { 'api/requirements.txt': '', 'api/test_a.py': '', '.venv/.gitignore': '*' },
-    [
-      expect.stringMatching(/^python3 -c .* \.venv$/),
-      '.venv/bin/python -m pip install --quiet -r api/requirements.txt',
-    ],
+    ['python3 -m venv .venv', '.venv/bin/python -m pip install --quiet -r api/requirements.txt'],
     ['api: ../.venv/bin/python -B -m pytest'],
   ],
   [

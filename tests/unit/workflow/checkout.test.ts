@@ -1,12 +1,17 @@
 // The clean checkout: what it holds, and that nothing done there reaches the user's own files.
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { readSettings } from '../../../src/lib/contracts/settings.ts';
+import { ignoredFilesNamedIn } from '../../../src/node/checks/ignored-files.ts';
+import { findRepository } from '../../../src/node/git/repository.ts';
+import { projectFiles } from '../../../src/node/project/project-files.ts';
+import { proposeSetup } from '../../../src/node/project/propose-setup.ts';
 import { makeProject, SOLVE } from '../../support/workflow.ts';
 
 const ON_MAIN = 'git add -A; git commit -qm setup; git branch -f main';
 const LIBRARY = `git init -q ../lib; (cd ../lib; echo one > file; git add -A; git commit -qm 1); git submodule -q add ../lib src/lib`;
-const CHECKOUT = '"$HOME"/.cache/ao-evidence/checkouts/*';
+const CHECKOUT = '"$HOME"/ao-evidence-checkouts/*';
 const STATE = String.raw`find . -path ./.evidence -prune -o -type f -printf '%p %s %T@\n' | sort`;
 
 /** A project whose one check is this script. */
@@ -140,7 +145,7 @@ test.each([
 test('a checkout whose working tree is gone is removed', async () => {
   const project = makeProject();
   project.sh(`${SOLVE}; git worktree add -q ../linked; cd ../linked; ${SOLVE}`);
-  const checkouts = () => readdirSync(join(project.home, '.cache/ao-evidence/checkouts')).length;
+  const checkouts = () => readdirSync(join(project.home, 'ao-evidence-checkouts')).length;
   await project.validate({ cwd: join(project.home, 'linked') });
   await project.validate({ again: true });
   expect(checkouts()).toBe(2);
@@ -158,7 +163,7 @@ test('paths into the project lead into the checkout, and an environment outside 
 
 describe('setup', () => {
   test.each([
-    ['fails', 'exit 3', /^FAIL `setup` exited 3.*clean checkout/],
+    ['fails', 'exit 3', /^FAIL `setup` exited 3/],
     ['edits a file', 'echo 2 >> src/count', /^NOT_PROVEN `setup` altered the change: it wrote "src\/count"/],
     ['adds a file', 'touch generated', /^PASS$/],
   ])('that %s', async (_, script, expected) => {
@@ -206,5 +211,180 @@ test.each([
   const project = checking(script, { files: { 'src/old': '' }, settings: { setup: false } });
   project.sh(change);
   expect(await outcome(project)).toMatch(/^NOT_PROVEN The check "one" altered the change: it wrote "src\//);
-  expect(existsSync(join(project.home, '.cache'))).toBe(false);
+  expect(existsSync(join(project.home, 'ao-evidence-checkouts'))).toBe(false);
+});
+
+describe('an install that runs once', () => {
+  const installing = (script, { check = 'true', after = [], files = {} } = {}) => {
+    const install = { run: ['sh', '-ec', `echo >> ~/installs; ${script}`], once: true };
+    const project = checking(check, {
+      files: { '.gitignore': 'out/\nnode_modules/\nvendor/\n', ...files },
+      settings: { setup: [install, ...after] },
+    });
+    project.sh(SOLVE);
+    return { ...project, installs: () => project.read('installs').length };
+  };
+  const FRESH = 'mkdir node_modules; touch node_modules/a';
+  const MANIFEST = JSON.stringify({
+    scripts: { postinstall: 'npm run fix', fix: 'node ./fix' },
+    dependencies: { a: 'file:local' },
+  });
+
+  test.each([
+    ['code', 'echo > src/other', 1],
+    ['a lock file', 'echo > src/yarn.lock', 2],
+    ['a patch', 'mkdir src/patches; echo > src/patches/a.patch', 2],
+    ['a file that an install script names', 'echo > src/fix.js', 2],
+    ['a local package', 'mkdir src/local; echo > src/local/a.js', 2],
+    ['a file that the command names', 'echo > src/list', 2],
+    ['the checkout, which loses its packages', `rm -r ${CHECKOUT}/files/project/node_modules`, 2],
+  ])('after a change to %s', async (_, change, installs) => {
+    const project = installing(`${FRESH}; : src/list`, { files: { 'src/package.json': MANIFEST } });
+    await project.validate();
+    project.sh(change);
+    expect([await outcome(project), project.installs()]).toEqual(['PASS', installs]);
+  });
+
+  test('serves the head, the base and their mixtures', async () => {
+    const project = makeProject({
+      files: { '.gitignore': 'node_modules/\n', 'src/test/a': '' },
+      settings: {
+        setup: [{ run: ['sh', '-ec', `echo >> ~/installs; ${FRESH}`], once: true }],
+        checks: [{ id: 'test', run: ['sh', '-c', 'echo >> ~/runs; test -f node_modules/a'] }],
+      },
+    });
+    project.sh(`${SOLVE}; echo > src/test/b`);
+    expect([await outcome(project), project.read('installs').length]).toEqual(['PASS', 1]);
+    expect(project.read('runs').length).toBeGreaterThan(2);
+  });
+
+  test.each([
+    ['a file that is not ignored', 'made/a', 'touch made/b; rm made/b', 1],
+    ['a package manager’s own folder', 'vendor/a', '', 1],
+    ['what may be a build', 'out/a', '', 2],
+    ['a file that a check edits', 'made/a', 'test ! -s made/a; echo x > made/a', 2],
+  ])('does not lose %s', async (_, path, more, installs) => {
+    const project = installing(`mkdir $(dirname ${path}); touch ${path}`, { check: `test -f ${path}; ${more}` });
+    expect([await outcome(project), await outcome(project), project.installs()]).toEqual(['PASS', 'PASS', installs]);
+  });
+
+  test.each(['exit 1', 'kill -9 $$'])('starts afresh after %s', async (ending) => {
+    const project = installing(`${FRESH}; test -f ~/mended || ${ending}`);
+    expect(await outcome(project)).toMatch(/^FAIL/);
+    project.sh('touch ~/mended');
+    expect([await outcome(project), project.installs()]).toEqual(['PASS', 2]);
+  });
+
+  test('is not repeated for a build that fails', async () => {
+    const project = installing(FRESH, { after: [['test', '-f', 'src/new']] });
+    expect(await outcome(project)).toMatch(/^FAIL/);
+    project.sh('touch src/new');
+    expect([await outcome(project), project.installs()]).toEqual(['PASS', 1]);
+  });
+
+  test.each([
+    [[{ run: ['a'], once: 'yes' }], 'setup[0].once must be true or false'],
+    [[{ once: true }], 'setup[0].run is missing'],
+    [[{ run: ['a'], onse: true }], 'There is no setting "onse". The keys here are run and once'],
+    [['npm ci'], 'setup[0] must be a command such as'],
+    [true, 'setup must be a list of commands'],
+  ])('%j is refused', (setup, message) => {
+    expect(() => readSettings(Buffer.from(JSON.stringify({ setup })))).toThrow(message);
+  });
+
+  test.each([
+    [{}, true],
+    [{ prepare: 'husky || true', postinstall: 'patch-package' }, true],
+    [{ prepare: 'husky && tsc' }, false],
+  ])('is proposed for the scripts %j: %j', async (scripts, isOnce) => {
+    const { top, env } = makeProject({
+      files: { 'package.json': JSON.stringify({ scripts }), 'package-lock.json': '' },
+    });
+    const run = ['npm', 'ci', '--no-audit'];
+    const files = await projectFiles({ top, repository: await findRepository(top, env) });
+    expect(proposeSetup(files, ['.'])).toEqual([isOnce ? { run, once: true } : run]);
+  });
+});
+
+test('the checkout is private and in no hidden folder, and the one in the cache is removed', async () => {
+  const project = checking('pwd > ~/where');
+  project.sh(`${SOLVE}; mkdir -m 777 ~/ao-evidence-checkouts`);
+  await project.validate({ env: { ...project.env, XDG_CACHE_HOME: join(project.home, '.cache') } });
+  expect(project.read('where')).toContain('/.cache/');
+  await project.validate({ again: true });
+  expect(project.read('where').slice(project.home.length)).not.toContain('/.');
+  expect(project.sh('ls ~/.cache/ao-evidence/checkouts; stat -c %a ~/ao-evidence-checkouts').trim()).toBe('700');
+});
+
+describe('nothing leads to another copy', () => {
+  const LINKED = `git worktree add -q ../linked; cd ../linked; ${SOLVE}`;
+
+  test('not a variable', async () => {
+    const project = checking(
+      'test "$A $B $C" = "$PWD/bin --require=$PWD/a.js $PWD/x"; test "$CARGO_TARGET_DIR" = "${PWD%/files/*}/target"',
+    );
+    const { top, home } = project;
+    project.sh(`ln -s "$PWD" ~/alias; ${LINKED}`);
+    const paths = { A: `${top}/bin`, B: `--require=${top}/a.js`, C: `${home}/alias/x`, CARGO_TARGET_DIR: `${home}/t` };
+    expect(await outcome(project, { cwd: join(home, 'linked'), env: { ...project.env, ...paths } })).toBe('PASS');
+  });
+
+  test('not a link, and the change may add none', async () => {
+    const project = checking('mkdir out; echo x > old/file');
+    project.sh(`mkdir out; ln -s "$PWD/out" old; ${ON_MAIN}; ${SOLVE}`);
+    expect([await outcome(project), await outcome(project), project.sh('ls out')]).toEqual(['PASS', 'PASS', '']);
+    project.sh('ln -s "$PWD/out" src/new');
+    await expect(project.validate()).rejects.toThrow('The link "src/new" leads out');
+  });
+
+  test.each([
+    ['a path', 'echo "$PWD/src" > $site/a.pth'],
+    [
+      'a finder',
+      `echo 'import __editable___a' > $site/a.pth
+printf '%s\\n' 'import sys, importlib.util as u' "MAPPING = {'shop': '$PWD/src/shop.py'}" 'class F:' '  def find_spec(name, *_): return u.spec_from_file_location(name, MAPPING[name]) if name in MAPPING else None' 'sys.meta_path.append(F)' > $site/__editable___a.py`,
+    ],
+  ])('not an editable install by %s', async (_, install) => {
+    const project = checking(`~/env/bin/python -Bc 'import shop; assert shop.PRICE == 2'`, {
+      files: { 'src/shop.py': 'PRICE = 1' },
+    });
+    project.sh(`python3 -m venv --without-pip ~/env; site=$(echo ~/env/lib/*/site-packages); ${install}`);
+    project.sh(`${LINKED}; echo 'PRICE = 2' > src/shop.py`);
+    expect(await outcome(project, { cwd: join(project.home, 'linked') })).toBe('PASS');
+  });
+});
+
+test.each([
+  ['with a commit', `${SOLVE}; git -C src/sub add -A; git -C src/sub commit -qm 1`],
+  ['with no commit', SOLVE],
+  ['as the whole change', 'git -C src/sub add -A; git -C src/sub commit -qm 1'],
+])('a nested repository %s is a FAIL that can be mended', async (_, more) => {
+  const project = checking('true');
+  project.sh(`git init -q src/sub; touch src/sub/a; ${more}`);
+  expect(await outcome(project)).toMatch(/^FAIL No clone would have the files in "src\/sub"/);
+  project.sh('rm -rf src/sub/.git');
+  expect(await outcome(project)).toBe('PASS');
+});
+
+test('in a partial clone a check can read old files, and cannot push', async () => {
+  const project = checking(
+    'git show main~:check.sh; for r in $(git remote); do if git push $r HEAD:refs/heads/x; then exit 1; fi; done',
+  );
+  project.sh(`echo >> check.sh; ${ON_MAIN}; git config uploadpack.allowFilter true`);
+  project.sh(`git clone -q -b main --filter=blob:none "file://$PWD" ../clone; cd ../clone; git switch -qc b; ${SOLVE}`);
+  expect(await outcome(project, { cwd: join(project.home, 'clone'), base: 'main' })).toBe('PASS');
+});
+
+test.each([
+  ['expected 1 to be 2, out of range', undefined],
+  ["ENOENT: open 'CHECKOUT/out/data.json'", ['out/']],
+  ['out/other.json is missing', undefined],
+  ['cannot read .env', ['.env']],
+  ['KeyError: API_TOKEN', ['.env']],
+])('the log %j points to the ignored files %j', async (text, expected) => {
+  const { sh, home, top, env } = makeProject();
+  sh('mkdir out; touch out/data.json; echo API_TOKEN=1 > .env');
+  const [log, checkout] = [join(home, 'log'), join(home, 'empty')];
+  writeFileSync(log, text.replace('CHECKOUT', checkout));
+  expect(await ignoredFilesNamedIn(log, await findRepository(top, env), checkout)).toEqual(expected);
 });

@@ -82,7 +82,6 @@ describe('the subject is the change', () => {
 test.each([
   ['no change', '', {}, 'change.empty'],
   ['a backslash', `${SOLVE}; echo x > 'src/a\\b'`, {}, 'subject.unsupported'],
-  ['a repository inside it', 'git init -q src/x; git -C src/x commit -q --allow-empty -m 1', {}, 'subject.unsupported'],
   ['no criteria', SOLVE, { intent: Buffer.from('Count.') }, 'intent.invalid'],
   ['an intent in UTF-16', SOLVE, { intent: Buffer.from(TASK, 'utf16le') }, 'intent.invalid'],
   ['a store that cannot be made', SOLVE, { evidenceRoot: '../intent.md/store' }, 'file.unwritable'],
@@ -300,5 +299,5 @@ test('a dry run says what would be judged, and launches and stores nothing', asy
     ],
     checks: [{ selected: true }, { selected: false, reason: expect.stringContaining('no file of the project') }],
   });
-  expect([project.launched(), project.has('.local'), project.has('.cache')]).toEqual(['', false, false]);
+  expect([project.launched(), project.has('.local'), project.has('ao-evidence-checkouts')]).toEqual(['', false, false]);
 });
