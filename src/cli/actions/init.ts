@@ -2,27 +2,34 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { version } from '../../../package.json';
 import { EXAMPLE_INTENT_FILE, SIGNERS_FILE } from '../../lib/contracts/init-files.ts';
+import { hasPassed } from '../../lib/contracts/receipt-ending.ts';
 import { PRESET_NAMES, setupCommandOf } from '../../lib/contracts/settings-schema.ts';
 import { COMMAND_COPY_FILE, SETTINGS_FILE, WORKFLOW_FILE } from '../../lib/contracts/store-layout.ts';
 import { invalidRequest } from '../../lib/errors.ts';
-import { commandLine } from '../../lib/wording.ts';
+import { isTestCheck } from '../../lib/experiment/test-files.ts';
+import { commandLine, count, someOf } from '../../lib/wording.ts';
 import { findRepository } from '../../node/git/repository.ts';
 import { initProject, presetsOnPath, renewCopy, type InitResult } from '../../node/init/init.ts';
+import type { ProposedCheck } from '../../node/init/proposal.ts';
 import { GATE_JOB } from '../../node/init/workflow-template.ts';
 import { Interrupted } from '../../node/process/signals.ts';
 import type { InitFlags } from '../commands/workflow.ts';
+import { abortOnInterrupt } from '../interrupts.ts';
 import { Page } from '../terminal/page.ts';
+import { progress } from '../terminal/progress.ts';
 import { warn } from '../terminal/streams.ts';
 
 /** Set by the build: the GitHub repository and commit that this command was built from, or ''. */
 declare const BUILT_FROM: string;
 
+/** A prompt that was cancelled answers with a symbol. */
+function answered<Value>(answer: Value) {
+  if (typeof answer === 'symbol') throw new Interrupted('SIGINT');
+  return answer as Exclude<Value, symbol>;
+}
+
 async function ask({ agent, skills }: InitFlags) {
   const prompts = await import('@clack/prompts');
-  const answered = <Value>(answer: Value) => {
-    if (prompts.isCancel(answer)) throw new Interrupted('SIGINT');
-    return answer as Exclude<Value, symbol>;
-  };
   const options = presetsOnPath().map((value) => ({ value }));
   if (!agent && options.length > 1) {
     agent = answered(await prompts.select({ message: 'Which agent should make and judge changes?', options }));
@@ -89,6 +96,28 @@ function printSetup(result: InitResult, fromHere: ShowPath) {
   page.print();
 }
 
+/** The progress shows each failure with its output. This then says what to edit. */
+async function offerTrial(checks: readonly ProposedCheck[]) {
+  const { confirm } = await import('@clack/prompts');
+  if (!answered(await confirm({ message: 'Try the setup and the checks once now?' }))) return;
+  const { tryChecks } = await import('../../node/workflow/try-checks.ts');
+  const result = await tryChecks({ observer: progress({ rounds: false }), signal: abortOnInterrupt() });
+  const page = new Page();
+  for (const [at, ran] of (result.kind === 'ran' ? result.runs : [result.run]).entries()) {
+    const check = result.kind === 'ran' ? checks[at] : undefined;
+    const { counts, altered, reportFault = 'it has no {report}, and its output has no summary' } = ran;
+    const isGood = hasPassed(ran) && !altered;
+    const notes = [
+      counts && `${count(counts.passed, 'test')} passed, ${counts.failed} failed, ${counts.skipped} skipped.`,
+      !counts && check && isTestCheck({ ...check, blocking: true }) && `No tests were counted: ${reportFault}.`,
+      altered && `It changed ${someOf(altered)}. Have Git ignore what it writes.`,
+      !hasPassed(ran) && `Mend the project, or edit ${check ? 'this check or ' : ''}"setup" in ${SETTINGS_FILE}.`,
+    ];
+    page.line(isGood ? 'PASS  ' : 'FAIL  ', [check?.id ?? 'setup', ...notes.filter(Boolean)].join('  '));
+  }
+  page.print();
+}
+
 function update(top: string, fromHere: ShowPath) {
   const page = new Page();
   if (renewCopy({ top, copy: ownCopy() })) {
@@ -122,4 +151,5 @@ export async function run(flags: InitFlags) {
   });
   printSetup(result, fromHere);
   result.warnings.forEach(warn);
+  if (isInteractive && result.settings?.checks.length) await offerTrial(result.settings.checks);
 }

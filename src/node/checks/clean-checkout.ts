@@ -48,7 +48,11 @@ function differencesFor(
 }
 
 /** A commit of the base with these differences. Its fixed date gives the same files the same commit. */
-async function commitOf({ base, scratch }: Git, differences: readonly Difference[], parent: string): Promise<string> {
+export async function commitOf(
+  { base, scratch }: Git,
+  differences: readonly Difference[],
+  parent: string,
+): Promise<string> {
   const tree = await scratch.writeTree(base, differences);
   if (tree === (await new GitTree(scratch.objects, parent).treeId())) return parent;
   const time = /^committer .* (\d+ [+-]\d+)$/m.exec(Buffer.from(await scratch.objects.read(parent)).toString())?.[1];

@@ -30,7 +30,7 @@ export interface CheckoutRun {
 /** Runs the checks in order, and gives one run for each. */
 export async function runInCheckout(
   context: CommandContext,
-  { snapshot, changedPaths }: FileChange,
+  { snapshot, changedPaths }: Pick<FileChange, 'snapshot' | 'changedPaths'>,
   { commit, purpose, setup, round }: CheckoutRun,
   checks: readonly CheckSetting[],
 ): Promise<TrialResult> {
@@ -61,7 +61,12 @@ export async function runInCheckout(
     if (isOnce(entry) && install.kept) continue;
     const command = setupCommandOf(entry);
     const before = isOnce(entry) && new Set(await checkout.listUntracked());
-    const program = { command, cwd: top, env: { ...env, CI: 'true', AO_PROJECT: context.project.top }, timeoutSeconds: DEFAULTS.checkTimeout };
+    const program = {
+      command,
+      cwd: top,
+      env: { ...env, CI: 'true', AO_PROJECT: context.project.top },
+      timeoutSeconds: DEFAULTS.checkTimeout,
+    };
     const { ran, edited, added } = await run('setup', commandLine(command), program);
     const altered = edited.length > 0 ? edited : undefined;
     if (altered || !hasPassed(ran)) return { kind: 'setup-failed', run: { ...ran, altered } };
@@ -91,7 +96,9 @@ export async function runInCheckout(
     const program = { ...programOf(redirected, top, env), countsTests: mayRunTests(check), isBase: purpose === 'base' };
     const { ran, edited, added } = await run('check', check.id, program, check.cwd);
     // An old test may leave a new file behind, which says nothing against the change.
-    const altered = [...edited, ...added.filter((path) => isHead && !known.has(path))].filter((path) => !isReport(path));
+    const altered = [...edited, ...added.filter((path) => isHead && !known.has(path))].filter(
+      (path) => !isReport(path),
+    );
     runs.push({ ...ran, altered: altered.length > 0 ? altered : undefined });
   }
   return { kind: 'ran', runs };

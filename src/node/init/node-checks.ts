@@ -4,8 +4,7 @@ import { quote } from '../../lib/wording.ts';
 import { installFolderOf, managerOf, readPackage } from '../project/node-packages.ts';
 import { upFrom, type ProjectFiles } from '../project/project-files.ts';
 import type { Proposal } from './proposal.ts';
-
-type Scripts = Record<string, string>;
+import { commandsOf, scriptChecks, withHooks, type Scripts } from './script-parts.ts';
 
 /** For each job, the usual names of its script. The first that is fit is taken. */
 const JOBS = [
@@ -38,11 +37,6 @@ const RUNS_SCRIPTS = /\b(npm|pnpm|yarn|bun|run-[sp]|npm-run-all2?|concurrently|t
 const TASK_RUNNER = /\b(turbo|nx|lerna)\b/;
 const IN_EACH_PACKAGE = /\s(--workspaces|-ws|workspaces)(?!\S)|\b(pnpm|bun)\b.*\s(-r|--recursive|--filter|-F)\b/;
 const IN_OTHER_PACKAGE = /\s(--workspace|-w|workspace|--prefix|--cwd|--dir|-C)\b|\bcd\s/;
-
-const withHooks = (scripts: Scripts, name: string) =>
-  ['pre', '', 'post'].flatMap((when) => scripts[when + name] ?? []).join(';');
-
-const commandsOf = (script: string) => script.split(/&&|\|\|?|;/);
 
 /** The scripts that a command may name, by `lint:*` too. */
 function namedIn(command: string, scripts: Scripts): string[] {
@@ -134,9 +128,12 @@ export function nodeChecks(files: ProjectFiles, folders: readonly string[], prop
         continue;
       }
       if (TASK_RUNNER.test(scripts[name] ?? '')) withTaskRunner.add(folder);
-      const manager = managerOf(files, root);
-      // `bun test` is Bun's own runner, not the script.
-      proposal.add(folder, name, name === 'test' && manager !== 'bun' ? [manager, name] : [manager, 'run', name]);
+      const checks = scriptChecks(managerOf(files, root), scripts, name);
+      for (const { id, run, ...more } of checks) proposal.add(folder, id, run, more);
+      if (checks.length > 1)
+        proposal.warnings.push(
+          `Each part of the script ${quote(name)} in ${manifestIn(folder)} is a check of its own. If you edit the script, edit the checks too.`,
+        );
     }
   }
 }

@@ -3,6 +3,7 @@ export interface ProposedCheck {
   run: string[];
   cwd?: string;
   tests?: [];
+  report?: string[];
 }
 
 /** The checks found so far, and what was passed over. */
@@ -10,13 +11,14 @@ export class Proposal {
   readonly checks: ProposedCheck[] = [];
   readonly warnings: string[] = [];
 
-  add(folder: string, name: string, run: string[]): void {
-    if (folder === '.') {
-      this.checks.push({ id: name, run });
-      return;
-    }
-    // Any check with "test" in its id would be run on the old tests and the old code.
-    const isMistaken = /test/i.test(folder) && !name.includes('test');
-    this.checks.push({ id: `${folder}:${name}`, run, cwd: folder, ...(isMistaken && { tests: [] }) });
+  /** A command that the folder has already is not added again, and an id that is taken gets a number. */
+  add(folder: string, name: string, run: string[], more?: Partial<ProposedCheck>): void {
+    const cwd = folder === '.' ? undefined : folder;
+    if (this.checks.some((check) => check.cwd === cwd && check.run.join() === run.join())) return;
+    // A folder's name must not make a test check of a build.
+    const isMistaken = /test/i.test(folder) && !name.includes('test') && !more?.tests;
+    let id = cwd && !isMistaken ? `${cwd}:${name}` : name;
+    if (this.checks.some((check) => check.id === id)) id += `-${this.checks.length + 1}`;
+    this.checks.push({ id, run, ...(cwd && { cwd }), ...more });
   }
 }

@@ -56,8 +56,13 @@ function pythonChecks(files: ProjectFiles, folders: readonly string[], proposal:
     const toml = files.text(folder, 'pyproject.toml');
     // Without -B Python writes __pycache__, and a check may not alter the change.
     const add = (tool: string, ...rest: string[]) =>
-      proposal.add(folder, tool, [...pythonOf(files, folder), '-B', '-m', tool, ...rest]);
-    if (tested.has(folder) || (folder === '.' && toml && tested.size === 0)) add('pytest');
+      proposal.add(
+        folder,
+        tool,
+        [...pythonOf(files, folder), '-B', '-m', tool, ...rest],
+        tool === 'pytest' ? {} : { tests: [] },
+      );
+    if (tested.has(folder) || (folder === '.' && toml && tested.size === 0)) add('pytest', '--junitxml={report}');
     const hasRuff =
       python.hasTool(toml, 'ruff') || ['ruff.toml', '.ruff.toml'].some((name) => files.exists(folder, name));
     // Either of Ruff's settings `fix` and `fix-only` makes it edit files.
@@ -71,7 +76,7 @@ function goChecks(folders: readonly string[], proposal: Proposal) {
   for (const folder of folders) {
     // Only with -v does Go name each test, so that they can be counted.
     proposal.add(folder, 'go-test', ['go', 'test', '-v', './...']);
-    proposal.add(folder, 'go-vet', ['go', 'vet', './...']);
+    proposal.add(folder, 'go-vet', ['go', 'vet', './...'], { tests: [] });
   }
 }
 
@@ -86,6 +91,39 @@ function cargoChecks(files: ProjectFiles, folders: readonly string[], proposal: 
   }
 }
 
+/** A folder that also has a package.json gets its checks from there. */
+function denoChecks(files: ProjectFiles, folders: readonly string[], proposal: Proposal) {
+  for (const folder of folders.filter((each) => !files.isListed(each, 'package.json'))) {
+    // The task knows which permissions the tests need.
+    const task = /"test"\s*:\s*"(.*?)"/.exec(files.text(folder, 'deno.json') || files.text(folder, 'deno.jsonc'))?.[1];
+    const command = task ? ['deno', 'task', 'test'] : ['deno', 'test'];
+    const takesReport = !task || /^deno test(?!.*(junit| -- ))[\w ./=,*-]*$/.test(task);
+    proposal.add(folder, 'deno-test', takesReport ? [...command, '--junit-path={report}'] : command);
+  }
+}
+
+/** Each of these tools also tests the modules in the folders below its own. */
+function otherChecks(files: ProjectFiles, foldersOf: (...manifests: string[]) => string[], proposal: Proposal) {
+  function add(id: string, manifests: string[], command: string, report?: string) {
+    const folders = foldersOf(...manifests);
+    for (const folder of folders.filter((each) => !folders.some((above) => upFrom(each).includes(above, 1)))) {
+      const [program = '', ...rest] = command.split(' ');
+      // Maven and Gradle projects often bring a wrapper, `mvnw` or `gradlew`.
+      const run = [files.isListed(folder, `${program}w`) ? `./${program}w` : program, ...rest];
+      proposal.add(folder, id, run, report ? { report: [posix.join(folder, '**', report)] } : {});
+    }
+  }
+  add('maven-test', ['pom.xml'], 'mvn --batch-mode --fail-at-end clean test', 'target/surefire-reports/TEST-*.xml');
+  const gradle = ['settings.gradle', 'settings.gradle.kts', 'build.gradle', 'build.gradle.kts'];
+  // Gradle would otherwise skip tests that it has run before.
+  add('gradle-test', gradle, 'gradle cleanTest test --continue --no-build-cache', 'build/test-results/**/*.xml');
+  const phpunit = ['phpunit.xml', 'phpunit.xml.dist', 'phpunit.dist.xml'];
+  add('php-test', phpunit, 'php vendor/bin/phpunit --do-not-cache-result --log-junit {report}');
+  // .NET writes JUnit XML only with a further package.
+  const solutions = [...files.paths].filter((path) => /\.slnx?$/.test(path)).map((path) => posix.basename(path));
+  add('dotnet-test', solutions, 'dotnet test');
+}
+
 /** No check has `paths`, since a change to one package can break the tests of another. */
 export function proposeChecks(files: ProjectFiles): Proposal {
   const [proposal, passedOver] = [new Proposal(), new Set<string>()];
@@ -94,6 +132,8 @@ export function proposeChecks(files: ProjectFiles): Proposal {
   pythonChecks(files, foldersOf(...python.PYTHON_MANIFESTS), proposal);
   goChecks(foldersOf('go.mod'), proposal);
   cargoChecks(files, foldersOf('Cargo.toml'), proposal);
+  denoChecks(files, foldersOf('deno.json', 'deno.jsonc'), proposal);
+  otherChecks(files, foldersOf, proposal);
   if (passedOver.size > 0) {
     const folders = someOf([...passedOver].map(quote));
     proposal.warnings.push(

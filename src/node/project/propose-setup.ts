@@ -105,10 +105,17 @@ function cargoSetup(files: ProjectFiles, folder: string): Command[] {
   return [['cargo', 'fetch', '--manifest-path', asArgument(posix.join(folder, 'Cargo.toml'))]];
 }
 
+/** The clean checkout does not keep `vendor`, so this runs each time. Only PHPUnit's check is known to need it. */
+const composerSetup = (files: ProjectFiles, folder: string): Command[] =>
+  files.text(folder, 'composer.json').includes('phpunit')
+    ? [['composer', 'install', '--no-interaction', ...inFolder('--working-dir', folder)]]
+    : [];
+
 const KINDS = [
   { manifests: ['package.json'], propose: nodeSetup },
   { manifests: python.PYTHON_MANIFESTS, propose: pythonSetup },
   { manifests: ['Cargo.toml'], propose: cargoSetup },
+  { manifests: ['composer.json'], propose: composerSetup },
 ];
 
 /** `folders` are those in which checks run. Each belongs to the nearest package of each kind, at it or above it. */

@@ -14,6 +14,7 @@ import { findRepository } from '../../../src/node/git/repository.ts';
 import { initProject, renewCopy } from '../../../src/node/init/init.ts';
 import { findProgram } from '../../../src/node/process/find-program.ts';
 import { COPY_ATTRIBUTES_FILE, INIT_FILES, SIGNERS_FILE } from '../../../src/lib/contracts/init-files.ts';
+import { tryChecks } from '../../../src/node/workflow/try-checks.ts';
 import { scratchFolder } from '../../support/cli.ts';
 import { writeFiles } from '../../support/on-disk.ts';
 
@@ -37,6 +38,8 @@ function project(files = {}, { programs = [], hasGit = true } = {}) {
 
 const scripts = (named, more = {}) => JSON.stringify({ scripts: named, ...more });
 const TESTED = scripts({ test: 'x' });
+const VITEST = '--reporter=default --reporter=junit --outputFile.junit={report}';
+const JEST = '--json --outputFile={report}';
 const PYTHON = 'uv run --no-sync python -B -m';
 
 async function proposed(files) {
@@ -55,7 +58,7 @@ test.each([
   [
     { 'package.json': scripts({ test: 'vitest run', lint: 'eslint .', start: 'x' }) },
     ['npm install --no-save --no-audit'],
-    ['npm test', 'npm run lint'],
+    [`npm run test -- ${VITEST}`, 'npm run lint'],
   ],
   [{ 'package.json': `\ufeff${TESTED}\r\n`, 'pnpm-lock.yaml': '' }, ['pnpm install --frozen-lockfile'], ['pnpm test']],
   [
@@ -80,17 +83,17 @@ test.each([
       'uv.lock': '',
     },
     ['uv sync --locked --extra test'],
-    [`${PYTHON} pytest`, `${PYTHON} ruff check --no-fix --no-fix-only`, `${PYTHON} mypy`],
+    [`${PYTHON} pytest --junitxml={report}`, `${PYTHON} ruff check --no-fix --no-fix-only`, `${PYTHON} mypy`],
   ],
   [
     { 'api/pyproject.toml': '[tool.poetry]\n[tool.mypy]\n[tool.other]\nfiles = 1', 'api/tests/test_a.py': '' },
     ['poetry -C api install --no-interaction'],
-    ['api: poetry run python -B -m pytest', 'api: poetry run python -B -m mypy .'],
+    ['api: poetry run python -B -m pytest --junitxml={report}', 'api: poetry run python -B -m mypy .'],
   ],
   [
     { 'api/requirements.txt': '', 'api/test_a.py': '', '.venv/.gitignore': '*' },
     ['python3 -m venv .venv', '.venv/bin/python -m pip install --quiet -r api/requirements.txt'],
-    ['api: ../.venv/bin/python -B -m pytest'],
+    ['api: ../.venv/bin/python -B -m pytest --junitxml={report}'],
   ],
   [
     { 'go.mod': '', 'Cargo.toml': '[workspace]', 'Cargo.lock': '', 'crates/a/Cargo.toml': '' },
@@ -125,7 +128,7 @@ test.each([
   [
     { 'package.json': scripts({ test: 'jest --watch', 'test:ci': 'jest' }) },
     ['npm install --no-save --no-audit'],
-    ['npm run test:ci'],
+    [`npm run test:ci -- ${JEST}`],
   ],
 ])('%j gets the setup %j and the checks %j', async (files, setup, checks) => {
   expect(await proposed(files)).toEqual({ setup, checks, warnings: [] });
@@ -152,7 +155,85 @@ test.each([
   'mocha fix',
 ])('the script %j is a check', async (script) => {
   const files = { 'package.json': scripts({ test: script, fix: 'eslint --fix' }) };
-  expect((await proposed(files)).checks).toEqual(['npm test']);
+  expect((await proposed(files)).checks).toEqual([expect.stringMatching(/^npm (run )?test/)]);
+});
+
+/** Each check as one line, with `[]` after one that runs no tests. */
+async function checksOf(files) {
+  const { init, settings } = project(files);
+  await init();
+  return settings().checks.map(({ id, run, tests, report = [] }) =>
+    [`${id}:`, ...run, ...(tests ? ['[]'] : []), ...report].join(' '),
+  );
+}
+
+test.each([
+  [{ test: 'cross-env A=1 jest' }, 'pnpm-lock.yaml', [`test: pnpm run test ${JEST}`]],
+  [{ test: 'bun test' }, 'bun.lock', ['test: bun run test --reporter=junit --reporter-outfile={report}']],
+  [{ test: 'jest', pretest: 'tsc' }, 'yarn.lock', [`test: yarn run test ${JEST}`]],
+  [
+    { test: 'npm run lint && npm run build && jest && tsd', lint: 'eslint src test', build: 'tsc' },
+    'package-lock.json',
+    [
+      'lint: npm run lint []',
+      'build: npm run build',
+      'test:jest: npm exec -c jest --json --outputFile="{report}"',
+      'test:tsd: npm exec -c tsd',
+    ],
+  ],
+  [
+    { test: 'tsc --noEmit && tsc && vitest run' },
+    'pnpm-lock.yaml',
+    ['tsc: pnpm exec tsc --noEmit []', 'tsc-2: pnpm exec tsc', `vitest: pnpm exec vitest run ${VITEST}`],
+  ],
+  [
+    { test: 'yarn test:style && yarn build:test && ava', 'test:style': 'xo', 'build:test': 'tsc' },
+    'yarn.lock',
+    ['test:style: yarn run test:style []', 'build: yarn run build:test', 'test:ava: yarn run ava'],
+  ],
+  [{ test: 'c8 ava && xo' }, 'yarn.lock', ['test:c8: yarn run c8 ava', 'xo: yarn run xo []']],
+  [{ test: 'ava && xo', xo: 'tsc' }, 'yarn.lock', ['test: yarn test']],
+  [
+    { typecheck: 'x', check: 'node all.js', lint: 'eslint . && mocha' },
+    'yarn.lock',
+    ['test:lint: yarn run lint', 'typecheck: yarn run typecheck []', 'check: yarn run check'],
+  ],
+])('the scripts %j with %s give %j', async (named, lock, checks) => {
+  expect(await checksOf({ 'package.json': scripts(named), [lock]: '' })).toEqual(checks);
+});
+
+test.each([
+  { test: 'cd a && jest' },
+  { test: 'node other.js && jest' },
+  { test: 'A=1 mocha && jest' },
+  { test: 'mocha test/*.js && jest' },
+  { test: 'npx mocha && jest' },
+  { test: 'jest | tee log' },
+  { test: 'jest --outputFile=mine.json' },
+  { test: 'vitest run --reporter=dot' },
+  { test: 'jest', posttest: 'mocha' },
+  { test: 'jest && xo', pretest: 'tsc' },
+  { test: 'npm run unit', unit: 'jest' },
+])('the scripts %j stay one check with no report', async (named) => {
+  expect(await checksOf({ 'package.json': scripts(named) })).toEqual(['test: npm test']);
+});
+
+test.each([
+  [
+    { 'pom.xml': '', mvnw: '', 'a/pom.xml': '' },
+    'maven-test: ./mvnw --batch-mode --fail-at-end clean test **/target/surefire-reports/TEST-*.xml',
+  ],
+  [
+    { 'a/build.gradle.kts': '' },
+    'a:gradle-test: gradle cleanTest test --continue --no-build-cache a/**/build/test-results/**/*.xml',
+  ],
+  [{ 'phpunit.xml.dist': '' }, 'php-test: php vendor/bin/phpunit --do-not-cache-result --log-junit {report}'],
+  [{ 'deno.json': '{}' }, 'deno-test: deno test --junit-path={report}'],
+  [{ 'deno.json': '{"tasks":{"test":"deno test -A"}}' }, 'deno-test: deno task test --junit-path={report}'],
+  [{ 'deno.json': '{"tasks":{"test":"deno test && deno lint"}}' }, 'deno-test: deno task test'],
+  [{ 'App.sln': '' }, 'dotnet-test: dotnet test'],
+])('%j gets %j', async (files, check) => {
+  expect(await checksOf(files)).toEqual([check]);
 });
 
 test('a folder’s name makes no test check of a linter', async () => {
@@ -329,4 +410,21 @@ describe('the workflow', () => {
     const address = `team/copy@${git('rev-parse', 'HEAD')}`;
     expect(urls.map(from)).toEqual([address, address, '']);
   });
+});
+
+test.each([
+  ['in the clean checkout, after setup', true, 2],
+  ['in place where there is no commit', false, 1],
+])('the checks are tried %s', async (_, hasCommit, passed) => {
+  const printed =
+    'console.log(fs.existsSync("made") ? "TAP version 13\\nok 1 a\\nok 2 b\\n1..2" : "TAP version 13\\nok 1 a\\n1..1")';
+  const settings = {
+    setup: [[process.execPath, '-e', 'fs.writeFileSync("made", "")']],
+    checks: [{ id: 'test', run: [process.execPath, '-e', printed] }],
+  };
+  const { top, git } = project({ 'ao-evidence.json': JSON.stringify(settings) });
+  if (hasCommit) git('-c', 'user.name=a', '-c', 'user.email=a@example.org', 'commit', '--allow-empty', '-qm', 'first');
+  const result = await tryChecks({ cwd: top, env: { PATH: process.env.PATH, HOME: scratchFolder() } });
+  expect(result).toMatchObject({ kind: 'ran', runs: [{ exit_code: 0, counts: { passed } }] });
+  expect(existsSync(join(top, 'made'))).toBe(false);
 });
