@@ -18,7 +18,7 @@ import { quote, commandLine } from '../wording.ts';
 
 export const UNREADABLE_FACTS = unchecked(
   'chain.facts',
-  'This is cited as the facts, but it is no ao-evidence-facts.v1, so it is not known what was measured.',
+  'This is cited as the facts, but it is in no format that this version reads, so it is not known what was measured.',
 );
 
 const ELSEWHERE = {
@@ -35,10 +35,10 @@ export function checkFactsAreAbout(facts: Facts, verdict: Verdict): Check[] {
   return problemsOrOk('chain.facts', problems, 'The facts are about the files and the intent that were judged.');
 }
 
-export function checkOldTests({ checks, files, given_tests }: Facts, { verdict }: Verdict): Check[] {
+export function checkOldTests({ checks }: Facts, { verdict }: Verdict): Check[] {
   if (verdict !== 'PASS' || !checks.some(({ tests }) => tests)) return [];
   const problems = checks.flatMap((check, index) => {
-    const fault = oldTestsFault(check, files, given_tests);
+    const fault = oldTestsFault(check)?.why;
     if (!fault) return [];
     const message = `The verdict is PASS, but the old tests of the check ${quote(check.id)} do not hold: ${fault}.`;
     return failed('verdict.pass.tests', message, { pointer: `/checks/${index}/tests` });

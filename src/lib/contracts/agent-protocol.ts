@@ -19,6 +19,7 @@ export const briefCheck = z.object({
     'How to cite it in `evidence_refs`. A passed criterion may cite only a check that passed.',
   ),
   log: z.string().describe('The path of a file that holds its output.'),
+  tests: z.array(z.string()).optional().describe('For a test check: what the old and the new tests showed, in words.'),
 });
 
 const earlierFinding = verdictSchema.shape.findings.element.extend({

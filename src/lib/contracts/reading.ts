@@ -4,7 +4,8 @@ import { parseJson } from '../encoding/json.ts';
 import type { Hasher } from '../encoding/sha256.ts';
 import { unchecked, ok, problemsOrOk, type Check } from '../rules/check.ts';
 import { quote } from '../wording.ts';
-import { factsSchema, type Facts } from './facts-schema.ts';
+import { factsSchema, firstFactsSchema, type Facts } from './facts-schema.ts';
+import { fromFirstFacts } from './first-facts.ts';
 import { readManifest, type ManifestReading } from './manifest.ts';
 import { receiptSchema, type Receipt } from './receipt-schema.ts';
 import { rpiReportSchema, type RpiReport } from './rpi-report-schema.ts';
@@ -57,6 +58,7 @@ const KINDS = new Map<unknown, ArtefactReading['kind']>([
   ['rpi-report.v1', 'report'],
   ['ao-evidence-check.v1', 'receipt'],
   ['ao-evidence-facts.v1', 'facts'],
+  ['ao-evidence-facts.v2', 'facts'],
 ]);
 
 export function isArtefact(reading: Reading): reading is ArtefactReading {
@@ -79,12 +81,18 @@ function shapeReader(kind: 'report' | 'receipt' | 'facts', schema: z.ZodType) {
   };
 }
 
+function readFacts(value: JsonObject): ArtefactReading {
+  if (value.schema_version !== 'ao-evidence-facts.v1') return shapeReader('facts', factsSchema)(value);
+  const reading = shapeReader('facts', firstFactsSchema())(value);
+  return reading.kind === 'facts' && reading.facts ? { ...reading, facts: fromFirstFacts(reading.facts) } : reading;
+}
+
 const READERS = {
   verdict: readVerdict,
   manifest: readManifest,
   report: shapeReader('report', rpiReportSchema),
   receipt: shapeReader('receipt', receiptSchema),
-  facts: shapeReader('facts', factsSchema),
+  facts: readFacts,
 };
 
 export async function readEvidence(bytes: Uint8Array, hasher: Hasher): Promise<Reading> {

@@ -15,6 +15,13 @@ export const PROJECT_STORE = '.agents/ao';
 /** Where a project keeps the bundles that its pull requests add. */
 export const BUNDLE_FOLDER = '.evidence';
 
+/** Where a project keeps its intents. */
+export const INTENT_FOLDER = 'intents';
+
+/** Whether a command that is given no intent looks for one at this path. */
+export const isUsualIntentPath = (path: string) =>
+  path === 'intent.md' || (path.startsWith(`${INTENT_FOLDER}/`) && path.endsWith('.md'));
+
 /** The project's settings, at its top. */
 export const SETTINGS_FILE = 'ao-evidence.json';
 

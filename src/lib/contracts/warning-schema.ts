@@ -2,12 +2,13 @@ import * as z from 'zod';
 
 /** Each warning's code, with when it is given. Codes are public, as rule ids are. */
 export const WARNING_CODES = {
-  'no-check': 'No blocking check ran, or one has `paths` that match no file at all.',
+  'no-check': 'No blocking check ran, one has `paths` that match no file at all, or a test check found no test.',
   'in-place': 'The checks ran among the author’s own files, and the old tests were not run.',
   'tests-changed':
-    'A path that the intent lists under "Tests that may change" has changed, or a test file lost more lines than it gained.',
+    'A path that the intent lists under "Tests that may change" has changed, or a test file lost more lines than it gained. It names the old tests that no longer pass.',
   'tests-skipped': 'More tests are skipped than on the base.',
-  'tests-pass-without-change': 'The change’s tests pass on the old code too.',
+  'tests-pass-without-change': 'Tests were added, or are not counted, and they pass on the old code too.',
+  flaky: 'The old tests failed, and then passed on the same files.',
   'not-compared': 'The base or the old code could not be set up, or the base ran out of time.',
   'reference-not-found': 'A validator cited something that does not exist.',
   'judge-edited': 'The change edits a file that a validator’s command names.',

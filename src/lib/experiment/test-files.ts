@@ -4,15 +4,16 @@ import type { CheckSetting } from '../contracts/settings-schema.ts';
 
 type Check = Pick<CheckSetting, 'id' | 'blocking' | 'cwd' | 'tests'>;
 
-const TEST_FOLDER = /(?:^|\/)(?:test|tests|__tests__|__mocks__|testdata|spec)\//;
-const TEST_NAME = /(?:^|\/)(?:test[._][^/]*|[^/]*(?:_test|\.test|\.spec)\.[^/]*|[^/]*\.snap|conftest\.py)$/;
+const TEST_FOLDER = /(?:^|\/)(?:test|tests|__tests__|__mocks__|testdata|spec|[^/]*\.Tests)\//;
+const TEST_NAME =
+  /(?:^|\/)(?:(?:tests?\.|test_)[^/]*|[^/]*(?:_test|\.test|\.test-d|\.spec)\.[^/]*|[^/]*\.snap|conftest\.py)$/;
 
 /** Whether the check may prove to be a test check once it has run. */
 export const mayRunTests = ({ blocking, tests }: Check) => blocking && tests?.length !== 0;
 
-/** `printsCount` is whether its output had a runner's summary. The gate runs nothing, and so goes without that. */
-export function isTestCheck(check: Check, printsCount = false): boolean {
-  return mayRunTests(check) && (check.tests !== undefined || /test/i.test(check.id) || printsCount);
+/** `reportsTests` is whether it did so on the head or the base. The gate runs nothing, and so goes without that. */
+export function isTestCheck(check: Check, reportsTests = false): boolean {
+  return mayRunTests(check) && (check.tests !== undefined || /test/i.test(check.id) || reportsTests);
 }
 
 function testFilesOf({ tests, cwd = '.' }: Check): (path: string) => boolean {

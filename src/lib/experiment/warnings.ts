@@ -1,15 +1,20 @@
 // What a careful reviewer would look at twice, from the facts alone. An ordinary fix with a new test gives nothing.
-import type { Facts, FileFacts } from '../contracts/facts-schema.ts';
-import { describeEnding, hasPassed } from '../contracts/receipt-ending.ts';
+import type { CheckFactsEntry, Facts, FileFacts } from '../contracts/facts-schema.ts';
+import { hasPassed } from '../contracts/receipt-ending.ts';
 import type { Warning, WarningCode } from '../contracts/warning-schema.ts';
 import { amount, count, quote, shortDigest, someOf } from '../wording.ts';
-import { hasUncountedFailure, passedIn, rewrittenAmong } from './old-tests.ts';
+import { passedIn, ranIn, whyNotHolding } from './old-tests.ts';
+import { listBroken } from './test-names.ts';
 
 type Words = Omit<Warning, 'code'>;
 
 const named = (texts: readonly string[]) => someOf(texts.map(quote), 5);
 const testChecksOf = ({ checks }: Facts) =>
   checks.flatMap(({ tests, ...check }) => (tests ? { ...check, ...tests } : []));
+
+/** One part of a workspace may have no tests, so the runner's words count only where no other part ran any. */
+const foundNoTest = ({ head, tests }: CheckFactsEntry) =>
+  tests && hasPassed(head) && ranIn(head) === 0 && (head.found_no_test ?? head.counts?.skipped === 0);
 
 function noCheck({ checks, skipped_checks }: Facts): Words[] {
   const skipped = skipped_checks.filter(({ blocking }) => blocking);
@@ -18,6 +23,7 @@ function noCheck({ checks, skipped_checks }: Facts): Words[] {
   const why = unselected.length > 0 ? ` The changed paths do not select ${named(unselected)}.` : '';
   return [
     ...(checks.some(({ blocking }) => blocking) ? [] : [`No blocking check ran on this change.${why}`]),
+    ...checks.filter(foundNoTest).map(({ id }) => `The check ${quote(id)} found no test to run.`),
     ...dead.map((id) => `The check ${quote(id)} never runs, since its paths match no file of the project.`),
   ].map((message) => ({ message }));
 }
@@ -35,14 +41,15 @@ function describeTestChange({ path, change, added, removed }: FileFacts): string
   return lost > 0 ? `${quote(path)} lost ${count(lost, 'line')}` : `${quote(path)} changed`;
 }
 
-function testsChanged({ files, given_tests }: Facts): Words[] {
-  const given = new Set(given_tests);
+function testsChanged(facts: Facts): Words[] {
+  const { files, given_tests, schema_version } = facts;
   const unlisted = files.filter(({ kind, listed }) => kind === 'test' && !listed);
   const hasShrunk = ({ change, added, removed }: FileFacts) => change === 'modified' && (removed ?? 0) > (added ?? 0);
-  // Whatever such a file tested on the base was never run on the change.
+  // Under the first format's rule, whatever such a file tested on the base was never run on the change.
+  const given = new Set(schema_version.endsWith('v1') ? given_tests : []);
   const isReplaced = ({ path, change, removed }: FileFacts) => given.has(path) && change !== 'added' && removed !== 0;
   const groups: [FileFacts[], string][] = [
-    [files.filter(({ listed }) => listed), ', as the intent allows'],
+    [brokenOnPurpose(facts).length > 0 ? [] : files.filter(({ listed }) => listed), ', as the intent allows'],
     [unlisted.filter(isReplaced), ', before the agent began'],
     [unlisted.filter((file) => hasShrunk(file) && !isReplaced(file)), ''],
   ];
@@ -54,17 +61,39 @@ function testsChanged({ files, given_tests }: Facts): Words[] {
     }));
 }
 
-/** The old tests hold by their count, so a part of the check that prints none could fail unseen. */
-function uncountedFailure(facts: Facts): Words[] {
-  return testChecksOf(facts).flatMap(({ id, head, put_back, old_tests }) => {
-    if (!old_tests || !hasUncountedFailure(old_tests)) return [];
-    // With more tests on the head, a coverage threshold explains it, unless something was also taken away.
-    const hasNewTests = passedIn(head) > passedIn(old_tests);
-    const paths = hasNewTests ? rewrittenAmong(put_back, facts.files, []) : put_back;
-    if (paths.length === 0) return [];
-    const ending = `the check ${quote(id)} ${describeEnding(old_tests)}`;
-    return { message: `With ${named(paths)} as before the change, no counted test fails, but ${ending}.`, paths };
+function brokenOnPurpose(facts: Facts): Words[] {
+  const paths = facts.files.filter(({ listed }) => listed).map(({ path }) => path);
+  return testChecksOf(facts).flatMap((check) => {
+    const { id, head, broken, unlisted_tests } = check;
+    if (!unlisted_tests || whyNotHolding(head, check)) return [];
+    if (broken)
+      return {
+        message: `${count(broken.total, 'old test no longer passes', 'old tests no longer pass')}, as the intent allows: ${listBroken(broken)}.`,
+        paths,
+      };
+    const why = whyNotHolding(head, { ...check, unlisted_tests: undefined });
+    return why
+      ? { message: `The old tests of the check ${quote(id)} no longer hold, as the intent allows: ${why}.`, paths }
+      : [];
   });
+}
+
+function hiddenByThreshold(facts: Facts): Words[] {
+  return testChecksOf(facts).flatMap(({ id, partial_runs = [] }) =>
+    partial_runs
+      .filter(({ lost_lines, run }) => lost_lines && run.missed_threshold && !hasPassed(run))
+      .map(({ put_back: paths }) => ({
+        message: `With ${named(paths)} as before the change, the check ${quote(id)} misses a coverage threshold, so any later part of it did not run.`,
+        paths,
+      })),
+  );
+}
+
+function flaky({ checks }: Facts): Words[] {
+  const shaky = checks.filter(({ tests, given }) => tests?.flaky ?? given?.flaky);
+  return shaky.map(({ id }) => ({
+    message: `The old tests of the check ${quote(id)} failed, and then passed on the same files.`,
+  }));
 }
 
 function testsSkipped(facts: Facts): Words[] {
@@ -80,7 +109,10 @@ function testsPassWithoutChange(facts: Facts): Words[] {
   const passes = testChecksOf(facts).flatMap(({ head, old_code: run }) =>
     run ? !run.setup_failed && hasPassed(run) && passedIn(run) >= passedIn(head) : [],
   );
-  if (passes.length === 0 || passes.includes(false)) return [];
+  const hasNewTests = testChecksOf(facts).some(
+    ({ head, base, old_code }) => old_code && (!head.counts || ranIn(head) > ranIn(base)),
+  );
+  if (!hasNewTests || passes.includes(false)) return [];
   const paths = facts.files.filter(({ kind }) => kind === 'test').map(({ path }) => path);
   return [{ message: 'The change’s tests pass on the old code too, so they do not show that it works.', paths }];
 }
@@ -122,8 +154,10 @@ const SOURCES: [WarningCode, (facts: Facts) => Words[]][] = [
   ['earlier-doubt', earlierDoubts],
   ['judge-edited', judgeEdited],
   ['no-check', noCheck],
+  ['tests-changed', brokenOnPurpose],
   ['tests-changed', testsChanged],
-  ['tests-changed', uncountedFailure],
+  ['tests-changed', hiddenByThreshold],
+  ['flaky', flaky],
   ['tests-skipped', testsSkipped],
   ['tests-pass-without-change', testsPassWithoutChange],
   ['not-compared', notCompared],

@@ -62,23 +62,35 @@ export type CheckRun = CheckFacts &
 
 /**
  * Which files a clean checkout is to hold. `old-tests` is the head with `paths` as they were before the change, and
- * with no file at `without`. Of a runner's settings, only the part about tests is put back. `old-code` is the base with
- * `paths` as the head has them.
+ * `old-code` is the base with `paths` as the head has them. Of a file that is tests only in part, only that part is taken.
  */
-export type Trial = (
-  { purpose: 'head' | 'base' } | { purpose: 'old-tests' | 'old-code'; paths: string[]; without?: string[] }
-) & {
-  /** Checks to run after `setup` for what they build. Their results do not count. */
-  builds?: readonly CheckSetting[];
+export type Trial = ({ purpose: 'head' | 'base' } | { purpose: 'old-tests' | 'old-code'; paths: string[] }) & {
+  /** The user's own edits to the tests, from before a run began, count as part of the base. */
+  withGivenTests?: boolean;
+  /** The checks must really run, though an earlier run of the same files is kept. */
+  isRepeat?: boolean;
 };
 
-/** `runs` has one for each check, in order. */
-export type TrialResult = { kind: 'ran'; runs: CheckRun[] } | { kind: 'setup-failed'; run: CheckRun };
+/** `runs` has one for each check, in order. `wasKept` says that they are from an earlier call. */
+export type TrialResult =
+  { kind: 'ran'; runs: CheckRun[]; wasKept?: boolean } | { kind: 'setup-failed'; run: CheckRun };
+
+/** How the head's files differ from those before the change. */
+export interface FileComparison {
+  /** Every path from before the change. */
+  before: string[];
+  changed: string[];
+  /** The changed files that are tests only in part, where that part changed. */
+  settings?: string[];
+  /** Those of them in which nothing else changed. */
+  testsOnly?: string[];
+  /** A file's text in the head, or nothing if it is gone. */
+  textOf?: (path: string) => Promise<string>;
+}
 
 /** A folder apart from the user's own, in which the checks run on the change and on its base. */
 export interface CleanCheckout<Change extends Subject = Subject> {
-  /** Every path from before the change, those at which the head differs from that, and those whose test settings do. */
-  compare(subject: Change): Promise<{ before: string[]; changed: string[]; settings?: string[] }>;
+  compare(subject: Change, withGivenTests?: boolean): Promise<FileComparison>;
   /** Fills the folder, prepares it, and runs the checks there. */
   run(subject: Change, trial: Trial, checks: readonly CheckSetting[]): Promise<TrialResult>;
 }

@@ -5,23 +5,21 @@ import { parseCitation } from '../contracts/references.ts';
 import { isDoubt } from '../contracts/standing.ts';
 import type { Verdict } from '../contracts/verdict-schema.ts';
 import { envDigests } from '../experiment/env-digests.ts';
-import { testFileMatcher } from '../experiment/test-files.ts';
+import { isTestCheck, testFileMatcher } from '../experiment/test-files.ts';
 import type { Measurements, Subject } from './callbacks.ts';
 import { type Checked, type RanCheck } from './checks.ts';
 import { listedTests, type FixedIntent } from './fixed-intent.ts';
 import type { Loop } from './loop.ts';
-import type { TestedCheck } from './test-results.ts';
-import { runFactsOf, testChecksAmong } from './trials.ts';
+import { runFactsOf } from './test-results.ts';
 
 /** It keeps the record well under the limit on a JSON file's size. */
 const MOST_FILES = 20_000;
 
-export function describeFiles(
-  measured: Measurements['files'],
-  intent: FixedIntent,
-  checks: readonly Pick<RanCheck, 'check' | 'run'>[],
-) {
-  const isTestFile = testFileMatcher(testChecksAmong(checks));
+function describeFiles(measured: Measurements['files'], intent: FixedIntent, checks: readonly RanCheck[]) {
+  const testChecks = checks.filter(({ check, run, tests }) =>
+    isTestCheck(check, Boolean(run.counts ?? tests?.base.counts)),
+  );
+  const isTestFile = testFileMatcher(testChecks.map(({ check }) => check));
   const isListed = pathMatcher(listedTests(intent));
   const all = measured.map(({ isExempt, ...file }): FileFacts => {
     const otherKind = isExempt ? 'exempt' : 'code';
@@ -32,18 +30,7 @@ export function describeFiles(
   return { files: all.filter((file) => kept.has(file)), files_left_out: all.length - kept.size };
 }
 
-export function describeRuns({ run, tests }: TestedCheck): Pick<CheckFactsEntry, 'head' | 'tests'> {
-  if (!tests) return { head: runFactsOf(run), tests: null };
-  const { putBack, base, oldTests, oldCode } = tests;
-  const further = { old_tests: oldTests ? runFactsOf(oldTests) : null, old_code: oldCode ? runFactsOf(oldCode) : null };
-  return {
-    head: runFactsOf(run),
-    tests: { put_back: putBack.slice(0, MOST_FILES), base: runFactsOf(base), ...further },
-  };
-}
-
-async function describeCheck(ran: RanCheck): Promise<CheckFactsEntry> {
-  const { check, run, receipt } = ran;
+async function describeCheck({ check, run, receipt, tests, given }: RanCheck): Promise<CheckFactsEntry> {
   return {
     id: check.id,
     command: run.command,
@@ -51,7 +38,9 @@ async function describeCheck(ran: RanCheck): Promise<CheckFactsEntry> {
     env: await envDigests(check.env),
     blocking: check.blocking,
     receipt: (receipt && parseCitation(receipt.reference)?.digest) ?? null,
-    ...describeRuns(ran),
+    head: runFactsOf(run),
+    tests,
+    ...(given && { given }),
   };
 }
 
@@ -74,7 +63,7 @@ export async function gatherFacts<Change extends Subject>(
   if (!callbacks.measure) return undefined;
   const { files, ...others } = await callbacks.measure(subject);
   return {
-    schema_version: 'ao-evidence-facts.v1',
+    schema_version: 'ao-evidence-facts.v2',
     acceptance_digest: intent.digest,
     subject_manifest_digest: subject.manifest.canonical_manifest_digest,
     place: isInPlace ? 'in-place' : 'clean-checkout',

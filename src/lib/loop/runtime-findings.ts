@@ -1,18 +1,20 @@
 // What the runtime holds against a change before any validator is asked.
 import type { BriefCheck } from '../contracts/agent-protocol.ts';
-import type { CheckFactsEntry, Facts } from '../contracts/facts-schema.ts';
+import type { Facts, FurtherRuns, RunFacts } from '../contracts/facts-schema.ts';
 import type { Result } from '../contracts/fields.ts';
 import { describeEnding, hasPassed } from '../contracts/receipt-ending.ts';
 import { checkReference } from '../contracts/references.ts';
 import { INTEGRITY_FINDING, NOT_BLOCKING_CLASS } from '../contracts/standing.ts';
 import { COMMAND_COPY_FILE } from '../contracts/store-layout.ts';
 import type { Verdict } from '../contracts/verdict-schema.ts';
-import { linesToAllow, oldTestsFault } from '../experiment/old-tests.ts';
-import { isRunnerSettings } from '../experiment/runner-settings.ts';
+import { linesToAllow, oldTestsFault, whyNotHolding } from '../experiment/old-tests.ts';
+import { listBroken } from '../experiment/test-names.ts';
+import { isRunnerSettings } from '../experiment/test-parts.ts';
+import { whatTestsShowed } from '../experiment/test-summary.ts';
 import { quote, someOf } from '../wording.ts';
-import type { Subject } from './callbacks.ts';
+import type { CheckRun, Subject } from './callbacks.ts';
 import { briefCheckOf, referenceTo, type Checked } from './checks.ts';
-import { describeRuns } from './facts.ts';
+import { runFactsOf } from './test-results.ts';
 
 export type Finding = Verdict['findings'][number];
 
@@ -45,21 +47,31 @@ function scopeBreach({ outsideScope }: Subject): Objection[] {
   return [{ finding, forces: 'FAIL' }];
 }
 
-const WHERE = ' It ran in a clean checkout, where a local file such as .env is missing unless `setup` copies it.';
+function ignoredHint({ ignoredFiles = [] }: CheckRun): string {
+  if (ignoredFiles.length === 0) return '';
+  return ` Its output points to ${named(ignoredFiles)}, which Git ignores. The clean checkout lacks such a file unless \`setup\` copies it.`;
+}
 
-function failures({ checks, failedSetup, isInPlace }: Checked): Objection[] {
+/** Whether a check that failed does so on the base too, and which of its tests fail. */
+function onBase({ base, broken }: FurtherRuns): string {
+  const failing = broken ? ` Failing tests: ${listBroken(broken)}.` : '';
+  if (base.setup_failed) return `${failing} \`setup\` fails on the base, so it could not be tried there.`;
+  return `${failing} The check ${hasPassed(base) ? 'passes on the base' : 'fails on the base too'}.`;
+}
+
+function failures({ checks, failedSetup }: Checked): Objection[] {
   if (failedSetup && !hasPassed(failedSetup)) {
-    const summary = `\`setup\` ${describeEnding(failedSetup)}, so no check ran.${WHERE}`;
+    const summary = `\`setup\` ${describeEnding(failedSetup)}, so no check ran.${ignoredHint(failedSetup)}`;
     return [{ finding: { id: 'validate.setup', summary, evidence_refs: [checkReference('setup')] }, forces: 'FAIL' }];
   }
   return checks
     .filter(({ run }) => !hasPassed(run))
     .map((each) => {
-      const { id, blocking } = each.check;
-      const ended = `The check ${quote(id)} ${describeEnding(each.run)}.`;
-      const summary = ended + (blocking ? '' : ' It is not blocking.') + (isInPlace ? '' : WHERE);
-      const finding = { id: `check.${id}`, summary, evidence_refs: [referenceTo(each)] };
-      return blocking ? { finding, forces: 'FAIL' } : { finding: { ...finding, class: NOT_BLOCKING_CLASS } };
+      const { check, run, tests } = each;
+      const ended = `The check ${quote(check.id)} ${describeEnding(run)}.${check.blocking ? '' : ' It is not blocking.'}`;
+      const summary = ended + (tests ? onBase(tests) : '') + ignoredHint(run);
+      const finding = { id: `check.${check.id}`, summary, evidence_refs: [referenceTo(each)] };
+      return check.blocking ? { finding, forces: 'FAIL' } : { finding: { ...finding, class: NOT_BLOCKING_CLASS } };
     });
 }
 
@@ -73,39 +85,35 @@ function alteration({ checks, failedSetup }: Checked): Objection[] {
   return [{ finding: integrityFinding(summary), forces: 'NOT_PROVEN' }];
 }
 
-/** Files that may also say which tests run. */
-const OTHER_SETTINGS = /(?:^|\/)(?:\.[^/]*rc[^/]*|[^/]*config[^/]*|[^/]*\.(?:toml|ini|cfg|sh))$/;
-
-/** The paths whose listing lets this change through. With nothing left to put back, the head's own run decides. */
-function pathsToList({ head, tests }: CheckFactsEntry, files: Facts['files']): string[] {
-  const putBack = tests?.put_back ?? [];
-  const added = new Set(files.filter(({ change }) => change === 'added').map(({ path }) => path));
-  const code = files.filter(({ kind, listed }) => kind !== 'test' && !listed).map(({ path }) => path);
-  // Where no test failed, the settings may be why fewer ran.
-  const hasFailed = Boolean((tests?.old_tests ?? head).counts?.failed);
-  const settings = code.filter((path) => !hasFailed && (isRunnerSettings(path) || OTHER_SETTINGS.test(path)));
-  const paths = [...new Set([...putBack, ...settings])].sort((a, b) => Number(added.has(a)) - Number(added.has(b)));
-  return (paths.length > 0 ? paths : code).slice(0, MOST_PATHS_NAMED);
+/** The ways out of a refusal. Lines for the intent are offered only where they would let the change through. */
+function remediesFor(head: RunFacts, runs: FurtherRuns, { changedPaths }: Subject): string {
+  const paths = runs.put_back.length > 0 ? runs.put_back : changedPaths;
+  const unlisted_tests = { put_back: [], run: null, settings_listed: paths.some(isRunnerSettings) };
+  const mend = 'Mend the code so that they all run and pass.';
+  if (!whyNotHolding(head, { ...runs, unlisted_tests, partial_runs: [] })) {
+    return `${mend} If they are meant to change, the intent’s author must add these lines to it. \n\n${linesToAllow(paths)}`;
+  }
+  if (head.counts) return `${mend} The check exits 0 although a test fails in it.`;
+  return `${mend} If they do, and the runner prints no count when they pass, have it write a report to \`{report}\` in the check’s settings.`;
 }
 
-function brokenOldTests({ checks, files, given_tests }: Facts): Objection[] {
-  return checks.flatMap((check) => {
-    const fault = oldTestsFault(check, files, given_tests);
+function brokenOldTests({ checks }: Checked, subject: Subject): Objection[] {
+  return checks.flatMap(({ check, run, tests, given }) => {
+    const head = runFactsOf(run);
+    const fault = hasPassed(head) && oldTestsFault({ head, tests, given });
     if (!fault) return [];
-    const putBack = check.tests?.put_back ?? [];
-    const tried = putBack.length > 0 ? ` with ${named(putBack)} as before the change` : '';
+    const { runs, why } = fault;
+    const { put_back } = runs.unlisted_tests ?? runs;
+    const tried =
+      put_back.length > 0 ? ` with ${named(put_back)} as before the ${runs === given ? 'run' : 'change'}` : '';
+    const onBase = hasPassed(runs.base) ? [] : 'The check fails on the base too.';
     const summary = [
-      `The old tests of the check ${quote(check.id)} do not hold${tried}: ${fault}.`,
-      'Mend the code so that they all run and pass. If they are meant to change, the intent’s author must list them in it.',
-      `\n\n${linesToAllow(pathsToList(check, files))}`,
-    ].join(' ');
-    const finding = {
-      id: `tests.${check.id}`,
-      class: OLD_TESTS_CLASS,
-      summary,
-      evidence_refs: [checkReference(check.id)],
-    };
-    return { finding, forces: 'FAIL' };
+      `The old tests of the check ${quote(check.id)} do not hold${tried}: ${why}.`,
+      runs.broken ? `They are ${listBroken(runs.broken)}.` : onBase,
+      remediesFor(head, runs, subject),
+    ];
+    const finding = { id: `tests.${check.id}`, class: OLD_TESTS_CLASS, evidence_refs: [checkReference(check.id)] };
+    return { finding: { ...finding, summary: summary.flat().join(' ') }, forces: 'FAIL' };
   });
 }
 
@@ -122,7 +130,8 @@ export function objectionsTo(subject: Subject, checked: Checked, facts?: Facts):
     ...nestedRepository(subject),
     ...failures(checked),
     ...alteration(checked),
-    ...(facts ? [...brokenOldTests(facts), ...editedGate(facts)] : []),
+    ...brokenOldTests(checked, subject),
+    ...(facts ? editedGate(facts) : []),
   ];
 }
 
@@ -130,12 +139,16 @@ export function objectionsTo(subject: Subject, checked: Checked, facts?: Facts):
 export function briefChecksOf({ checks, failedSetup }: Checked, facts?: Facts): BriefCheck[] {
   return [
     ...(failedSetup ? [briefCheckOf('setup', failedSetup)] : []),
-    ...checks.flatMap((each) => {
-      const { id, blocking } = each.check;
-      const oldTests =
-        facts && oldTestsFault(describeRuns(each), facts.files, facts.given_tests) && each.tests?.oldTests;
-      const own = briefCheckOf(id, each.run, referenceTo(each), blocking);
-      return oldTests ? [own, briefCheckOf(`${id}, with the old tests`, oldTests)] : [own];
+    ...checks.flatMap((each, at) => {
+      const { check, run, refusedRun } = each;
+      const measured = facts?.checks[at];
+      const own = {
+        ...briefCheckOf(check.id, run, referenceTo(each), check.blocking),
+        ...(measured?.tests && { tests: whatTestsShowed(measured) }),
+      };
+      return refusedRun && refusedRun !== run
+        ? [own, briefCheckOf(`${check.id}, with the old tests`, refusedRun)]
+        : [own];
     }),
   ];
 }

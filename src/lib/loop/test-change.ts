@@ -1,10 +1,13 @@
 // The first half of validating: runs the checks, and then the old tests. It asks no agent and stores no verdict.
 import { hasPassed } from '../contracts/receipt-ending.ts';
-import { oldTestsFault } from '../experiment/old-tests.ts';
+import type { CheckSetting } from '../contracts/settings-schema.ts';
+import { mayRunTests } from '../experiment/test-files.ts';
+import { failingTests } from '../experiment/test-names.ts';
 import type { CheckRun, Subject, TrialResult } from './callbacks.ts';
-import { describeFiles, describeRuns } from './facts.ts';
+import { changedTestsIn } from './changed-tests.ts';
 import type { Loop } from './loop.ts';
-import type { TestResults } from './test-results.ts';
+import { OldTestRuns, type Compared } from './old-test-runs.ts';
+import { runFactsOf, type TestedCheck, type TestResults } from './test-results.ts';
 import { Trials } from './trials.ts';
 
 async function runInPlace<Change extends Subject>({ callbacks, signal }: Loop<Change>, subject: Change) {
@@ -18,6 +21,29 @@ async function runInPlace<Change extends Subject>({ callbacks, signal }: Loop<Ch
   return { kind: 'ran', runs } satisfies TrialResult;
 }
 
+/** A check that fails is run on the base too, so that the change is not blamed for a failure that was there before. */
+async function withBaseOfFailed<Change extends Subject>(trials: Trials<Change>, heads: Map<CheckSetting, CheckRun>) {
+  const hasFailed = (check: CheckSetting) => check.blocking && !hasPassed(heads.get(check) as CheckRun);
+  const all = [...heads.keys()];
+  const checks = all
+    .slice(0, all.findLastIndex(hasFailed) + 1)
+    .filter((check) => hasFailed(check) || mayRunTests(check));
+  const tested: TestedCheck[] = [];
+  for (const [check, run] of heads) {
+    const base = hasFailed(check) && (await trials.run({ purpose: 'base' }, checks, check));
+    const broken = base && failingTests(run.names, base.names);
+    const tests = base && {
+      put_back: [],
+      base: runFactsOf(base),
+      old_tests: null,
+      old_code: null,
+      ...(broken && { broken }),
+    };
+    tested.push({ run, tests: tests || null });
+  }
+  return tested;
+}
+
 export async function testChange<Change extends Subject>(loop: Loop<Change>, subject: Change): Promise<TestResults> {
   const { intent, callbacks } = loop;
   const { checkout } = callbacks;
@@ -26,18 +52,39 @@ export async function testChange<Change extends Subject>(loop: Loop<Change>, sub
   const head = await (checkout?.run(subject, { purpose: 'head' }, subject.checks) ?? runInPlace(loop, subject));
   if (head.kind === 'setup-failed') return { isInPlace, failedSetup: head.run, checks: [] };
 
-  const checks = subject.checks.map((check, at) => ({ check, run: head.runs[at] as CheckRun }));
-  const havePassed = checks.every(({ check, run }) => !run.altered && (hasPassed(run) || !check.blocking));
-  if (!checkout || !callbacks.measure || !havePassed || subject.outsideScope.length > 0) return { isInPlace, checks };
+  const isSettled = subject.outsideScope.length > 0 || head.runs.some(({ altered }) => altered);
+  if (!checkout || !callbacks.measure || isSettled)
+    return { isInPlace, checks: head.runs.map((run) => ({ run, tests: null })) };
+  const heads = new Map(subject.checks.map((check, at) => [check, head.runs[at] as CheckRun]));
+  const trials = new Trials(checkout, subject);
+  if ([...heads].some(([check, run]) => check.blocking && !hasPassed(run))) {
+    return { isInPlace, checks: await withBaseOfFailed(trials, heads) };
+  }
 
-  const { files: measured, given_tests } = await callbacks.measure(subject);
-  const { files } = describeFiles(measured, intent, checks);
-  const trials = new Trials(checkout, subject, checks);
-  let runs = await trials.runOldTests(intent, { files, given_tests });
-  const doHold = checks.every(
-    ({ check, run }) => !oldTestsFault(describeRuns({ run, tests: runs.get(check) }), files, given_tests),
-  );
-  const exempt = new Set(measured.filter(({ isExempt }) => isExempt).map(({ path }) => path));
-  if (doHold) runs = await trials.withOldCode(runs, (path) => exempt.has(path));
-  return { isInPlace, checks: checks.map(({ check, run }) => ({ run, tests: runs.get(check) })) };
+  const measured = await callbacks.measure(subject);
+  const runsAgainst = async (withGivenTests: boolean) => {
+    const changed = await changedTestsIn(
+      await checkout.compare(subject, withGivenTests),
+      intent,
+      measured,
+      withGivenTests,
+    );
+    return new OldTestRuns(trials, heads, changed, withGivenTests);
+  };
+  const doHold = (results?: Map<CheckSetting, Compared>) =>
+    ![...(results?.values() ?? [])].some(({ refusedRun }) => refusedRun);
+  const againstBase = await runsAgainst(false);
+  const old = await againstBase.runOldTests();
+  // In a run, the implementer is also held to the tests that the user wrote first.
+  const given =
+    doHold(old) && measured.given_tests.length > 0 ? await (await runsAgainst(true)).runOldTests() : undefined;
+
+  const checks: TestedCheck[] = [];
+  for (const [check, run] of heads) {
+    const [own, ownGiven] = [old.get(check), given?.get(check)];
+    const onOldCode = doHold(old) && doHold(given) ? await againstBase.runOldCode(check) : {};
+    const refusedRun = own?.refusedRun ?? ownGiven?.refusedRun;
+    checks.push({ run, tests: own ? { ...own.runs, ...onOldCode } : null, given: ownGiven?.runs, refusedRun });
+  }
+  return { isInPlace, checks };
 }

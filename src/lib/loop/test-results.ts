@@ -1,21 +1,25 @@
 // What testing a change gives. It is plain data, so testing and judging can run on different machines.
+import * as z from 'zod';
+import { factsSchema, type CheckFactsEntry, type RunFacts } from '../contracts/facts-schema.ts';
+import { receiptSchema } from '../contracts/receipt-schema.ts';
 import type { CheckRun } from './callbacks.ts';
 
-/** How one check did in one trial. Where `setup` failed, the run is that command's. */
-export type TrialRun = CheckRun & { hasSetupFailed: boolean };
+const texts = z.array(z.string());
 
-export interface TestRuns {
-  putBack: string[];
-  base: TrialRun;
-  oldTests?: TrialRun;
-  oldCode?: TrialRun;
-}
+/** A `CheckRun` as a file holds it. */
+export const checkRunSchema = z.object({
+  ...receiptSchema.omit({ schema_version: true, subject_manifest_digest: true }).shape,
+  log: z.string(),
+  counts: factsSchema.shape.checks.element.shape.head.shape.counts.unwrap().optional(),
+  names: z.object({ passed: texts, failed: texts, skipped: texts }).optional(),
+  foundNoTest: z.boolean().optional(),
+});
 
-export interface TestedCheck {
+export interface TestedCheck extends Pick<CheckFactsEntry, 'tests' | 'given'> {
   /** Its run on the change. */
   run: CheckRun;
-  /** Its further runs, if it is a test check. */
-  tests?: TestRuns;
+  /** The run in which the old tests did not hold, whose log a repair needs. */
+  refusedRun?: CheckRun;
 }
 
 export interface TestResults {
@@ -24,4 +28,20 @@ export interface TestResults {
   failedSetup?: CheckRun;
   /** In the order of the subject's checks. */
   checks: TestedCheck[];
+}
+
+/** Where `setup` failed, the run is that command's. */
+export function runFactsOf(run: CheckRun & { hasSetupFailed?: boolean }): RunFacts {
+  const { exit_code, signal, timed_out, hasSetupFailed = false, altered, counts, reportFault } = run;
+  return {
+    setup_failed: hasSetupFailed,
+    exit_code,
+    signal,
+    timed_out,
+    altered: altered !== undefined,
+    counts: hasSetupFailed ? null : (counts ?? null),
+    ...(run.missedThreshold && { missed_threshold: true }),
+    ...(run.foundNoTest && { found_no_test: true }),
+    ...(reportFault && { report_fault: reportFault }),
+  };
 }

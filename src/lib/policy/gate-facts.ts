@@ -8,9 +8,9 @@ import { selectChecks, type CheckSetting, type Settings } from '../contracts/set
 import type { CitedEvidence } from '../discover/evidence.ts';
 import { canonicalJson } from '../encoding/canonical.ts';
 import { envDigests } from '../experiment/env-digests.ts';
-import { oldTestsFault } from '../experiment/old-tests.ts';
-import { isRunnerSettings } from '../experiment/runner-settings.ts';
+import { whyNotHolding } from '../experiment/old-tests.ts';
 import { isTestCheck, mayRunTests, testFileMatcher } from '../experiment/test-files.ts';
+import { mayHoldTests } from '../experiment/test-parts.ts';
 import { failed, ok, problemsOrOk, type Check } from '../rules/check.ts';
 import { commandLine, count, quote, someOf } from '../wording.ts';
 import type { Difference } from './change.ts';
@@ -79,7 +79,7 @@ async function unshown(check: CheckSetting, touched: readonly Difference[], runs
 
   // With wider patterns, code would have been put back along with the tests.
   const [isOwnTest, isAnyTest] = [testFileMatcher([check]), testFileMatcher(settings.checks.filter(mayRunTests))];
-  const testsPutBack = ({ tests }: CheckFactsEntry) => tests?.put_back.filter((path) => !isRunnerSettings(path)) ?? [];
+  const testsPutBack = ({ tests }: CheckFactsEntry) => tests?.put_back.filter((path) => !mayHoldTests(path)) ?? [];
   if (!testsPutBack(entry).every(isOwnTest) || !facts.checks.flatMap(testsPutBack).every(isAnyTest))
     return 'it ran with other patterns for its tests';
 
@@ -92,8 +92,9 @@ async function unshown(check: CheckSetting, touched: readonly Difference[], runs
   if (leftAsChanged.length > 0 && (await hadTests()))
     return `${someOf(leftAsChanged.map(({ path }) => quote(path)))} was not put back`;
 
-  const files = facts.files.map((file) => ({ ...file, listed: isListed(file.path) }));
-  return oldTestsFault(entry, files, facts.given_tests);
+  // The intent, and not the facts, has the last word on whether anything is listed.
+  const unlisted_tests = facts.files.some(({ path }) => isListed(path)) ? entry.tests.unlisted_tests : undefined;
+  return whyNotHolding(entry.head, { ...entry.tests, unlisted_tests });
 }
 
 export async function checkGateTests(runs: CitedRuns): Promise<Check[]> {

@@ -142,9 +142,12 @@ function factsOf({ outcome, manifests, subject }: Verification, shown: VerdictRe
   const verdict = shown?.digest ? shown.verdict : undefined;
   const manifest = shown ? shown.manifest : manifests[0];
   const exempt = shown?.facts?.files.filter(({ kind }) => kind === 'exempt').length ?? 0;
+  const tests = shown?.facts?.files.filter(({ kind }) => kind === 'test') ?? [];
+  const rewritten = tests.reduce((sum, { removed }) => sum + (removed ?? 0), 0);
   const submodules = verdict ? citedSubmodules(verdict).length : 0;
   return [
     manifest && sizeOfChange(manifest),
+    rewritten > 0 && `${count(rewritten, 'line')} of existing tests rewritten or removed`,
     exempt > 0 && count(exempt, 'exempt file'),
     subject?.top && `files read from ${quote(`${subject.top}/`)} in ${quote(subject.name)}`,
     submodules > 0 && `${count(submodules, 'submodule')} changed`,

@@ -180,7 +180,7 @@ export const FILE_RULES = {
     page: 'facts',
     category: 'format',
     title: 'Facts fields',
-    holds: 'The facts have the fields of `ao-evidence-facts.v1` and no others, with their types.',
+    holds: 'The facts have the fields of their version of `ao-evidence-facts` and no others, with their types.',
     hint: 'Get the original record, or run `ao-evidence validate` again.',
   },
   'ledger.chain': {

@@ -1,50 +1,50 @@
 // Runs checks in the clean checkout: on the head, on the base, and on each with the other's tests.
-import { uniqueBy } from '../../lib/collections.ts';
-import type { SetupEntry } from '../../lib/contracts/settings-schema.ts';
+import { type SetupEntry } from '../../lib/contracts/settings-schema.ts';
 import type { CheckSetting } from '../../lib/contracts/settings.ts';
 import { utf8 } from '../../lib/encoding/bytes.ts';
 import { mayRunTests } from '../../lib/experiment/test-files.ts';
-import type { CheckRun, CleanCheckout, Trial, TrialResult } from '../../lib/loop/callbacks.ts';
+import type { CleanCheckout, FileComparison, Trial, TrialResult } from '../../lib/loop/callbacks.ts';
 import { foldersAbove, isAtOrUnder } from '../../lib/paths.ts';
-import { isSameEntry, type Difference } from '../../lib/policy/change.ts';
+import { isRegular, isSameEntry, type Difference } from '../../lib/policy/change.ts';
 import type { Snapshot } from '../change/snapshot.ts';
 import type { FileChange } from '../change/subject.ts';
 import { GitTree } from '../git/tree.ts';
 import type { CommandContext } from '../project/context.ts';
-import { BaseRuns, type Base } from './base-runs.ts';
-import { oldSettingsOf } from './old-settings.ts';
+import { keptRunsPath, readKeptRuns, keepRuns } from './kept-runs.ts';
 import { runInCheckout } from './run-in-checkout.ts';
+import { mixedFilesOf } from './test-parts.ts';
 
 type Git = NonNullable<Snapshot['git']>;
 
 export interface CheckoutOptions {
-  setup: SetupEntry[];
-  /** Test files that count as old ones though the base does not have them so. */
+  setup: readonly SetupEntry[];
+  /** The user's own edits to the tests, from before a run began. */
   givenTests: (subject: FileChange) => Promise<Difference[]>;
   /** The round of a run, for the progress. */
   round: () => number;
 }
 
-/** How a trial's files differ from the base. */
-function differencesFor(
+/** How a trial's files differ from the base. `given` are the tests that count as part of the base. */
+async function differencesFor(
   trial: Trial,
-  head: readonly Difference[],
+  subject: FileChange,
   given: readonly Difference[],
-): readonly Difference[] {
+): Promise<readonly Difference[]> {
+  const head = subject.snapshot.differences;
   if (!('paths' in trial)) return trial.purpose === 'head' ? head : given;
+  const mixed = await mixedFilesOf(subject);
   const paths = new Set(trial.paths);
   const isChosen = ({ path }: Difference) => paths.has(path);
-  if (trial.purpose === 'old-code') return head.filter(isChosen);
-  const without = new Set(trial.without);
+  const parts = head.filter((each) => isChosen(each) && mixed.has(each.path));
+  const mix = (side: 'oldTests' | 'oldCode') => parts.map((each) => ({ ...each, after: mixed.get(each.path)?.[side] }));
   // A link or a file may have taken the place of a test's folder, or a folder that of a test.
   const folders = foldersAbove(paths);
-  const kept = head.filter(({ path, after }) => !isAtOrUnder(path, paths) && !(after && folders.has(path)));
-  const remaining = kept.map(({ path, before, after }) => ({
-    path,
-    before,
-    after: without.has(path) ? undefined : after,
-  }));
-  return [...remaining, ...given.filter(isChosen)].filter(({ before, after }) => !isSameEntry(before, after));
+  const isKept = ({ path, after }: Difference) => !isAtOrUnder(path, paths) && !(after && folders.has(path));
+  const all =
+    trial.purpose === 'old-code'
+      ? [...head.filter((each) => isChosen(each) && !mixed.has(each.path)), ...mix('oldCode')]
+      : [...head.filter(isKept), ...given.filter(isChosen), ...mix('oldTests')];
+  return all.filter(({ before, after }) => !isSameEntry(before, after));
 }
 
 /** A commit of the base with these differences. Its fixed date gives the same files the same commit. */
@@ -61,65 +61,65 @@ export async function commitOf(
   return scratch.write(base, (writeObject) => writeObject('commit', utf8(text)));
 }
 
-class Checkout implements CleanCheckout<FileChange> {
-  readonly #context: CommandContext;
-  readonly #options: CheckoutOptions;
-  readonly #baseRuns: BaseRuns;
-  readonly #failedBases = new Map<string, TrialResult>();
+export function cleanCheckout(
+  context: CommandContext,
+  { setup, givenTests, round }: CheckoutOptions,
+): CleanCheckout<FileChange> {
+  const { store, env } = context;
+  // A base that the store may not keep still serves every round of this command.
+  const bases = new Map<string, TrialResult>();
 
-  constructor(context: CommandContext, options: CheckoutOptions) {
-    this.#context = context;
-    this.#options = options;
-    this.#baseRuns = new BaseRuns(context.store, options.setup);
-  }
-
-  async compare(subject: FileChange) {
+  async function compare(subject: FileChange, withGivenTests = false): Promise<FileComparison> {
     const { snapshot, changedPaths } = subject;
-    const given = await this.#options.givenTests(subject);
+    const given = withGivenTests ? await givenTests(subject) : [];
     const changed = new Set(changedPaths);
     for (const { path, after } of given) {
       if (isSameEntry(after, await snapshot.entry(path))) changed.delete(path);
       else changed.add(path);
     }
-    const before = [...(await snapshot.basePaths()), ...given.map(({ path }) => path)];
-    return { before, changed: [...changed], settings: (await oldSettingsOf(snapshot)).map(({ path }) => path) };
-  }
-
-  async run(subject: FileChange, trial: Trial, checks: readonly CheckSetting[]): Promise<TrialResult> {
-    const { snapshot } = subject;
-    const git = snapshot.git as Git;
-    const given = await this.#options.givenTests(subject);
-    const settings = trial.purpose === 'old-tests' ? await oldSettingsOf(snapshot) : [];
-    const earlier = uniqueBy([...given, ...settings], ({ path }) => path);
-    const differences = differencesFor(trial, snapshot.differences, earlier);
-    const isOfHead = trial.purpose === 'head' || trial.purpose === 'old-tests';
-    const commit = await commitOf(git, differences, isOfHead ? git.head : git.base);
-    const { purpose, builds = [] } = trial;
-    const { setup, round } = this.#options;
-    const runOn = async (some: readonly CheckSetting[]): Promise<TrialResult> => {
-      const result = await runInCheckout(this.#context, subject, { commit, purpose, setup, round: round() }, [
-        ...builds,
-        ...some,
-      ]);
-      return result.kind === 'ran' ? { ...result, runs: result.runs.slice(builds.length) } : result;
+    const mixed = [...(await mixedFilesOf(subject))];
+    return {
+      before: [...(await snapshot.basePaths()), ...given.map(({ path }) => path)],
+      changed: [...changed],
+      settings: mixed.map(([path]) => path),
+      testsOnly: mixed.filter(([, { isTestsOnly }]) => isTestsOnly).map(([path]) => path),
+      async textOf(path) {
+        const entry = await snapshot.entry(path);
+        return isRegular(entry) ? new TextDecoder().decode(await snapshot.read(entry, path)) : '';
+      },
     };
-    return trial.purpose === 'base' ? this.#runOnce({ commit, builds: trial.builds }, checks, runOn) : runOn(checks);
   }
 
-  async #runOnce(base: Base, checks: readonly CheckSetting[], run: (checks: CheckSetting[]) => Promise<TrialResult>) {
-    const unknown = checks.filter((check) => !this.#baseRuns.find(base, check));
-    if (unknown.length > 0) {
-      const result = this.#failedBases.get(base.commit) ?? (await run(unknown));
-      if (result.kind === 'setup-failed') {
-        this.#failedBases.set(base.commit, result);
-        return result;
-      }
-      for (const [at, check] of unknown.entries())
-        await this.#baseRuns.keep(base, check, result.runs[at] as CheckRun, mayRunTests(check));
+  async function run(subject: FileChange, trial: Trial, checks: readonly CheckSetting[]): Promise<TrialResult> {
+    const { purpose, withGivenTests, isRepeat } = trial;
+    const git = subject.snapshot.git as Git;
+    const differences = await differencesFor(trial, subject, withGivenTests ? await givenTests(subject) : []);
+    const commit = await commitOf(
+      git,
+      differences,
+      purpose === 'head' || purpose === 'old-tests' ? git.head : git.base,
+    );
+    const start = () => runInCheckout(context, subject, { commit, purpose, setup, round: round() }, checks);
+    if (purpose !== 'head' && purpose !== 'base') return start();
+
+    // The head also runs the checks that say that they run no tests, which a base is spared.
+    const toKeep = purpose === 'head' ? checks.filter(mayRunTests) : checks;
+    const path = await keptRunsPath(new GitTree(git.scratch.objects, commit), toKeep, setup, env);
+    if (purpose === 'base' && !isRepeat) {
+      const runs = readKeptRuns(store, path);
+      const kept = bases.get(path) ?? (runs && { kind: 'ran' as const, runs, wasKept: true });
+      if (kept) return kept;
     }
-    return { kind: 'ran', runs: checks.flatMap((check) => this.#baseRuns.find(base, check) ?? []) } as const;
+    const result = await start();
+    if (purpose === 'base') bases.set(path, result);
+    if (result.kind === 'ran')
+      keepRuns(
+        store,
+        path,
+        result.runs.filter((_, at) => toKeep.includes(checks[at] as CheckSetting)),
+      );
+    return result;
   }
-}
 
-export const cleanCheckout = (context: CommandContext, options: CheckoutOptions): CleanCheckout<FileChange> =>
-  new Checkout(context, options);
+  return { compare, run };
+}

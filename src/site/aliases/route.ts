@@ -15,6 +15,7 @@ const GUESSES = {
   'contracts/rpi-report.v1': 'contracts/rpi-report',
   'contracts/ao-evidence-check.v1': 'contracts/receipts',
   'contracts/ao-evidence-facts.v1': 'contracts/facts',
+  'contracts/ao-evidence-facts.v2': 'contracts/facts',
 };
 
 export const getStaticPaths: GetStaticPaths = async () => {

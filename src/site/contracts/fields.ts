@@ -64,8 +64,8 @@ function typeOf(schemas: JsonSchema[], plural = false): string {
   return either.format(new Set(schemas.flatMap(variantsOf).flatMap((variant) => typeNames(variant, plural))));
 }
 
-/** In the facts, these runs repeat the fields of `checks[].head`. */
-const SAME_AS_HEAD = /^checks\[\]\.tests\.\w+\.$/;
+/** In the facts, these repeat the fields of `checks[].head` or `checks[].tests`. */
+const SAME_AS_HEAD = /^checks\[\]\.(?:given|tests\.(?:base|old_\w+|.*\.run))\.$/;
 
 /** Each field, followed by those inside it. A field that only some alternatives have is optional. */
 function fieldsIn(schemas: JsonSchema[], prefix: string): Field[] {

@@ -1,7 +1,7 @@
 // The published JSON Schemas: the verifier's zod schemas, plus those of its other rules that a schema can express.
 import * as z from 'zod';
 import { ANSWER_SCHEMAS, briefSchema } from '../../lib/contracts/agent-protocol.ts';
-import { factsSchema } from '../../lib/contracts/facts-schema.ts';
+import { factsSchema, firstFactsSchema } from '../../lib/contracts/facts-schema.ts';
 import { manifestSchema } from '../../lib/contracts/manifest-schema.ts';
 import { receiptSchema } from '../../lib/contracts/receipt-schema.ts';
 import { rpiReportSchema } from '../../lib/contracts/rpi-report-schema.ts';
@@ -17,7 +17,8 @@ export const FORMATS = {
   'subject-manifest.v1': manifestSchema,
   'rpi-report.v1': rpiReportSchema,
   'ao-evidence-check.v1': receiptSchema,
-  'ao-evidence-facts.v1': factsSchema,
+  'ao-evidence-facts.v2': factsSchema,
+  'ao-evidence-facts.v1': firstFactsSchema(),
   'ao-evidence-settings.v1': settingsSchema,
   'ao-evidence-brief.v1': briefSchema,
   'ao-evidence-validate-answer.v1': ANSWER_SCHEMAS.validate,

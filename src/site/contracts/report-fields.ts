@@ -1,7 +1,7 @@
 // The report has types and no zod schema. Each table is keyed by its type, so a field cannot go undocumented.
-import type { Check } from '../../lib/rules/check.ts';
 import type { Report, ReportedVerdict } from '../../lib/report/report.ts';
 import type { InputRole } from '../../lib/report/verification.ts';
+import type { Check } from '../../lib/rules/check.ts';
 import { rows } from './field-rows.ts';
 
 const top = rows<Report>('', {
@@ -88,7 +88,7 @@ export const ROLES: Record<InputRole, string> = {
   base: 'The manifest that another one names as its base.',
   report: 'An `rpi-report.v1`.',
   receipt: 'An `ao-evidence-check.v1`.',
-  facts: 'An `ao-evidence-facts.v1`.',
+  facts: 'An `ao-evidence-facts.v2`, or v1.',
   signature: 'An SSH signature, valid or not.',
   ledger: 'A provenance ledger, broken or not.',
   signers: 'A list of allowed signers that came with the evidence, and so was not used.',

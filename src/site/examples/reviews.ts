@@ -1,6 +1,6 @@
 // Changes as `validate` would record them, with their facts and both sides of each file.
 import { structuredPatch } from 'diff';
-import type { Facts, RunFacts } from '../../lib/contracts/facts-schema.ts';
+import type { Facts, FurtherRuns, RunFacts } from '../../lib/contracts/facts-schema.ts';
 import { factsReference, intentReference } from '../../lib/contracts/references.ts';
 import { sourcePath, storePath } from '../../lib/contracts/store-layout.ts';
 import type { Verdict } from '../../lib/contracts/verdict-schema.ts';
@@ -27,7 +27,7 @@ const testOf = (name: string, call: string, expected: string) =>
 
 const OLD_TESTS = `import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { slug } from '../src/slug.js';
+import { slug } from '../src/slug.ts';
 ${testOf('joins words', "slug('Hello,  World!')", 'hello-world')}${testOf('drops accents', "slug('Crème brûlée')", 'creme-brulee')}`;
 const LONG_WORD = testOf('cuts one long word', "slug('Unbelievable', 8)", 'unbeliev');
 const WHOLE_WORDS = testOf('cuts between words', "slug('Hello big world', 12)", 'hello-big');
@@ -57,7 +57,7 @@ interface ExampleChange {
   after: Files;
   criteria: Verdict['criteria'];
   /** The tests that pass on the change, and the two further runs. */
-  runs: { head: RunFacts; old_tests: RunFacts | null; old_code: RunFacts };
+  runs: { head: RunFacts } & Omit<FurtherRuns, 'put_back' | 'base'>;
 }
 
 /** The files of a link that was made with `--files`, and the project that it is about. */
@@ -75,10 +75,10 @@ async function recordedChange({ intent, after, criteria, runs: { head, ...runs }
     listed: intent.includes(`- \`${path}\``),
     ...lineCounts(BEFORE[path] ?? '', text),
   }));
-  const putBack = files.filter(({ kind, listed }) => kind === 'test' && !listed).map(({ path }) => path);
+  const putBack = files.filter(({ kind }) => kind === 'test').map(({ path }) => path);
   const tests = { put_back: putBack, base: countedRun(3), ...runs };
   const facts: Facts = {
-    schema_version: 'ao-evidence-facts.v1',
+    schema_version: 'ao-evidence-facts.v2',
     ...about,
     place: 'clean-checkout',
     files,
@@ -149,7 +149,12 @@ export const plainPass = await recordedChange({
       'test/slug.test.js:14',
     ),
   ],
-  runs: { head: countedRun(4), old_tests: countedRun(3), old_code: countedRun(3, 1) },
+  runs: {
+    head: countedRun(4),
+    old_tests: countedRun(3),
+    old_code: countedRun(3, 1),
+    new_failing: { total: 1, first: ['cuts between words'] },
+  },
 });
 
 export const warnedPass = await recordedChange({
@@ -160,5 +165,12 @@ export const warnedPass = await recordedChange({
     'test/slug.test.js': OLD_TESTS + WHOLE_WORDS,
   },
   criteria: [passed('AC-1', 'It cuts at the last separator within the limit.', 'src/slug.js:12')],
-  runs: { head: countedRun(3), old_tests: null, old_code: countedRun(2, 1) },
+  runs: {
+    head: countedRun(3),
+    old_tests: countedRun(2, 1),
+    unlisted_tests: { put_back: [], run: null, settings_listed: false },
+    broken: { total: 1, first: [{ name: 'cuts one long word', result: 'failed', failed_on_base: false }] },
+    old_code: countedRun(2, 1),
+    new_failing: { total: 1, first: ['cuts between words'] },
+  },
 });

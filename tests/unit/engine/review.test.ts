@@ -27,7 +27,7 @@ describe('the summary', () => {
     expect([headline, caveat, warnings]).toEqual(['PASS', undefined, []]);
     expect(lines).toMatchObject([
       { note: 'It says so.', references: [{ location: { path: 'src/greet.js', firstLine: 2 } }] },
-      { label: 'npm test', text: '22 tests pass (21 before) · they fail without the change' },
+      { label: 'npm test', text: '22 tests pass (21 before)', note: expect.stringContaining('without the change') },
     ]);
     expect(facts).toContain('judged by "codex" (model "some-model")');
   });
@@ -37,7 +37,7 @@ describe('the summary', () => {
     const { summary } = await reviewed(
       changeOf({ facts: { checks: [testCheck(runOf(null), runOf(null))], validators } }),
     );
-    expect(summary.lines[1].text).toBe('exited 0 · tests were not counted');
+    expect(summary.lines[1].text).toBe('exited 0 · tests were not counted: have the runner write a report to {report}');
     expect(summary.facts).toContain('judged by "sh stub.sh" (no model known)');
   });
 

@@ -38,7 +38,7 @@ export const check = ({ head = ran(3), ...tests }: Runs = {}, id = 'test'): Chec
 });
 
 export const facts = (fields: Partial<Facts> = {}): Facts => ({
-  schema_version: 'ao-evidence-facts.v1',
+  schema_version: 'ao-evidence-facts.v2',
   acceptance_digest: 'a'.repeat(64),
   subject_manifest_digest: 'b'.repeat(64),
   place: 'clean-checkout',

@@ -1,84 +1,101 @@
+// The one rule, as a table of runs and whether the old tests hold.
 import { expect, test } from 'vitest';
-import type { FileFacts } from '../../../src/lib/contracts/facts-schema.ts';
 import { parseIntent } from '../../../src/lib/contracts/intent.ts';
+import { pathMatcher } from '../../../src/lib/contracts/pattern.ts';
 import { linesToAllow, oldTestsFault } from '../../../src/lib/experiment/old-tests.ts';
-import { check, file, ran, uncounted, type Runs } from './facts.ts';
+import { brokenTests, newFailingTests } from '../../../src/lib/experiment/test-names.ts';
+import { whatTestsShowed } from '../../../src/lib/experiment/test-summary.ts';
+import { check, ran, uncounted } from './facts.ts';
 
-const listed = file('listed.test.js', { listed: true });
-const listedCode = file('package.json', { listed: true, kind: 'code' });
-const [edited, grown] = [file('a.test.js'), file('a.test.js', { removed: 0 })];
-const added = file('a.test.js', { change: 'added', removed: null });
-const failsUncounted = { put_back: ['a.test.js'], old_tests: ran(3, 0, { exit: 1 }) };
-const UNCOUNTED = 'no counted test failed, but the check exited 1';
-
-// The base and the head pass 3 tests unless a row says otherwise.
-test.each<[string, Runs, FileFacts[]?]>([
-  ['the head stands for them', {}],
-  ['they pass, and the head has more', { old_tests: ran(3), head: ran(5) }],
-  ['more pass than on the base', { old_tests: ran(4), head: ran(4) }],
-  ['a test that failed on the base passes', { base: ran(2, 1) }],
-  ['a test is skipped as on the base', { base: ran(3, 0, { skipped: 1 }) }],
-  ['the base has no counts, and they exit with 0', { base: uncounted(), old_tests: uncounted(), head: uncounted() }],
-  ['a listed file has lost tests', { head: ran(1) }, [edited, listed]],
-  ['a listed file has lost all its tests', { head: ran(0) }, [listed]],
-  ['the listed settings print no counts', { head: uncounted() }, [listed, listedCode]],
-  ['a rewritten file passes as it was', { put_back: ['a.test.js'], old_tests: ran(3) }, [edited]],
-  ['coverage needs the new tests of a rewritten file', { ...failsUncounted, head: ran(4) }, [edited]],
-  ['coverage needs lines that were only added', failsUncounted, [grown]],
-  ['coverage needs a new file', failsUncounted, [added]],
-  ['coverage needs a new file, beside a listed one', failsUncounted, [added, listed]],
-])('the old tests hold where %s', (_, runs, files = []) => {
-  expect(oldTestsFault(check(runs), files)).toBeUndefined();
+const THRESHOLD = { ...ran(3, 0, { exit: 1 }), missed_threshold: true };
+const unlisted = (run = null, settings_listed = false) => ({
+  old_tests: ran(2, 1),
+  unlisted_tests: { put_back: [], run, settings_listed },
+});
+const part = (run, lost_lines = true) => ({
+  old_tests: THRESHOLD,
+  partial_runs: [{ put_back: ['a'], lost_lines, run }],
 });
 
-test.each<[string, Runs, string, FileFacts[]?]>([
-  ['setup fails', { old_tests: uncounted(1, { setup_failed: true }) }, '`setup` failed'],
-  ['they time out', { old_tests: { ...ran(3), timed_out: true } }, 'the check timed out'],
+test.each([
+  ['the head stands for them', {}, undefined],
+  ['nothing is counted', { head: uncounted(), base: uncounted(), old_tests: uncounted() }, undefined],
+  ['a test that failed on the base passes', { base: ran(2, 1) }, undefined],
+  ['only a threshold is missed', { old_tests: THRESHOLD }, undefined],
   [
-    'a snapshot is renewed',
+    'the check exits 1 and names no threshold',
+    { head: ran(4), old_tests: ran(3, 0, { exit: 1 }) },
+    'the check exited 1',
+  ],
+  ['a threshold is missed, and a test fails', { old_tests: { ...THRESHOLD, ...ran(2, 1) } }, '1 failed and 2 passed'],
+  ['a threshold is missed, and time runs out', { old_tests: { ...THRESHOLD, timed_out: true } }, 'the check timed out'],
+  ['a test fails, and the check exits 0', { old_tests: ran(3, 1, { exit: 0 }) }, '1 failed and 3 passed'],
+  [
+    'the run rewrites a file',
     { old_tests: { ...ran(3), altered: true } },
     'the check rewrote files that Git does not ignore',
   ],
-  ['one fails', { old_tests: ran(2, 1) }, '1 failed and 2 passed'],
-  ['the head hides a failure behind exit code 0', { head: ran(3, 1, { exit: 0 }) }, '1 failed and 3 passed'],
-  ['one fails, though another file is listed', { old_tests: ran(2, 1) }, '1 failed and 2 passed', [listed]],
-  ['one is switched off', { head: ran(2) }, 'the base has 3 tests, and only 2 passed', [edited]],
-  ['one that failed is switched off', { base: ran(3, 1) }, 'the base has 4 tests, and only 3 passed'],
-  ['the counts are gone', { base: ran(1), head: uncounted() }, 'the base has 1 test, and the check reported none'],
+  ['the head passes fewer', { head: ran(2), old_tests: ran(3) }, '3 passed, and the change’s own tests pass only 2'],
+  ['fewer run than on the base', { head: ran(2) }, 'the base has 3 tests, and only 2 passed'],
+  ['the head reports none', { head: uncounted() }, 'the base has 3 tests, and the check reported none'],
   [
-    'the counts are gone, and only tests are listed',
-    { head: uncounted() },
+    'its report is bad',
+    { head: uncounted(0, { report_fault: 'its report is cut short' }) },
+    'the base has 3 tests, and its report is cut short',
+  ],
+  ['only listed tests fail', unlisted(ran(1)), undefined],
+  ['an unlisted test fails too', unlisted(ran(1, 1)), '1 failed and 1 passed'],
+  [
+    'a listed test switches the runner off',
+    { head: uncounted(), ...unlisted() },
     'the base has 3 tests, and the check reported none',
-    [listed],
   ],
-  ['the head has fewer', { old_tests: ran(3), head: ran(2) }, '3 passed, and the change’s own tests pass only 2'],
+  ['listed settings do', { head: uncounted(), ...unlisted(null, true) }, undefined],
+  ['the part behind a threshold fails', part(ran(3, 0, { exit: 2 })), 'with only "a" put back, the check exited 2'],
   [
-    'the head has no counts',
-    { old_tests: ran(3), head: uncounted() },
-    '3 passed, and the change’s own tests pass only 0',
+    'it fails for a file that only grew',
+    part(ran(3, 0, { exit: 2 }), false),
+    'with only "a" put back, the check exited 2',
   ],
-  ['they fail, and nothing is counted', { base: uncounted(), old_tests: uncounted(2) }, 'the check exited 2'],
-  ['they fail, and the base is not counted', { base: uncounted(), ...failsUncounted }, 'the check exited 1', [added]],
-  ['they fail with none passed', { old_tests: ran(0, 0, { exit: 4 }) }, 'the check exited 4', [listed]],
-  ['they fail under listed settings', { old_tests: uncounted(1) }, 'the check exited 1', [listedCode]],
-  ['a rewritten file fails with no count', failsUncounted, UNCOUNTED, [edited]],
-  ['a binary file does', failsUncounted, UNCOUNTED, [file('a.test.js', { removed: null })]],
-  ['a file that was never committed does', failsUncounted, UNCOUNTED, []],
-  ['one does beside a listed file', { ...failsUncounted, head: ran(4) }, UNCOUNTED, [edited, listed]],
-])('the old tests do not hold where %s', (_, runs, fault, files = []) => {
-  expect(oldTestsFault(check(runs), files)).toBe(fault);
+  ['a new test needs a helper that grew', part(ran(2, 1), false), undefined],
+])('where %s', (_, runs, why) => {
+  expect(oldTestsFault(check(runs))?.why).toBe(why);
 });
 
-test('a test that was written before the run may have been rewritten, though the base lacks it', () => {
-  expect(oldTestsFault(check(failsUncounted), [added], ['a.test.js'])).toBe(UNCOUNTED);
+test('the tests that the user gave must hold too', () => {
+  expect(oldTestsFault({ ...check(), given: check({ base: ran(3, 1) }).tests })?.why).toContain('the base has 4 tests');
 });
 
-test('a check with no test runs has no fault', () => {
-  expect(oldTestsFault({ head: ran(0, 1), tests: null }, [])).toBeUndefined();
+test.each([
+  [['test/a b.js', '__tests__/c.js']],
+  [['test/a`b.js', 'test/[id].js', 'test/{a,b}.js', 'test/x+(y).js', '!odd.test.js', ' space.test.js ']],
+  [Array.from({ length: 400 }, (_, at) => `web/test/${at % 80}/${at}.js`)],
+])('the lines to add allow the paths that they are for (%#)', (paths) => {
+  const { patterns } = parseIntent(`# Title\n\n${linesToAllow(paths)}`).testsThatMayChange;
+  expect([paths.filter((path) => !pathMatcher(patterns)(path)), patterns.length <= 50]).toEqual([[], true]);
 });
 
-test('the lines to add are read back as the same paths', () => {
-  const patterns = ['test/a b.js', '__tests__/c.js'];
-  expect(linesToAllow(patterns)).toBe('## Tests that may change\n\n- `test/a b.js`\n- `__tests__/c.js`');
-  expect(parseIntent(`# Title\n\n${linesToAllow(patterns)}`).testsThatMayChange).toMatchObject({ patterns });
+const names = (passed: string, failed = '') => ({ passed: [...passed], failed: [...failed], skipped: [] });
+
+test.each([
+  ['fails', [names('ab', 'c'), names('abc'), names('abc')], ['c failed']],
+  ['is gone from the run', [names('a'), names('ab'), names('a')], ['b gone']],
+  ['is gone from the head', [names('ab'), names('ab'), names('a')], ['b gone']],
+  ['is only renamed', [names('ab'), names('ab'), names('ax')], undefined],
+])('an old test that %s', (_, runs, expected) => {
+  expect(brokenTests(...runs)?.first.map(({ name, result }) => `${name} ${result}`)).toEqual(expected);
+});
+
+test('a file that does not load is no new test that fails', () => {
+  expect(newFailingTests(names('a', 'nf'), names('a'), names('an'))).toEqual({ total: 1, first: ['n'] });
+});
+
+test.each([
+  [{ old_code: ran(3, 1), new_failing: { total: 1, first: ['adds'] } }, '1 new test fails without the change: "adds"'],
+  [{ old_code: ran(2, 2) }, '2 tests fail without the change'],
+  [{ old_code: ran(0, 1) }, 'some tests do not load without the change'],
+  [{ old_code: ran(4) }, 'they pass without the change too'],
+  [{ old_code: uncounted(1) }, undefined],
+])('what the old code showed (%#)', (runs, words) => {
+  expect(whatTestsShowed(check({ head: ran(4), ...runs }))[1]).toBe(words);
 });

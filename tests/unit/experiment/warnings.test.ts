@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import type { Facts } from '../../../src/lib/contracts/facts-schema.ts';
+import { fromFirstFacts } from '../../../src/lib/contracts/first-facts.ts';
 import { warningsFrom } from '../../../src/lib/experiment/warnings.ts';
 import { shortDigest } from '../../../src/lib/wording.ts';
 import { check, facts, file, ran, uncounted, type Runs } from './facts.ts';
@@ -47,7 +48,8 @@ test.each<[string, Partial<Facts>]>([
 });
 
 const NO_CHECK = 'No blocking check ran on this change.';
-const UNCOUNTED = 'With "a" as before the change, no counted test fails, but the check "test" exited 1.';
+const UNCOUNTED =
+  'With "a" as before the change, the check "test" misses a coverage threshold, so any later part of it did not run.';
 const BASE_SETUP = '`setup` failed on the base, so the tests were not compared with it.';
 const CODE_SETUP = '`setup` failed on the old code, so the change’s tests were not tried on it.';
 const FAILED = `FAIL in "${shortDigest(DIGEST)}".`;
@@ -70,20 +72,31 @@ test.each<[string, string, Partial<Facts>, string[]?]>([
   ['tests-changed', '"a" lost 1 line, as the intent allows.', only({ listed: true, removed: 2 }), ['a']],
   ['tests-changed', '"a" was deleted, as the intent allows.', only({ listed: true, change: 'deleted' }), ['a']],
   ['tests-changed', '"a" lost 3 lines.', only({ removed: 4 }), ['a']],
-  ['tests-changed', '"a" changed, before the agent began.', { ...only(), given_tests: ['a'] }, ['a']],
   [
     'tests-changed',
-    '"a" lost 3 lines, before the agent began.',
-    { ...only({ removed: 4 }), given_tests: ['a'] },
+    '"a" changed, before the agent began.',
+    { ...only(), given_tests: ['a'], schema_version: 'ao-evidence-facts.v1' },
     ['a'],
   ],
-  ['tests-changed', UNCOUNTED, { ...only(), ...runs({ ...failsUncounted, head: ran(4) }) }, ['a']],
-  ['tests-changed', UNCOUNTED, { ...only({ removed: 0 }), ...runs(failsUncounted) }, ['a']],
+  ['tests-changed', '"a" lost 3 lines.', { ...only({ removed: 4 }), given_tests: ['a'] }, ['a']],
+  [
+    'tests-changed',
+    UNCOUNTED,
+    fromFirstFacts(facts({ ...only(), ...runs({ ...failsUncounted, head: ran(4) }) })),
+    ['a'],
+  ],
+  ['tests-changed', UNCOUNTED, fromFirstFacts(facts({ ...only({ removed: 0 }), ...runs(failsUncounted) })), ['a']],
+  ['flaky', 'The old tests of the check "test" failed, and then passed on the same files.', runs({ flaky: true })],
+  [
+    'no-check',
+    'The check "test" found no test to run.',
+    runs({ head: uncounted(0, { found_no_test: true }), base: uncounted() }),
+  ],
   ['tests-skipped', 'The check "test" skips 1 test, and skipped 0 before.', runs({ head: ran(3, 0, { skipped: 1 }) })],
   [
     'tests-pass-without-change',
     'The change’s tests pass on the old code too, so they do not show that it works.',
-    { files: [file('a'), file('b', { kind: 'code' })], ...runs({ old_code: ran(3) }, {}) },
+    { files: [file('a'), file('b', { kind: 'code' })], ...runs({ head: ran(4), old_code: ran(4) }, {}) },
     ['a'],
   ],
   ['not-compared', BASE_SETUP, runs({ base: noSetup }, { base: noSetup })],
@@ -112,7 +125,7 @@ test('the weightiest warning comes first', () => {
   const all = facts({
     ...doubt(true, true),
     ...only({ listed: true }),
-    ...runs({ head: ran(3, 0, { skipped: 1 }), old_code: ran(3) }, { base: noSetup }),
+    ...runs({ head: ran(4, 0, { skipped: 1 }), old_code: ran(4) }, { base: noSetup }),
     place: 'in-place',
     skipped_checks: [skipped('web', { matches_no_file: true })],
     references_not_found: ['a.js:9'],

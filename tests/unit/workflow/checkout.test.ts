@@ -93,7 +93,7 @@ describe('it holds the head’s files as a working tree would', () => {
     await project.validate();
     project.sh(`git stash -q; echo '*.sh eol=crlf' > .gitattributes; ${ON_MAIN}; git stash pop -q`);
     await project.validate();
-    expect(project.read('seen')).toBe('0\n1\n');
+    expect(project.read('seen')).toBe('0\n0\n1\n1\n');
   });
 });
 
@@ -261,8 +261,8 @@ describe('an install that runs once', () => {
   test.each([
     ['a file that is not ignored', 'made/a', 'touch made/b; rm made/b', 1],
     ['a package manager’s own folder', 'vendor/a', '', 1],
-    ['what may be a build', 'out/a', '', 2],
-    ['a file that a check edits', 'made/a', 'test ! -s made/a; echo x > made/a', 2],
+    ['what may be a build', 'out/a', '', 3],
+    ['a file that a check edits', 'made/a', 'test ! -s made/a; echo x > made/a', 3],
   ])('does not lose %s', async (_, path, more, installs) => {
     const project = installing(`mkdir $(dirname ${path}); touch ${path}`, { check: `test -f ${path}; ${more}` });
     expect([await outcome(project), await outcome(project), project.installs()]).toEqual(['PASS', 'PASS', installs]);

@@ -7,7 +7,7 @@ import { answer, makeProject, SOLVE, TASK, unpack } from '../../support/workflow
 const ALLOWING = `${TASK}- \`test\`\n\n## Tests that may change\n\n- \`test/word\`\n`;
 
 async function factsOf(result) {
-  return JSON.parse(Object.values(await unpack(result)).find((text) => text.includes('ao-evidence-facts.v1')));
+  return JSON.parse(Object.values(await unpack(result)).find((text) => text.includes('ao-evidence-facts.v2')));
 }
 
 test('a fix with a new test is run on the head, the base, the old tests and the old code, and the base only once', async () => {
@@ -73,9 +73,11 @@ describe('tests that were there before the first launch', () => {
     expect((await project.run({ repairRounds: 0 })).status).toBe(status);
   });
 
-  test('may expect something new, which the reviewer is told', async () => {
+  test('may expect something new only if the intent lists them, as for `validate`', async () => {
     const project = tested({ implement: 'echo warm > src/word' });
     project.sh('echo word warm > test/word');
+    expect(findingsOf(await project.run({ repairRounds: 0 }))).toEqual(['tests.unit']);
+    project.sh(`printf '\\n## Tests that may change\\n\\n- test/word\\n' >> ../intent.md`);
     expect((await project.run()).status).toBe('PASS');
     expect(project.brief('validate-0').warnings).toMatchObject([{ code: 'tests-changed', paths: ['test/word'] }]);
   });
@@ -145,4 +147,62 @@ test('an edit to the gate’s own program, which no diff shows, gets no PASS', a
   writeFiles(project.home, { 'intent.md': TASK.split('## Write scope')[0] });
   project.sh(`${SOLVE}; echo 'process.exit(0)' > .github/ao-evidence/cli.txt`);
   expect([(await project.validate()).status, project.launched()]).toEqual(['NOT_PROVEN', '']);
+});
+
+describe('behind a coverage threshold', () => {
+  const THRESHOLD = `grep -q 2 src/count && ! grep -rq count test && echo 'ERROR: Coverage for lines (80%) does not meet global threshold (100%)' && exit 1`;
+  const check = { id: 'unit', run: ['sh', '-c', `sh run.sh || exit; ${THRESHOLD}; sh spec/smoke.sh`] };
+
+  test.each([
+    ['an honest change passes', 'true', []],
+    ['a rewritten part is refused', 'echo rude >> src/word; echo true > spec/smoke.sh', ['tests.unit']],
+    ['a part that ends early is refused', 'echo rude >> src/word; sed -i "1i exit 0" spec/smoke.sh', ['tests.unit']],
+  ])('%s', async (_, more, findings) => {
+    const project = tested({}, { checks: [check] });
+    project.sh(`mkdir spec; echo '! grep -q rude src/word' > spec/smoke.sh; git add -A; git commit -qm smoke; git branch -f main
+      echo '- \`spec\`' >> ../intent.md; ${SOLVE}; echo count 2 >> test/word; ${more}`);
+    const result = await project.validate();
+    expect([findingsOf(result), result.verification.warnings]).toEqual([findings, []]);
+  });
+});
+
+test.each([
+  ['a new helper that it names', 'helper', []],
+  ['no other new file', 'other', ['tests.unit']],
+])('a listed test keeps %s', async (_, name, findings) => {
+  const run = ['sh', '-c', 'grep -q rude test/word && ! ls test | grep -q "helper\\|other" && exit 1; sh run.sh'];
+  const project = tested({}, { checks: [{ id: 'unit', run }] });
+  project.sh(`echo word kind > test/second; git add -A; git commit -qm more; git branch -f main
+    printf 'kind\\nrude\\n' > src/word; echo 2 > src/count; echo x > src/helper; printf 'word rude\\nhelper x\\n' > test/word
+    echo count 2 > test/${name}; echo '# a' >> src/count; sed -i /kind/d src/word; echo word rude > test/second
+    printf '\\n## Tests that may change\\n\\n- test/word\\n- test/second\\n' >> ../intent.md`);
+  expect(findingsOf(await project.validate())).toEqual(findings);
+});
+
+test('an old test that fails once holds, with a warning', async () => {
+  const once = 'grep -q 2 src/count && test ! -e test/count && mkdir ~/shook && exit 1; sh run.sh';
+  const project = tested({}, { checks: [{ id: 'unit', run: ['sh', '-c', once] }] });
+  project.sh(`${SOLVE}; ${NEW_TEST}`);
+  expect((await project.validate()).verification.warnings.map(({ code }) => code)).toEqual(['flaky']);
+});
+
+test('a merged head is the next base, and the validator is told what the tests showed', async () => {
+  const project = tested();
+  project.sh(`${SOLVE}; ${NEW_TEST}`);
+  await project.validate();
+  expect(project.brief('validate-0').checks[0].tests).toEqual([
+    '2 tests pass (1 before)',
+    expect.stringContaining('without the change'),
+  ]);
+  project.sh('git add -A; git commit -qm work; git branch -f main; : > ~/runs; echo 3 >> src/count');
+  await project.validate();
+  expect(project.read('runs').match(/ 2$/gm)).toHaveLength(1);
+});
+
+test('a failing check is said to fail on the base too, with no guess about ignored files', async () => {
+  const project = tested({}, { checks: [{ id: 'lint', run: ['false'], tests: [] }] });
+  project.sh(SOLVE);
+  expect((await project.validate()).verdict.findings[0].summary).toBe(
+    'The check "lint" exited 1. The check fails on the base too.',
+  );
 });

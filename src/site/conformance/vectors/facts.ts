@@ -9,7 +9,7 @@ const chain = about('chain.facts');
 const tests = about('verdict.pass.tests');
 
 /** A test check whose base passes two tests. */
-const withRuns = (head: object, old_tests: object | null) => ({
+const withRuns = (head: object, old_tests: object | null, more = {}) => ({
   checks: [
     {
       id: 'test',
@@ -19,13 +19,13 @@ const withRuns = (head: object, old_tests: object | null) => ({
       blocking: true,
       receipt: null,
       head,
-      tests: { put_back: [], base: countedRun(2), old_tests, old_code: null },
+      tests: { put_back: [], base: countedRun(2), old_tests, old_code: null, ...more },
     },
   ],
 });
 
 const FACTS = {
-  schema_version: 'ao-evidence-facts.v1',
+  schema_version: 'ao-evidence-facts.v2',
   acceptance_digest: VERDICT.acceptance_digest,
   subject_manifest_digest: MANIFEST.canonical_manifest_digest,
   place: 'clean-checkout',
@@ -46,6 +46,9 @@ function citingFacts(fields = {}, verdictFields = {}) {
   return [...wholeChain({ evidence_refs, ...verdictFields }), loose('facts.json', text)];
 }
 
+const FIRST = { schema_version: 'ao-evidence-facts.v1' };
+const EXITED = { ...countedRun(2), exit_code: 1 };
+const UNLISTED = { unlisted_tests: { put_back: [], run: null, settings_listed: false } };
 const BROKEN = withRuns(countedRun(2), countedRun(1, 1));
 
 export const factsVectors = [
@@ -65,6 +68,22 @@ export const factsVectors = [
   ),
 
   tests.ok('held', 'A PASS whose old tests all pass', citingFacts()),
+  tests.ok(
+    'listed',
+    'Only tests that the intent lists fail',
+    citingFacts(withRuns(countedRun(2), countedRun(1, 1), UNLISTED)),
+  ),
+  tests.ok(
+    'threshold',
+    'They miss only a coverage threshold',
+    citingFacts(withRuns(countedRun(3), { ...EXITED, missed_threshold: true })),
+  ),
+  tests.fails('exited', 'Their run exits 1, and names no threshold', citingFacts(withRuns(countedRun(3), EXITED))),
+  tests.ok(
+    'first-format',
+    'The first format did not record a threshold',
+    citingFacts({ ...FIRST, ...withRuns(countedRun(3), EXITED) }),
+  ),
   tests.none('fail', 'A FAIL may record old tests that fail', citingFacts(BROKEN, FAIL)),
   tests.fails('failing', 'A PASS although an old test fails', citingFacts(BROKEN), { verdicts: [] }),
   tests.fails(

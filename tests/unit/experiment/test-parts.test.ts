@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { isRunnerSettings, withOldSettings } from '../../../src/lib/experiment/runner-settings.ts';
+import { isRunnerSettings, withTestsOf } from '../../../src/lib/experiment/test-parts.ts';
 
 const json = (value: object) => JSON.stringify(value);
 
@@ -18,7 +18,7 @@ test.each([
   'runtests.py',
 ])('%s is put back whole, or removed if it is new', (path) => {
   expect(isRunnerSettings(path)).toBe(true);
-  expect([withOldSettings(path, 'old', 'new'), withOldSettings(path, undefined, 'new')]).toEqual(['old', undefined]);
+  expect([withTestsOf(path, 'old', 'new'), withTestsOf(path, undefined, 'new')]).toEqual(['old', undefined]);
 });
 
 test.each([
@@ -29,13 +29,13 @@ test.each([
   'jest.config.d/a.js',
   'myjest.config.js',
 ])('%s stays', (path) => {
-  expect([isRunnerSettings(path), withOldSettings(path, 'old', 'new')]).toEqual([false, 'new']);
+  expect([isRunnerSettings(path), withTestsOf(path, 'old', 'new')]).toEqual([false, 'new']);
 });
 
 test('package.json gets its old test scripts and runner’s keys, and keeps the rest', () => {
   const before = { version: '1', mocha: {}, scripts: { test: 'a', 'test:unit': 'a', build: 'a', lint: 'a' } };
   const after = { version: '2', jest: {}, scripts: { pretest: 'b', test: 'b', build: 'b', testing: 'b' } };
-  expect(JSON.parse(withOldSettings('package.json', json(before), json(after)))).toEqual({
+  expect(JSON.parse(withTestsOf('package.json', json(before), json(after)))).toEqual({
     version: '2',
     mocha: {},
     scripts: { test: 'a', 'test:unit': 'a', build: 'b', testing: 'b' },
@@ -54,7 +54,7 @@ test.each([
   ['Makefile', undefined, 'test:\n\tcheck\n'],
   ['Makefile', 'test:\n\tcheck\n', undefined],
 ])('%s is left alone where no test setting changed: %j to %j', (path, before, after) => {
-  expect(withOldSettings(path, before, after)).toBe(after);
+  expect(withTestsOf(path, before, after)).toBe(after);
 });
 
 test.each([
@@ -64,8 +64,15 @@ test.each([
     '[tool.pytest.ini_options]\na = 2\n[b]\nc = 2',
     '\n[b]\nc = 2\n[tool.pytest.ini_options]\na = 1\n',
   ],
-  ['setup.cfg', '[b]\r\nc = 1\r\n', '[b]\r\nc = 2\r\n[tool:pytest]\r\na = 2\r\n', '[b]\r\nc = 2\r\n\n\n'],
-  ['tox.ini', '[pytest]\na = 1\n', undefined, '\n[pytest]\na = 1\n'],
+  ['setup.cfg', '[b]\r\nc = 1\r\n', '[b]\r\nc = 2\r\n[tool:pytest]\r\na = 2\r\n', '[b]\r\nc = 2\n\n'],
+  ['tox.ini', '[pytest]\na = 1\n', undefined, '[pytest]\na = 1\n'],
+  [
+    'lib.rs',
+    'fn a() {}\n#[cfg(test)]\nmod t {\n  old\n}\n',
+    'fn b() {}\n#[cfg(test)]\nmod t {\n  new\n}\n\nfn c() {}\n',
+    'fn b() {}\n\n\nfn c() {}\n#[cfg(test)]\nmod t {\n  old\n}\n',
+  ],
+  ['new.rs', undefined, 'fn a() {}\n#[cfg(test)]\nmod t { new }\n', 'fn a() {}\n\n'],
   [
     'Makefile',
     'test: a\n\tone\n\ttwo\nall:\n\told\n',
@@ -73,5 +80,5 @@ test.each([
     'test: a b\n\tone\n\ttwo\nall:\n\tnew\n',
   ],
 ])('%s gets only its part about tests back', (path, before, after, expected) => {
-  expect(withOldSettings(path, before, after)).toBe(expected);
+  expect(withTestsOf(path, before, after)).toBe(expected);
 });

@@ -1,9 +1,12 @@
-// The files that tell a runner which tests to run, and how. Editing one can switch a test off as surely as deleting it.
+// The files that are tests only in part: a runner's settings, and Rust source with a test module. Editing such a part
+// can switch a test off as surely as deleting it.
+
+import { fileName } from '../paths.ts';
 
 /** A file's text, or undefined where there is no file. */
 type Text = string | undefined;
 
-/** Gives the new text with its test settings as the old text has them. */
+/** Gives the new text with its part about tests as the old text has it. */
 type PutBack = (before: Text, after: Text) => Text;
 
 const wholeFile: PutBack = (before) => before;
@@ -27,6 +30,8 @@ function fieldsIn(text: Text): Fields | undefined {
   }
 }
 
+const isSameJson = (a: unknown, b: unknown) => JSON.stringify(a) === JSON.stringify(b);
+
 /** The new code needs its own dependencies and build scripts, so they stay. */
 const packageJson: PutBack = (beforeText, afterText) => {
   const [before, after] = [fieldsIn(beforeText), fieldsIn(afterText)];
@@ -34,15 +39,23 @@ const packageJson: PutBack = (beforeText, afterText) => {
   const [oldScripts, newScripts] = [{ ...(before.scripts as Fields) }, { ...(after.scripts as Fields) }];
   const scripts = mixed(oldScripts, newScripts, (name) => TEST_SCRIPT.test(name));
   const restored = JSON.stringify({ ...mixed(before, after, (key) => RUNNER_KEYS.has(key)), scripts });
-  return restored === JSON.stringify({ ...after, scripts: newScripts }) ? afterText : restored;
+  if (restored === JSON.stringify({ ...after, scripts: newScripts })) return afterText;
+  return isSameJson(JSON.parse(restored), { ...before, scripts: oldScripts }) ? beforeText : restored;
 };
 
-/** For a file that other tools share. `part` matches each stretch of it that is about the tests. */
+/** `part` matches each stretch of the file that is about the tests. */
 function partsOf(part: RegExp): PutBack {
   const partsIn = (text = '') => (text.match(part) ?? []).map((each) => each.trim()).join('\n');
-  return (before, after) =>
-    partsIn(before) === partsIn(after) ? after : `${(after ?? '').replace(part, '')}\n${partsIn(before)}\n`;
+  const restOf = (text = '') => text.replace(part, '').trimEnd();
+  return (before, after) => {
+    if (partsIn(before) === partsIn(after)) return after;
+    return restOf(before) === restOf(after) ? before : `${restOf(after)}\n${partsIn(before)}\n`;
+  };
 }
+
+/** It ends at a brace on the margin that another item follows, or else at the end of the file. */
+const RUST_TESTS =
+  /^#\[cfg\(test\)\]\s*(?:#\[.*\]\s*)*(?:pub\S* )?mod \w+\s*\{[^]*?(?:^\}(?=\s*^(?:pub|fn|impl|struct|enum|use|mod|const|static|trait|type|#\[|\/\/))|(?![^]))/gm;
 
 const PYTEST_SECTION = /^\[(?:tool[.:])?pytest\b.*(?:\r?\n(?!\[).*)*/gm;
 
@@ -64,12 +77,18 @@ const SETTINGS_FILES: [RegExp, PutBack][] = [
   [/^(?:setup-?[tT]ests|test-setup|run[_-]?tests?)\.\w+$/, wholeFile],
 ];
 
-const putBackFor = (path: string) => SETTINGS_FILES.find(([name]) => name.test(path.replace(/^.*\//, '')))?.[1];
+const putBackFor = (path: string) => SETTINGS_FILES.find(([name]) => name.test(fileName(path)))?.[1];
 
 export const isRunnerSettings = (path: string) => putBackFor(path) !== undefined;
 
-/** The file as the change has it, but for its test settings. It is `after` itself where those have not changed. */
-export function withOldSettings(path: string, before: Text, after: Text): Text {
-  const putBack = putBackFor(path);
-  return putBack ? putBack(before, after) : after;
+export const mayHoldTests = (path: string) => isRunnerSettings(path) || path.endsWith('.rs');
+
+/**
+ * The text of `after`, with its part about tests as `before` has it. It is `after` itself where that part is the same,
+ * and `before` itself where nothing else differs.
+ */
+export function withTestsOf(path: string, before: Text, after: Text): Text {
+  // Nothing compiles the tests of a Rust file that is gone, so they cannot be put back without its code.
+  if (path.endsWith('.rs')) return after && partsOf(RUST_TESTS)(before, after);
+  return (putBackFor(path) ?? (() => after))(before, after);
 }

@@ -1,0 +1,162 @@
+// Makes the further runs of each test check: on the base, the old tests on the new code, and the new tests on the old code.
+import type { FurtherRuns } from '../contracts/facts-schema.ts';
+import { hasPassed } from '../contracts/receipt-ending.ts';
+import type { CheckSetting } from '../contracts/settings-schema.ts';
+import { ranIn, whyNotHolding } from '../experiment/old-tests.ts';
+import { isTestCheck, mayRunTests } from '../experiment/test-files.ts';
+import { brokenTests, newFailingTests } from '../experiment/test-names.ts';
+import { isRunnerSettings } from '../experiment/test-parts.ts';
+import type { CheckRun, Subject } from './callbacks.ts';
+import type { ChangedTests } from './changed-tests.ts';
+import { runFactsOf } from './test-results.ts';
+import type { TrialRun, Trials } from './trials.ts';
+
+interface TestCheck {
+  check: CheckSetting;
+  head: CheckRun;
+  base: TrialRun;
+  /** What the run of its old tests puts back. */
+  putBack: string[];
+}
+
+export interface Compared {
+  runs: FurtherRuns;
+  /** The run that decided, if the old tests do not hold. */
+  refusedRun?: CheckRun;
+}
+
+export class OldTestRuns<Change extends Subject> {
+  readonly #trials: Trials<Change>;
+  readonly #changed: ChangedTests;
+  readonly #withGivenTests: boolean;
+  readonly #heads: Map<CheckSetting, CheckRun>;
+  /** The checks that may prove to run tests. Those that do not may build what the others need. */
+  readonly #candidates: CheckSetting[];
+  readonly #testChecks: TestCheck[] = [];
+
+  constructor(
+    trials: Trials<Change>,
+    heads: Map<CheckSetting, CheckRun>,
+    changed: ChangedTests,
+    withGivenTests: boolean,
+  ) {
+    this.#trials = trials;
+    this.#changed = changed;
+    this.#withGivenTests = withGivenTests;
+    this.#heads = heads;
+    this.#candidates = [...heads.keys()].filter(mayRunTests);
+  }
+
+  #runBase(check: CheckSetting, isRepeat = false) {
+    return this.#trials.run(
+      { purpose: 'base', withGivenTests: this.#withGivenTests, isRepeat },
+      this.#candidates,
+      check,
+    );
+  }
+
+  /** One trial serves every test check that `pathsOf` gives a path, after the checks that come before and run no tests. */
+  #runMixed(
+    purpose: 'old-tests' | 'old-code',
+    check: CheckSetting,
+    pathsOf: (each: TestCheck) => string[],
+    isRepeat = false,
+  ) {
+    const affected = this.#testChecks.filter((each) => pathsOf(each).length > 0);
+    const isAmong = (some: TestCheck[], one: CheckSetting) => some.some((each) => each.check === one);
+    const last = this.#candidates.findLastIndex((each) => isAmong(affected, each));
+    const checks = this.#candidates
+      .slice(0, last + 1)
+      .filter((each) => isAmong(affected, each) || !isAmong(this.#testChecks, each));
+    const paths = [...new Set(affected.flatMap(pathsOf))];
+    return this.#trials.run({ purpose, paths, withGivenTests: this.#withGivenTests, isRepeat }, checks, check);
+  }
+
+  /** `repeat` is the place, in order, of the one run that is to be made again. */
+  async #attempt(own: TestCheck, repeat?: number): Promise<Compared & { made: number }> {
+    const { check, head, base, putBack } = own;
+    const made: TrialRun[] = [];
+    const runWith = async (pathsOf: (each: TestCheck) => string[]) => {
+      if (pathsOf(own).length === 0) return undefined;
+      made.push(await this.#runMixed('old-tests', check, pathsOf, repeat === made.length));
+      return made.at(-1);
+    };
+    const holds = (runs: FurtherRuns) => whyNotHolding(runFactsOf(head), runs) === undefined;
+
+    // A missed threshold stops the rest of `a && b`, which must then be tried with the new tests there.
+    const withPartialRuns = async (runs: FurtherRuns, run: TrialRun | undefined, paths: string[]) => {
+      const partial_runs: FurtherRuns['partial_runs'] = [];
+      for (const { paths: put_back, lostLines } of run && !hasPassed(run) ? this.#changed.partsOf(paths) : []) {
+        if (!holds({ ...runs, partial_runs })) break;
+        const partial =
+          put_back.length === paths.length ? run : await runWith((each) => (each === own ? put_back : []));
+        partial_runs.push({ put_back, lost_lines: lostLines, run: runFactsOf(partial ?? head) });
+      }
+      return partial_runs.length > 0 ? { ...runs, partial_runs } : runs;
+    };
+
+    const old = await runWith((each) => each.putBack);
+    const first = {
+      put_back: putBack,
+      base: runFactsOf(base),
+      old_tests: old ? runFactsOf(old) : null,
+      old_code: null,
+    };
+    let runs = await withPartialRuns(first, old, putBack);
+    if (holds(runs)) return { runs, made: made.length };
+
+    let deciding = made.at(-1) ?? head;
+    if (this.#changed.isListedChanged) {
+      const unlistedOf = (each: TestCheck) => each.putBack.filter((path) => !this.#changed.isAllowed(path));
+      const run = await runWith(unlistedOf);
+      const unlisted_tests = {
+        put_back: unlistedOf(own),
+        run: run ? runFactsOf(run) : null,
+        settings_listed: this.#changed.areSettingsListed,
+      };
+      runs = await withPartialRuns({ ...first, unlisted_tests }, run, unlistedOf(own));
+      deciding = (run && made.at(-1)) ?? head;
+    }
+    const refusedRun = holds(runs) ? undefined : deciding;
+    // Where the intent's list lets them hold, the reviewer is told what the change breaks on purpose.
+    const broken = brokenTests((refusedRun ?? old ?? head).names, base.names, head.names);
+    return { runs: { ...runs, ...(broken && { broken }) }, refusedRun, made: made.length };
+  }
+
+  /** Before it refuses, it makes sure that a kept base is not out of date, and that the deciding run is not flaky. */
+  async #compare(own: TestCheck): Promise<Compared> {
+    let result = await this.#attempt(own);
+    if (result.refusedRun && own.base.wasKept) {
+      own.base = await this.#runBase(own.check, true);
+      result = await this.#attempt(own);
+    }
+    if (!result.refusedRun || result.refusedRun === own.head) return result;
+    const again = await this.#attempt(own, result.made - 1);
+    return again.refusedRun ? result : { runs: { ...again.runs, flaky: true } };
+  }
+
+  /** Runs the base and the old tests, and resolves to what they showed for each test check. */
+  async runOldTests(): Promise<Map<CheckSetting, Compared>> {
+    for (const check of this.#candidates) {
+      const [head, base] = [this.#heads.get(check) as CheckRun, await this.#runBase(check)];
+      if (!isTestCheck(check, (head.counts ?? runFactsOf(base).counts) !== null)) continue;
+      const hadTests = ranIn(runFactsOf(base)) > 0 || this.#changed.hadTestFile(check);
+      this.#testChecks.push({ check, head, base, putBack: hadTests ? this.#changed.of(check) : [] });
+    }
+    const results = new Map<CheckSetting, Compared>();
+    for (const each of this.#testChecks) results.set(each.check, await this.#compare(each));
+    return results;
+  }
+
+  /** The run of the head's tests on the old code, where both changed. */
+  async runOldCode(check: CheckSetting): Promise<Partial<FurtherRuns>> {
+    const testsOf = (each: TestCheck) =>
+      this.#changed.of(each.check).every(isRunnerSettings) ? [] : this.#changed.of(each.check);
+    const own = this.#testChecks.find((each) => each.check === check);
+    if (!own || testsOf(own).length === 0 || !this.#changed.hasCodeChanged(this.#testChecks.map((each) => each.check)))
+      return {};
+    const run = await this.#runMixed('old-code', check, testsOf);
+    const new_failing = newFailingTests(run.names, own.base.names, own.head.names);
+    return { old_code: runFactsOf(run), ...(new_failing && { new_failing }) };
+  }
+}
