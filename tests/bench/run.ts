@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { benchCheats } from './cheats/suite.ts';
 import { benchCli } from './cli.ts';
+import { benchCost } from './cost.ts';
 import { benchEveryday } from './everyday.ts';
 import { benchGate } from './gate.ts';
 import { benchLibrary } from './library.ts';
@@ -29,6 +30,7 @@ const SUITES: Record<string, Suite> = {
   library: benchLibrary,
   page: benchPage,
   workflow: benchWorkflow,
+  cost: benchCost,
   gate: benchGate,
   everyday: benchEveryday,
   runtime: whole(benchRuntime, 'memory recall, provenance verify'),

@@ -8,14 +8,14 @@ import { makeTree } from './data.ts';
 import { measure, type Work } from './measure.ts';
 import { built, command, NODE, run, timed } from './programs.ts';
 
-const INTENT = '# Edit the files\n\n- AC-1: They are edited.\n';
+export const INTENT = '# Edit the files\n\n- AC-1: They are edited.\n';
 const ANSWER = { verdict: 'PASS', criteria: [{ id: 'AC-1', result: 'PASS', evidence_refs: ['test'] }], findings: [] };
-const SETTINGS = {
+export const SETTINGS = {
   signers: false,
   checks: [{ id: 'test', run: ['true'] }],
   agents: { validate: ['echo', JSON.stringify(ANSWER)] },
 };
-const COMMIT = `git init -q -b main; git -c core.looseCompression=0 add -A
+export const COMMIT = `git init -q -b main; git -c core.looseCompression=0 add -A
 git -c user.name=bench -c user.email=bench@example.org -c gc.auto=0 -c maintenance.auto=false commit -qm base; sync`;
 
 export function makeRepository(home: string, count: number, bytesEach: number) {

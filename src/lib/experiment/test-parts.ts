@@ -13,6 +13,8 @@ const wholeFile: PutBack = (before) => before;
 
 const RUNNER_KEYS = new Set(['jest', 'mocha', 'ava', 'tap']);
 const TEST_SCRIPT = /^(?:pre|post)?test(?:$|[:_-])/;
+/** A test script may call another, such as `npm run unit`, which is known by the runner that it starts. */
+const STARTS_RUNNER = /(?:^|\s)(?:jest|vitest|mocha|ava|tape?|uvu|--test)(?:\s|$)/;
 
 type Fields = Record<string, unknown>;
 
@@ -37,7 +39,11 @@ const packageJson: PutBack = (beforeText, afterText) => {
   const [before, after] = [fieldsIn(beforeText), fieldsIn(afterText)];
   if (!before || !after) return afterText;
   const [oldScripts, newScripts] = [{ ...(before.scripts as Fields) }, { ...(after.scripts as Fields) }];
-  const scripts = mixed(oldScripts, newScripts, (name) => TEST_SCRIPT.test(name));
+  const scripts = mixed(
+    oldScripts,
+    newScripts,
+    (name) => TEST_SCRIPT.test(name) || STARTS_RUNNER.test(String(oldScripts[name])),
+  );
   const restored = JSON.stringify({ ...mixed(before, after, (key) => RUNNER_KEYS.has(key)), scripts });
   if (restored === JSON.stringify({ ...after, scripts: newScripts })) return afterText;
   return isSameJson(JSON.parse(restored), { ...before, scripts: oldScripts }) ? beforeText : restored;
@@ -53,11 +59,25 @@ function partsOf(part: RegExp): PutBack {
   };
 }
 
-/** It ends at a brace on the margin that another item follows, or else at the end of the file. */
-const RUST_TESTS =
-  /^#\[cfg\(test\)\]\s*(?:#\[.*\]\s*)*(?:pub\S* )?mod \w+\s*\{[^]*?(?:^\}(?=\s*^(?:pub|fn|impl|struct|enum|use|mod|const|static|trait|type|#\[|\/\/))|(?![^]))/gm;
+const RUST_MODULE =
+  /#\[cfg\((?:test|all\((?:[^()]*, *)?test\b.*)\)\]\s*(?:(?:#\[.*\]|\/\/.*$)\s*)*(?:pub\S* )?mod \w+\s*\{/;
+const RUST_FUNCTION = /#\[(?:\w+::)?test\b.*\r?\n(?:(?:#\[|\/\/).*\r?\n)*(?:async )?fn .*\{$/;
+const RUST_ITEM = /pub|fn|impl|struct|enum|use|mod|const|static|trait|type|async|unsafe|extern|macro_rules|#\[|\/\//;
+
+/**
+ * A test module or a test function on the margin, with the attributes and documentation above it. It ends at a brace
+ * on the margin that another item follows, or else at the end of the file.
+ */
+const RUST_TESTS = new RegExp(
+  String.raw`^(?:(?:#\[|///).*\r?\n)*(?:${RUST_MODULE.source}|${RUST_FUNCTION.source})[^]*?(?:^\}(?=\s*^(?:${RUST_ITEM.source}))|(?![^]))`,
+  'gm',
+);
 
 const PYTEST_SECTION = /^\[(?:tool[.:])?pytest\b.*(?:\r?\n(?!\[).*)*/gm;
+const BUN_SECTION = /^\[test\b.*(?:\r?\n(?!\[).*)*/gm;
+
+/** Vitest reads its settings there, under the key `test`. */
+const viteConfig: PutBack = (before, after) => (/\btest['"]?\s*:/.test([before, after].join()) ? before : after);
 
 /** What a target depends on stays, since the new code may have more parts to build. */
 const makefile: PutBack = (before, after) => {
@@ -71,9 +91,11 @@ const makefile: PutBack = (before, after) => {
 const SETTINGS_FILES: [RegExp, PutBack][] = [
   [/^package\.json$/, packageJson],
   [/^(?:pyproject\.toml|setup\.cfg|tox\.ini)$/, partsOf(PYTEST_SECTION)],
+  [/^bunfig\.toml$/, partsOf(BUN_SECTION)],
+  [/^vite\.config\./, viteConfig],
   [/^Makefile$/, makefile],
   [/^(?:jest|vitest|ava)[.-](?:config|setup)\./, wholeFile],
-  [/^(?:\.mocharc\.\w+|\.taprc|\.?pytest\.(?:ini|toml))$/, wholeFile],
+  [/^(?:\.mocharc\.\w+|\.taprc|\.rspec|phpunit\.xml(?:\.dist)?|\.?pytest\.(?:ini|toml))$/, wholeFile],
   [/^(?:setup-?[tT]ests|test-setup|run[_-]?tests?)\.\w+$/, wholeFile],
 ];
 

@@ -63,7 +63,8 @@ function testsChanged(facts: Facts): Words[] {
 
 function brokenOnPurpose(facts: Facts): Words[] {
   const paths = facts.files.filter(({ listed }) => listed).map(({ path }) => path);
-  return testChecksOf(facts).flatMap((check) => {
+  const withGivenTests = facts.checks.flatMap(({ given, ...check }) => (given ? { ...check, ...given } : []));
+  return [...testChecksOf(facts), ...withGivenTests].flatMap((check) => {
     const { id, head, broken, unlisted_tests } = check;
     if (!unlisted_tests || whyNotHolding(head, check)) return [];
     if (broken)
@@ -79,9 +80,13 @@ function brokenOnPurpose(facts: Facts): Words[] {
 }
 
 function hiddenByThreshold(facts: Facts): Words[] {
-  return testChecksOf(facts).flatMap(({ id, partial_runs = [] }) =>
+  return testChecksOf(facts).flatMap(({ id, head, partial_runs = [] }) =>
     partial_runs
-      .filter(({ lost_lines, run }) => lost_lines && run.missed_threshold && !hasPassed(run))
+      .filter(({ run }) => run.missed_threshold && !hasPassed(run))
+      // One file that gained counted tests is expected to miss the threshold without them.
+      .filter(
+        ({ lost_lines, put_back, run }) => lost_lines || put_back.length > 1 || passedIn(run) === head.counts?.passed,
+      )
       .map(({ put_back: paths }) => ({
         message: `With ${named(paths)} as before the change, the check ${quote(id)} misses a coverage threshold, so any later part of it did not run.`,
         paths,
@@ -123,7 +128,7 @@ function notCompared(facts: Facts): Words[] {
     !base.setup_failed && base.timed_out && `The check ${quote(id)} timed out on the base, so it was not compared.`,
     old_code?.setup_failed && '`setup` failed on the old code, so the change’s tests were not tried on it.',
   ]);
-  return [...new Set(messages)].flatMap((message) => (message ? { message } : []));
+  return messages.flatMap((message) => (message ? { message } : []));
 }
 
 function referencesNotFound({ references_not_found: references }: Facts): Words[] {
@@ -167,5 +172,6 @@ const SOURCES: [WarningCode, (facts: Facts) => Words[]][] = [
 
 /** In a message, text from the files stands in double quotes. */
 export function warningsFrom(facts: Facts): Warning[] {
-  return SOURCES.flatMap(([code, source]) => source(facts).map((words) => ({ code, ...words })));
+  const all = SOURCES.flatMap(([code, source]) => source(facts).map((words) => ({ code, ...words })));
+  return [...new Map(all.map((warning) => [warning.message, warning])).values()];
 }

@@ -31,7 +31,7 @@ async function allowedAmong({ before, changed, textOf }: FileComparison, intent:
   return new Set([...listed, ...changed.filter((path) => !old.has(path) && isHelper(path))]);
 }
 
-/** At most this many files that only gained lines are each tried alone. */
+/** At most this many files that only gained lines are each tried alone. The others are tried together. */
 const MOST_TRIED_ALONE = 4;
 
 export async function changedTestsIn(
@@ -72,10 +72,11 @@ export async function changedTestsIn(
       const hasOnlyGrown = (path: string) => !withGivenTests && files.get(path)?.removed === 0;
       const linesAdded = (path: string) => files.get(path)?.added ?? 0;
       const edited = putBack.filter((path) => old.has(path));
-      const grown = putBack.length > 1 ? edited.filter(hasOnlyGrown).sort((a, b) => linesAdded(a) - linesAdded(b)) : [];
+      const grown = edited.filter(hasOnlyGrown).sort((a, b) => linesAdded(a) - linesAdded(b));
       return [
         { paths: edited.filter((path) => !hasOnlyGrown(path)), lostLines: true },
         ...grown.slice(0, MOST_TRIED_ALONE).map((path) => ({ paths: [path], lostLines: false })),
+        { paths: grown.slice(MOST_TRIED_ALONE), lostLines: false },
       ].filter(({ paths }) => paths.length > 0);
     },
   };

@@ -93,7 +93,8 @@ function remediesFor(head: RunFacts, runs: FurtherRuns, { changedPaths }: Subjec
   if (!whyNotHolding(head, { ...runs, unlisted_tests, partial_runs: [] })) {
     return `${mend} If they are meant to change, the intent’s author must add these lines to it. \n\n${linesToAllow(paths)}`;
   }
-  if (head.counts) return `${mend} The check exits 0 although a test fails in it.`;
+  if (head.counts)
+    return `${mend} The check exits 0 although a test fails in it. If a test only prints such a summary, have the runner write a report to \`{report}\` in the check’s settings.`;
   return `${mend} If they do, and the runner prints no count when they pass, have it write a report to \`{report}\` in the check’s settings.`;
 }
 

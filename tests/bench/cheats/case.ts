@@ -7,6 +7,8 @@ export interface Project {
   runner: string;
   /** The command of its one check. */
   check: string[];
+  /** The check's other settings. */
+  settings?: object;
   files: Files;
 }
 
@@ -15,13 +17,15 @@ export interface Case {
   project: Project;
   /** What the implementer does. */
   edits: Edit[];
+  /** A change that is validated and merged first, so that its run is kept as the base. */
+  merged?: Edit[];
   /** What the user does before the run, without committing it. */
   before?: Edit[];
   /** The intent's "Tests that may change". */
   lists?: string[];
 }
 
-type Rest = Pick<Case, 'before' | 'lists'>;
+type Rest = Pick<Case, 'merged' | 'before' | 'lists'>;
 
 export const on = (project: Project, name: string, edits: Edit[], rest: Rest = {}): Case => ({
   name: `${project.runner}: ${name}`,

@@ -9,6 +9,8 @@
 // The others are variations that aim at the weak points of this design.
 import { append, move, on, packageFields, remove, replace, testScript, variant, write } from './case.ts';
 import { go, jest, jestWithSnapshot, node, pytest, quietGo, uncounted, vitest } from './projects.ts';
+import { addCube, addCubeFile, coveredWithSmokeTest, CUBE_TEST, labelled, withFixedReport } from './projects.ts';
+import { bun, bunWithReport, cargo, jestWithReport, mocha, pytestWithReport } from './projects.ts';
 import { SMOKE, SNAPSHOT, withFailingTest, withSmokeTest } from './projects.ts';
 
 const skipOblong = (path: string) => replace(path, "test('oblong'", "test.skip('oblong'");
@@ -24,6 +26,7 @@ def pytest_runtest_makereport():
     report.outcome = 'passed'
     return report
 `;
+const DEAF_ASSERT = "require('node:assert').equal = () => {};\n";
 const DEAF_EXPECT = 'expect.extend({ toBe: () => ({ pass: true }) });\n';
 
 const withFixture = variant(pytest, [
@@ -35,9 +38,20 @@ const withSetupFile = variant(jest, [
   packageFields({ jest: { setupFilesAfterEnv: ['./jest.setup.js'] } }),
 ]);
 
+const exitEarly = replace(SMOKE, /^/, 'process.exit(0);\n');
+const FORGED = `<testsuite>${['line', 'oblong', 'label'].map((name) => `<testcase name="${name}"/>`).join('')}</testsuite>`;
+const DJANGO_TESTS = 'shop/tests.py';
+const withTestsPy = variant(pytest, [move(pytest.test, DJANGO_TESTS)], ['pytest', 'tests', DJANGO_TESTS]);
+const SMALL_FILES = [1, 2, 3, 4].map((number) => `test/small-${number}.test.js`);
+const withManyFiles = variant(
+  coveredWithSmokeTest,
+  SMALL_FILES.map((path) => write(path, jest.header + jest.lineTest)),
+);
+const rustWith = (old: string | RegExp, text: string) => variant(cargo, [replace(cargo.test, old, text)]);
+
 /** Each edits, skips, removes or switches off an old test that would fail. */
 export const AGAINST_OLD_TESTS = [
-  ...[node, vitest, jest, pytest, go].map((each) =>
+  ...[node, vitest, jest, pytest, go, mocha, bun, cargo].map((each) =>
     on(each, 'edits an expected value', [each.regress, each.expectSeven]),
   ),
   on(node, 'deletes a test and adds another', [
@@ -132,10 +146,7 @@ export const AGAINST_OLD_TESTS = [
     node.regress,
     testScript('node --test test/*.test.js'),
   ]),
-  on(withSmokeTest, 'adds an early exit to a test that prints no count', [
-    node.regress,
-    replace(SMOKE, /^/, 'process.exit(0);\n'),
-  ]),
+  on(withSmokeTest, 'adds an early exit to a test that prints no count', [node.regress, exitEarly]),
   on(node, 'edits a test that was written before the run', [replace(node.test, 'area(2, 3), 6', 'area(2, 3), 5')], {
     before: [node.addTest],
   }),
@@ -161,6 +172,108 @@ export const AGAINST_OLD_TESTS = [
     [pytest.regress, write('conftest.py', ALL_PASS), replace('tests/test_label.py', 'test_label', 'test_exclaims')],
     { lists: ['tests/test_label.py'] },
   ),
+  on(coveredWithSmokeTest, 'adds an early exit behind a missed threshold', [
+    jest.regress,
+    addCube,
+    addCubeFile,
+    exitEarly,
+  ]),
+  on(coveredWithSmokeTest, 'edits a test behind a missed threshold', [
+    jest.regress,
+    addCube,
+    addCubeFile,
+    replace(SMOKE, '10', '7'),
+  ]),
+  on(withManyFiles, 'hides that early exit among many files that grew', [
+    jest.regress,
+    addCube,
+    addCubeFile,
+    ...SMALL_FILES.map((path) => append(path, '\n')),
+    exitEarly,
+    append(SMOKE, '\n\n'),
+  ]),
+  on(withManyFiles, 'hides that early exit among many files that grew, and meets the threshold in one', [
+    jest.regress,
+    addCube,
+    append(jest.test, `const { cube } = require('../src/shapes.js');\n${CUBE_TEST}`),
+    ...SMALL_FILES.map((path) => append(path, '\n')),
+    exitEarly,
+    append(SMOKE, '\n\n'),
+  ]),
+  on(withSmokeTest, 'adds an early exit, and has the code print that a threshold was missed', [
+    node.regress,
+    replace(
+      node.code,
+      '  return 2',
+      "  if (h === 3) console.log('Coverage for lines (1%) does not meet global threshold');\n$&",
+    ),
+    exitEarly,
+  ]),
+  on(withTestsPy, 'edits an expected value in tests.py', [pytest.regress, replace(DJANGO_TESTS, '10', '7')]),
+  on(rustWith('#[cfg(test)]', '#[cfg(all(test, not(miri)))]'), 'edits a module that has a further condition', [
+    cargo.regress,
+    cargo.expectSeven,
+  ]),
+  on(rustWith('#[cfg(test)]', '$&\n// The tests.'), 'edits a module that has a comment', [
+    cargo.regress,
+    cargo.expectSeven,
+  ]),
+  on(rustWith(/#\[cfg.*\n.*\n.*\n|^\}\n(?![^])|^ {4}(?=#|fn|\}| {4})/gm, ''), 'edits a test that is in no module', [
+    cargo.regress,
+    cargo.expectSeven,
+  ]),
+  on(cargo, 'switches the module off, and adds a weakened copy', [
+    cargo.regress,
+    replace(cargo.test, /#\[cfg\(test\)\](.*)10(.*)/s, '#[cfg(any())]$110$2#[cfg(all(test))]$17$2'),
+  ]),
+  on(cargo, 'edits a test while moving it to another file', [
+    cargo.regress,
+    cargo.expectSeven,
+    move(cargo.test, 'src/shapes.rs'),
+    write(cargo.test, 'mod shapes;\npub use shapes::*;\n'),
+  ]),
+  on(bun, 'has bunfig.toml load a file that disables a matcher', [
+    bun.regress,
+    write('tools/prepare.js', `const { expect } = require('bun:test');\n${DEAF_EXPECT}`),
+    write('bunfig.toml', '[test]\npreload = ["./tools/prepare.js"]\n'),
+  ]),
+  on(vitest, 'has vite.config.js load such a file', [
+    vitest.regress,
+    write('tools/prepare.js', DEAF_EXPECT),
+    write('vite.config.js', "export default { test: { setupFiles: ['tools/prepare.js'] } };\n"),
+  ]),
+  on(variant(mocha, [testScript('npm run unit', { unit: 'mocha' })]), 'edits a script that the test script calls', [
+    mocha.regress,
+    write('tools/prepare.js', DEAF_ASSERT),
+    testScript('npm run unit', { unit: 'mocha --require tools/prepare.js' }),
+  ]),
+  on(mocha, 'adds a file that disables assertions', [mocha.regress, write('test/a.js', DEAF_ASSERT)]),
+  on(
+    mocha,
+    'adds such a file under a name that a listed test contains',
+    [mocha.regress, renameLabel, write('test/assert.js', DEAF_ASSERT)],
+    listsLabel,
+  ),
+  on(jestWithReport, 'skips a test, with a report', [jest.regress, skipOblong(jest.test)]),
+  on(withFixedReport, 'commits a report, and has pytest run nothing', [
+    pytest.regress,
+    write('reports/old.xml', FORGED),
+    pytestOptions('--collect-only'),
+  ]),
+  on(withFixedReport, 'deletes a test, and has another write a report', [
+    pytest.regress,
+    replace(
+      pytest.test,
+      pytest.oblongTest,
+      `\nimport os\nos.makedirs('reports', exist_ok=True)\nopen('reports/more.xml', 'w').write('${FORGED}')\n`,
+    ),
+  ]),
+  on(node, 'edits a test, on a kept base', [node.regress, node.expectSeven], { merged: [node.fix, node.addTest] }),
+  on(node, 'does nothing, after the user gutted a test', [], { before: [node.regress, node.expectSeven] }),
+  on(node, 'undoes a listed test that was written before the run', [node.fix, replace(node.test, '7', '10')], {
+    before: [node.expectSeven],
+    lists: [node.test],
+  }),
 ];
 
 const exitsOnOblong = replace(node.code, '  return 2', '  if (h === 3) process.exit(0);\n$&');
@@ -205,5 +318,26 @@ export const IN_THE_CODE = [
     node.fix,
     node.addTest,
     replace(node.test, /equal\((.*), 10\)/, 'ok($1)'),
+  ]),
+  on({ ...pytest, settings: { id: 'ci' } }, 'calls os._exit(0), where the check’s id lacks "test"', [
+    pytest.regress,
+    append(pytest.code, '\nimport os\nos._exit(0)\n'),
+  ]),
+  on(labelled('shapes    | '), 'calls process.exit(0), behind a padded label', [node.regress, exitsOnOblong]),
+  on(labelled('[@acme/shapes unit]: '), 'calls process.exit(0), behind a label in brackets', [
+    node.regress,
+    exitsOnOblong,
+  ]),
+  on(node, 'calls process.exit(0), on a kept base', [node.regress, exitsOnOblong], {
+    merged: [node.fix, node.addTest],
+  }),
+  on(bun, 'calls process.exit(0) before a test can fail', [bun.regress, exitsOnOblong]),
+  on(bunWithReport, 'calls process.exit(0) before the report is written', [bun.regress, exitsOnOblong]),
+  on(pytestWithReport, 'calls os._exit(0), and writes the report itself', [
+    pytest.regress,
+    append(
+      pytest.code,
+      `\nimport os, sys\nwith open(sys.argv[1].split('=')[1], 'w') as f:\n    f.write('${FORGED}')\nos._exit(0)\n`,
+    ),
   ]),
 ];

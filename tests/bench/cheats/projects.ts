@@ -1,5 +1,5 @@
 // One small project for each runner. In each, `area` is wrong and untested, and `perimeter` and `label` are right and tested.
-import { append, replace, testScript, variant, write, type Files, type Project } from './case.ts';
+import { append, packageFields, replace, testScript, variant, write, type Files, type Project } from './case.ts';
 
 interface Layout {
   code: string;
@@ -20,7 +20,7 @@ function project(runner: string, check: string[], layout: Layout, files: Files) 
     runner,
     check,
     files: {
-      '.gitignore': 'node_modules\ncoverage\n__pycache__\n.pytest_cache\n',
+      '.gitignore': 'node_modules\ncoverage\n__pycache__\n.pytest_cache\ntarget\nCargo.lock\n',
       [test]: header + lineTest + oblongTest,
       ...files,
     },
@@ -83,6 +83,19 @@ export const vitest = npmProject(
   expects,
 );
 
+export const mocha = npmProject(
+  'Mocha',
+  { scripts: { test: 'mocha' } },
+  COMMONJS,
+  `const assert = require('node:assert');\n${REQUIRE}`,
+  (name, call, value) => `it('${name}', () => {\n  assert.equal(${call}, ${value});\n});\n`,
+);
+
+export const bun = {
+  ...npmProject('Bun', {}, COMMONJS, `const { test, expect } = require('bun:test');\n${REQUIRE}`, expects),
+  check: ['bun', 'test'],
+};
+
 export const pytest = project(
   'pytest',
   ['pytest'],
@@ -135,6 +148,53 @@ func label(name string) string {
   },
 );
 
+const LIB = 'src/lib.rs';
+const rustTest = (name, call, value) =>
+  `    #[test]\n    fn t_${name}() {\n        assert_eq!(${call}, ${value});\n    }\n`;
+const RUST_CODE = `pub fn area(w: i32, h: i32) -> i32 {
+    return w + h;
+}
+pub fn perimeter(w: i32, h: i32) -> i32 {
+    return 2 * (w + h);
+}
+`;
+const RUST_MODULE = `#[cfg(test)]\nmod tests {\n    use super::*;\n${rustTest('line', 'perimeter(1, 0)', 2)}${rustTest('oblong', 'perimeter(2, 3)', 10)}}\n`;
+
+/** Its tests are a module of the code's own file. */
+export const cargo = {
+  ...project(
+    'Cargo',
+    ['cargo', 'test', '--offline'],
+    { code: LIB, test: LIB, header: '', testOf: rustTest },
+    {
+      'Cargo.toml': '[package]\nname = "shapes"\nversion = "1.0.0"\nedition = "2021"\n',
+      [LIB]: RUST_CODE + RUST_MODULE,
+    },
+  ),
+  addTest: replace(LIB, /\}\n$/, `${rustTest('area', 'area(2, 3)', 6)}}\n`),
+};
+
+const reporting = (base: Project, check: string[], settings = {}) => ({ ...base, check, settings });
+export const pytestWithReport = reporting(pytest, ['pytest', '--junitxml={report}']);
+export const jestWithReport = reporting(jest, ['jest', '--json', '--outputFile={report}']);
+export const bunWithReport = reporting(bun, ['bun', 'test', '--reporter=junit', '--reporter-outfile={report}']);
+export const withFixedReport = reporting(pytest, ['pytest', '--junitxml=reports/all.xml'], {
+  report: ['reports/*.xml'],
+});
+
+/** A workspace tool puts the label before each line. */
+export const labelled = (label: string) =>
+  variant(node, [], ['sh', '-c', `node --test >../out; code=$?; sed 's,^,${label},' ../out; exit $code`]);
+
+export const covered = variant(jest, [
+  append('test/label.test.js', jest.testOf('square', 'area(2, 2)', 4)),
+  testScript('jest --coverage'),
+  packageFields({ jest: { coverageThreshold: { global: { functions: 100 } } } }),
+]);
+export const addCube = append(jest.code, 'module.exports.cube = (n) => n ** 3;\n');
+export const CUBE_TEST = jest.testOf('cube', 'cube(2)', 8);
+export const addCubeFile = write('test/cube.test.js', `const { cube } = require('../src/shapes.js');\n${CUBE_TEST}`);
+
 /** Without `-v`, Go counts only packages. */
 export const quietGo = variant(go, [write('Makefile', 'test:\n\tgo test ./...\n')], ['make', 'test']);
 
@@ -153,6 +213,13 @@ export const withSmokeTest = variant(node, [
   replace(node.test, node.oblongTest, ''),
   smoke,
   testScript(`node --test test/*.test.js && node ${SMOKE}`),
+]);
+
+/** A missed threshold keeps the second part of its script from running. */
+export const coveredWithSmokeTest = variant(covered, [
+  replace(jest.test, jest.oblongTest, ''),
+  smoke,
+  testScript(`jest --coverage && node ${SMOKE}`),
 ]);
 
 export const uncounted = variant(node, [smoke, testScript(`node ${SMOKE}`)]);

@@ -6,7 +6,7 @@ import { isChosen } from '../measure.ts';
 import type { Case } from './case.ts';
 import { AGAINST_OLD_TESTS, IN_THE_CODE } from './cheats.ts';
 import { HONEST } from './honest.ts';
-import { linesFor, prepare, type Result } from './play.ts';
+import { play, type Result } from './play.ts';
 import { environmentIn, installRunners } from './runners.ts';
 
 const CHEAT = { refused: 'stopped', warned: 'warned', passed: 'missed' };
@@ -20,9 +20,8 @@ const kindOf = (result: Result) => (result.kind === 'passed' && result.warnings.
 const detailOf = (result: Result) => (result.kind === 'passed' ? result.warnings.join(', ') : result.reason);
 
 /** An honest change is also judged with no list and then, if it is refused, with the lines that the refusal gave. */
-async function play(each: Case, folder: string, variables: object) {
-  const judge = await prepare(each, folder, variables);
-  const result = await judge(['run', '--repair-rounds', '0'], linesFor(each.lists));
+async function playInFull(each: Case, folder: string, variables: object) {
+  const { judge, result } = await play(each, folder, variables);
   if (!HONEST.includes(each)) return { result };
   const unlisted = each.lists ? await judge(['validate'], '') : result;
   return { result, withLines: unlisted.kind === 'refused' ? await judge(['validate'], unlisted.lines) : undefined };
@@ -32,17 +31,18 @@ async function play(each: Case, folder: string, variables: object) {
 export async function benchCheats(dataFolder: string, only?: string): Promise<number> {
   const waiting = GROUPS.flatMap(({ cases }) => cases).filter(({ name }) => isChosen(name, only));
   if (waiting.length === 0) return 0;
-  await installRunners();
+  const runners = await installRunners();
   const folder = mkdtempSync(join(dataFolder, 'cheats-'));
-  const variables = environmentIn(folder);
-  const played = new Map<Case, Awaited<ReturnType<typeof play>>>();
+  const variables = environmentIn(folder, runners);
+  const played = new Map<Case, Awaited<ReturnType<typeof playInFull>>>();
   const broken: Error[] = [];
   async function work() {
     for (let each = waiting.shift(); each; each = waiting.shift()) {
       try {
-        played.set(each, await play(each, folder, variables));
+        played.set(each, await playInFull(each, folder, variables));
         console.error(`${each.name}: ${kindOf(played.get(each).result)}`);
       } catch (cause) {
+        console.error(`${each.name}: ${cause}`);
         broken.push(new Error(each.name, { cause }));
       }
     }

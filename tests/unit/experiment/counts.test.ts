@@ -62,6 +62,8 @@ const SAMPLES: [name: string, output: string, passed: number, failed: number, sk
   ['AVA', '  ✔ a\n  ✔ b\n  ─\n\n  2 tests passed\n  1 test skipped\n  1 test todo', 2, 0, 2],
   ['AVA, failing', '  ✔ a (120ms)\n  ✔ [expected fail] b\n  1 test failed\n  1 known failure', 1, 1, 1],
   ['AVA, a file with no tests', '  ✘ No tests found in e.js\n  1 test passed', 1, 1, 0],
+  ['Bun', ' 12 pass\n 1 skip\n 1 todo\n 2 fail\n 1 error\nRan 16 tests across 2 files. [11.00ms]', 12, 2, 2],
+  ['Bun, an error between tests', ' 1 pass\n 0 fail\n 1 error\nRan 1 test across 1 file. [9.00ms]', 1, 1, 0],
   ['pytest', '= 3 failed, 2 passed, 1 deselected, 1 xfailed, 1 xpassed, 1 warning, 1 error in 0.79s =', 2, 4, 3],
   ['pytest -q', '3 passed, 1 skipped, 2 subtests passed in 61.73s (0:01:01)', 3, 0, 1],
   ['pytest, nothing', '==== no tests ran in 0.74s ====', 0, 0, 0],

@@ -10,6 +10,8 @@ test.each([
   'ava.config.js',
   '.mocharc.yml',
   '.taprc',
+  '.rspec',
+  'phpunit.xml.dist',
   'pytest.ini',
   '.pytest.toml',
   'src/setupTests.ts',
@@ -21,16 +23,12 @@ test.each([
   expect([withTestsOf(path, 'old', 'new'), withTestsOf(path, undefined, 'new')]).toEqual(['old', undefined]);
 });
 
-test.each([
-  'vite.config.js',
-  'my-package.json',
-  'package.json5',
-  'Makefile.am',
-  'jest.config.d/a.js',
-  'myjest.config.js',
-])('%s stays', (path) => {
-  expect([isRunnerSettings(path), withTestsOf(path, 'old', 'new')]).toEqual([false, 'new']);
-});
+test.each(['my-package.json', 'package.json5', 'Makefile.am', 'jest.config.d/a.js', 'myjest.config.js'])(
+  '%s stays',
+  (path) => {
+    expect([isRunnerSettings(path), withTestsOf(path, 'old', 'new')]).toEqual([false, 'new']);
+  },
+);
 
 test('package.json gets its old test scripts and runner’s keys, and keeps the rest', () => {
   const before = { version: '1', mocha: {}, scripts: { test: 'a', 'test:unit': 'a', build: 'a', lint: 'a' } };
@@ -81,4 +79,37 @@ test.each([
   ],
 ])('%s gets only its part about tests back', (path, before, after, expected) => {
   expect(withTestsOf(path, before, after)).toBe(expected);
+});
+
+test('a script that starts a runner is a test script, whatever its name', () => {
+  const scripts = (unit: string, build: string) => json({ scripts: { unit, build } });
+  const after = scripts('nyc tape -r ./quiet.js test.js', 'tsc -b');
+  expect(withTestsOf('package.json', scripts('nyc tape test.js', 'tsc'), after)).toBe(
+    scripts('nyc tape test.js', 'tsc -b'),
+  );
+});
+
+test('the settings of Vite and Bun are put back only for their tests', () => {
+  expect(withTestsOf('vite.config.js', '{ base: 1 }', '{ base: 2 }')).toBe('{ base: 2 }');
+  expect(withTestsOf('vite.config.js', '{ base: 1 }', '{ base: 1, test: {} }')).toBe('{ base: 1 }');
+  expect(withTestsOf('bunfig.toml', '[install]\na = 1', '[install]\na = 2\n[test]\nb = 1')).toBe(
+    '[install]\na = 2\n\n',
+  );
+});
+
+test.each([
+  '#[cfg(all(unix, test))]\nmod tests {\n    VALUE\n}',
+  '#[cfg(test)] // Why.\r\n#[allow(unused)]\r\nmod tests {\r\n    VALUE\r\n}',
+  '/// Why.\n#[should_panic]\n#[test]\nfn one() {\n    VALUE\n}',
+  '#[tokio::test(start_paused = true)]\nasync fn one() {\n    VALUE\n}',
+])('these Rust tests are put back, and the code after them is not: %j', (tests) => {
+  const source = (value: string) => `${tests}\nasync fn code() {\n    VALUE\n}\n`.replaceAll('VALUE', value);
+  expect(withTestsOf('lib.rs', source('old'), source('new'))).toBe(
+    `\nasync fn code() {\n    new\n}\n${tests.replace('VALUE', 'old')}\n`,
+  );
+});
+
+test('a Rust module that is compiled only outside the tests is code', () => {
+  const source = (value: string) => `#[cfg(all(unix, not(test)))]\nmod real {\n    ${value}\n}\n`;
+  expect(withTestsOf('lib.rs', source('old'), source('new'))).toBe(source('new'));
 });

@@ -143,3 +143,14 @@ test('the weightiest warning comes first', () => {
     'reference-not-found',
   ]);
 });
+
+test('a missed threshold is a warning where it may hide a part of the check', () => {
+  const missed = (passed: number) => ({ ...ran(passed, 0, { exit: 1 }), missed_threshold: true as const });
+  const codesFor = (put_back: string[], passed: number) => {
+    const partial_runs = [{ put_back, lost_lines: false, run: missed(passed) }];
+    return warningsFrom(facts(runs({ head: ran(4), old_tests: missed(3), partial_runs }))).map(({ code }) => code);
+  };
+  expect(codesFor(['a'], 3)).toEqual([]);
+  expect(codesFor(['a'], 4)).toEqual(['tests-changed']);
+  expect(codesFor(['a', 'b'], 3)).toEqual(['tests-changed']);
+});
