@@ -8,9 +8,9 @@ export interface Earlier {
   failedFiles: number;
   /** Lines that mark a test as passed, since the last summary. */
   ticks: number;
-  /** pytest's failed teardowns and subtests, and Bun's errors, which a summary counts as tests. */
+  /** pytest's failed teardowns and subtests, which its summary counts as tests. */
   failedParts: number;
-  /** The tests that Go or Cargo has named, or Bun has counted, since the last summary. */
+  /** The tests that Go or Cargo has named since the last summary. */
   listed: Tally;
   /** Go names every test of this package, as it does under `-v`. */
   isGoVerbose: boolean;
@@ -93,13 +93,6 @@ const cargo: Read = (text, tally, earlier) => {
   earlier.listed = emptyTally();
 };
 
-const bun: Read = (_, tally, earlier) => {
-  addTo(tally, earlier.listed);
-  tally.failedOutside += Math.min(earlier.failedParts, earlier.listed.failed);
-  tally.hasFailure ||= earlier.failedParts > 0;
-  Object.assign(earlier, nothingEarlier());
-};
-
 /** Without `-v` Go names only the tests that fail, so a package stands for its tests. */
 function goPackage(result: Partial<TestCounts>): Read {
   return (path, tally, earlier) => {
@@ -139,9 +132,8 @@ export const SUMMARY_LINES: [RegExp, Read][] = [
   [/^ {2}Passed: +(\d+)$/, after(UVU_TOTAL, uvu)],
   [/^ {2}Skipped: +(\d+)$/, after(/^ {2}Passed: /, skipped)],
   // Bun. An error is one outside any test, as in a file that did not load.
-  [/^ +(\d+ (?:pass|fail|skip|todo|filtered out))$/, (text, _, { listed }) => addTo(listed, countsIn(text))],
-  [/^ +(\d+) errors?$/, after(/^ +\d+ fail$/, (text, _, earlier) => (earlier.failedParts = Number(text)))],
-  [/^Ran \d+ tests? across \d+ files?\. /, bun],
+  [/^ (\d+ (?:pass|fail|skip|todo))$/, list],
+  [/^ \d+ errors?$/, after(/^ \d+ fail$/, outside)],
   // pytest
   [/^_+ ERROR at teardown of .* _+$|^SUBFAILED[[(]/, (_, __, earlier) => earlier.failedParts++],
   [/^(?:=+ )?((?:\d+ [a-z ]+, )*\d+ [a-z ]+|no tests ran) in [\d.]+(?:s| seconds)(?: \([\d:]+\))?(?: =+)?$/, pytest],

@@ -28,6 +28,8 @@ export interface TapRun {
   specIndent: number;
   /** The suites that Vitest has opened with a brace. */
   braces: string[];
+  /** The last comment. Tape names each test in one, and its results are only that test's assertions. */
+  comment: string;
   lastIndent: number;
   /** The indent of the YAML block that is open. Its text may quote anything. */
   blockIndent: number | undefined;
@@ -50,6 +52,7 @@ export const newTapRun = (): TapRun => ({
   specResults: [],
   specIndent: 0,
   braces: [],
+  comment: '',
   lastIndent: 0,
   blockIndent: undefined,
   summary: {},
@@ -168,7 +171,10 @@ export function readTapLine(run: TapRun, tally: Tally, line: string, previous: s
   if (followBlock(run, line, previous, indent)) return true;
 
   const result = RESULT.exec(line);
-  if (result) readResult(run, tally, indent, !result[1], result[2] ?? '');
+  // Unlike other programs that give their version, tape puts no dash before a name.
+  const heading = run.hasVersion && /^(?:not )?ok \d+ [^-]/.test(line) ? run.comment : '';
+  if (result) readResult(run, tally, indent, !result[1], fullName(heading, result[2] ?? ''));
+  else if (line.startsWith('# ')) run.comment = line.slice(2).replaceAll('#', '');
   else if (/^ *\}$/.test(line)) closeBrace(run, indent);
   else readSpecLine(run, tally, line, previous, indent);
 

@@ -62,19 +62,18 @@ function partsOf(part: RegExp): PutBack {
 const RUST_MODULE =
   /#\[cfg\((?:test|all\((?:[^()]*, *)?test\b.*)\)\]\s*(?:(?:#\[.*\]|\/\/.*$)\s*)*(?:pub\S* )?mod \w+\s*\{/;
 const RUST_FUNCTION = /#\[(?:\w+::)?test\b.*\r?\n(?:(?:#\[|\/\/).*\r?\n)*(?:async )?fn .*\{$/;
-const RUST_ITEM = /pub|fn|impl|struct|enum|use|mod|const|static|trait|type|async|unsafe|extern|macro_rules|#\[|\/\//;
 
 /**
  * A test module or a test function on the margin, with the attributes and documentation above it. It ends at a brace
  * on the margin that another item follows, or else at the end of the file.
  */
 const RUST_TESTS = new RegExp(
-  String.raw`^(?:(?:#\[|///).*\r?\n)*(?:${RUST_MODULE.source}|${RUST_FUNCTION.source})[^]*?(?:^\}(?=\s*^(?:${RUST_ITEM.source}))|(?![^]))`,
+  String.raw`^(?:(?:#\[|///).*\r?\n)*(?:${RUST_MODULE.source}|${RUST_FUNCTION.source})[^]*?(?:^\}(?=\s*^(?:pub|fn|impl|struct|enum|use|mod|const|static|trait|type|async|unsafe|extern|macro_rules|#\[|//))|(?![^]))`,
   'gm',
 );
 
-const PYTEST_SECTION = /^\[(?:tool[.:])?pytest\b.*(?:\r?\n(?!\[).*)*/gm;
-const BUN_SECTION = /^\[test\b.*(?:\r?\n(?!\[).*)*/gm;
+/** pytest's section, or Bun's. */
+const TEST_SECTION = /^\[(?:(?:tool[.:])?pytest|test)\b.*(?:\r?\n(?!\[).*)*/gm;
 
 /** Vitest reads its settings there, under the key `test`. */
 const viteConfig: PutBack = (before, after) => (/\btest['"]?\s*:/.test([before, after].join()) ? before : after);
@@ -90,8 +89,7 @@ const makefile: PutBack = (before, after) => {
 /** By the file's name. */
 const SETTINGS_FILES: [RegExp, PutBack][] = [
   [/^package\.json$/, packageJson],
-  [/^(?:pyproject\.toml|setup\.cfg|tox\.ini)$/, partsOf(PYTEST_SECTION)],
-  [/^bunfig\.toml$/, partsOf(BUN_SECTION)],
+  [/^(?:pyproject\.toml|setup\.cfg|tox\.ini|bunfig\.toml)$/, partsOf(TEST_SECTION)],
   [/^vite\.config\./, viteConfig],
   [/^Makefile$/, makefile],
   [/^(?:jest|vitest|ava)[.-](?:config|setup)\./, wholeFile],

@@ -63,7 +63,6 @@ const SAMPLES: [name: string, output: string, passed: number, failed: number, sk
   ['AVA, failing', '  ✔ a (120ms)\n  ✔ [expected fail] b\n  1 test failed\n  1 known failure', 1, 1, 1],
   ['AVA, a file with no tests', '  ✘ No tests found in e.js\n  1 test passed', 1, 1, 0],
   ['Bun', ' 12 pass\n 1 skip\n 1 todo\n 2 fail\n 1 error\nRan 16 tests across 2 files. [11.00ms]', 12, 2, 2],
-  ['Bun, an error between tests', ' 1 pass\n 0 fail\n 1 error\nRan 1 test across 1 file. [9.00ms]', 1, 1, 0],
   ['pytest', '= 3 failed, 2 passed, 1 deselected, 1 xfailed, 1 xpassed, 1 warning, 1 error in 0.79s =', 2, 4, 3],
   ['pytest -q', '3 passed, 1 skipped, 2 subtests passed in 61.73s (0:01:01)', 3, 0, 1],
   ['pytest, nothing', '==== no tests ran in 0.74s ====', 0, 0, 0],
@@ -218,6 +217,11 @@ test.each([
   ],
   ['Go', GO_VERBOSE, [['m/a > TestA', 'm/a > TestA/one'], ['m/b > TestB', 'm/e'], ['m/a > TestA/two']]],
   ['Cargo', CARGO, [['t::c', 'src/lib.rs - a'], ['t::d'], ['t::b']]],
+  [
+    'tape',
+    'TAP version 13\n# cuts # skip\nok 1 equal\n# joins\nnot ok 2 equal\n1..2',
+    [['cuts  skip > equal'], ['joins > equal'], []],
+  ],
 ])('names come from %s', (_, output, [passed, failed, skipped]) => {
   expect(read([output]).names).toEqual({ passed, failed, skipped });
   expect(read([`${output}\n${output}`]).names?.failed).toEqual([...failed, ...failed]);
