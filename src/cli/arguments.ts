@@ -1,6 +1,6 @@
 // Turns the paths on a command line into bytes and inputs.
-import { createReadStream, existsSync, realpathSync, statSync } from 'node:fs';
-import { basename } from 'node:path';
+import { createReadStream, existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { rememberAsync } from '../lib/collections.ts';
 import { EvidenceError, invalidRequest } from '../lib/errors.ts';
 import type { FileInput, Input } from '../lib/sources/input.ts';
@@ -83,14 +83,27 @@ export class InputArguments {
   }
 }
 
-/** Each `--evidence`: a file, a review link, or - for standard input. */
+/** Each `--evidence`: a file, a folder, a review link, or - for standard input. */
 export async function readEvidenceArguments(words: readonly string[] = []): Promise<FileInput[]> {
   const inputs: FileInput[] = [];
-  for (const word of words) {
+  // A folder stands for the files in it, and may be empty.
+  const filesOf = (word: string) =>
+    !isLink(word) && statSync(word, { throwIfNoEntry: false })?.isDirectory()
+      ? readdirSync(word, { recursive: true, encoding: 'utf8' })
+          .map((name) => join(word, name))
+          .filter((file) => statSync(file).isFile())
+          .sort()
+      : word;
+  for (const word of words.flatMap(filesOf)) {
     const name = word === '-' ? 'standard input' : word;
     inputs.push(
       isLink(word) ? memoryFile('--evidence', word) : memoryFile(name, await readArgument('--evidence', word)),
     );
   }
   return inputs;
+}
+
+/** The text of `--request`, where - is standard input. */
+export async function readRequestArgument(word: string | undefined): Promise<string | undefined> {
+  return word === '-' ? new TextDecoder().decode(await readArgument('--request', word)) : word;
 }

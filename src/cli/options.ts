@@ -46,3 +46,14 @@ export const storeOption = () =>
 
 export const outputOption = () =>
   new Option('-o, --output <format>', 'the same as --json').choices(['json']).implies({ json: true });
+
+export const requestOption = (meaning = 'text that takes the place of an intent, such as an issue') =>
+  new Option('--request <text>', `${meaning}; - is standard input`).argParser<string | undefined>(once);
+
+export const keptOption = () =>
+  new Option('--kept <number>', 'also use the verdicts that CI keeps under refs/ao-evidence/NUMBER/').argParser(
+    (text) => {
+      if (/^\d+$/.test(text)) return text;
+      throw new InvalidArgumentError('Give the pull request’s number.');
+    },
+  );

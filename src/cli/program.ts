@@ -16,7 +16,14 @@ import {
   verifyManifestCommand,
 } from './commands/steps.ts';
 import { linkCommand, signCommand, verifyCommand } from './commands/verify.ts';
-import { initCommand, runCommand, statusCommand, validateCommand, waiveCommand } from './commands/workflow.ts';
+import {
+  initCommand,
+  runCommand,
+  statusCommand,
+  testCommand,
+  validateCommand,
+  waiveCommand,
+} from './commands/workflow.ts';
 import { withExample } from './options.ts';
 import { toStderr, toStdout } from './terminal/streams.ts';
 
@@ -53,6 +60,7 @@ const STEPS = 'Making evidence step by step:';
 const GROUPS: Record<string, CommandUnknownOpts[]> = {
   'Everyday commands:': [
     withAction(initCommand, () => import('./actions/init.ts')),
+    withAction(testCommand, workflowActions, 'test'),
     withAction(runCommand, workflowActions),
     withAction(validateCommand, workflowActions, 'validate'),
     withAction(statusCommand, () => import('./actions/status.ts')),

@@ -46,3 +46,9 @@ export function addressIn(name: string, extension: 'json' | 'intent'): string | 
   const lower = name.toLowerCase();
   return lower.slice(64) === `.${extension}` && /^[0-9a-f]{64}/.test(lower) ? lower.slice(0, 64) : undefined;
 }
+
+/** The word by which another file would load this one. */
+export function moduleNameOf(path: string): string {
+  const [stem = ''] = fileName(path).split('.');
+  return ['index', '__init__', 'mod'].includes(stem) ? fileName(parentOf(path)) : stem;
+}

@@ -3,6 +3,7 @@ import { checkInputs, searchProblems } from './checks/inputs.ts';
 import { checkLedgers } from './checks/ledger.ts';
 import { checkMemoryFolders, type ReviewTest } from './checks/memory.ts';
 import { outcomeOf } from './checks/outcome.ts';
+import { checkResults, resultsToShow } from './checks/results.ts';
 import { checkChangedPaths, withTieSettled } from './checks/subjects.ts';
 import { checkExpected, checkPresence, checkReports } from './checks/verdict-selection.ts';
 import { uniqueBy } from './collections.ts';
@@ -22,7 +23,7 @@ import { parseAllowedSigners } from './signatures/index.ts';
 import { memoryFile } from './sources/memory.ts';
 
 const hasEvidence = ({ evidence, roles }: Discovery) =>
-  evidence.verdicts.length + withRole(roles, 'manifest', 'report', 'ledger').length > 0 ||
+  evidence.verdicts.length + withRole(roles, 'manifest', 'report', 'ledger', 'results').length > 0 ||
   [...roles.keys()].some((file) => addressIn(file.name, 'intent'));
 
 /** Beside a verdict or a manifest, a memory folder is a tree like any other. */
@@ -52,6 +53,7 @@ async function run(request: VerifyRequest, cache: InputCache, context: RunContex
     checkPresence(evidence.verdicts, inputs.stores.length > 0),
     ...checkExpected(evidence.verdicts, expect),
     ...checkReports(evidence.verdicts, withRole(roles, 'report')),
+    ...checkResults(evidence.verdicts, withRole(roles, 'results')),
     ...results.checks,
     ...(changed ? await checkChangedPaths(evidence.subject, results.subjects, changed, context) : []),
     ...searchProblems(discovery, results.checks),
@@ -68,6 +70,7 @@ async function run(request: VerifyRequest, cache: InputCache, context: RunContex
     ...describeEvidence(evidence, results),
     otherManifests: discovery.otherManifests.map((each) => describeManifest(each, results)),
     ledgers: ledgers.results,
+    tested: evidence.verdicts.length === 0 ? resultsToShow(withRole(roles, 'results')) : undefined,
     expected: expect,
     files: [...roles.keys(), ...filesOf(evidence), ...inStores],
     places: {

@@ -10,6 +10,7 @@ export { runProgram, type ProgramRequest, type ProgramRun } from './process/run-
 export { collectEvidence } from './store/collect.ts';
 export { Store, type StoreOptions } from './store/store.ts';
 export { validateProject, type ValidateRequest } from './workflow/validate.ts';
+export { testProject, type TestOutcome, type TestRequest } from './workflow/test.ts';
 export { runProject, type RunRequest } from './workflow/run.ts';
 export type { WorkflowRequest, WorkflowResult } from './workflow/request.ts';
 export type { Observer } from './observer.ts';

@@ -1,14 +1,15 @@
-// What `validate`, `run` and `waive` do when they run.
+// What `test`, `validate`, `run` and `waive` do when they run.
 import { createInterface } from 'node:readline/promises';
 import { count, someOf, visibleText } from '../../lib/wording.ts';
 import { withoutRepository } from '../../node/git/command.ts';
 import { previewValidation } from '../../node/workflow/preview.ts';
 import type { WorkflowRequest, WorkflowResult } from '../../node/workflow/request.ts';
 import { runProject } from '../../node/workflow/run.ts';
+import { testProject } from '../../node/workflow/test.ts';
 import { validateProject } from '../../node/workflow/validate.ts';
 import { waiveChange } from '../../node/workflow/waive.ts';
-import { readArgument } from '../arguments.ts';
-import type { RunFlags, ValidateFlags, WaiveFlags } from '../commands/workflow.ts';
+import { readArgument, readEvidenceArguments, readRequestArgument } from '../arguments.ts';
+import type { RunFlags, TestFlags, ValidateFlags, WaiveFlags } from '../commands/workflow.ts';
 import { abortOnInterrupt } from '../interrupts.ts';
 import { siteAddress } from '../site.ts';
 import { readBaseArgument } from '../steps.ts';
@@ -16,14 +17,16 @@ import { addCommandFor, printEnding, shownPath, type Invocation } from '../termi
 import { Page } from '../terminal/page.ts';
 import { printPreview } from '../terminal/preview.ts';
 import { progress } from '../terminal/progress.ts';
+import { printVerification, annotate } from '../terminal/result.ts';
 import { printJson, toStderr, warn } from '../terminal/streams.ts';
 
-async function requestFrom(intent: string, flags: RunFlags | ValidateFlags, rounds: boolean): Promise<WorkflowRequest> {
+async function requestFrom(intent: string | undefined, flags: RunFlags, rounds: boolean): Promise<WorkflowRequest> {
   if (flags.site) siteAddress(flags.site);
   const { base, evidenceRoot, out, sign, timeout: timeoutSeconds } = flags;
   const request = {
     ...{ base, evidenceRoot, out, sign, timeoutSeconds },
-    intent: intent === '-' || intent.startsWith('/dev/') ? await readArgument('the intent', intent) : intent,
+    intent: intent === '-' || intent?.startsWith('/dev/') ? await readArgument('the intent', intent) : intent,
+    request: await readRequestArgument(flags.request),
     baseManifest: await readBaseArgument(flags.baseManifest),
     env: { ...process.env },
     observer: progress({ rounds }),
@@ -45,6 +48,7 @@ async function print(result: WorkflowResult, invocation: Invocation) {
     stop_reason: stopReason,
     rounds_used: roundsUsed,
     verdict_digest: verdict?.artifact_digest ?? null,
+    decided_by: result.decidedBy ?? null,
     bundle: bundle ? shownPath(bundle.file) : null,
     page: result.page ?? null,
     warnings: verification?.warnings ?? [],
@@ -52,7 +56,7 @@ async function print(result: WorkflowResult, invocation: Invocation) {
   });
 }
 
-export async function validate(intent: string, flags: ValidateFlags) {
+export async function validate(intent: string | undefined, flags: ValidateFlags) {
   const request = await requestFrom(intent, flags, false);
   if (flags.dryRun) {
     const preview = await previewValidation(request);
@@ -60,8 +64,27 @@ export async function validate(intent: string, flags: ValidateFlags) {
     else printPreview(preview);
     return;
   }
-  const result = await validateProject({ ...request, again: flags.again });
+  const { again, tested, kept } = flags;
+  const result = await validateProject({
+    ...request,
+    again,
+    tested,
+    kept,
+    evidence: await readEvidenceArguments(flags.evidence),
+  });
   await print(result, { verb: 'validate', intent, flags });
+}
+
+export async function test(intent: string | undefined, flags: TestFlags) {
+  const evidence = await readEvidenceArguments(flags.evidence);
+  const { status, results, verification } = await testProject({
+    ...(await requestFrom(intent, flags, false)),
+    evidence,
+  });
+  process.exitCode = status === 'HOLD' ? 0 : 4;
+  if (flags.json) printJson({ status, findings: results.findings, warnings: verification.warnings });
+  else await printVerification(verification, flags);
+  if (flags.githubAnnotations) annotate(verification);
 }
 
 async function confirm(text: string, signal?: AbortSignal): Promise<boolean> {
@@ -74,7 +97,7 @@ async function confirm(text: string, signal?: AbortSignal): Promise<boolean> {
   return /^y(es)?$/i.test(answer.trim());
 }
 
-export async function run(intent: string, flags: RunFlags) {
+export async function run(intent: string | undefined, flags: RunFlags) {
   const request = await requestFrom(intent, flags, true);
   const acceptPlan = (proposal: string, signal: AbortSignal) => {
     toStderr(

@@ -1,11 +1,11 @@
 // The commands that decide on a pull request, or on a branch's history.
 import { Command, Option } from 'commander';
-import { baseOption, once, repeated, withExample, type FlagsOf } from '../options.ts';
+import { baseOption, keptOption, once, repeated, requestOption, withExample, type FlagsOf } from '../options.ts';
 import { withResultFlags } from './verify.ts';
 
 const EVIDENCE = [
-  '--evidence <file>',
-  'a bundle, or text with review links in it; - is standard input (repeatable)',
+  '--evidence <path>',
+  'a bundle, a folder of them, or text with review links in it; - is standard input (repeatable)',
 ] as const;
 
 const CHECK_EXIT_CODES = `
@@ -39,7 +39,10 @@ export const gatePrCommand = withExample(
       .addOption(new Option('--staged', 'take the index as the head, for a pre-commit hook').conflicts('head'))
       .option('--author <name>', 'who opened the pull request, by the forge’s word, for the setting "bots"', once)
       .option(...EVIDENCE, repeated)
+      .addOption(keptOption())
       .option('--intent <file>', 'the only intent to accept', once)
+      .addOption(requestOption('the only request to accept a PASS for').conflicts('intent'))
+      .option('--tested <file>', 'also require that these results of `ao-evidence test` hold', once)
       .option('--github-annotations', 'also write each problem to standard error as a GitHub Actions annotation'),
   ),
   'ao-evidence gate pr --base origin/main',

@@ -1,7 +1,18 @@
 // The commands that set up a project and take a change to a verdict.
 import { Command, InvalidArgumentError, Option, type OptionValues } from 'commander';
 import type { PresetName } from '../../node/agents/preset.ts';
-import { baseOption, once, seconds, siteOption, storeOption, withExample, type FlagsOf } from '../options.ts';
+import {
+  baseOption,
+  keptOption,
+  once,
+  repeated,
+  requestOption,
+  seconds,
+  siteOption,
+  storeOption,
+  withExample,
+  type FlagsOf,
+} from '../options.ts';
 
 const EXIT_CODES = `
 Exit codes:
@@ -10,9 +21,13 @@ Exit codes:
   4  FAIL, NOT_PROVEN, NOT_BUILT or NOT_PLANNED
   128 plus the signal that cancelled it`;
 
+const INTENT =
+  'the Markdown file that says what the change must do; - is standard input (default: the one that the change adds)';
+
 function withWorkflowFlags<Args extends unknown[], Flags extends OptionValues>(command: Command<Args, Flags>) {
   return command
-    .argument('<intent>', 'the Markdown file that says what the change must do; - is standard input')
+    .argument('[intent]', INTENT)
+    .addOption(requestOption())
     .addOption(baseOption())
     .option('--base-manifest <file>', 'without Git: the manifest of the folder before the change', once)
     .option('--timeout <seconds>', 'stop the whole command after this long', seconds)
@@ -72,11 +87,48 @@ export const validateCommand = withExample(
     new Command('validate')
       .description('check the change that is here now, and have a fresh validator judge it')
       .option('--again', 'test and judge again, though a validator has answered for these files')
+      .option('--tested <file>', 'judge by these results of `ao-evidence test`, and run nothing from the change', once)
+      .option(
+        '--evidence <path>',
+        'a bundle, or a folder of them, whose FAIL and NOT_PROVEN answers stand (repeatable)',
+        repeated,
+      )
+      .addOption(keptOption())
       .option('--dry-run', 'print what was read and what would run, and launch nothing'),
   ),
   'ao-evidence validate intent.md',
 );
 export type ValidateFlags = FlagsOf<typeof validateCommand>;
+
+const TEST_EXIT_CODES = `
+Exit codes:
+  0  the tests hold, or nothing changed but exempt paths
+  2  the settings, the intent or the command is wrong
+  4  the tests fail`;
+
+export const testCommand = withExample(
+  new Command('test')
+    .description('run the checks, and the old tests on the new code; it needs no agent, key or intent')
+    .argument(
+      '[intent]',
+      'an intent, for its write scope and its tests that may change (default: the change’s own, if any)',
+    )
+    .addOption(requestOption())
+    .addOption(baseOption())
+    .option(
+      '--evidence <path>',
+      'a bundle, a folder or review links, for the intent of the latest PASS (repeatable)',
+      repeated,
+    )
+    .option('--out <file>', 'write the results here, whatever they are, for --tested', once)
+    .addOption(storeOption())
+    .option('--json', 'print the result as JSON')
+    .addOption(new Option('--markdown', 'print it as Markdown').conflicts('json'))
+    .option('--github-annotations', 'also write each problem to standard error as a GitHub Actions annotation')
+    .addHelpText('after', TEST_EXIT_CODES),
+  'ao-evidence test',
+);
+export type TestFlags = FlagsOf<typeof testCommand>;
 
 export const statusCommand = withExample(
   new Command('status')

@@ -17,8 +17,8 @@ import { printSummary } from './verification.ts';
 
 export interface Invocation {
   verb: 'validate' | 'run';
-  intent: string;
-  flags: RunFlags | ValidateFlags;
+  intent?: string;
+  flags: RunFlags & ValidateFlags;
 }
 
 /** From the current folder if the file is beneath it, else in full. */
@@ -29,10 +29,18 @@ export const addCommandFor = (file: string, flags: readonly string[]) =>
 
 /** The same command again, with the flags that say which change and which store. */
 function again({ verb, intent, flags }: Invocation, ...more: string[]): string {
-  const { base, baseManifest, evidenceRoot, out, sign } = flags;
-  const kept = Object.entries({ base, 'base-manifest': baseManifest, 'evidence-root': evidenceRoot, out, sign });
+  const { base, baseManifest, evidenceRoot, out, sign, request, tested } = flags;
+  const kept = Object.entries({
+    base,
+    'base-manifest': baseManifest,
+    'evidence-root': evidenceRoot,
+    out,
+    sign,
+    request,
+    tested,
+  });
   const words = kept.flatMap(([name, value]) => (value === undefined ? [] : [`--${name}`, value]));
-  return shellLine(['ao-evidence', verb, intent, ...words, ...more]);
+  return shellLine(['ao-evidence', verb, ...(intent ? [intent] : []), ...words, ...more]);
 }
 
 function nextStep(result: WorkflowResult, invocation: Invocation) {

@@ -1,10 +1,11 @@
 import { exitCodeOf } from '../../lib/report/exit-code.ts';
 import { toMarkdown } from '../../lib/report/markdown.ts';
 import { toReport } from '../../lib/report/report.ts';
+import { summarise } from '../../lib/report/summary.ts';
 import type { Verification } from '../../lib/report/verification.ts';
 import type { Whereabouts } from '../../node/review/git-source.ts';
 import type { VerifyFlags } from '../commands/verify.ts';
-import { printJson, toStdout } from './streams.ts';
+import { printAnnotation, printJson, toStdout } from './streams.ts';
 import { printSummary } from './verification.ts';
 
 export interface Circumstances extends Whereabouts {
@@ -38,4 +39,21 @@ export async function printVerification(
   if (json) printJson(toReport(verification));
   else if (markdown) toStdout(await markdownOf(verification, where, site));
   else printSummary(verification);
+}
+
+/** GitHub shows ten errors for a step, and fifty for a job. */
+const MOST_ANNOTATIONS = 50;
+
+export function annotate(verification: Verification) {
+  const { problems, differences, notChecked, exitCode, status, lead, warnings, lines } = summarise(verification);
+  const checks = [...problems, ...differences, ...notChecked].slice(0, MOST_ANNOTATIONS);
+  for (const { rule, path, message, hint = '' } of checks)
+    printAnnotation('error', { file: path, title: rule }, `${message} ${hint}`);
+  const findings = verification.tested ? lines.filter(({ kind }) => kind === 'finding') : [];
+  for (const { label, text, verbatim = '' } of findings)
+    printAnnotation('error', { title: label }, `${text}\n${verbatim}`);
+  if (exitCode !== 0 && checks.length + findings.length === 0) printAnnotation('error', { title: status }, lead);
+  // A job that passes on a waiver looks like any other, but for this.
+  for (const { code, message, paths } of warnings)
+    printAnnotation('warning', { file: paths?.[0], title: code }, message);
 }

@@ -128,6 +128,9 @@ function factsSchemaOf(version: 'ao-evidence-facts.v1' | 'ao-evidence-facts.v2')
       files: z
         .array(file)
         .describe('The changed files, in path order. Of over 20,000, the tests and the first others.'),
+      ...added({
+        tested_in_ci: z.literal(true).describe('The runs were made by `ao-evidence test`, in a job of its own.'),
+      }),
       files_left_out: total.describe('How many changed files that list leaves out.'),
       given_tests: z
         .array(path)

@@ -8,6 +8,7 @@ import { factsSchema, firstFactsSchema, type Facts } from './facts-schema.ts';
 import { fromFirstFacts } from './first-facts.ts';
 import { readManifest, type ManifestReading } from './manifest.ts';
 import { receiptSchema, type Receipt } from './receipt-schema.ts';
+import { resultsSchema, type Results } from './results-schema.ts';
 import { rpiReportSchema, type RpiReport } from './rpi-report-schema.ts';
 import { shapeProblems } from './shape.ts';
 import { readVerdict, type VerdictReading } from './verdict.ts';
@@ -43,7 +44,8 @@ export type ArtefactReading =
   | ManifestReading
   | { kind: 'report'; report?: RpiReport; checks: Check[] }
   | { kind: 'receipt'; receipt?: Receipt; checks: Check[] }
-  | { kind: 'facts'; facts?: Facts; checks: Check[] };
+  | { kind: 'facts'; facts?: Facts; checks: Check[] }
+  | { kind: 'results'; results?: Results; checks: Check[] };
 
 /** What a file's content is, with the checks that need nothing but that content. */
 export type Reading =
@@ -59,6 +61,7 @@ const KINDS = new Map<unknown, ArtefactReading['kind']>([
   ['ao-evidence-check.v1', 'receipt'],
   ['ao-evidence-facts.v1', 'facts'],
   ['ao-evidence-facts.v2', 'facts'],
+  ['ao-evidence-results.v1', 'results'],
 ]);
 
 export function isArtefact(reading: Reading): reading is ArtefactReading {
@@ -72,7 +75,7 @@ const STRICT_JSON = [
 ];
 
 /** The reader of a format that has no rule but its shape. */
-function shapeReader(kind: 'report' | 'receipt' | 'facts', schema: z.ZodType) {
+function shapeReader(kind: 'report' | 'receipt' | 'facts' | 'results', schema: z.ZodType) {
   const rule = `${kind}.shape` as const;
   return (value: JsonObject): ArtefactReading => {
     const problems = shapeProblems(rule, schema, value);
@@ -93,6 +96,7 @@ const READERS = {
   report: shapeReader('report', rpiReportSchema),
   receipt: shapeReader('receipt', receiptSchema),
   facts: readFacts,
+  results: shapeReader('results', resultsSchema),
 };
 
 export async function readEvidence(bytes: Uint8Array, hasher: Hasher): Promise<Reading> {

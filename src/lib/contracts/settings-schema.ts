@@ -136,6 +136,10 @@ export const settingsSchema = z
         .describe('The commands that prepare the clean checkout, or `false` to run the checks in place.'),
       checks: z.array(check, 'a list of checks').default([]).describe('The programs that test a change.'),
       agents: agentsSchema.default({}).describe('For each role, a preset, or a program and its arguments.'),
+      judge: z
+        .enum(['none', 'author', 'ci'], '"none", "author" or "ci"')
+        .default('author')
+        .describe('Who makes the verdict: nobody, so that the tests alone decide; each change’s author; or CI.'),
       repair_rounds: z
         .int(ROUNDS)
         .min(0, ROUNDS)

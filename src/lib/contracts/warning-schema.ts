@@ -11,10 +11,13 @@ export const WARNING_CODES = {
   flaky: 'The old tests failed, and then passed on the same files.',
   'not-compared': 'The base or the old code could not be set up, or the base ran out of time.',
   'reference-not-found': 'A validator cited something that does not exist.',
-  'judge-edited': 'The change edits a file that a validator’s command names.',
+  'judge-edited': 'The change edits a file that a validator’s command names, or one beside it that it may load.',
   'earlier-doubt':
     'A validator did not pass these same files, or the intent was edited after one did not pass the change.',
   'intent-edited': 'The project’s copy of the intent is no longer the one that was judged.',
+  'other-intent': 'The change also adds a file under `intents/`, which this verdict did not judge.',
+  'gate-edited':
+    'With `"judge": "none"`, the change edits the settings, the workflow or the project’s copy of the command.',
   merged: 'The target has edited a judged file since the verdict, and the two edits merge cleanly.',
   waived: 'The verdict is a waiver: no check ran, and no validator judged the change.',
 } as const;

@@ -20,6 +20,7 @@ export type LooseRole =
   | 'report'
   | 'receipt'
   | 'facts'
+  | 'results'
   | 'signature'
   | 'ledger'
   /** A list of allowed signers, which is never used when it comes with the evidence. */

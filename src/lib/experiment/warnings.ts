@@ -1,6 +1,7 @@
 // What a careful reviewer would look at twice, from the facts alone. An ordinary fix with a new test gives nothing.
 import type { CheckFactsEntry, Facts, FileFacts } from '../contracts/facts-schema.ts';
 import { hasPassed } from '../contracts/receipt-ending.ts';
+import { isUsualIntentPath } from '../contracts/store-layout.ts';
 import type { Warning, WarningCode } from '../contracts/warning-schema.ts';
 import { amount, count, quote, shortDigest, someOf } from '../wording.ts';
 import { passedIn, ranIn, whyNotHolding } from './old-tests.ts';
@@ -137,8 +138,17 @@ function referencesNotFound({ references_not_found: references }: Facts): Words[
 
 function judgeEdited({ judge_files_changed: paths }: Facts): Words[] {
   if (paths.length === 0) return [];
-  const message = `The change edits ${named(paths)}, which a validator’s command names. The validator was given the copy from before the change.`;
+  const message = `The change edits ${named(paths)}, which a validator’s command names or may load. Each file that it names was taken from before the change.`;
   return [{ message, paths }];
+}
+
+function otherIntents({ files, validators }: Facts): Words[] {
+  const paths = files
+    .filter(({ path, change }) => change === 'added' && path.includes('/') && isUsualIntentPath(path))
+    .map(({ path }) => path);
+  return paths.length > 0 && validators.length > 0
+    ? [{ message: `The change also adds ${named(paths)}, which this verdict did not judge.`, paths }]
+    : [];
 }
 
 function earlierDoubts({ earlier_doubts: doubts }: Facts): Words[] {
@@ -158,6 +168,7 @@ function earlierDoubts({ earlier_doubts: doubts }: Facts): Words[] {
 const SOURCES: [WarningCode, (facts: Facts) => Words[]][] = [
   ['earlier-doubt', earlierDoubts],
   ['judge-edited', judgeEdited],
+  ['other-intent', otherIntents],
   ['no-check', noCheck],
   ['tests-changed', brokenOnPurpose],
   ['tests-changed', testsChanged],

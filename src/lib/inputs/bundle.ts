@@ -36,6 +36,8 @@ async function filesIn(bytes: Uint8Array, isExpected: (path: string, index: numb
   return files;
 }
 
+export const isStorePath = (path: string) => MEMBER.test(path);
+
 export interface BundleContent {
   /** By their path in a store. */
   files: Map<string, ByteArray>;

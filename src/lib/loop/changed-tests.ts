@@ -3,19 +3,13 @@ import { pathMatcher } from '../contracts/pattern.ts';
 import type { CheckSetting } from '../contracts/settings-schema.ts';
 import { testFileMatcher } from '../experiment/test-files.ts';
 import { isRunnerSettings } from '../experiment/test-parts.ts';
-import { fileName, parentOf } from '../paths.ts';
+import { fileName, moduleNameOf } from '../paths.ts';
 import type { FileComparison, Measurements } from './callbacks.ts';
 import { listedTests, type FixedIntent } from './fixed-intent.ts';
 
 /** A runner reads the settings in its own folder, below it and above it. */
 function mayRead({ cwd = '.' }: CheckSetting, path: string): boolean {
   return cwd === '.' || path.startsWith(`${cwd}/`) || `${cwd}/`.startsWith(path.replace(/[^/]*$/, ''));
-}
-
-/** The word by which another file would load this one. */
-function moduleNameOf(path: string): string {
-  const [stem = ''] = fileName(path).split('.');
-  return ['index', '__init__', 'mod'].includes(stem) ? fileName(parentOf(path)) : stem;
 }
 
 /** The changed files that a listed test may keep: those that the intent lists, and the new helpers that one of them names. */

@@ -9,7 +9,7 @@ import { isTestCheck, testFileMatcher } from '../experiment/test-files.ts';
 import type { Measurements, Subject } from './callbacks.ts';
 import { type Checked, type RanCheck } from './checks.ts';
 import { listedTests, type FixedIntent } from './fixed-intent.ts';
-import type { Loop } from './loop.ts';
+import type { Tester } from './loop.ts';
 import { runFactsOf } from './test-results.ts';
 
 /** It keeps the record well under the limit on a JSON file's size. */
@@ -55,9 +55,9 @@ function describeDoubts(earlier: readonly Verdict[], intent: FixedIntent, { mani
 
 /** The facts before any validator is asked. Undefined where the caller measures nothing. */
 export async function gatherFacts<Change extends Subject>(
-  { intent, callbacks }: Loop<Change>,
+  { intent, callbacks }: Tester<Change>,
   subject: Change,
-  { checks, isInPlace }: Checked,
+  { checks, isInPlace, isFromCi }: Checked,
   earlier: readonly Verdict[],
 ): Promise<Facts | undefined> {
   if (!callbacks.measure) return undefined;
@@ -67,6 +67,7 @@ export async function gatherFacts<Change extends Subject>(
     acceptance_digest: intent.digest,
     subject_manifest_digest: subject.manifest.canonical_manifest_digest,
     place: isInPlace ? 'in-place' : 'clean-checkout',
+    ...(isFromCi && { tested_in_ci: true }),
     ...describeFiles(files, intent, checks),
     ...others,
     checks: await Promise.all(checks.map(describeCheck)),

@@ -16,7 +16,7 @@ import type { Judged } from './events.ts';
 import { gatherFacts } from './facts.ts';
 import { conditionsOf } from './history.ts';
 import { newContextId, type Loop } from './loop.ts';
-import { briefChecksOf, objectionsTo } from './runtime-findings.ts';
+import { briefChecksOf, editedGate, objectionsTo } from './runtime-findings.ts';
 import type { TestResults } from './test-results.ts';
 import { askValidators, validatorBrief, type ValidatorResult } from './validators.ts';
 
@@ -85,7 +85,7 @@ export async function judgeChange<Change extends Subject>(
   const earlier = uniqueBy([...rounds, ...toCite], ({ artifact_digest }) => artifact_digest);
   const checked = await withReceipts(subject, results);
   const measured = await gatherFacts(loop, subject, checked, earlier);
-  const objections = objectionsTo(subject, checked, measured);
+  const objections = [...objectionsTo(subject, checked), ...(measured ? editedGate(measured) : [])];
 
   // Ask the validators, unless the testing has settled it.
   const { checks } = checked;

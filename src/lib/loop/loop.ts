@@ -11,6 +11,12 @@ export interface Loop<Change extends Subject, Callbacks = ValidateCallbacks<Chan
   signal?: AbortSignal;
 }
 
+/** What testing a change needs, which is no agent and no history. */
+export type Tester<Change extends Subject> = Pick<
+  Loop<Change, Omit<ValidateCallbacks<Change>, 'launch'>>,
+  'intent' | 'callbacks' | 'signal'
+>;
+
 export function startLoop<Callbacks extends Pick<ValidateCallbacks, 'record' | 'recordedElsewhere'>>(
   { task, history, hasSecondValidator = false, signal }: LoopOptions,
   callbacks: Callbacks,

@@ -119,20 +119,19 @@ function brokenOldTests({ checks }: Checked, subject: Subject): Objection[] {
 }
 
 /** No diff shows the gate's own program, so a PASS would vouch for code that nobody has read. */
-function editedGate({ files }: Facts): Objection[] {
+export function editedGate({ files }: Facts): Objection[] {
   if (!files.some(({ path, change }) => path === COMMAND_COPY_FILE && change === 'modified')) return [];
   const summary = `The change edits the gate’s own program, ${quote(COMMAND_COPY_FILE)}, which no validator can read. Undo that edit. The file is renewed in a change of its own.`;
   return [{ finding: integrityFinding(summary), forces: 'NOT_PROVEN' }];
 }
 
-export function objectionsTo(subject: Subject, checked: Checked, facts?: Facts): Objection[] {
+export function objectionsTo(subject: Subject, checked: Checked): Objection[] {
   return [
     ...scopeBreach(subject),
     ...nestedRepository(subject),
     ...failures(checked),
     ...alteration(checked),
     ...brokenOldTests(checked, subject),
-    ...(facts ? editedGate(facts) : []),
   ];
 }
 

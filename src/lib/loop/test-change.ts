@@ -5,12 +5,12 @@ import { mayRunTests } from '../experiment/test-files.ts';
 import { failingTests } from '../experiment/test-names.ts';
 import type { CheckRun, Subject, TrialResult } from './callbacks.ts';
 import { changedTestsIn } from './changed-tests.ts';
-import type { Loop } from './loop.ts';
+import type { Tester } from './loop.ts';
 import { OldTestRuns, type Compared } from './old-test-runs.ts';
 import { runFactsOf, type TestedCheck, type TestResults } from './test-results.ts';
 import { Trials } from './trials.ts';
 
-async function runInPlace<Change extends Subject>({ callbacks, signal }: Loop<Change>, subject: Change) {
+async function runInPlace<Change extends Subject>({ callbacks, signal }: Tester<Change>, subject: Change) {
   const runs: CheckRun[] = [];
   for (const check of subject.checks) {
     signal?.throwIfAborted();
@@ -44,7 +44,7 @@ async function withBaseOfFailed<Change extends Subject>(trials: Trials<Change>, 
   return tested;
 }
 
-export async function testChange<Change extends Subject>(loop: Loop<Change>, subject: Change): Promise<TestResults> {
+export async function testChange<Change extends Subject>(loop: Tester<Change>, subject: Change): Promise<TestResults> {
   const { intent, callbacks } = loop;
   const { checkout } = callbacks;
   const isInPlace = checkout === undefined;

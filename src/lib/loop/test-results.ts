@@ -1,14 +1,13 @@
 // What testing a change gives. It is plain data, so testing and judging can run on different machines.
 import * as z from 'zod';
 import { factsSchema, type CheckFactsEntry, type RunFacts } from '../contracts/facts-schema.ts';
-import { receiptSchema } from '../contracts/receipt-schema.ts';
+import { receiptFieldsSchema } from '../contracts/results-schema.ts';
 import type { CheckRun } from './callbacks.ts';
 
 const texts = z.array(z.string());
 
 /** A `CheckRun` as a file holds it. */
-export const checkRunSchema = z.object({
-  ...receiptSchema.omit({ schema_version: true, subject_manifest_digest: true }).shape,
+export const checkRunSchema = receiptFieldsSchema.extend({
   log: z.string(),
   counts: factsSchema.shape.checks.element.shape.head.shape.counts.unwrap().optional(),
   names: z.object({ passed: texts, failed: texts, skipped: texts }).optional(),
@@ -24,6 +23,8 @@ export interface TestedCheck extends Pick<CheckFactsEntry, 'tests' | 'given'> {
 
 export interface TestResults {
   isInPlace: boolean;
+  /** They were read from a file that `ao-evidence test` wrote. */
+  isFromCi?: boolean;
   /** The command of `setup` that failed or altered the files. No check has run then. */
   failedSetup?: CheckRun;
   /** In the order of the subject's checks. */

@@ -29,6 +29,9 @@ async function keyListAt(entry: PathEntry | undefined, path: string, request: Pu
 export const targetsKeyList = async (path: string, request: PullRequest) =>
   keyListAt(await request.entryAt(request.commits.target, path), path, request);
 
+export const NEEDS_SIGNERS =
+  'With "judge": "ci", "signers" must name a list of keys, or any author could bring a verdict.';
+
 /** Whose verdicts the target accepts. It throws if the settings name a list that cannot be read. */
 export async function targetsSigners(request: PullRequest): Promise<AllowedSigner[] | undefined> {
   const { signers: path } = request.settings;
@@ -85,7 +88,9 @@ export async function checkGateSettings(request: PullRequest): Promise<{ checks:
   if ('fault' in merged) return { checks: [failed('gate.settings', merged.fault, { path: SETTINGS_FILE })], paths };
 
   const problems: Check[] = [];
-  if (merged.settings.signers === undefined) {
+  const { signers, judge } = merged.settings;
+  if (judge === 'ci' && !signers) problems.push(failed('gate.settings', NEEDS_SIGNERS, { path: SETTINGS_FILE }));
+  if (judge === 'author' && signers === undefined) {
     const message = 'The settings do not set "signers", so no later verdict would be accepted.';
     problems.push(failed('gate.settings', message, { path: SETTINGS_FILE }));
   }

@@ -1,24 +1,31 @@
 // Decides whether a pull request may be merged: it needs no verdict, or has a PASS or a waiver that is enough.
 import { outcomeOf } from '../checks/outcome.ts';
 import { remember } from '../collections.ts';
+import { parseIntent } from '../contracts/intent.ts';
 import { isPass, isWaiver } from '../contracts/standing.ts';
-import { isBundlePath } from '../contracts/store-layout.ts';
+import { COMMAND_COPY_FILE, isBundlePath, SETTINGS_FILE, WORKFLOW_FILE } from '../contracts/store-layout.ts';
 import type { Verdict } from '../contracts/verdict-schema.ts';
+import type { Warning } from '../contracts/warning-schema.ts';
 import { readKnownFiles } from '../discover/known-evidence.ts';
 import { groupVerdicts } from '../discover/select-verdicts.ts';
 import { EvidenceError } from '../errors.ts';
 import type { VerdictFile } from '../inputs/load-files.ts';
 import { exitCodeOf } from '../report/exit-code.ts';
+import { latestVerdict } from '../report/standing-record.ts';
 import type { Verification } from '../report/verification.ts';
+import { isWaivedByGate } from '../report/waiver.ts';
 import { isOk, ok, unchecked, withHint, type Check } from '../rules/check.ts';
 import { RunContext, type RunOptions } from '../run-context.ts';
 import { count, quote, someOf } from '../wording.ts';
 import { botStandingOf, type BotStanding } from './bots.ts';
 import { outlineChange, separateBundles, type Difference } from './change.ts';
 import { checkGateSettings, setsFirstKeys } from './gate-settings.ts';
+import { withTested } from './gate-tested.ts';
 import { judgeVerdict, NOTHING_READ, type GateInput } from './judge.ts';
 import type { PullRequest } from './pull-request.ts';
 import { unusedVerdicts } from './used-verdicts.ts';
+
+type Separated = Awaited<ReturnType<typeof separateBundles>>;
 
 function withoutVerdict(checks: Check[], outcome = outcomeOf(checks, true)): Verification {
   return { ...NOTHING_READ, outcome, checks: checks.map(withHint) };
@@ -81,11 +88,11 @@ async function judgeEach(input: GateInput): Promise<Verification | undefined> {
   return passed ?? waived ?? (latest && judge(latest));
 }
 
-export async function decideGate(given: PullRequest, options?: RunOptions): Promise<Verification> {
+async function decideByVerdicts(given: PullRequest, bundled: Separated, options?: RunOptions): Promise<Verification> {
   const context = new RunContext(options);
   const bot = await botStandingOf(given);
   const request = bot.kind === 'bot' ? { ...given, settings: bot.settings } : given;
-  const { added, rest: differences } = await separateBundles(request.differences, request.read);
+  const { added, rest: differences } = bundled;
   const changes = outlineChange(differences, request.settings).needingVerdict;
   if (changes.length === 0) return nothingToJudge(differences, bot, request.target);
 
@@ -104,4 +111,26 @@ export async function decideGate(given: PullRequest, options?: RunOptions): Prom
     ...(bot.kind === 'refused' ? [bot.reason] : []),
   ];
   return noEvidence(changes, reasons, settingsChecks, all.verdicts.length > 0);
+}
+
+/** With no validator, only the forge's owners can guard the files that make up the gate. */
+async function decideByTestsAlone(differences: readonly Difference[], request: PullRequest): Promise<Verification> {
+  const paths = differences
+    .map(({ path }) => path)
+    .filter((path) => [SETTINGS_FILE, WORKFLOW_FILE, COMMAND_COPY_FILE].includes(path));
+  const message = `The change edits the gate itself: ${someOf(paths.map(quote))}. Read that edit before you merge.`;
+  const warnings: Warning[] = paths.length > 0 ? [{ code: 'gate-edited', message, paths }] : [];
+  return { ...withoutVerdict((await checkGateSettings(request)).checks), warnings };
+}
+
+export async function decideGate(request: PullRequest, options?: RunOptions): Promise<Verification> {
+  const bundled = await separateBundles(request.differences, request.read);
+  const decided = await decideByVerdicts(request, bundled, options);
+  const differences = bundled.rest;
+  const isExempt = outlineChange(differences, request.settings).needingVerdict.length === 0;
+  if (!request.tested || isExempt || isWaivedByGate(decided)) return decided;
+  const given = request.intent && parseIntent(new TextDecoder().decode(await request.intent.bytes.read()));
+  if (request.settings.judge === 'none')
+    return withTested(await decideByTestsAlone(differences, request), differences, request, given);
+  return withTested(decided, differences, request, given ?? latestVerdict(decided)?.intent);
 }

@@ -1,3 +1,4 @@
+import type { Results } from '../contracts/results-schema.ts';
 import type { Settings } from '../contracts/settings.ts';
 import type { NamedFiles } from '../discover/known-evidence.ts';
 import type { ByteArray } from '../encoding/bytes.ts';
@@ -41,6 +42,8 @@ export interface PullRequest {
   verdictsInTarget(since?: string): Promise<ReadonlySet<string>>;
   /** Bundles and links from outside the change. */
   evidence: readonly NamedFiles[];
+  /** What CI's run of `ao-evidence test` found, or a sentence on why that cannot be read. */
+  tested?: Results | string;
   /** The only intent to accept for a PASS. */
   intent?: FileInput;
 }

@@ -17,10 +17,17 @@ export function changedFilesOf({ manifest: record, facts }: VerdictRecord): Chan
   const judged = changesBetween(record.base, record.manifest);
   const paths = new Set(judged.map(({ path }) => path));
   const exempt = facts?.files.filter(({ path, kind }) => kind === 'exempt' && !paths.has(path)) ?? [];
-  return [...judged, ...exempt.map(({ path, change }) => ({ path, change }))].map((change) => {
-    const { kind, added, removed } = measured.get(change.path) ?? {};
-    return { ...change, kind, added: added ?? undefined, removed: removed ?? undefined };
-  });
+  return [...judged, ...exempt].map((change) => withSize({ ...measured.get(change.path), ...change }));
+}
+
+export function withSize({
+  path,
+  change,
+  kind,
+  added,
+  removed,
+}: Change & Partial<Pick<FileFacts, 'kind' | 'added' | 'removed'>>): ChangedFile {
+  return { path, change, kind, added: added ?? undefined, removed: removed ?? undefined };
 }
 
 export const CHANGE_WORDS: Record<Change['change'], string> = {

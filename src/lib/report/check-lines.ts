@@ -9,7 +9,7 @@ import { commandLine } from '../wording.ts';
 import type { SummaryLine } from './summary-line.ts';
 import type { VerdictRecord } from './verification.ts';
 
-function measuredLine(check: CheckFactsEntry): SummaryLine {
+export function measuredLine(check: CheckFactsEntry): SummaryLine {
   const { command, cwd, blocking, head } = check;
   const [counted, further] = whatTestsShowed(check);
   const parts = [

@@ -44,7 +44,7 @@ function relatedHistory(verdicts: readonly VerdictRecord[]): VerdictRecord[] {
   );
 }
 
-export async function evidenceFilesOf({ verdicts, checks, files }: Verification): Promise<EvidenceFiles> {
+export async function evidenceFilesOf({ verdicts, checks, files, inputs }: Verification): Promise<EvidenceFiles> {
   const selected = verdicts.filter((record) => record.selected && record.digest);
   const history = relatedHistory(verdicts);
   // Other cited files are logs as a rule, and those can hold secrets.
@@ -60,7 +60,12 @@ export async function evidenceFilesOf({ verdicts, checks, files }: Verification)
   const faulty = new Map(
     checks.filter((check) => !isOk(check) && !isIn(check, 'subject')).map((check) => [check.file, check]),
   );
-  const mismatching = uniqueBy(files, (file) => file.name + file.digest).filter((file) => faulty.has(file.label));
+  // Test results hold logs too.
+  const isResults = (file: SuppliedFile) =>
+    inputs.some(({ role, sha256 }) => role === 'results' && sha256 === file.digest);
+  const mismatching = uniqueBy(files, (file) => file.name + file.digest).filter(
+    (file) => faulty.has(file.label) && !isResults(file),
+  );
   const bytesOf = await readContents([...receipts.values(), ...mismatching], new RunContext());
 
   const present = (path: string, content?: Uint8Array) => (content ? [{ path, content }] : []);

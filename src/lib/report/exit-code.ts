@@ -1,3 +1,4 @@
+import { testStatusOf } from '../experiment/test-status.ts';
 import { standingRecords } from './standing-record.ts';
 import type { Verification } from './verification.ts';
 import { isWaivedByGate } from './waiver.ts';
@@ -17,5 +18,6 @@ export function exitCodeOf(verification: Verification): 0 | 1 | 2 | 3 | 4 {
   const { outcome } = verification;
   if (isWaivedByGate(verification)) return 0;
   if (outcome !== 'consistent') return ({ inconsistent: 1, unchecked: 2, incomplete: 3 } as const)[outcome];
+  if (verification.tested && testStatusOf(verification.tested) === 'TESTS_FAIL') return 4;
   return standingRecords(verification).every(({ verdict }) => verdict?.verdict === 'PASS') ? 0 : 4;
 }

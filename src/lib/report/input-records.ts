@@ -94,6 +94,7 @@ export function describeInputs(
     if (usedIdentities.has(identityOf(file)) || usedIdentities.has(file.digest)) return { role };
     // Without a verdict to go by, these are waiting for one.
     if (!hasVerdict && ['intent', 'manifest', 'receipt', 'facts', 'signature'].includes(role)) return { role };
+    if (role === 'results') return { role };
     if (role === 'receipt') return { role, unused: uncitedReceipt(file) };
     const listed = role === 'entry' || role === 'ignored' ? asListedFile(file, evidence) : undefined;
     return { role, unused: role === 'ignored' ? ignoredNote(file, evidence) : NOT_USED[role], ...listed };

@@ -6,6 +6,7 @@ import { recordOf } from './answers.ts';
 import { meaningOf } from './intent-notes.ts';
 import { latestVerdict } from './standing-record.ts';
 import type { SummaryStatus } from './statuses.ts';
+import { TESTED_LEADS } from './tested-summary.ts';
 import type { InputRecord, VerdictRecord, Verification } from './verification.ts';
 import { waiverLead } from './waiver.ts';
 
@@ -55,6 +56,13 @@ export function leadOf(verification: Verification, status: SummaryStatus, shown?
         ...files,
         ...tallies,
         unsettled,
+      ]);
+    case 'TESTS_FAIL':
+    case 'TESTS_CHANGED':
+    case 'TESTS_HOLD':
+      return sentences([
+        TESTED_LEADS[status],
+        record.result === 'PASS' && 'The PASS that the verdict records does not count.',
       ]);
     case 'WAIVED':
       return sentences([shown && waiverLead(verification, shown), several, ...files, unsettled]);

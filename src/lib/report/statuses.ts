@@ -1,17 +1,20 @@
 /**
  * The worst comes first. `FILE_DIFFERS` is an incomplete result in which a loose file is not the judged file of its name.
  * `EXEMPT` is the gate's, for a pull request that needs no verdict. `WAIVED` is a signed waiver's, even where it
- * exits 0.
+ * exits 0. The three that start with `TESTS` are for test results with no verdict.
  */
 export const STATUSES = [
   'INCONSISTENT',
   'NO_ALLOWED_SIGNER',
   'FAIL',
+  'TESTS_FAIL',
   'NOT_PROVEN',
   'WAIVED',
   'FILE_DIFFERS',
   'UNCHECKED',
   'INCOMPLETE',
+  'TESTS_CHANGED',
+  'TESTS_HOLD',
   'PASS',
   'EXEMPT',
 ] as const;

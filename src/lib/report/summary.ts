@@ -7,7 +7,7 @@ import { isFailed, isOk, type Check } from '../rules/check.ts';
 import { amount, count, quote, shortDigest, shorten } from '../wording.ts';
 import { DIFFERENCE_WORDS, differenceOf, lacksOnlyProject, lacksOnlySigner } from './agreement.ts';
 import { notVerifiedHere } from './answers.ts';
-import { changedFilesOf, type ChangedFile } from './changed-files.ts';
+import { changedFilesOf, withSize, type ChangedFile } from './changed-files.ts';
 import { findDecisions, type Mention } from './decisions.ts';
 import { exitCodeOf } from './exit-code.ts';
 import { groupRelated, historiesOf, titleOf, type RelatedVerdicts } from './history.ts';
@@ -16,6 +16,7 @@ import { filesInLead, leadOf, whyUnused } from './lead.ts';
 import { summarisedVerdict } from './standing-record.ts';
 import { STATUSES, type SummaryStatus } from './statuses.ts';
 import type { SummaryLine } from './summary-line.ts';
+import { testedStatus, TESTED_LEADS, testedLines } from './tested-summary.ts';
 import { sizeOfChange, verdictLines, whoJudged, whoSigned } from './verdict-lines.ts';
 import type { Outcome, VerdictRecord, Verification } from './verification.ts';
 import { waiverStatus } from './waiver.ts';
@@ -28,7 +29,7 @@ export interface Summary {
   headline: string;
   /** Set in that case. It must be shown beside the headline. */
   caveat?: string;
-  /** `good` only where the exit code is 0, and never for a waiver. */
+  /** `good` only where the exit code is 0, and never for a waiver or for changed tests. */
   tone: 'good' | 'bad' | 'open';
   outcome: Outcome;
   exitCode: number;
@@ -67,6 +68,9 @@ const MOST_DIFFERENCE_LINES = 3;
 function statusOf(verification: Verification, shown: VerdictRecord | undefined): SummaryStatus {
   const { outcome } = verification;
   const result = shown?.intact ? shown.verdict?.verdict : undefined;
+  const tested = testedStatus(verification);
+  // At the gate, tests that hold do not make up for a verdict that is missing.
+  if (tested && (outcome !== 'unchecked' || tested === 'TESTS_FAIL')) return tested;
   if (outcome === 'inconsistent') return lacksOnlySigner(verification) ? 'NO_ALLOWED_SIGNER' : 'INCONSISTENT';
   if (outcome === 'unchecked') return 'UNCHECKED';
   if (result === 'NOT_PROVEN') return waiverStatus(verification, shown) ?? result;
@@ -75,7 +79,7 @@ function statusOf(verification: Verification, shown: VerdictRecord | undefined):
   return filesInLead(verification).some((file) => !file.isJudgedFile) ? 'FILE_DIFFERS' : 'INCOMPLETE';
 }
 
-const BAD_STATUSES: SummaryStatus[] = ['INCONSISTENT', 'NO_ALLOWED_SIGNER', 'FAIL', 'FILE_DIFFERS'];
+const BAD_STATUSES: SummaryStatus[] = ['INCONSISTENT', 'NO_ALLOWED_SIGNER', 'FAIL', 'TESTS_FAIL', 'FILE_DIFFERS'];
 
 /** Other judgments of the same files, which a pin or a bundle would otherwise keep out of sight. */
 function historyNotes({ verdicts }: Verification, shown: VerdictRecord | undefined): string[] {
@@ -138,11 +142,12 @@ function unusedNotes(verification: Verification): string[] {
   return withRestCounted(unused.map(whyUnused), 'other inputs were not used');
 }
 
-function factsOf({ outcome, manifests, subject }: Verification, shown: VerdictRecord | undefined): string[] {
+function factsOf({ outcome, manifests, subject, tested }: Verification, shown: VerdictRecord | undefined): string[] {
   const verdict = shown?.digest ? shown.verdict : undefined;
   const manifest = shown ? shown.manifest : manifests[0];
   const exempt = shown?.facts?.files.filter(({ kind }) => kind === 'exempt').length ?? 0;
-  const tests = shown?.facts?.files.filter(({ kind }) => kind === 'test') ?? [];
+  const facts = tested?.facts ?? shown?.facts;
+  const tests = facts?.files.filter(({ kind }) => kind === 'test') ?? [];
   const rewritten = tests.reduce((sum, { removed }) => sum + (removed ?? 0), 0);
   const submodules = verdict ? citedSubmodules(verdict).length : 0;
   return [
@@ -151,6 +156,7 @@ function factsOf({ outcome, manifests, subject }: Verification, shown: VerdictRe
     exempt > 0 && count(exempt, 'exempt file'),
     subject?.top && `files read from ${quote(`${subject.top}/`)} in ${quote(subject.name)}`,
     submodules > 0 && `${count(submodules, 'submodule')} changed`,
+    verdict && facts?.checks[0] && `tests run by ${tested || facts.tested_in_ci ? 'CI' : 'the change’s author'}`,
     verdict && shown && whoJudged(shown),
     verdict && shown && whoSigned(shown),
     verdict && outcome === 'consistent' && 'evidence intact',
@@ -179,6 +185,10 @@ function decisionsOf({ intent }: VerdictRecord, lines: readonly SummaryLine[]): 
 }
 
 function headlineOf(verification: Verification, status: SummaryStatus): Pick<Summary, 'headline' | 'caveat'> {
+  if (status in TESTED_LEADS) {
+    const caveat = verification.outcome === 'incomplete' ? 'not compared with your files' : undefined;
+    return { headline: status.replace('_', ' '), caveat };
+  }
   if (status === 'FILE_DIFFERS' || !lacksOnlyProject(verification)) return { headline: status };
   const caveat = 'not compared with your files';
   // A FAIL or a NOT_PROVEN that stands is the status already.
@@ -213,11 +223,13 @@ export function summarise(verification: Verification): Summary {
     failures.filter((check) => differenceOf(check) === kind),
   );
   const verdict = shown?.digest ? shown.verdict : undefined;
-  const lines = shown ? verdictLines(shown) : [];
+  const { tested } = verification;
+  const judged = shown ? verdictLines(shown) : [];
+  const lines = tested ? [...judged.filter(({ kind }) => kind !== 'check'), ...testedLines(tested)] : judged;
   return {
     status,
     ...headlineOf(verification, status),
-    tone: exitCode === 0 && status !== 'WAIVED' ? 'good' : tone,
+    tone: exitCode === 0 && status !== 'WAIVED' && status !== 'TESTS_CHANGED' ? 'good' : tone,
     outcome,
     exitCode,
     title: shown?.intent?.title ? shorten(shown.intent.title, 200) : undefined,
@@ -230,7 +242,7 @@ export function summarise(verification: Verification): Summary {
       ...intentNotes(shown),
     ],
     lines: [...differenceLines(differences), ...lines],
-    files: shown && verdict ? changedFilesOf(shown) : [],
+    files: shown && verdict ? changedFilesOf(shown) : (tested?.facts?.files.map(withSize) ?? []),
     decisions: shown ? decisionsOf(shown, lines) : [],
     facts: factsOf(verification, shown),
     problems: withoutRepeats(failures.filter((check) => !differenceOf(check))),

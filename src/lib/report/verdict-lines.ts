@@ -79,7 +79,7 @@ function criterionLines(
 }
 
 /** The lines to add to the intent are of use only whole, and with their line breaks, and right after the words that ask for them. */
-function wordsOfFinding(summary: string): Pick<SummaryLine, 'text' | 'verbatim' | 'references'> {
+export function wordsOfFinding(summary: string): Pick<SummaryLine, 'text' | 'verbatim' | 'references'> {
   const at = summary.indexOf(`\n${linesToAllow([])}`);
   if (at < 0) return { text: clip(summary) };
   return {

@@ -6,6 +6,7 @@ import type { Facts } from '../contracts/facts-schema.ts';
 import type { Intent } from '../contracts/intent.ts';
 import type { Manifest } from '../contracts/manifest-schema.ts';
 import type { Receipt } from '../contracts/receipt-schema.ts';
+import type { Results } from '../contracts/results-schema.ts';
 import type { Verdict } from '../contracts/verdict-schema.ts';
 import type { Warning } from '../contracts/warning-schema.ts';
 import type { LooseRole } from '../discover/loose-roles.ts';
@@ -125,6 +126,8 @@ export interface Verification {
   subject?: { name: string; top: string };
   /** Where there is none because several trees could be meant: their names. */
   subjectCandidates: string[];
+  /** What `ao-evidence test` found. The summary gives these runs in place of those that a verdict cites. */
+  tested?: Results;
   /** The digest that was pinned. */
   expected?: string;
   /** The files behind the checks and records, which a review link packs. Not part of the public interface. */

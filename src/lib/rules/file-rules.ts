@@ -183,6 +183,20 @@ export const FILE_RULES = {
     holds: 'The facts have the fields of their version of `ao-evidence-facts` and no others, with their types.',
     hint: 'Get the original record, or run `ao-evidence validate` again.',
   },
+  'results.shape': {
+    page: 'results',
+    category: 'format',
+    title: 'Results fields',
+    holds: 'The results have the fields of `ao-evidence-results.v1` and no others, with their types.',
+    hint: 'Run `ao-evidence test --out FILE` again.',
+  },
+  'chain.results': {
+    page: 'results',
+    category: 'agreement',
+    title: 'Results and verdict agree',
+    holds: 'The results are about the files of a supplied verdict, and they hold if that verdict is a PASS.',
+    hint: 'Results count only for the change that they are about, which `ao-evidence gate pr --tested FILE` checks.',
+  },
   'ledger.chain': {
     page: 'ledger',
     category: 'format',

@@ -39,6 +39,11 @@ export const POLICY_RULES = {
         'Where the change touches a test file that the intent does not list, the PASS cites facts that show that the old tests held on the new code.',
       hint: 'Run `ao-evidence validate INTENT` again, and commit the bundle that it writes.',
     },
+    'gate.tested': {
+      title: 'The tests hold in CI',
+      holds: 'With `--tested`, the results are about this change and the intent’s two lists of paths, and they hold.',
+      hint: 'Read the log of the job that ran `ao-evidence test`. Mend what it found, or run that job again on this commit.',
+    },
     'gate.validators': {
       title: 'Two validators',
       holds: 'With `agents.second` in the target’s settings, the facts show two validators.',

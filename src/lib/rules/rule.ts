@@ -8,6 +8,7 @@ export type ContractPage =
   | 'rpi-report'
   | 'receipts'
   | 'facts'
+  | 'results'
   | 'chain'
   | 'subject'
   | 'signatures'

@@ -4,6 +4,7 @@ import type { AgentKey } from '../../lib/contracts/settings-schema.ts';
 import { SETTINGS_FILE, type Settings } from '../../lib/contracts/settings.ts';
 import { EvidenceError } from '../../lib/errors.ts';
 import type { AgentLaunch, AgentResult } from '../../lib/loop/callbacks.ts';
+import type { Difference } from '../../lib/policy/change.ts';
 import { quote } from '../../lib/wording.ts';
 import { requireProgram } from '../process/find-program.ts';
 import type { CommandContext } from '../project/context.ts';
@@ -39,16 +40,21 @@ export interface LaunchPlace extends Pick<AgentRequest, 'writeDiff' | 'checkComm
   copies?: string[];
 }
 
+export interface AgentContext extends CommandContext, ChosenSettings {
+  /** Where an agent's own command starts, in place of the project's top. Its files are then not pinned. */
+  commandFolder?: string;
+}
+
 export class Agents {
-  readonly #context: CommandContext & ChosenSettings;
+  readonly #context: AgentContext;
   readonly #pinned = new Map<AgentKey, PinnedCommand>();
 
-  private constructor(context: CommandContext & ChosenSettings) {
+  private constructor(context: AgentContext) {
     this.#context = context;
   }
 
   /** Throws unless each key has a program that can be found. `validate` brings `second` with it, where that is set. */
-  static async prepare(context: CommandContext & ChosenSettings, keys: readonly AgentKey[]): Promise<Agents> {
+  static async prepare(context: AgentContext, keys: readonly AgentKey[]): Promise<Agents> {
     const agents = new Agents(context);
     const hasSecond = keys.includes('validate') && agents.hasSecondValidator;
     for (const key of hasSecond ? [...keys, 'second' as const] : keys) await agents.#prepare(key);
@@ -60,14 +66,17 @@ export class Agents {
   }
 
   async #prepare(key: AgentKey) {
-    const { project, env } = this.#context;
+    const { project, env, commandFolder } = this.#context;
     const written = programFor(this.#context.settings, key);
-    if (written.kind === 'command' && key !== 'implement') {
+    if (written.kind === 'command' && key !== 'implement' && !commandFolder) {
       this.#pinned.set(key, await PinnedCommand.of(written.words, project, this.#context.settingsCommit));
     }
     const program = await this.#programFor(key);
     try {
-      requireProgram(program.kind === 'preset' ? program.name : (program.words[0] ?? ''), { cwd: project.top, env });
+      requireProgram(program.kind === 'preset' ? program.name : (program.words[0] ?? ''), {
+        cwd: commandFolder ?? project.top,
+        env,
+      });
     } catch (error) {
       if (!(error instanceof EvidenceError)) throw error;
       throw new EvidenceError(error.code, `agents.${key} in ${SETTINGS_FILE}: ${error.message}`, { hint: error.hint });
@@ -97,9 +106,9 @@ export class Agents {
     throw new EvidenceError('settings.invalid', message, { hint });
   }
 
-  /** The files that a validator's command names and the change edits. */
-  async judgeFilesEditedBy(changedPaths: readonly string[]): Promise<string[]> {
-    const edited = await Promise.all(this.#validators.map((command) => command.editedBy(changedPaths)));
+  /** The changed files that a validator's command names, or that one of those may load. */
+  async judgeFilesEditedBy(differences: readonly Difference[]): Promise<string[]> {
+    const edited = await Promise.all(this.#validators.map((command) => command.editedBy(differences)));
     return [...new Set(edited.flat())];
   }
 
@@ -107,7 +116,7 @@ export class Agents {
     launch: AgentLaunch,
     { presetFolder, env, copies = [], ...place }: LaunchPlace = {},
   ): Promise<AgentResult> {
-    const { project, store, scratch, signal, observer, settings } = this.#context;
+    const { project, store, scratch, signal, observer, settings, commandFolder } = this.#context;
     const key = launch.isSecond ? 'second' : launch.role;
     const written = programFor(settings, key);
     const name = written.kind === 'preset' ? [written.name, written.model ?? []].flat() : written.words;
@@ -115,13 +124,17 @@ export class Agents {
     const { model: reported, ...result } = await launchAgent(launch, {
       ...place,
       program: await this.#programFor(key),
-      cwd: (written.kind === 'preset' && presetFolder) || project.top,
-      env: { ...this.#context.env, ...env },
+      cwd: (written.kind === 'preset' ? presetFolder : commandFolder) ?? project.top,
+      env: { ...this.#context.env, AO_PROJECT: project.top, ...env },
       scratch,
       signal,
       timeoutSeconds: settings.agent_timeout,
       onOutput: view?.output,
-      localPaths: [[store.root, 'store'], [homeOf(project), '~'], ...copies.map((folder) => [folder, ''] as const)],
+      localPaths: [
+        [store.root, 'store'],
+        [homeOf(project), '~'],
+        ...[project.top, ...copies].map((folder) => [folder, ''] as const),
+      ],
     });
     // A program's own reason follows a colon, and has just been shown with its output.
     view?.end?.({ failure: 'failure' in result ? result.failure.replace(/: .*|\.$/, '') : undefined });

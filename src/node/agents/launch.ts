@@ -14,6 +14,7 @@ import { claude } from './claude.ts';
 import { codex } from './codex.ts';
 import { gemini } from './gemini.ts';
 import { withoutLocalPaths } from './local-paths.ts';
+import { withoutModelKeys } from './model-keys.ts';
 import { PLAIN_OUTPUT, type Preset, type PresetLaunch, type PresetName } from './preset.ts';
 import { agentResultOf, MOST_ANSWER_BYTES } from './result.ts';
 
@@ -99,7 +100,7 @@ async function launchIn(folder: string, launch: AgentLaunch, request: AgentReque
   ];
   // A home folder's name may have a space, at which the search for other paths in a reason would stop.
   const error = withoutLocalPaths(reply.error, localPaths) as string | undefined;
-  const result = agentResultOf(role, run, { ...reply, error }, files.resultPath);
+  const result = withoutModelKeys(agentResultOf(role, run, { ...reply, error }, files.resultPath), request.env);
   if (role !== 'validate') return result;
   return withoutLocalPaths({ ...result, model: reply.model || undefined }, localPaths) as AgentEnding;
 }

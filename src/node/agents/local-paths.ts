@@ -2,7 +2,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { resolve, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { isObject } from '../../lib/encoding/json-object.ts';
+import { mapStrings } from '../../lib/encoding/json-object.ts';
 
 const escaped = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 
@@ -28,10 +28,5 @@ export function withoutLocalPaths(value: unknown, named: readonly (readonly [pat
     if (name) return name + slashes.slice(0, 1);
     return slashes ? '' : '.';
   }
-  const clean = (part: unknown): unknown => {
-    if (typeof part === 'string') return part.replace(pattern, rename);
-    if (Array.isArray(part)) return part.map(clean);
-    return isObject(part) ? Object.fromEntries(Object.entries(part).map(([key, each]) => [key, clean(each)])) : part;
-  };
-  return clean(value);
+  return mapStrings(value, (text) => text.replace(pattern, rename));
 }

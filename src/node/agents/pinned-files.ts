@@ -1,11 +1,12 @@
 // A change must not be able to edit its own judge, so each project file that a validator's command names is pinned.
 import { mkdtempSync, readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs';
-import { basename, join, resolve } from 'node:path';
+import { basename, join, posix, resolve } from 'node:path';
 import { filesNamedBy, type NamedFile } from '../../lib/contracts/named-files.ts';
-import { isAtOrUnder } from '../../lib/paths.ts';
-import { isRegular } from '../../lib/policy/change.ts';
+import { isAtOrUnder, moduleNameOf } from '../../lib/paths.ts';
+import { isRegular, type Difference } from '../../lib/policy/change.ts';
 import { tryGit } from '../git/command.ts';
 import { GitTree, MOST_LINKS } from '../git/tree.ts';
+import { pathWithin } from '../paths.ts';
 import { pathInProject, type Project } from '../project/project.ts';
 
 interface Content {
@@ -55,6 +56,20 @@ async function inCommit(project: Project, commit: string, path: string): Promise
   return undefined;
 }
 
+const languageOf = (path: string) => posix.extname(path).replace(/^\.[cm]?[jt]s$/, '.js');
+
+/** A test for whether a script may load a changed file: one beside it or below it, in its language, whose name it has. */
+function loadedBy({ path: script, pinned }: Pin): (difference: Difference) => boolean {
+  const words = new Set(new TextDecoder().decode(pinned?.bytes).match(/[\w-]+/g));
+  return ({ path, before }) => {
+    const inner = pathWithin(posix.dirname(script), path);
+    if (!pinned || inner === undefined || languageOf(path) !== languageOf(script) || !languageOf(path)) return false;
+    // Python looks beside the script first, also for what its own library imports.
+    const mayShadow = !before && /^[^/]+(?:\/__init__)?\.py$/.test(inner);
+    return mayShadow || words.has(moduleNameOf(path));
+  };
+}
+
 export class PinnedCommand {
   readonly #project: Project;
   readonly #words: readonly string[];
@@ -97,11 +112,14 @@ export class PinnedCommand {
     return this.#changed(changedPaths).find(({ path, isNew }) => isNew && onDisk(join(this.#project.top, path)))?.path;
   }
 
-  /** The named files that the change edits, and of which the command therefore gets another copy. */
-  async editedBy(changedPaths: readonly string[]): Promise<string[]> {
+  /** The named files that the change edits, of which the command gets another copy, and those that it may load. */
+  async editedBy(differences: readonly Difference[]): Promise<string[]> {
     const edited: string[] = [];
-    for (const pin of this.#changed(changedPaths)) if (!(await this.#isAsPinned(pin))) edited.push(pin.path);
-    return edited;
+    for (const pin of this.#changed(differences.map(({ path }) => path)))
+      if (!(await this.#isAsPinned(pin))) edited.push(pin.path);
+    const isPinned = (path: string) => this.#pins.some((pin) => pin.path === path);
+    const loaded = this.#pins.flatMap((pin) => differences.filter(loadedBy(pin)).map(({ path }) => path));
+    return [...edited, ...loaded.filter((path) => !isPinned(path))];
   }
 
   /** Git has the last word, so that a line-ending filter makes no edit. Windows shows no execute bit. */

@@ -11,6 +11,7 @@ export interface OwnPaths {
   ledger?: string;
   /** The last bundle that was written there is no part of the change. */
   out?: string;
+  results?: string;
 }
 
 const separated = new WeakMap<Snapshot, ReturnType<typeof separateBundles>>();
@@ -19,9 +20,16 @@ const separated = new WeakMap<Snapshot, ReturnType<typeof separateBundles>>();
 export const bundlesApart = (snapshot: Snapshot) =>
   remember(separated, snapshot, () => separateBundles(snapshot.differences, snapshot.read));
 
-export async function outlineOf(snapshot: Snapshot, settings: Settings, { intent, ledger, out }: OwnPaths) {
-  const { rest } = await bundlesApart(snapshot);
-  const isLedger = (path: string) => path === ledger || (ledger && path.startsWith(`${ledger}.writing/`));
-  const candidates = rest.filter(({ path, before }) => !isLedger(path) && (path !== out || before));
-  return outlineChange(candidates, settings, intent);
+/** The differences, less the bundles and the files that the command itself was told to write or read. */
+export async function withoutEvidence(snapshot: Snapshot, { out, results }: OwnPaths) {
+  return (await bundlesApart(snapshot)).rest.filter(({ path, before }) => (path !== out && path !== results) || before);
+}
+
+export async function outlineOf(snapshot: Snapshot, settings: Settings, own: OwnPaths) {
+  const isLedger = (path: string) => own.ledger && (path === own.ledger || path.startsWith(`${own.ledger}.writing/`));
+  return outlineChange(
+    (await withoutEvidence(snapshot, own)).filter(({ path }) => !isLedger(path)),
+    settings,
+    own.intent,
+  );
 }

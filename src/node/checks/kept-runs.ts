@@ -60,7 +60,8 @@ export function keepRuns(store: Store, path: string, runs: readonly CheckRun[]):
   const isWhole = (run: CheckRun) =>
     hasPassed(run) && !run.altered && !run.reportFault && !run.counts?.failed && !run.counts?.skipped;
   const file = store.locate(path);
-  if (!runs.every(isWhole)) return rmSync(file, { force: true });
+  rmSync(file, { force: true });
+  if (!runs.every(isWhole)) return;
   makeFolder(dirname(file));
   replaceFile(file, JSON.stringify(runs));
 }

@@ -1,5 +1,7 @@
-import { writeFileSync } from 'node:fs';
+import { existsSync, lstatSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
+import { EvidenceError } from '../../lib/errors.ts';
 import { cannotWrite } from '../system-errors.ts';
 
 /**
@@ -13,4 +15,17 @@ export function replaceFile(path: string, content: string | Uint8Array) {
   } catch (error) {
     throw cannotWrite(path, error);
   }
+}
+
+/** No output flag replaces a file that is not of the kind that it writes. An empty file, as `mktemp` makes, is of any kind. */
+export async function requireReplaceable(
+  file: string,
+  kind: string,
+  isOfKind: () => boolean | Promise<boolean>,
+): Promise<void> {
+  const stats = existsSync(dirname(file) + '/.') ? lstatSync(file, { throwIfNoEntry: false }) : undefined;
+  if (!stats || (stats.isFile() && (stats.size === 0 || (await isOfKind())))) return;
+  throw new EvidenceError('file.conflict', `${JSON.stringify(file)} is there already, and is not ${kind}.`, {
+    hint: 'Name another file, or move that one away.',
+  });
 }

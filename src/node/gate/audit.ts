@@ -17,9 +17,11 @@ import { diffCommits } from '../git/differences.ts';
 import { BranchHistory } from '../git/history.ts';
 import { withRepository, type Repository } from '../git/repository.ts';
 import { findCommit, isShallow, resolveCommit, resolveTarget, type Target } from '../git/revisions.ts';
+import { settingsAt } from '../git/settings.ts';
 import { GitTree } from '../git/tree.ts';
 import { readExtraEvidence } from './extra-evidence.ts';
 import { requireTargetSettings, sidesInGit } from './from-git.ts';
+import { keptBundles, KEPT_REFS } from './kept.ts';
 
 const DATE = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d:?\d\d)?)?$/;
 const RELATIVE_DATE = /^(yesterday|\d+[ .](second|minute|hour|day|week|month|year)s?([ .]ago)?)$/;
@@ -141,6 +143,16 @@ export async function auditBranch(
     }
     const tip = await resolveTarget(repository, request.branch);
     const { evidence, warnings, unused } = await readExtraEvidence(request.evidence ?? []);
+    const kept = await keptBundles(repository, (text) => warnings.push(text));
+    if (kept.length === 0 && (await settingsAt(repository, tip).catch(() => undefined))?.judge === 'ci') {
+      const hint = `Fetch them: \`git fetch origin '${KEPT_REFS}*:${KEPT_REFS}*'\`.`;
+      throw new EvidenceError(
+        'git.target',
+        `CI keeps this project’s verdicts under ${KEPT_REFS}, and this clone has none.`,
+        { hint },
+      );
+    }
+    evidence.push(...kept);
     const branch = { ...(await branchIn(repository, tip, request.since)), evidence };
     const audit = await auditOf(tip.name, branch, { hasher: nodeHasher, ...options });
     return { audit, warnings: [...warnings, ...unused] };

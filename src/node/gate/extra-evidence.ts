@@ -1,16 +1,18 @@
 // Reads evidence that is no part of the change: a bundle, a verdict, or text with review links in it.
 import { readEvidence } from '../../lib/contracts/reading.ts';
-import type { NamedFiles } from '../../lib/discover/known-evidence.ts';
+import { readKnownFiles, type NamedFiles } from '../../lib/discover/known-evidence.ts';
 import { startsWithBytes } from '../../lib/encoding/bytes.ts';
 import { EvidenceError } from '../../lib/errors.ts';
 import { readBundle, readWrappedBundle } from '../../lib/inputs/bundle.ts';
 import { linksIn } from '../../lib/inputs/links.ts';
 import { bytesOf } from '../../lib/inputs/scenario.ts';
 import { checkPin, unpackFiles } from '../../lib/report/share-url.ts';
+import { RunContext } from '../../lib/run-context.ts';
 import { isArchiveName } from '../../lib/sources/archive/formats.ts';
 import type { FileInput } from '../../lib/sources/input.ts';
 import { quote } from '../../lib/wording.ts';
 import { nodeHasher } from '../disk/hasher.ts';
+import type { Warn } from '../observer.ts';
 
 const GZIP = [0x1f, 0x8b];
 
@@ -62,4 +64,16 @@ export async function readExtraEvidence(inputs: readonly FileInput[]) {
     }
   }
   return { evidence, warnings, unused };
+}
+
+/** The evidence that is given to `test` or `validate`, with the verdicts in it. */
+export async function givenBundles(inputs: readonly FileInput[], warn: Warn) {
+  const { evidence, warnings } = await readExtraEvidence(inputs);
+  warnings.forEach(warn);
+  const context = new RunContext({ hasher: nodeHasher });
+  const read = async (named: NamedFiles) => {
+    const { verdicts } = await readKnownFiles([named], context);
+    return { ...named, verdicts: verdicts.flatMap(({ reading }) => (reading.digest && reading.verdict) || []) };
+  };
+  return Promise.all(evidence.map(read));
 }

@@ -1,8 +1,11 @@
 // Gives the gate a pull request from Git's objects.
+import { resolve } from 'node:path';
 import { scopeOf } from '../../lib/contracts/scope.ts';
-import { invalidRequest } from '../../lib/errors.ts';
+import type { Settings } from '../../lib/contracts/settings-schema.ts';
+import { EvidenceError, invalidRequest } from '../../lib/errors.ts';
 import { refuseUnknownKeys } from '../../lib/inputs/request.ts';
 import { pathsLostInMerge } from '../../lib/policy/clean-merge.ts';
+import { NEEDS_SIGNERS } from '../../lib/policy/gate-settings.ts';
 import { decideGate } from '../../lib/policy/gate.ts';
 import type { PullRequest } from '../../lib/policy/pull-request.ts';
 import { exitCodeOf } from '../../lib/report/exit-code.ts';
@@ -17,6 +20,8 @@ import { withRepository, type Repository } from '../git/repository.ts';
 import { authorsOf, mergeBase, nextParents, resolveCommit, resolveTarget } from '../git/revisions.ts';
 import { readExtraEvidence } from './extra-evidence.ts';
 import { requireTargetSettings, sidesInGit } from './from-git.ts';
+import { keptFor } from './kept.ts';
+import { readResults } from './results-file.ts';
 
 export interface PullRequestOptions {
   /** A folder in the repository. The current one unless given. */
@@ -33,6 +38,10 @@ export interface PullRequestOptions {
   evidence?: readonly FileInput[];
   /** The only intent to accept. */
   intent?: FileInput;
+  /** The file of results from CI's run of `ao-evidence test`. */
+  tested?: string;
+  /** The pull request's number, under which CI keeps its verdicts. */
+  kept?: string;
 }
 
 export interface PullRequestResult {
@@ -42,7 +51,17 @@ export interface PullRequestResult {
   warnings: string[];
 }
 
-const KEYS: (keyof PullRequestOptions)[] = ['cwd', 'base', 'head', 'staged', 'author', 'evidence', 'intent'];
+const KEYS: (keyof PullRequestOptions)[] = [
+  'cwd',
+  'base',
+  'head',
+  'staged',
+  'author',
+  'evidence',
+  'intent',
+  'tested',
+  'kept',
+];
 
 /** CI may judge a trial merge with the target's tip, which can fail where the branch alone passes. */
 async function foreseeTrialMerge(verification: Verification, request: PullRequest): Promise<string[]> {
@@ -54,6 +73,14 @@ async function foreseeTrialMerge(verification: Verification, request: PullReques
   return [
     `${request.target} has changed ${someOf(lost.map(quote))} too, and the verdict would not cover the merged result. Merge ${request.target}, and run \`ao-evidence validate INTENT\` again.`,
   ];
+}
+
+function requireWhatJudgeNeeds({ judge, signers }: Settings, { tested }: PullRequestOptions) {
+  if (judge === 'ci' && !signers)
+    throw new EvidenceError('settings.invalid', NEEDS_SIGNERS, { hint: 'Run `ao-evidence init --update --judge ci`.' });
+  if (judge !== 'none' || tested !== undefined) return;
+  const hint = 'Run `ao-evidence test --out FILE`, and give that file with --tested.';
+  throw invalidRequest('With "judge": "none" the tests alone decide, and the gate was given no results.', hint);
 }
 
 async function gateIn(
@@ -68,9 +95,11 @@ async function gateIn(
   ]);
   const base = await mergeBase(repository, target, heads);
   const settings = await requireTargetSettings(repository, target);
+  requireWhatJudgeNeeds(settings, request);
   const [commit = base] = heads;
   const head = await (request.staged ? indexHead(repository, base) : commitHead(repository, base, commit));
   const { evidence, warnings, unused } = await readExtraEvidence(request.evidence ?? []);
+  if (request.kept) evidence.push(...(await keptFor(repository, request.kept, (text) => warnings.push(text))));
   const ends = { target, mergeBase: base, head, headName: request.staged ? 'the index' : revision };
   const pullRequest: PullRequest = {
     ...sidesInGit(repository, new BranchHistory(repository), ends),
@@ -80,6 +109,7 @@ async function gateIn(
     commitAuthors: async () => (request.staged ? [] : authorsOf(repository, commit, target.commit)),
     evidence,
     intent: request.intent,
+    tested: request.tested === undefined ? undefined : await readResults(resolve(request.cwd ?? '.', request.tested)),
   };
   const verification = await decideGate(pullRequest, { hasher: nodeHasher, ...options });
   if (verification.outcome !== 'consistent') warnings.push(...unused);

@@ -3,9 +3,8 @@ import { accessSync, constants, existsSync, lstatSync, mkdirSync, readFileSync, 
 import { dirname, join } from 'node:path';
 import { BUNDLE_FOLDER, storePath } from '../../lib/contracts/store-layout.ts';
 import type { Verdict } from '../../lib/contracts/verdict-schema.ts';
-import { EvidenceError } from '../../lib/errors.ts';
 import { readBundle } from '../../lib/inputs/bundle.ts';
-import { replaceFile } from '../disk/replace.ts';
+import { replaceFile, requireReplaceable } from '../disk/replace.ts';
 import type { CommandContext } from '../project/context.ts';
 import { pathInProject, type Project } from '../project/project.ts';
 import { storeSignature } from '../signing/sign.ts';
@@ -22,13 +21,8 @@ export function bundleFileFor({ top }: Project, { artifact_digest }: Verdict, ou
   return out ?? join(top, BUNDLE_FOLDER, `${artifact_digest.slice(0, 12)}.tar.gz`);
 }
 
-async function refuseReplacing(file: string) {
-  const stats = statOf(file);
-  if (!stats || (stats.isFile() && stats.size === 0) || (await bundleAt(file))) return;
-  throw new EvidenceError('file.conflict', `${JSON.stringify(file)} is there already, and is not a bundle.`, {
-    hint: 'Name another file with --out, or move that one away.',
-  });
-}
+const refuseReplacing = (file: string) =>
+  requireReplaceable(file, 'a bundle', async () => Boolean(await bundleAt(file)));
 
 /** Makes the project's own folder for bundles, if that is the one. A link is refused, since it may lead out. */
 function inBundleFolder({ top }: Project, folder: string, write: (isNew: boolean) => void) {

@@ -8,7 +8,7 @@ import type { AgentLaunch, AgentResult, StoredEvidence, ValidateCallbacks } from
 import type { LoopEvent } from '../../lib/loop/events.ts';
 import type { Difference } from '../../lib/policy/change.ts';
 import { quote, someOf } from '../../lib/wording.ts';
-import { Agents } from '../agents/agents.ts';
+import { Agents, type AgentContext } from '../agents/agents.ts';
 import { measureFiles, skippedChecks } from '../change/measure.ts';
 import type { FileChange } from '../change/subject.ts';
 import { checkoutTopOf } from '../checks/checkout-location.ts';
@@ -20,6 +20,7 @@ import { restoreGivenTests } from '../journal/given-tests.ts';
 import { JudgeEdits } from '../journal/judge-edits.ts';
 import { settingPath } from '../project/project.ts';
 import { importBundles, earlierVerdicts } from './earlier-verdicts.ts';
+import { warnOfOldCopy } from './gate-warnings.ts';
 import type { OpenChange } from './open-change.ts';
 import { withdrawPasses } from './withdraw.ts';
 
@@ -84,12 +85,17 @@ async function noteOpening(change: OpenChange, repairRounds?: number) {
   });
 }
 
-/** Throws if a program that the work needs is missing. Otherwise it notes that the work has begun. */
-export async function startWork(change: OpenChange, roles: readonly AgentKey[], repairRounds?: number) {
-  const { intent, journal, signal, start, warn } = change;
-  const agents = await Agents.prepare(change, roles);
+/** Throws if the checks could not be run here. */
+export async function requireChecks(change: OpenChange): Promise<void> {
   await requireSetup(change.project, change.settings);
   requireCheckPrograms(change, change.settings);
+}
+
+/** Throws if an agent that the work needs is missing. Otherwise it notes that the work has begun. */
+export async function startWork(change: OpenChange & AgentContext, roles: readonly AgentKey[], repairRounds?: number) {
+  const { intent, journal, signal, start, warn } = change;
+  const agents = await Agents.prepare(change, roles);
+  await warnOfOldCopy(change);
   agents.refuseOwnJudge(start.differences.map(({ path }) => path));
   new JudgeEdits(change).refuse(agents.uncommittedJudgeFiles);
   await noteOpening(change, repairRounds);
@@ -98,22 +104,32 @@ export async function startWork(change: OpenChange, roles: readonly AgentKey[], 
   return { agents, options: { task: intent, history: await journal.events(warn), hasSecondValidator, signal } };
 }
 
-/** `givenTests` are for a run: the test files that count as old ones, as they were before its first launch. */
-export function loopCallbacks(change: OpenChange, agents: Agents, givenTests: readonly Difference[] = []) {
+/** What testing needs. `givenTests` are for a run: the user's own edits to the tests, from before its first launch. */
+export function testCallbacks(change: OpenChange, givenTests: readonly Difference[] = [], round = () => 0) {
   const { project, store, settings } = change;
-  let round = 0;
   const given = ({ snapshot }: Pick<FileChange, 'snapshot'>) => restoreGivenTests(store, snapshot, givenTests);
-  const checkoutOptions = { setup: settings.setup || [], givenTests: given, round: () => round };
-
+  const checkoutOptions = { setup: settings.setup || [], givenTests: given, round };
   return {
     isUnchanged: change.isUnchanged,
-    runCheck: (check, subject) => runInPlace(change, check, subject, round),
+    runCheck: (check, subject) => runInPlace(change, check, subject, round()),
     checkout: hasCleanCheckout(project, settings) ? cleanCheckout(change, checkoutOptions) : undefined,
     measure: async (subject) => ({
       files: await measureFiles(subject, settings),
       given_tests: (await given(subject)).map(({ path }) => path),
       skipped_checks: await skippedChecks(subject, settings),
-      judge_files_changed: await agents.judgeFilesEditedBy(subject.changedPaths),
+      judge_files_changed: [],
+    }),
+  } satisfies Partial<ValidateCallbacks<FileChange>>;
+}
+
+export function loopCallbacks(change: OpenChange, agents: Agents, givenTests?: readonly Difference[]) {
+  let round = 0;
+  const testing = testCallbacks(change, givenTests, () => round);
+  return {
+    ...testing,
+    measure: async (subject) => ({
+      ...(await testing.measure(subject)),
+      judge_files_changed: await agents.judgeFilesEditedBy(subject.outline.differences),
     }),
     launch(launch) {
       round = launch.round;

@@ -60,7 +60,7 @@ async function verifyStored(change: OpenChange, verdict: Verdict, subject: FileC
       checks: verification.checks.filter((check) => !isOk(check)),
     });
   }
-  if (isPass(verdict) && settings.signers) {
+  if (isPass(verdict) && settings.signers && settings.judge === 'author') {
     warn(
       `The gate needs a signature by a key in ${settings.signers}. Add one with \`ao-evidence sign BUNDLE --key FILE\`.`,
     );
@@ -131,15 +131,19 @@ export async function conclude(
   await keepSignatures(store, verdict, file);
   const unsigned = await trySigning(change, verdict, request);
   const { verification, content } = await verifyStored(change, verdict, subject);
-  const conclusion: Conclusion = { ...result, verdict, verification };
+  const conclusion: Conclusion = { ...result, verdict, decidedBy: judged.decidedBy, verification };
   conclusion.page = await tryKeepingPage(change, verdict, verification);
 
-  if (isPass(verdict) || change.out) {
+  // Where CI judges, a local PASS is only a rehearsal.
+  const isHandedIn = isPass(verdict) && (change.settings.judge !== 'ci' || change.out !== undefined);
+  if (isHandedIn || change.out) {
     // It is noted first, so that a later FAIL finds the bundle even after a kill.
     await journal.add(store, { type: 'bundled', verdict: verdict.artifact_digest, file });
     await writeBundleFile(project, file, content);
   }
-  if (isPass(verdict)) {
+  if (isPass(verdict) && !isHandedIn)
+    conclusion.advice = 'CI makes this project’s verdicts, so no bundle was written. Push the change.';
+  if (isHandedIn) {
     await removeReplaced(change, subject, file);
     await warnOfGate(change, subject);
     conclusion.bundle = { file, addFlags: await addFlagsFor(project, file, warn) };

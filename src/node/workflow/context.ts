@@ -27,7 +27,7 @@ function limited({ signal, timeoutSeconds }: Pick<WorkflowRequest, 'signal' | 't
 
 export const outFileOf = ({ cwd }: Project, out?: string) => out && resolve(cwd, out);
 
-type Request = Omit<WorkflowRequest, 'intent'>;
+type Request = WorkflowRequest & { writesNoBundle?: boolean };
 
 async function inScratch<Result extends object>(
   project: Project,
@@ -60,7 +60,7 @@ export function withCommandContext<Result extends object>(
     const { project } = context;
     if (sign !== undefined) await (await import('../signing/check-key.ts')).checkSigningKey(sign, { cwd: project.cwd });
     const store = openStore(project, request.evidenceRoot);
-    await checkBundleWritable(project, outFileOf(project, request.out));
+    if (!request.writesNoBundle) await checkBundleWritable(project, outFileOf(project, request.out));
     return use({ ...context, store, storeFolder: store.root, env: environmentFor(project, sign), signal, observer });
   }
   return withProject(request, async (project) => {

@@ -2,10 +2,11 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { exemptMatcher } from '../../lib/contracts/settings.ts';
-import { storePath } from '../../lib/contracts/store-layout.ts';
+import { COMMAND_COPY_FILE, storePath } from '../../lib/contracts/store-layout.ts';
 import { holdsIntent } from '../../lib/policy/change.ts';
 import type { FileChange } from '../change/subject.ts';
 import { linesOf, tryGit } from '../git/command.ts';
+import { GitTree } from '../git/tree.ts';
 import type { CommandContext } from '../project/context.ts';
 import type { OpenChange } from './open-change.ts';
 
@@ -36,4 +37,17 @@ export async function warnOfGate(change: OpenChange, subject: FileChange) {
   if (ledgerPath && isChanged && !exemptMatcher(settings)(ledgerPath)) {
     warn(`No verdict covers the ledger ${ledgerPath}, so the gate would refuse it. Add it to "exempt", or ignore it.`);
   }
+}
+
+/** The first version whose gate reads the evidence that this one writes. */
+const OLDEST_GATE = '0.4.0';
+
+export async function warnOfOldCopy({ project: { repository }, target, warn }: OpenChange): Promise<void> {
+  const copy =
+    repository && target && (await new GitTree(repository.objects, target.commit).readFile(COMMAND_COPY_FILE));
+  const version = copy && /^\/\/ ao-evidence ([\d.]+)/.exec(new TextDecoder().decode(copy.subarray(0, 100)))?.[1];
+  if (!version || version.localeCompare(OLDEST_GATE, 'en', { numeric: true }) >= 0) return;
+  warn(
+    `The gate on ${target.name} is too old to read this verdict, and will refuse it. Renew it first, in a change of its own: \`ao-evidence init --update\`.`,
+  );
 }

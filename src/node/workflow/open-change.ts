@@ -25,6 +25,8 @@ import { outFileOf } from './context.ts';
 import type { WorkflowRequest } from './request.ts';
 
 export interface ChangeRequest extends Pick<WorkflowRequest, 'base' | 'baseManifest' | 'out'> {
+  /** A file of results, which is no part of the change. */
+  tested?: string;
   /** Without Git and without `baseManifest`: gives the folder as it was before the change. */
   findBase?: (settings: Settings, earlierRun?: EarlierRun) => Promise<Manifest>;
 }
@@ -80,7 +82,12 @@ export async function openChange<Context extends ReadingContext>(
   const out = outFileOf(project, request.out);
   const inProject = (file?: string) => file && pathInProject(project, file);
   const ledger = settings.ledger && settingPath(project, settings.ledger);
-  const ownPaths = { intent: inProject(intentFile), ledger: inProject(ledger), out: inProject(out) };
+  const ownPaths = {
+    intent: inProject(intentFile),
+    ledger: inProject(ledger),
+    out: inProject(out),
+    results: inProject(outFileOf(project, request.tested)),
+  };
   const outline = (snapshot: Snapshot) => outlineOf(snapshot, settings, ownPaths);
 
   const validators = await validatorVersions(project, chosen);

@@ -6,9 +6,9 @@ import { kindOfChange } from '../../lib/policy/change.ts';
 import { skippedChecks } from '../change/measure.ts';
 import { hasCleanCheckout } from '../checks/programs.ts';
 import type { ReadingContext } from '../project/context.ts';
-import { readIntent } from '../project/intent-file.ts';
 import { withReadingContext } from './context.ts';
-import { openChange, type OpenChange } from './open-change.ts';
+import { openWithIntent } from './find-intent.ts';
+import { type OpenChange } from './open-change.ts';
 import type { WorkflowRequest } from './request.ts';
 
 export interface Preview extends ReturnType<typeof briefOf> {
@@ -22,9 +22,9 @@ export interface Preview extends ReturnType<typeof briefOf> {
 
 export async function previewValidation(request: WorkflowRequest): Promise<Preview> {
   const { preview } = await withReadingContext(request, async (context) => {
-    const given = await readIntent(request.intent, context.project.cwd);
-    requireCriteria(given.intent, given.intentName);
-    return { preview: await previewOf(await openChange(context, given, request)) };
+    const change = await openWithIntent(context, request);
+    requireCriteria(change.intent, change.intentName);
+    return { preview: await previewOf(change) };
   });
   return preview;
 }

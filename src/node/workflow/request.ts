@@ -2,14 +2,17 @@
 import type { Manifest } from '../../lib/contracts/manifest-schema.ts';
 import type { RpiReport } from '../../lib/contracts/rpi-report-schema.ts';
 import type { Verdict } from '../../lib/contracts/verdict-schema.ts';
+import type { Judged } from '../../lib/loop/events.ts';
 import type { StopReason } from '../../lib/loop/outcome.ts';
 import type { Verification } from '../../lib/report/verification.ts';
 import type { Observer } from '../observer.ts';
 import type { ProjectRequest } from '../project/project.ts';
 
 export interface WorkflowRequest extends ProjectRequest {
-  /** The intent's file, or its bytes. */
-  intent: string | Uint8Array;
+  /** The intent's file, or its bytes. Without this or `request`, the one that the change adds. */
+  intent?: string | Uint8Array;
+  /** Text that takes the place of an intent, such as an issue. */
+  request?: string;
   /** Without Git: the manifest of the folder before the change. */
   baseManifest?: Manifest;
   /** Where the bundle goes, whatever the result. Without it only a PASS gets one, in `.evidence/`. */
@@ -32,6 +35,8 @@ export interface WorkflowResult {
   roundsUsed: number;
   /** The verdict on the files as they now are. */
   verdict?: Verdict;
+  /** What settled that verdict: a validator's answer, the tests, or nothing, since no usable answer came. */
+  decidedBy?: Judged['decidedBy'];
   /** Its stored evidence, verified against those files. */
   verification?: Verification;
   /** The file in the store that shows the verdict with its diff. */

@@ -15,13 +15,14 @@ import { findGivenTests } from '../journal/given-tests.ts';
 import { Journal } from '../journal/journal.ts';
 import type { EarlierRun } from '../journal/unfinished-runs.ts';
 import type { CommandContext } from '../project/context.ts';
-import { readIntent, type GivenIntent } from '../project/intent-file.ts';
+import { type GivenIntent } from '../project/intent-file.ts';
 import { settingPath } from '../project/project.ts';
 import { StoreReader } from '../store/reader.ts';
-import { loopCallbacks, startWork } from './callbacks.ts';
+import { loopCallbacks, requireChecks, startWork } from './callbacks.ts';
 import { conclude, resultOf } from './conclude.ts';
 import { withCommandContext } from './context.ts';
 import { importBundles } from './earlier-verdicts.ts';
+import { namedIntent, openWithIntent } from './find-intent.ts';
 import { watchImplementer } from './implementer-watch.ts';
 import { type OpenChange, openChange } from './open-change.ts';
 import type { WorkflowRequest, WorkflowResult } from './request.ts';
@@ -34,7 +35,7 @@ export interface RunRequest extends WorkflowRequest {
 }
 
 /** Without Git the base is the folder at the run's start. A run that goes on, or whose PASS still holds, keeps it. */
-function openForRun(context: CommandContext, given: GivenIntent, request: RunRequest): Promise<OpenChange> {
+async function openForRun(context: CommandContext, given: GivenIntent, request: RunRequest): Promise<OpenChange> {
   const { project, storeFolder, warn } = context;
   const journal = new Journal(project, storeFolder, given.intent.digest);
   async function goesOn(baseManifest: Manifest) {
@@ -49,7 +50,9 @@ function openForRun(context: CommandContext, given: GivenIntent, request: RunReq
     const kept = digest === undefined ? undefined : await new StoreReader(storeFolder).readManifest(digest);
     return kept && (unfinishedBase || (await goesOn(kept))) ? kept : folderManifest(project.top, exclude);
   }
-  return openChange(context, given, { ...request, findBase });
+  const change = await openChange(context, given, { ...request, findBase });
+  await requireChecks(change);
+  return change;
 }
 
 const ROLES = ['implement', 'validate', 'helper'] as const;
@@ -125,8 +128,9 @@ async function implement(change: OpenChange, request: RunRequest) {
  */
 export function runProject(request: RunRequest): Promise<WorkflowResult> {
   return withCommandContext(request, async (context) => {
-    const given = await readIntent(request.intent, context.project.cwd);
-    const open = (intent: FixedIntent) => openForRun(context, { ...given, intent }, request);
+    const given = (await namedIntent(context, request)) ?? (await openWithIntent(context, request));
+    const open = (intent: FixedIntent) =>
+      openForRun(context, { intent, intentName: given.intentName, intentFile: given.intentFile }, request);
     const planned = given.intent.criteria.length > 0 ? given.intent : await plan(await open(given.intent), request);
     return 'status' in planned ? planned : implement(await open(planned), request);
   });

@@ -76,6 +76,7 @@ interface IntentState {
   bundle?: string;
   /** What a run gets with no --repair-rounds. */
   allowance: number;
+  isJudgedInCi?: boolean;
 }
 
 async function nextCommand({ project, storeFolder }: ReadingContext, request: ProjectRequest, state: IntentState) {
@@ -85,6 +86,7 @@ async function nextCommand({ project, storeFolder }: ReadingContext, request: Pr
   const command = (verb: string, ...flags: string[]) => ['ao-evidence', verb, intent, ...target, ...store, ...flags];
   if (history.proposal !== undefined) return command('run', '--accept-plan');
   const hasPass = earlier?.settled && isPass(earlier.settled.verdict);
+  if (hasPass && state.isJudgedInCi) return ['git', 'push'];
   if (hasPass && bundle && existsSync(bundle)) return commandToHandIn(project, bundle, target);
   if (opened.command === 'validate' && project.repository) return command('validate');
   const needsRepair = !earlier || (!hasPass && earlier.refusal && deciderOf(earlier.refusal) !== 'nobody');
@@ -120,6 +122,7 @@ async function readStatuses(context: ReadingContext, request: ProjectRequest): P
     return {
       subject: await remember(subjects, key, () => change.subjectIn(start)),
       allowance: settings.repair_rounds,
+      isJudgedInCi: settings.judge === 'ci',
       isOpen: (opened.branch ?? branch) === branch && !isMerged,
     };
   }
@@ -170,7 +173,7 @@ async function readStatuses(context: ReadingContext, request: ProjectRequest): P
         ? { result: verdict.verdict, digest: verdict.artifact_digest, validated_at: verdict.validated_at }
         : null,
       covers_files: compared ? current !== undefined : null,
-      next: await nextCommand(context, request, state),
+      next: await nextCommand(context, request, { ...compared, ...state }),
     };
   }
 

@@ -1,15 +1,68 @@
+import { isDoubt } from '../../lib/contracts/standing.ts';
+import { storePath, storedBytes } from '../../lib/contracts/store-layout.ts';
+import type { Verdict } from '../../lib/contracts/verdict-schema.ts';
+import { isStorePath } from '../../lib/inputs/bundle.ts';
+import type { LoopEvent } from '../../lib/loop/events.ts';
 import { requireCriteria } from '../../lib/loop/fixed-intent.ts';
 import { validateSubject } from '../../lib/loop/validate.ts';
-import { readIntent } from '../project/intent-file.ts';
-import { loopCallbacks, startWork } from './callbacks.ts';
+import type { FileInput } from '../../lib/sources/input.ts';
+import type { FileChange } from '../change/subject.ts';
+import { givenBundles } from '../gate/extra-evidence.ts';
+import { keptFor } from '../gate/kept.ts';
+import { loopCallbacks, requireChecks, startWork } from './callbacks.ts';
 import { conclude } from './conclude.ts';
 import { withCommandContext } from './context.ts';
-import { openChange, requireSubject } from './open-change.ts';
+import { openWithIntent } from './find-intent.ts';
+import { requireSubject, type OpenChange } from './open-change.ts';
 import type { WorkflowRequest, WorkflowResult } from './request.ts';
+import { environmentWithoutChange, readTestResults, checkOutTarget } from './tested.ts';
 
 export interface ValidateRequest extends WorkflowRequest {
   /** Asks even if a validator has answered for these files. */
   again?: boolean;
+  /** A file of results from `testProject`. With it, nothing of the change's is run here. */
+  tested?: string;
+  /** Bundles whose FAIL and NOT_PROVEN answers stand, and are cited. No PASS among them is used. */
+  evidence?: readonly FileInput[];
+  /** The pull request's number, under which CI keeps such bundles. */
+  kept?: string;
+}
+
+/** Puts the given doubts in the store, so that a new verdict's bundle can hold them, and resolves to them. */
+async function importDoubts(
+  { project, store, warn }: OpenChange,
+  { manifest }: FileChange,
+  { evidence = [], kept }: ValidateRequest,
+) {
+  const inRefs =
+    kept && project.repository ? await keptFor(project.repository, kept, warn, manifest.canonical_manifest_digest) : [];
+  const bundles = [...(await givenBundles(evidence, warn)), ...inRefs];
+  const doubts = bundles.flatMap(({ verdicts }) => verdicts.filter(isDoubt));
+  const loose = doubts.map((doubt) => [storePath('verdict', doubt.artifact_digest), storedBytes(doubt)] as const);
+  const parts = bundles.flatMap(({ files }) => [...files]).filter(([path]) => isStorePath(path));
+  for (const [path, content] of [...loose, ...parts]) if (!store.read(path)) await store.put({ path, content });
+  return doubts;
+}
+
+/** A doubt from another machine stands like one of this store's own, if it is about the same intent and files. */
+function asHistory(
+  doubts: readonly Verdict[],
+  { intent }: OpenChange,
+  { manifest, fingerprint }: FileChange,
+): LoopEvent[] {
+  return doubts
+    .filter(
+      (each) =>
+        each.acceptance_digest === intent.digest && each.subject_manifest_digest === manifest.canonical_manifest_digest,
+    )
+    .map((verdict) => ({
+      type: 'judged',
+      verdict,
+      decidedBy: 'validator',
+      files: fingerprint,
+      conditions: '',
+      checks: [],
+    }));
 }
 
 /**
@@ -24,15 +77,26 @@ export interface ValidateRequest extends WorkflowRequest {
  * console.log(status, bundle?.file);
  * ```
  */
-export function validateProject(request: ValidateRequest): Promise<WorkflowResult> {
-  return withCommandContext(request, async (context) => {
-    const given = await readIntent(request.intent, context.project.cwd);
-    requireCriteria(given.intent, given.intentName);
-    const change = await openChange(context, given, request);
+export async function validateProject(request: ValidateRequest): Promise<WorkflowResult> {
+  const env = request.tested === undefined ? request.env : await environmentWithoutChange(request);
+  return withCommandContext({ ...request, env }, async (context) => {
+    const change = await openWithIntent(context, request);
+    requireCriteria(change.intent, change.intentName);
     const subject = await requireSubject(change, 'judge');
-    const { agents, options } = await startWork(change, ['validate']);
-    // This tests the change, and then has it judged.
-    const outcome = await validateSubject({ ...options, subject, again: request.again }, loopCallbacks(change, agents));
+    const tested = request.tested === undefined ? undefined : await readTestResults(change, subject, request.tested);
+    if (!tested) await requireChecks(change);
+
+    const commandFolder = tested && (await checkOutTarget(change));
+    const { agents, options } = await startWork({ ...change, commandFolder }, ['validate']);
+    const doubts = await importDoubts(change, subject, request);
+    const history = [...asHistory(doubts, change, subject), ...options.history];
+    const callbacks = loopCallbacks(change, agents);
+    const earlierVerdicts = async () => [...doubts, ...(await callbacks.earlierVerdicts(subject))];
+    // This tests the change, unless another job has, and then has it judged.
+    const outcome = await validateSubject(
+      { ...options, history, subject, tested, again: request.again },
+      { ...callbacks, earlierVerdicts },
+    );
     return conclude(change, outcome, request);
   });
 }

@@ -16,6 +16,7 @@ const GUESSES = {
   'contracts/ao-evidence-check.v1': 'contracts/receipts',
   'contracts/ao-evidence-facts.v1': 'contracts/facts',
   'contracts/ao-evidence-facts.v2': 'contracts/facts',
+  'contracts/ao-evidence-results.v1': 'contracts/results',
 };
 
 export const getStaticPaths: GetStaticPaths = async () => {

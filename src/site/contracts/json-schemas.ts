@@ -4,6 +4,7 @@ import { ANSWER_SCHEMAS, briefSchema } from '../../lib/contracts/agent-protocol.
 import { factsSchema, firstFactsSchema } from '../../lib/contracts/facts-schema.ts';
 import { manifestSchema } from '../../lib/contracts/manifest-schema.ts';
 import { receiptSchema } from '../../lib/contracts/receipt-schema.ts';
+import { resultsSchema } from '../../lib/contracts/results-schema.ts';
 import { rpiReportSchema } from '../../lib/contracts/rpi-report-schema.ts';
 import { settingsSchema } from '../../lib/contracts/settings-schema.ts';
 import { TIMESTAMP } from '../../lib/contracts/timestamp.ts';
@@ -19,6 +20,7 @@ export const FORMATS = {
   'ao-evidence-check.v1': receiptSchema,
   'ao-evidence-facts.v2': factsSchema,
   'ao-evidence-facts.v1': firstFactsSchema(),
+  'ao-evidence-results.v1': resultsSchema,
   'ao-evidence-settings.v1': settingsSchema,
   'ao-evidence-brief.v1': briefSchema,
   'ao-evidence-validate-answer.v1': ANSWER_SCHEMAS.validate,

@@ -89,6 +89,7 @@ export const ROLES: Record<InputRole, string> = {
   report: 'An `rpi-report.v1`.',
   receipt: 'An `ao-evidence-check.v1`.',
   facts: 'An `ao-evidence-facts.v2`, or v1.',
+  results: 'An `ao-evidence-results.v1`.',
   signature: 'An SSH signature, valid or not.',
   ledger: 'A provenance ledger, broken or not.',
   signers: 'A list of allowed signers that came with the evidence, and so was not used.',

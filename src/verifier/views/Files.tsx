@@ -36,6 +36,7 @@ const SETTLED: InputRole[] = [
   'report',
   'receipt',
   'facts',
+  'results',
   'signature',
   'ledger',
   'signers',

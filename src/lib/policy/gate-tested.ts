@@ -1,0 +1,113 @@
+// `gate.tested`: CI's own run of the tests, in place of the author's word that they ran.
+import type { Intent } from '../contracts/intent.ts';
+import { pathMatcher } from '../contracts/pattern.ts';
+import type { Results } from '../contracts/results-schema.ts';
+import { selectChecks, type Settings } from '../contracts/settings.ts';
+import { canonicalJson } from '../encoding/canonical.ts';
+import { canonicalDigest } from '../encoding/sha256.ts';
+import { testStatusOf } from '../experiment/test-status.ts';
+import { warningsFrom } from '../experiment/warnings.ts';
+import type { Verification } from '../report/verification.ts';
+import { failed, isOk, problemsOrOk, withHint, type Check } from '../rules/check.ts';
+import { quote } from '../wording.ts';
+import { outlineChange, type Difference } from './change.ts';
+import type { PullRequest } from './pull-request.ts';
+import { setUpAmong } from './set-up.ts';
+
+type Lists = Partial<Pick<Intent, 'writeScope' | 'testsThatMayChange'>>;
+type About = Results['about'];
+
+const patternsOf = (list: Lists[keyof Lists]) => (list?.kind === 'paths' ? list.patterns : undefined);
+
+/** What results for this change must be about. `differences` leave out the bundles. */
+export async function aboutChange(
+  base: string,
+  differences: readonly Difference[],
+  { setup, checks }: Settings,
+  lists: Lists,
+): Promise<About> {
+  return {
+    base,
+    changed_files: await canonicalDigest(
+      differences.map(({ path, after }) => [path, after?.mode ?? '', after?.id ?? '']),
+    ),
+    checks: await canonicalDigest(JSON.stringify([setup, checks])),
+    write_scope: patternsOf(lists.writeScope) ?? null,
+    tests_that_may_change: patternsOf(lists.testsThatMayChange) ?? [],
+  };
+}
+
+const OTHER: Record<keyof About, string> = {
+  base: 'another base',
+  changed_files: 'other changed files',
+  checks: 'other checks or another `setup`',
+  write_scope: 'another write scope',
+  tests_that_may_change: 'another list of tests that may change',
+};
+
+/** Why the results are not for this change, as a sentence. Undefined if they are. */
+export function whyNotAbout({ about }: Results, expected: About): string | undefined {
+  const field = (Object.keys(OTHER) as (keyof About)[]).find(
+    (key) => canonicalJson(about[key]) !== canonicalJson(expected[key]),
+  );
+  return field && `The results are about ${OTHER[field]}.`;
+}
+
+/** The results come from a job that ran the change's code, so whatever Git can tell is worked out again. */
+async function faultsOf(results: Results, differences: readonly Difference[], request: PullRequest): Promise<string[]> {
+  const { about, facts, intent_file } = results;
+  if (testStatusOf(results) === 'TESTS_FAIL') return ['The tests fail in CI.'];
+  const { needingVerdict } = outlineChange(differences, request.settings, intent_file);
+  const setUp = await setUpAmong(differences, request, request.settings);
+  const mayChange = about.write_scope ? pathMatcher(about.write_scope) : () => true;
+  const outside = needingVerdict.filter((each) => !mayChange(each.path) && !setUp.includes(each));
+  const required =
+    needingVerdict.length > 0
+      ? selectChecks(
+          request.settings,
+          needingVerdict.map(({ path }) => path),
+        )
+      : [];
+  const missing = required.filter(
+    ({ id, blocking }) => blocking && !facts?.checks.some((ran) => ran.id === id && ran.blocking),
+  );
+  return [
+    ...outside.map(({ path }) => `${quote(path)} is outside the write scope.`),
+    ...missing.map(({ id }) => `The results lack the check ${quote(id)}.`),
+  ];
+}
+
+/** These are about the tests, so CI's take the place of the author's. */
+const OF_TESTS = /^(?:tests-|no-check|in-place|flaky|not-compared)/;
+
+/** Adds the rule to what the gate has decided. `intent` gives the lists that the results must be about, if any does. */
+export async function withTested(
+  decided: Verification,
+  differences: readonly Difference[],
+  request: PullRequest,
+  intent?: Lists,
+): Promise<Verification> {
+  const { tested: results, commits, settings } = request;
+  const adding = (checks: Check[], more?: Partial<Verification>) => {
+    const all = [...decided.checks, ...checks.map(withHint)];
+    return {
+      ...decided,
+      ...more,
+      checks: all,
+      outcome: checks.every(isOk) ? decided.outcome : ('inconsistent' as const),
+    };
+  };
+  if (!results) return decided;
+  if (typeof results === 'string') return adding([failed('gate.tested', results)]);
+
+  const { write_scope, tests_that_may_change } = results.about;
+  const expected = await aboutChange(commits.mergeBase, differences, settings, intent ?? {});
+  const other = whyNotAbout(results, intent ? expected : { ...expected, write_scope, tests_that_may_change });
+  if (other) return adding([failed('gate.tested', other)]);
+  const problems = (await faultsOf(results, differences, request)).map((fault) => failed('gate.tested', fault));
+  const warnings = [
+    ...(results.facts ? warningsFrom(results.facts) : []),
+    ...decided.warnings.filter(({ code }) => !OF_TESTS.test(code)),
+  ];
+  return adding(problemsOrOk('gate.tested', problems, 'The tests hold in CI.'), { tested: results, warnings });
+}
