@@ -10,6 +10,7 @@ import { testUnderWine } from './wine.mjs';
 
 const ROOT = dirname(dirname(fileURLToPath(import.meta.url)));
 const ACTIONLINT = join(ROOT, '.cache', 'actionlint');
+const ACT = join(ROOT, '.cache', 'act');
 
 /** The folder of a Node that Astro 7 accepts. */
 async function nodeFolder() {
@@ -85,6 +86,12 @@ const TASKS = {
   async 'test:e2e'(args) {
     await together(installPrograms(runAside, 'unit', 'browser'), build());
     await run('playwright', 'test', ...args);
+  },
+  async 'test:act'() {
+    process.env.PATH = [process.env.PATH, join(ACT, 'bin')].join(delimiter);
+    if (!findProgram('act')) await installFromCondaForge(run, ACT, 'act');
+    await together(installPrograms(runAside, 'unit'), buildPackage());
+    await run('node', 'tests/act/workflows.ts');
   },
   async 'test:wine'(args) {
     await buildPackage();

@@ -4,6 +4,7 @@ import { version } from '../../package.json';
 import { visibleText } from '../lib/wording.ts';
 import { dispatchCommand } from './commands/dispatch.ts';
 import { auditCommand, gateCheckCommand, gateCommand, gatePrCommand } from './commands/gate.ts';
+import { githubCommand } from './commands/github.ts';
 import * as memory from './commands/memory.ts';
 import * as provenance from './commands/provenance.ts';
 import {
@@ -81,6 +82,7 @@ const GROUPS: Record<string, CommandUnknownOpts[]> = {
   ],
   'Other commands:': [
     withAction(waiveCommand, workflowActions, 'waive'),
+    withAction(githubCommand, () => import('./actions/github.ts')),
     memory.memoryCommand,
     provenance.provenanceCommand,
     withAction(dispatchCommand, () => import('./actions/dispatch.ts')),

@@ -1,6 +1,6 @@
 // Runs the jobs of the workflow that `init` writes, and the guide's job for GitLab, on a local repository with made-up events.
 import { execFileSync, spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
@@ -36,6 +36,7 @@ const goTo = (name) => run('git', 'switch', '-q', '--detach', commits[name]);
 const validate = () =>
   JSON.parse(run(NODE, CLI, 'validate', '../intent.md', '--base', 'main', '--sign', key, '--json'));
 
+/** Of the actions, only the artifact's download is acted out. `npm run test:act` runs whole workflows. */
 function runJob({ steps }, github, needs = {}) {
   const temp = mkdtempSync(join(top, 'job-'));
   const [GITHUB_EVENT_PATH, GITHUB_STEP_SUMMARY] = writeFiles(temp, {
@@ -45,21 +46,27 @@ function runJob({ steps }, github, needs = {}) {
   const context = { github, needs, runner: { temp } };
   const expand = (text) =>
     text.replace(/\$\{\{ (\S+) \}\}/g, (_, path) => path.split('.').reduce((at, name) => at?.[name], context) ?? '');
-  const { run: script, env: own = {} } = steps.find(({ run }) => run);
-  const given = Object.fromEntries(Object.entries(own).map(([name, value]) => [name, expand(value)]));
-  const { status, stdout, stderr } = spawnSync('bash', ['--noprofile', '--norc', '-eo', 'pipefail', '-c', script], {
-    cwd: project,
-    env: { ...env, ...given, RUNNER_TEMP: temp, GITHUB_SHA: github.sha, GITHUB_EVENT_PATH, GITHUB_STEP_SUMMARY },
-    encoding: 'utf8',
-  });
+  if (needs.tests && existsSync(needs.tests.tested))
+    cpSync(needs.tests.tested, join(temp, 'tested'), { recursive: true });
+  let [status, log] = [0, ''];
+  for (const { run: script, env: own = {}, if: isForBrokenCopy } of steps) {
+    if (!script || status !== 0 || (isForBrokenCopy && needs.copy.result === 'success')) continue;
+    const given = Object.fromEntries(Object.entries(own).map(([name, value]) => [name, expand(value)]));
+    const ran = spawnSync('bash', ['--noprofile', '--norc', '-eo', 'pipefail', '-c', script], {
+      cwd: project,
+      env: { ...env, ...given, RUNNER_TEMP: temp, GITHUB_SHA: github.sha, GITHUB_EVENT_PATH, GITHUB_STEP_SUMMARY },
+      encoding: 'utf8',
+    });
+    [status, log] = [ran.status, log + ran.stdout + ran.stderr];
+  }
   const attached = expand(steps.at(-1).with?.path ?? '');
-  const page = existsSync(attached) ? readFileSync(attached, 'utf8') : undefined;
-  return { status, log: stdout + stderr, summary: readFileSync(GITHUB_STEP_SUMMARY, 'utf8'), page };
+  const page = attached.endsWith('.html') && existsSync(attached) ? readFileSync(attached, 'utf8') : undefined;
+  return { status, log, tested: join(temp, 'tested'), summary: readFileSync(GITHUB_STEP_SUMMARY, 'utf8'), page };
 }
 
 function runWorkflow(event, sha) {
   const result = runJob(jobs.copy, { event, sha }).status === 0 ? 'success' : 'failure';
-  return runJob(jobs.evidence, { event, sha }, { copy: { result } });
+  return runJob(jobs.evidence, { event, sha }, { copy: { result }, tests: runJob(jobs.tests, { event, sha }) });
 }
 
 /** As on GitHub, the head is a trial merge that no branch has, whether or not the change comes from a fork. */
@@ -71,12 +78,27 @@ function trialMerge(target, head) {
 
 function pullRequest(head, { target = 'target', body = null, login = 'a', ref = TARGET } = {}) {
   run('git', 'update-ref', `refs/remotes/origin/${TARGET}`, commits[target]);
-  return runWorkflow({ pull_request: { base: { ref }, user: { login }, body } }, trialMerge(target, head));
+  return runWorkflow({ pull_request: { base: { ref }, head: {}, user: { login }, body } }, trialMerge(target, head));
 }
 
 beforeAll(() => {
   for (const folder of [bin, project]) mkdirSync(folder);
-  for (const name of ['bash', 'sh', 'git', 'cp', 'cat', 'sed', 'mktemp', 'touch', 'ssh-keygen'])
+  for (const name of [
+    'bash',
+    'sh',
+    'git',
+    'cp',
+    'cat',
+    'chmod',
+    'grep',
+    'ln',
+    'mv',
+    'rm',
+    'tee',
+    'mktemp',
+    'touch',
+    'ssh-keygen',
+  ])
     symlinkSync(findProgram(name), join(bin, name));
   symlinkSync(NODE, join(bin, 'node'));
   writeFiles(top, {
@@ -128,7 +150,7 @@ test('where the target has no copy, only a pull request that adds one passes', (
 
 test('a fork’s judged pull request passes, with a summary and a page, and its text stays text', () => {
   const text = '"; touch injected; `touch injected`\n::error::made up';
-  expect(pullRequest('judged', { body: text, login: text })).toEqual({
+  expect(pullRequest('judged', { body: text, login: text })).toMatchObject({
     status: 0,
     log: '::warning title=no-check::No blocking check ran on this change.\n',
     summary: expect.stringContaining('PASS'),
@@ -154,6 +176,13 @@ test('a pull request that edits the copy is judged by the target’s, and its pa
   expect(pullRequest('empty copy')).toMatchObject({ status: 1, summary: expect.stringContaining('init --update') });
 });
 
+test('a target whose copy is too old for the workflow gets the next step', () => {
+  expect(pullRequest('lenient copy', { target: 'lenient copy' })).toMatchObject({
+    status: 1,
+    summary: expect.stringMatching(/too old.*init --update/),
+  });
+});
+
 test('a missing target fails with Git’s own error', () => {
   expect(pullRequest('judged', { ref: 'absent' })).toMatchObject({
     status: 128,
@@ -162,23 +191,50 @@ test('a missing target fails with Git’s own error', () => {
 });
 
 test('a merge group is judged against its own base', () => {
-  const queued = (head) =>
-    runWorkflow({ merge_group: { base_sha: commits.target } }, trialMerge('target', head)).status;
+  writeFileSync(join(bin, 'gh'), `#!/bin/sh\necho '{"number":7,"head":{}}'`, { mode: 0o755 });
+  const group = { base_sha: commits.target, head_ref: 'refs/heads/gh-readonly-queue/main/pr-7-0abc' };
+  const queued = (head) => runWorkflow({ merge_group: group }, trialMerge('target', head)).status;
   expect([queued('judged'), queued('edited')]).toEqual([0, 1]);
 });
 
-test('GitLab’s job takes the target from the merge request’s project, and not from the fork', () => {
-  const { script } = parse(
-    codeBlocks('guides/gate-a-pull-request.md').find(({ code }) => code.includes('GIT_DEPTH')).code,
-  ).evidence;
-  const fork = join(top, 'fork');
-  run('git', 'clone', '-q', '.', fork);
-  symlinkSync(project, `${project}.git`);
-  const variables = { CI_MERGE_REQUEST_PROJECT_URL: project, CI_MERGE_REQUEST_TARGET_BRANCH_NAME: TARGET, TMPDIR: top };
-  const pipeline = (head) => {
-    run('git', '-C', fork, 'switch', '-q', '--detach', commits[head]);
-    run('git', '-C', fork, 'update-ref', `refs/remotes/origin/${TARGET}`, 'HEAD');
-    return spawnSync('bash', ['-ec', script.join('\n')], { cwd: fork, env: { ...env, ...variables } }).status;
+/** Runs the guide's jobs in turn, each in a folder with the artifacts of the job that it needs. It gives the last exit code. */
+function pipeline(judge, head, target, more = {}) {
+  const blocks = codeBlocks('guides/gate-a-pull-request.md').filter(({ code }) => code.includes('.gate'));
+  const [shared, author, none, ci] = blocks.map(({ code }) => parse(code));
+  const jobs = { author, none, ci: { tests: none.tests, ...ci } }[judge];
+  run('git', 'branch', '-f', TARGET, commits[target]);
+  const variables = {
+    CI_REPOSITORY_URL: project,
+    CI_COMMIT_SHA: commits[head],
+    CI_MERGE_REQUEST_PROJECT_URL: project,
+    CI_MERGE_REQUEST_TARGET_BRANCH_NAME: TARGET,
+    CI_MERGE_REQUEST_TITLE: 'Say b',
+    CI_MERGE_REQUEST_IID: '7',
+    TMPDIR: top,
   };
-  expect([pipeline('judged'), pipeline('lenient copy')]).toEqual([0, 1]);
+  const folders = {};
+  let status;
+  for (const [name, { script, needs = [] }] of Object.entries(jobs)) {
+    const cwd = (folders[name] = mkdtempSync(join(top, 'job-')));
+    for (const needed of needs) cpSync(folders[needed], cwd, { recursive: true });
+    const lines = [...shared['.gate'].before_script, ...script].join('\n');
+    const home = { CI_PROJECT_DIR: cwd, HOME: mkdtempSync(join(top, 'home-')) };
+    ({ status } = spawnSync('bash', ['-ec', lines], { cwd, env: { ...env, ...variables, ...home, ...more } }));
+  }
+  return status;
+}
+
+test('GitLab’s jobs go by the target’s copy, for each choice of judge', () => {
+  symlinkSync(project, `${project}.git`);
+  writeFileSync(join(bin, 'npm'), '#!/bin/sh', { mode: 0o755 });
+  expect([pipeline('author', 'judged', 'target'), pipeline('author', 'lenient copy', 'target')]).toEqual([0, 1]);
+  for (const judge of ['none', 'ci']) {
+    goTo('set-up');
+    commit(judge, { 'ao-evidence.json': read('ao-evidence.json').replace('"judge": "author"', `"judge": "${judge}"`) });
+    commit(`under ${judge}`, { 'src/a.txt': 'b' });
+  }
+  expect(pipeline('none', 'under none', 'none')).toBe(0);
+  writeFiles(top, { 'judge.sh': `echo '${JSON.stringify(ANSWER).replace('AC-1', 'AC-0')}'` });
+  expect(pipeline('ci', 'under ci', 'ci', { AO_SIGNING_KEY: key })).toBe(0);
+  expect(run('git', 'for-each-ref', 'refs/ao-evidence/7').split('\n')).toEqual([expect.stringContaining('commit')]);
 });

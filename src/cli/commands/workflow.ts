@@ -45,11 +45,17 @@ export const initCommand = withExample(
   new Command('init')
     .description('set up a project: settings, an example intent and a gate for CI')
     .addOption(new Option('--agent <name>', 'the agent to use; by default, one on the PATH').choices(AGENTS))
+    .addOption(
+      new Option(
+        '--judge <who>',
+        'who judges a pull request; with none, the tests alone decide (default: author)',
+      ).choices(['none', 'author', 'ci'] as const),
+    )
     .option('--skills', 'also install the agents’ instructions as Agent Skills')
     .option('--action [address]', 'gate with the GitHub Action at OWNER/REPOSITORY@COMMIT, and write no copy')
     .addOption(new Option('--no-workflow', 'write no GitHub workflow, and no copy of the command').conflicts('action'))
     .addOption(
-      new Option('--update', 'only renew the project’s copy of the command').conflicts([
+      new Option('--update', 'renew the project’s copy of the command and its workflow, or change --judge').conflicts([
         'agent',
         'skills',
         'action',

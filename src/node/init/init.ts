@@ -1,15 +1,18 @@
 import { closeSync, existsSync, lstatSync, mkdirSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import {
-    COPY_ATTRIBUTES_FILE,
-    EXAMPLE_INTENT_FILE,
-    SIGNERS_FILE,
-    SKILL_FOLDERS,
-    skillPath,
+  COPY_ATTRIBUTES_FILE,
+  EXAMPLE_INTENT_FILE,
+  SIGNERS_FILE,
+  SKILL_FOLDERS,
+  skillPath,
 } from '../../lib/contracts/init-files.ts';
 import { PRESET_NAMES, ROLES, setupCommandOf } from '../../lib/contracts/settings-schema.ts';
+import { readSettings, type Settings } from '../../lib/contracts/settings.ts';
 import { COMMAND_COPY_FILE, SETTINGS_FILE, WORKFLOW_FILE } from '../../lib/contracts/store-layout.ts';
 import type { Warned } from '../../lib/create/options.ts';
+import { utf8 } from '../../lib/encoding/bytes.ts';
+import { attempt, invalidRequest } from '../../lib/errors.ts';
 import type { PresetName } from '../agents/preset.ts';
 import { fieldsOf, tryGit } from '../git/command.ts';
 import { isFile } from '../paths.ts';
@@ -18,23 +21,25 @@ import { projectFiles } from '../project/project-files.ts';
 import type { Project } from '../project/project.ts';
 import { proposeSetup } from '../project/propose-setup.ts';
 import { cannotWrite } from '../system-errors.ts';
+import { makeCiKey } from './ci-key.ts';
 import { ownKey } from './own-key.ts';
 import { proposeChecks } from './propose-checks.ts';
 import {
-    COPY_ATTRIBUTES,
-    EXAMPLE_INTENT,
-    settingsText,
-    signersText,
-    skillText,
-    type ProposedSettings,
+  COPY_ATTRIBUTES,
+  EXAMPLE_INTENT,
+  settingsText,
+  signersText,
+  skillText,
+  type ProposedSettings,
 } from './templates.ts';
-import { requireActionAddress, WORKFLOW_WITH_COPY, workflowWithAction } from './workflow-template.ts';
+import { requireActionAddress, workflowWithAction, workflowWithCopy } from './workflow-template.ts';
 
 export interface InitRequest extends Pick<Project, 'top' | 'repository'> {
   /** The command as one file. */
   copy: string;
   /** The first preset on the PATH unless given. */
   agent?: PresetName;
+  judge?: Settings['judge'];
   skills?: boolean;
   /** False for no workflow and no copy. */
   workflow?: boolean;
@@ -51,12 +56,16 @@ export interface InitResult extends Warned {
   settings?: ProposedSettings;
   /** The user's key, as `--sign` takes it, if it was put on the list. */
   listedKey?: string;
+  /** The file of the private key that was made for CI. */
+  ciKey?: string;
+  /** The project's settings as they are now, if they can be read. */
+  inForce?: Settings;
 }
 
 export const presetsOnPath = (env?: NodeJS.ProcessEnv) => PRESET_NAMES.filter((name) => findProgram(name, { env }));
 
 /** Returns false if anything has the name, even a link to nothing. A file that was cut short is not left behind. */
-function writeNew(path: string, text: string): boolean {
+export function writeNew(path: string, text: string): boolean {
   try {
     mkdirSync(dirname(path), { recursive: true });
     if (lstatSync(path, { throwIfNoEntry: false })) return false;
@@ -77,16 +86,29 @@ async function proposeSettings(request: InitRequest, agent: string | undefined, 
   const files = await projectFiles(request);
   const { checks, warnings: passedOver } = proposeChecks(files);
   const setup = request.repository ? proposeSetup(files, [...new Set(checks.map(({ cwd = '.' }) => cwd))]) : [];
-  const commands = [...setup.map(setupCommandOf), ...checks.map(({ run }) => run), agent ? [agent] : []];
+  const commands = [
+    ...setup.map(setupCommandOf),
+    ...checks.map(({ run }) => run),
+    agent && request.judge !== 'ci' ? [agent] : [],
+  ];
   const programs = [...new Set(commands.flatMap(([program]) => program ?? []))];
   const missing = programs.filter(
     (name) => !name.includes('/') && !findProgram(name, { cwd: request.top, env: request.env }),
   );
   warnings.push(...passedOver, ...missing.map((name) => `${name} is not on the PATH.`));
-  return { setup, checks, agent, usesPrettier: files.text('.', 'package.json').includes('prettier') };
+  return {
+    setup,
+    checks,
+    agent,
+    judge: request.judge ?? 'author',
+    usesPrettier: files.text('.', 'package.json').includes('prettier'),
+  };
 }
 
-function gateFiles({ top, repository, workflow, action, copy }: InitRequest): [string, string][] {
+function gateFiles(
+  { top, repository, workflow, action, copy }: InitRequest,
+  settings = readSettings(utf8('{}')),
+): [string, string][] {
   if (action !== undefined) return [[WORKFLOW_FILE, workflowWithAction(action)]];
   if (!repository || workflow === false) return [];
   const copyFiles: [string, string][] = [
@@ -98,7 +120,7 @@ function gateFiles({ top, repository, workflow, action, copy }: InitRequest): [s
   // A workflow that uses the Action has no use for a copy.
   const file = join(top, WORKFLOW_FILE);
   const needsCopy = !isFile(file) || readFileSync(file, 'utf8').includes(COMMAND_COPY_FILE);
-  return [[WORKFLOW_FILE, WORKFLOW_WITH_COPY], ...(needsCopy ? copyFiles : [])];
+  return [[WORKFLOW_FILE, workflowWithCopy(top, settings)], ...(needsCopy ? copyFiles : [])];
 }
 
 /** `git add -A` would leave these out, and say nothing. */
@@ -110,9 +132,12 @@ async function warnOfIgnored({ repository }: InitRequest, paths: readonly string
 
 /** Writes the files that a project lacks, and overwrites nothing. */
 export async function initProject(request: InitRequest): Promise<InitResult> {
-  const { top, repository, action } = request;
+  const { top, repository, action, judge = 'author' } = request;
+  if (judge !== 'author' && (!repository || action !== undefined))
+    throw invalidRequest(`--judge ${judge} needs a Git repository, and does not work with --action.`);
   if (action !== undefined) requireActionAddress(action);
-  const agent = request.agent ?? presetsOnPath(request.env)[0];
+  // CI installs its own agent.
+  const agent = request.agent ?? presetsOnPath(request.env)[0] ?? (judge === 'ci' ? 'claude' : undefined);
   const result: InitResult = { written: [], kept: [], warnings: [] };
   const write = (path: string, text: string) => {
     const isWritten = writeNew(join(top, path), text);
@@ -125,15 +150,22 @@ export async function initProject(request: InitRequest): Promise<InitResult> {
     result.kept.push(SETTINGS_FILE);
   } else {
     result.settings = await proposeSettings(request, agent, result.warnings);
-    const key = repository && (await ownKey(repository));
+    const ciKey = judge === 'ci' ? await makeCiKey(request.env) : undefined;
+    const key = repository && (judge === 'author' ? await ownKey(repository) : { line: ciKey?.line });
+    result.ciKey = ciKey?.file;
     write(SETTINGS_FILE, settingsText(result.settings, repository !== undefined));
-    write(EXAMPLE_INTENT_FILE, EXAMPLE_INTENT);
+    if (judge === 'author') write(EXAMPLE_INTENT_FILE, EXAMPLE_INTENT);
     if (key && write(SIGNERS_FILE, signersText(key.line))) {
       result.listedKey = key.key;
       if (key.fault) result.warnings.push(`Git’s user.signingkey was not listed. ${key.fault}`);
+    } else if (ciKey) {
+      result.warnings.push(`Make this the only line of ${SIGNERS_FILE}: ${ciKey.line}`);
     }
   }
-  for (const [path, text] of gateFiles(request)) write(path, text);
+  result.inForce = attempt(() => readSettings(readFileSync(join(top, SETTINGS_FILE))));
+  if (request.judge && judge !== result.inForce?.judge)
+    result.warnings.push('--judge was not used. Add --update to change it.');
+  for (const [path, text] of gateFiles(request, result.inForce)) write(path, text);
   if (action !== undefined && result.kept.includes(WORKFLOW_FILE))
     result.warnings.push(`--action was not used. Delete ${WORKFLOW_FILE}, and run this again.`);
   const skillFolder = agent === 'claude' ? SKILL_FOLDERS.claude : SKILL_FOLDERS.shared;

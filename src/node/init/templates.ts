@@ -1,7 +1,7 @@
 // The text of the settings, the list of keys, the example intent and the skills.
 import { posix } from 'node:path';
 import { SIGNERS_FILE, skillName } from '../../lib/contracts/init-files.ts';
-import { DEFAULTS, type Role, type SetupEntry } from '../../lib/contracts/settings-schema.ts';
+import { DEFAULTS, type Role, type Settings, type SetupEntry } from '../../lib/contracts/settings-schema.ts';
 import { COMMAND_COPY_FILE } from '../../lib/contracts/store-layout.ts';
 import { INSTRUCTIONS } from '../../lib/loop/instructions.ts';
 import { SIGNATURE_NAMESPACE } from '../../lib/signatures/envelope.ts';
@@ -31,7 +31,12 @@ const WITHOUT_GIT = `  // With no Git to say what is ignored, these are no part 
   "exclude": ${list([...GENERATED, '*/node_modules/*', '*__pycache__*'])},
 `;
 
-const FOR_THE_GATE = `  // The keys whose verdicts the pull request gate accepts, or false to accept unsigned ones.
+const forTheGate = (
+  judge: Settings['judge'],
+) => `  // Who judges a pull request: "none" (the tests alone), "author" or "ci". Change it with init --update --judge.
+  "judge": "${judge}",
+
+  // The keys whose verdicts the pull request gate accepts, or false to accept unsigned ones.
   "signers": "${SIGNERS_FILE}",
 
   // The keys that may let a change through with no verdict, and what a bot may change with none.
@@ -43,10 +48,11 @@ export interface ProposedSettings {
   setup: SetupEntry[];
   checks: ProposedCheck[];
   agent: string | undefined;
+  judge: Settings['judge'];
   usesPrettier: boolean;
 }
 
-export function settingsText({ setup, checks, agent, usesPrettier }: ProposedSettings, hasGit: boolean): string {
+export function settingsText({ setup, checks, agent, judge, usesPrettier }: ProposedSettings, hasGit: boolean): string {
   // A project's own format check would otherwise fail on this file, in the first `validate`.
   return `${usesPrettier ? '// prettier-ignore\n' : ''}{
 ${hasGit ? setupText(setup) : ''}  // Each runs with no shell, in the project's top or in its "cwd". Add "paths" to run one only when those change.
@@ -57,7 +63,7 @@ ${checks.map(checkText).join(',\n') || '    // { "id": "test", "run": ["make", "
   // "claude", "codex", "gemini", or any program and its arguments, such as ["sh", "judge.sh"].
   ${agent ? '' : '// '}"agents": { "implement": "${agent ?? 'claude'}", "validate": "${agent ?? 'claude'}" },
 
-${hasGit ? FOR_THE_GATE : WITHOUT_GIT}
+${hasGit ? forTheGate(judge) : WITHOUT_GIT}
   // Changes that need no verdict.
   "exempt": [],
 

@@ -31,7 +31,13 @@ function project(files = {}, { programs = [], hasGit = true } = {}) {
     read,
     git,
     init: async (request = {}) =>
-      initProject({ top, repository: await findRepository(top, env), copy: 'the copy', env: { PATH }, ...request }),
+      initProject({
+        top,
+        repository: await findRepository(top, env),
+        copy: 'the copy',
+        env: { PATH, HOME: PATH },
+        ...request,
+      }),
     settings: () => readSettings(Buffer.from(read('ao-evidence.json'))),
   };
 }
@@ -353,35 +359,58 @@ describe('the workflow', () => {
   const actionlint = findProgram('actionlint', { env: { PATH } });
   const ADDRESS = `team/copy@${'a'.repeat(40)}`;
 
-  test.each([
-    [undefined, 'actions/upload-artifact@v7'],
-    [ADDRESS, ADDRESS],
-  ])('for the address %s only reads, uses %s, and has no expression in a script', async (action, used) => {
-    const { init, read } = project();
-    const { written } = await init({ action });
-    const { on, permissions, jobs } = parse(read(WORKFLOW_FILE));
-    expect([Object.keys(on), permissions]).toEqual([['pull_request', 'merge_group'], { contents: 'read' }]);
-    expect(on.pull_request.types).toContain('edited');
-    const steps = Object.values(jobs).flatMap((job) => job.steps);
-    expect(new Set(steps.flatMap(({ uses }) => uses ?? []))).toEqual(new Set(['actions/checkout@v5', used]));
-    expect(steps.filter(({ run }) => run?.includes('${{'))).toEqual([]);
-    expect(written.includes(COMMAND_COPY_FILE)).toBe(!action);
-  });
+  const CHOICES = [{ judge: 'none' }, { judge: 'author' }, { judge: 'ci', agent: 'codex' }, { action: ADDRESS }];
+  const TOOLS = { 'package.json': TESTED, 'pnpm-lock.yaml': '', 'go.mod': '' };
 
-  test.skipIf(!actionlint && !IS_CI).each([undefined, ADDRESS])(
-    'for the address %s passes actionlint',
-    async (action) => {
-      const { init, top, read } = project();
-      await init({ action });
-      // Given a local address, actionlint reads the Action too.
-      const local = read(WORKFLOW_FILE).replace(ADDRESS, './action');
-      writeFiles(top, { [WORKFLOW_FILE]: local, 'action/action.yml': readFileSync('action.yml', 'utf8') });
-      expect(spawnSync(actionlint ?? 'actionlint', [], { cwd: top, encoding: 'utf8' })).toMatchObject({
-        status: 0,
-        stdout: '',
-      });
+  test.each(CHOICES)(
+    'for %o only reads, keeps each secret to its job, and has no expression in a script',
+    async (choice) => {
+      const { init, read } = project();
+      const { written } = await init(choice);
+      const { on, permissions, jobs } = parse(read(WORKFLOW_FILE));
+      expect([Object.keys(on), new Set(Object.values(permissions))]).toEqual([
+        ['pull_request', 'merge_group'],
+        new Set(['read']),
+      ]);
+      const powers = Object.entries(jobs).flatMap(([name, job]) =>
+        (JSON.stringify(job).match(/secrets\.\w+|"write"/g) ?? []).map((power) => `${name} ${power}`),
+      );
+      expect(powers).toEqual(
+        choice.judge === 'ci'
+          ? ['judge secrets.CODEX_API_KEY', 'evidence "write"', 'evidence secrets.AO_SIGNING_KEY']
+          : [],
+      );
+      expect(on.pull_request.types).toContain('edited');
+      const steps = Object.values(jobs).flatMap((job) => job.steps);
+      expect(steps.flatMap(({ uses }) => uses ?? []).filter((name) => !name.startsWith('actions/'))).toEqual(
+        choice.action ? [ADDRESS] : [],
+      );
+      expect(steps.filter(({ run }) => run?.includes('${{'))).toEqual([]);
+      expect(written.includes(COMMAND_COPY_FILE)).toBe(!choice.action);
     },
   );
+
+  test('sets up the tools of the checks, with no cache', async () => {
+    const { init, read } = project(TOOLS);
+    await init();
+    expect(parse(read(WORKFLOW_FILE)).jobs.tests.steps.slice(2, -2)).toEqual([
+      { uses: 'actions/setup-node@v6', with: { 'node-version': 'lts/*', 'package-manager-cache': false } },
+      { run: expect.stringContaining('corepack enable') },
+      { uses: 'actions/setup-go@v6', with: { 'go-version': 'stable', cache: false } },
+    ]);
+  });
+
+  test.skipIf(!actionlint && !IS_CI).each(CHOICES)('for %o passes actionlint', async (choice) => {
+    const { init, top, read } = project(TOOLS);
+    await init(choice);
+    // Given a local address, actionlint reads the Action too.
+    const local = read(WORKFLOW_FILE).replace(ADDRESS, './action');
+    writeFiles(top, { [WORKFLOW_FILE]: local, 'action/action.yml': readFileSync('action.yml', 'utf8') });
+    expect(spawnSync(actionlint ?? 'actionlint', [], { cwd: top, encoding: 'utf8' })).toMatchObject({
+      status: 0,
+      stdout: '',
+    });
+  });
 
   test.each([
     ['team/copy', 'not the address'],
