@@ -2,11 +2,12 @@
 import { structuredPatch } from 'diff';
 import type { Facts, FurtherRuns, RunFacts } from '../../lib/contracts/facts-schema.ts';
 import { factsReference, intentReference } from '../../lib/contracts/references.ts';
+import { receiptFieldsSchema, type Results } from '../../lib/contracts/results-schema.ts';
 import { sourcePath, storePath } from '../../lib/contracts/store-layout.ts';
 import type { Verdict } from '../../lib/contracts/verdict-schema.ts';
 import { sealVerdict } from '../../lib/contracts/verdict.ts';
 import { sha256, stored } from '../conformance/kit/files.ts';
-import { manifestOf, type Files, storeOf } from './project.ts';
+import { manifestOf, type Files, receipt, storeOf } from './project.ts';
 
 const slugEndingIn = (body: string) => `const SEPARATOR = '-';
 
@@ -61,7 +62,10 @@ interface ExampleChange {
 }
 
 /** The files of a link that was made with `--files`, and the project that it is about. */
-async function recordedChange({ intent, after, criteria, runs: { head, ...runs } }: ExampleChange) {
+async function recordedChange(
+  { intent, after, criteria, runs: { head, ...runs } }: ExampleChange,
+  more?: Partial<Facts>,
+) {
   const base = await manifestOf(BEFORE);
   const manifest = await manifestOf(after, base);
   const about = {
@@ -90,6 +94,7 @@ async function recordedChange({ intent, after, criteria, runs: { head, ...runs }
     references_not_found: [],
     judge_files_changed: [],
     earlier_doubts: [],
+    ...more,
   };
   const factsDigest = sha256(stored(facts));
   const verdict = await sealVerdict<Omit<Verdict, 'artifact_digest'>>({
@@ -111,7 +116,7 @@ async function recordedChange({ intent, after, criteria, runs: { head, ...runs }
     [storePath('receipt', factsDigest)]: stored(facts),
   };
   for (const text of Object.values(BEFORE)) evidence[sourcePath(sha256(text))] = text;
-  return { evidence, project: after };
+  return { evidence, project: after, facts };
 }
 
 const passed = (id: string, reason: string, reference: string) => ({
@@ -133,7 +138,7 @@ const ASKED = `# Cut a long slug between words
 - AC-1: A slug that is too long ends with its last whole word.
 `;
 
-export const plainPass = await recordedChange({
+const PLAIN_CHANGE: ExampleChange = {
   intent: `${ASKED}- AC-2: A first word that is too long is still cut at the limit.\n`,
   after: {
     'src/slug.js': slugEndingIn(`  if (whole.length <= limit) return whole;
@@ -155,7 +160,37 @@ export const plainPass = await recordedChange({
     old_code: countedRun(3, 1),
     new_failing: { total: 1, first: ['cuts between words'] },
   },
-});
+};
+
+export const plainPass = await recordedChange(PLAIN_CHANGE);
+export const testedPass = await recordedChange(PLAIN_CHANGE, { tested_in_ci: true });
+
+const LOG = '# tests 4\n# pass 4\n# fail 0\n';
+
+/** What `test --out` writes for that change, before any validator is asked. */
+export const results: Results = {
+  schema_version: 'ao-evidence-results.v1',
+  // Only the gate can check the first three, in a repository, so they are made up.
+  about: {
+    base: sha256('base').slice(0, 40),
+    changed_files: sha256('changed files'),
+    checks: sha256('checks'),
+    write_scope: ['src', 'test'],
+    tests_that_may_change: [],
+  },
+  findings: [],
+  facts: { ...plainPass.facts, validators: [] },
+  runs: [
+    {
+      head: {
+        ...receiptFieldsSchema.parse(receipt),
+        command: ['npm', 'test'],
+        stdout: { sha256: sha256(LOG), bytes: LOG.length },
+        log_end: LOG,
+      },
+    },
+  ],
+};
 
 export const warnedPass = await recordedChange({
   intent: `${ASKED}\n## Tests that may change\n\n- \`test/slug.test.js\`\n`,

@@ -7,7 +7,7 @@ import { crlf, json, loose, stored } from '../conformance/kit/files.ts';
 import { LEDGER } from '../conformance/kit/ledger.ts';
 import { testKey } from '../conformance/kit/sign.ts';
 import * as project from './project.ts';
-import { plainPass, warnedPass } from './reviews.ts';
+import { plainPass, results, testedPass, warnedPass } from './reviews.ts';
 
 export interface Example extends Scenario {
   inputs: ScenarioFile[];
@@ -60,6 +60,10 @@ const inputsOf = async ({ evidence, project: files }: typeof plainPass) => [
 export const EXAMPLES = {
   review: { title: 'A PASS', summary: 'With its reasons, its tests and its diff.', inputs: await inputsOf(plainPass) },
   warning: { title: 'A warning', summary: 'A PASS that replaced a test.', inputs: await inputsOf(warnedPass) },
+  tested: {
+    title: 'A PASS whose tests ran in CI',
+    inputs: [...(await inputsOf(testedPass)), json('results.json', results)],
+  },
   pass: { title: 'A verdict with its intent and manifest', inputs: passed },
   fail: {
     title: 'An intact FAIL',

@@ -1,11 +1,13 @@
-import { countedRun } from '../../examples/reviews.ts';
+import { countedRun, results } from '../../examples/reviews.ts';
 import { about } from '../kit/about.ts';
 import { FAIL, MANIFEST, OTHER_DIGEST, wholeChain, VERDICT } from '../kit/evidence.ts';
-import { loose, sha256, stored } from '../kit/files.ts';
+import { json, loose, sha256, stored } from '../kit/files.ts';
 
 const evidence = about('chain.evidence');
 const shape = about('facts.shape');
 const chain = about('chain.facts');
+const resultsShape = about('results.shape');
+const resultsChain = about('chain.results');
 const tests = about('verdict.pass.tests');
 
 /** A test check whose base passes two tests. */
@@ -51,6 +53,11 @@ const EXITED = { ...countedRun(2), exit_code: 1 };
 const UNLISTED = { unlisted_tests: { put_back: [], run: null, settings_listed: false } };
 const BROKEN = withRuns(countedRun(2), countedRun(1, 1));
 
+const withResults = (facts = {}, fields = {}, verdictFields = {}) => [
+  ...wholeChain(verdictFields),
+  json('results.json', { ...results, facts: { ...FACTS, ...facts }, ...fields }),
+];
+
 export const factsVectors = [
   evidence.unchecked('facts-absent', 'Cited facts that are nowhere', citingFacts().slice(0, -1)),
 
@@ -65,6 +72,20 @@ export const factsVectors = [
     'other-format',
     'Facts in a format that is not read',
     citingFacts({ schema_version: 'ao-evidence-facts.v9' }),
+  ),
+
+  resultsShape.ok('whole', 'The results of one test check', withResults()),
+  resultsShape.fails('no-runs', 'Results without their runs', withResults({}, { runs: undefined })),
+  resultsShape.fails('verdict', 'Results that hold a verdict', withResults({}, { verdict: 'PASS' })),
+
+  resultsChain.ok('hold', 'A PASS, and results that hold on the same files', withResults()),
+  resultsChain.ok('fail', 'A FAIL, and results that fail on the same files', withResults(BROKEN, {}, FAIL)),
+  resultsChain.fails('old-test', 'A PASS, and results in which an old test fails', withResults(BROKEN)),
+  resultsChain.fails('check', 'A PASS, and results in which a check fails', withResults(withRuns(EXITED, null))),
+  resultsChain.unchecked(
+    'other-subject',
+    'Results about other files',
+    withResults({ subject_manifest_digest: OTHER_DIGEST }),
   ),
 
   tests.ok('held', 'A PASS whose old tests all pass', citingFacts()),
