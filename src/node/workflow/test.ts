@@ -25,6 +25,7 @@ import { requireReplaceable, replaceFile } from '../disk/replace.ts';
 import { givenBundles } from '../gate/extra-evidence.ts';
 import { readResults } from '../gate/results-file.ts';
 import { Tail } from '../process/tail.ts';
+import type { ReadingContext } from '../project/context.ts';
 import { type GivenIntent, readIntent } from '../project/intent-file.ts';
 import { requireChecks, testCallbacks } from './callbacks.ts';
 import { withCommandContext, outFileOf } from './context.ts';
@@ -50,7 +51,7 @@ export interface TestOutcome {
 
 /** The gate will hold the results to the lists of the PASS, so its intent comes before any other. */
 async function intentOfLatestPass(
-  change: OpenChange,
+  change: OpenChange<ReadingContext>,
   evidence: readonly FileInput[],
 ): Promise<GivenIntent | undefined> {
   const bundles = [...(await bundlesApart(change.start)).added, ...(await givenBundles(evidence, change.warn))];
@@ -112,7 +113,8 @@ export function testProject({ out, evidence = [], ...request }: TestRequest = {}
     const file = outFileOf(context.project, out);
     if (file)
       await requireReplaceable(file, 'a file of results', async () => typeof (await readResults(file)) === 'object');
-    const find = async (change: OpenChange) => (await intentOfLatestPass(change, evidence)) ?? addedIntent(change);
+    const find = async (change: OpenChange<ReadingContext>) =>
+      (await intentOfLatestPass(change, evidence)) ?? addedIntent(change);
     const results = await resultsOf(await openWithIntent(context, { ...request, tested: out }, find));
     if (file) replaceFile(file, `${JSON.stringify(results)}\n`);
     const checks = results.facts
