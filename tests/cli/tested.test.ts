@@ -54,6 +54,8 @@ test('validate --tested runs no check, its page says that CI ran the tests, and 
   expect(ao('link', bundle, '../results.json')).toMatchObject({ status: 0, stdout: ao('link', bundle).stdout });
   writeFiles(home, { 'faulty.json': JSON.stringify({ ...JSON.parse(read('results.json')), verdict: 'PASS' }) });
   expectRefusal(ao('link', bundle, '../faulty.json'), /results\.shape/, 2);
+  writeFiles(home, { 'cut.json': read('results.json').slice(0, -5) });
+  expectRefusal(ao('link', bundle, '../cut.json'), /json\.syntax/, 2);
 
   commit();
   expect(json(0, ...GATE).checks).toContainEqual(expect.objectContaining({ rule: 'gate.tested', status: 'ok' }));

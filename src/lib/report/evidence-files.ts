@@ -60,13 +60,12 @@ export async function evidenceFilesOf({ verdicts, checks, files, inputs }: Verif
   const faulty = new Map(
     checks.filter((check) => !isOk(check) && !isIn(check, 'subject')).map((check) => [check.file, check]),
   );
-  // Test results hold logs too.
-  const isResults = (file: SuppliedFile) =>
-    inputs.some(({ role, sha256 }) => role === 'results' && sha256 === file.digest);
-  const mismatching = uniqueBy(files, (file) => file.name + file.digest).filter(
-    (file) => faulty.has(file.label) && !isResults(file),
-  );
+  const mismatching = uniqueBy(files, (file) => file.name + file.digest).filter((file) => faulty.has(file.label));
   const bytesOf = await readContents([...receipts.values(), ...mismatching], new RunContext());
+  // Test results hold logs too. A file of them that was cut short has no role, so it is known by that field.
+  const isResults = (file: SuppliedFile) =>
+    inputs.some(({ role, sha256 }) => role === 'results' && sha256 === file.digest) ||
+    new TextDecoder().decode(bytesOf(file)).includes('"log_end":');
 
   const present = (path: string, content?: Uint8Array) => (content ? [{ path, content }] : []);
   function partFiles({ verdict, intent, manifest: record }: VerdictRecord, ...kinds: Part['kind'][]) {
@@ -106,6 +105,7 @@ export async function evidenceFilesOf({ verdicts, checks, files, inputs }: Verif
     history: history.flatMap(verdictFiles),
     historyDetail: history.flatMap(detailFiles),
     mismatching: mismatching
+      .filter((file) => !isResults(file))
       .filter((file) => !isPacked(file) || faulty.get(file.label)?.rule === 'intent.address')
       .flatMap((file) => present(nameOf(file), bytesOf(file))),
   };
