@@ -84,7 +84,7 @@ export class Forge {
   }
 
   /** Runs the workflow on `work` merged into `main`, and gives each job's result and the whole log. */
-  run({ body = 'Double the price.', secrets = {}, from = REPOSITORY, isQueued = false } = {}) {
+  run({ body = 'Double the price.', secrets = {}, from = REPOSITORY, isQueued = false, target = 'main' } = {}) {
     this.sh(
       'git switch -qd main; git merge -q --no-ff -m Trial work; git push -qf ../forge.git main HEAD:refs/pull/5/merge',
     );
@@ -93,12 +93,13 @@ export class Forge {
       title: 'Raise prices',
       body,
       user: { login: 'a' },
-      base: { ref: 'main' },
+      base: { ref: target },
       head: { repo: from },
     };
     const group = { base_sha: this.sh('git rev-parse main'), head_ref: 'refs/heads/gh-readonly-queue/main/pr-5-0abc' };
     this.write('../pull.json', JSON.stringify(pull));
-    this.write('../event.json', JSON.stringify(isQueued ? { merge_group: group } : { pull_request: pull }));
+    const event = isQueued ? { merge_group: group } : { pull_request: pull };
+    this.write('../event.json', JSON.stringify({ ...event, repository: { ...REPOSITORY, default_branch: 'main' } }));
     mkdirSync(join(this.top, 'artifacts'), { recursive: true });
     const { stdout, stderr } = spawnSync(
       'act',

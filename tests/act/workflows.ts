@@ -70,11 +70,21 @@ test('under "ci" a fork and a missing secret leave no verdict, and a FAIL outlas
   forge.write('.github/workflows/notes.txt', 'An edit.');
   forge.commit();
   ends(forge.run({ from: { full_name: 'guest/prices' } }), 'failure', /edits a workflow[^]*A fork gets no secrets/);
-  ends(forge.run(), 'failure', /No validator answered/);
+  const unanswered = forge.run();
+  ends(unanswered, 'failure', /No validator answered[^]*CI makes the verdict/);
+  assert.doesNotMatch(unanswered.log, /commit the bundle/);
   ends(forge.run({ secrets: { ANTHROPIC_API_KEY: 'made-up' } }), 'failure', /Set the secret AO_SIGNING_KEY/);
   assert.equal(forge.sh("git ls-remote ../forge.git 'refs/ao-evidence/*'"), '');
   forge.write('../answer', 'FAIL');
   ends(forge.run({ secrets }), 'failure');
   forge.write('../answer', 'PASS');
   ends(forge.run({ secrets }), 'failure', /FAIL/);
+});
+
+test('under "ci" a target that anyone may push to is not run with the secrets', (context) => {
+  const forge = setUp(context, 'ci');
+  forge.sh('git push -q ../forge.git main:refs/heads/mai');
+  const run = forge.run({ target: 'mai', secrets: forge.secrets() });
+  ends(run, 'failure', /add it to TRUSTED_TARGETS/);
+  assert.deepEqual([run.tests, run.judge, forge.read('../asked')], ['success', 'failure', '']);
 });

@@ -123,9 +123,20 @@ async function decideByTestsAlone(differences: readonly Difference[], request: P
   return { ...withoutVerdict((await checkGateSettings(request)).checks), warnings };
 }
 
+/** Where CI judges, an author's own verdict does not count, so no hint may ask for one. */
+function withHintsForCi(verification: Verification): Verification {
+  const hint =
+    'CI makes the verdict, once the tests hold. Correct the code or the description, or re-run all jobs. To merge without a verdict, use `ao-evidence waive`.';
+  const checks = verification.checks.map((check) =>
+    check.hint?.includes('`ao-evidence validate') ? { ...check, hint } : check,
+  );
+  return { ...verification, checks };
+}
+
 export async function decideGate(request: PullRequest, options?: RunOptions): Promise<Verification> {
   const bundled = await separateBundles(request.differences, request.read);
-  const decided = await decideByVerdicts(request, bundled, options);
+  const byVerdicts = await decideByVerdicts(request, bundled, options);
+  const decided = request.settings.judge === 'ci' ? withHintsForCi(byVerdicts) : byVerdicts;
   const differences = bundled.rest;
   const isExempt = outlineChange(differences, request.settings).needingVerdict.length === 0;
   if (!request.tested || isExempt || isWaivedByGate(decided)) return decided;

@@ -58,16 +58,21 @@ const withKeptRefs = (verb: string) =>
   `git -c "credential.helper=!f() { echo username=x-access-token; echo password=\\$GH_TOKEN; }; f" \\
             ${verb} --quiet origin 'refs/ao-evidence/*:refs/ao-evidence/*'`;
 
-const prepare = (
-  fetchesKept: boolean,
-) => `      - name: Take the target's copy of the command, and read the pull request
+/** Whoever can push a branch can put any program in its copy or its settings, with no right to edit a workflow. */
+const REQUIRE_TRUSTED_TARGET = `
+          if [[ -n $BRANCH && " $TRUSTED_TARGETS " != *" $BRANCH "* ]]; then
+            say error "CI gives its secrets only to a trusted target's copy of the command. Change this pull request's target, or protect that branch and add it to TRUSTED_TARGETS in the workflow."
+            exit 1
+          fi`;
+
+const prepare = (hasSecret: boolean) => `      - name: Take the target's copy of the command, and read the pull request
         env:
           COPY: ${COMMAND_COPY_FILE}
           BRANCH: \${{ github.event.pull_request.base.ref }}
           QUEUE_BASE: \${{ github.event.merge_group.base_sha }}
           GH_TOKEN: \${{ github.token }}
         run: |
-          say() { echo "::$1::$2"; echo "$2" >> "$GITHUB_STEP_SUMMARY"; }
+          say() { echo "::$1::$2"; echo "$2" >> "$GITHUB_STEP_SUMMARY"; }${hasSecret ? REQUIRE_TRUSTED_TARGET : ''}
           target=\${QUEUE_BASE:-$(git show-ref --verify --hash "refs/remotes/origin/$BRANCH")}
           in_target=$(git ls-tree "$target" "$COPY")
           ln -s "$(command -v node)" "$RUNNER_TEMP/node"
@@ -82,7 +87,7 @@ const prepare = (
             say error "The target's $COPY is too old for this workflow. On a new branch from the target, run: ao-evidence init --update"
             exit 1
           fi
-          ${COMMAND} ${PREPARE} "$target"${fetchesKept ? `\n          ${withKeptRefs('fetch')}` : ''}`;
+          ${COMMAND} ${PREPARE} "$target"${hasSecret ? `\n          ${withKeptRefs('fetch')}` : ''}`;
 
 const upload = (name: string, when: string) => `      - id: upload
         if: \${{ ${when} }}
@@ -141,7 +146,11 @@ ${upload('verdict', "!cancelled() && steps.judge.outputs.answered == 'true'")}
 `;
 }
 
-const IN_TURN = `
+const CI_SETTINGS = `
+env:
+  # The target's copy of the command runs with the secrets. Add only protected branches, with spaces between them.
+  TRUSTED_TARGETS: \${{ github.event.repository.default_branch }}
+
 # Runs take turns, so that each sees the verdict of the one before.
 concurrency: ao-evidence-\${{ github.ref }}
 `;
@@ -176,7 +185,7 @@ export function workflowWithCopy(top: string, settings: Settings): string {
 defaults:
   run:
     shell: bash
-${forCi(IN_TURN)}
+${forCi(CI_SETTINGS)}
 jobs:
   # A copy that cannot start would stop every later change. This runs the pull request's code, so it has its own job.
   copy:
