@@ -22,6 +22,10 @@ export interface PageOptions {
   css?: string;
 }
 
+/** Whether `staticPage` wrote the text. */
+export const isStaticPage = (text: string) =>
+  text.startsWith('<!doctype html>\n') && text.includes('</head><body><main class="verifier"');
+
 export function staticPage(content: ComponentChildren, { title, tone, site, css = '' }: PageOptions): string {
   const styles = [page, tones, base, summary, change, css].join('\n');
   const html = (

@@ -18,7 +18,7 @@ export interface Circumstances extends Whereabouts {
 async function writeHtml(file: string, verification: Verification, where: Circumstances, site?: string) {
   const { sourceAround } = await import('../../node/review/git-source.ts');
   const { writePage } = await import('../../node/review/page.ts');
-  writePage(file, verification, await sourceAround(where.project ?? '.', verification, where), site);
+  await writePage(file, verification, await sourceAround(where.project ?? '.', verification, where), site);
 }
 
 async function markdownOf(verification: Verification, { head, link }: Circumstances, site?: string) {

@@ -124,6 +124,8 @@ export interface ValidateCallbacks<Change extends Subject = Subject> {
   measure?(subject: Change): Promise<Measurements>;
   /** With this, a criterion passes only with a reference that exists. */
   lookUp?(subject: Change, path: string): Promise<Place | undefined>;
+  /** The lines that the change adds. With this, a verdict that does not pass cuts short any token that it quotes from them. */
+  addedText?(subject: Change): Promise<string>;
   /** Verdicts from outside the intent's `history` that did not pass these files, and other doubts that a new one must cite. */
   earlierVerdicts?(subject: Change): Promise<Verdict[]>;
   /** Keeps a verdict with what it cites. It is called before the verdict's event is recorded. */

@@ -16,6 +16,7 @@ import type { Judged } from './events.ts';
 import { gatherFacts } from './facts.ts';
 import { conditionsOf } from './history.ts';
 import { newContextId, type Loop } from './loop.ts';
+import { withoutQuotedTokens } from './quoted-tokens.ts';
 import { briefChecksOf, editedGate, objectionsTo } from './runtime-findings.ts';
 import type { TestResults } from './test-results.ts';
 import { askValidators, validatorBrief, type ValidatorResult } from './validators.ts';
@@ -97,7 +98,9 @@ export async function judgeChange<Change extends Subject>(
   const decisions = answers.map(({ decision }) => decision);
   const facts = measured && withAnswers(measured, answers);
   const grounds = { checks, answers, earlier, facts };
-  const verdict = await makeVerdict(loop, subject, decide(intent, objections, decisions), grounds);
+  const addedText = callbacks.addedText?.bind(callbacks, subject);
+  const decision = await withoutQuotedTokens(decide(intent, objections, decisions), subject.changedPaths, addedText);
+  const verdict = await makeVerdict(loop, subject, decision, grounds);
 
   // Store.
   const receipts = checks.flatMap(({ receipt }) => receipt?.receipt ?? []);

@@ -1,5 +1,6 @@
 // Without Git, a folder is compared with a manifest of how it was.
 import { writeFile } from 'node:fs/promises';
+import { mapConcurrently } from '../../lib/collections.ts';
 import { manifestPatterns } from '../../lib/contracts/glob.ts';
 import { isLive, type Manifest } from '../../lib/contracts/manifest-schema.ts';
 import { scopeOf } from '../../lib/contracts/scope.ts';
@@ -18,7 +19,7 @@ import {
 import { quote, someOf, visibleLine } from '../../lib/wording.ts';
 import { openFolder } from '../disk/folder.ts';
 import { nodeHasher } from '../disk/hasher.ts';
-import { countLines, FOLDER_NAME, type SnapshotSource } from './snapshot.ts';
+import { countLines, FOLDER_NAME, READS_AT_ONCE, type SnapshotSource } from './snapshot.ts';
 
 const exclusionsFor = (exclude: readonly string[]) => ['.git', ...manifestPatterns(exclude)];
 
@@ -91,6 +92,14 @@ export function folderSource(top: string, base: Manifest, exclude: readonly stri
         },
         patchOf: (some) => ({
           lineCounts: () => Promise.resolve(new Map()),
+          // A plain folder has no old content to compare with, so each line of a changed file counts as added.
+          async addedText() {
+            const files = some.filter(({ after }) => isRegular(after));
+            const contents = await mapConcurrently(files, READS_AT_ONCE, async ({ path }) =>
+              (await folder.open(path)).read(),
+            );
+            return Buffer.concat(contents).toString();
+          },
           write: (file) => writeFile(file, listOfChanges(some)),
         }),
         rescan: async () => (await scan()).differences,

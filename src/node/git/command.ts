@@ -76,7 +76,11 @@ export function tryGit(place: GitPlace, args: readonly string[], input?: Uint8Ar
       const hint = 'Install Git, and put it on the PATH.';
       reject(new EvidenceError('git.failed', 'The `git` program could not be started.', { hint, cause }));
     });
-    child.on('close', (code) => resolve({ code, stdout: Buffer.concat(out), stderr: Buffer.concat(err).toString() }));
+    child.on('close', (code, signal) => {
+      // Ctrl-C can reach Git before it has its own group. That cancels the command, whose report still needs the answer.
+      if (signal === 'SIGINT' && process.emit('SIGINT', signal)) resolve(tryGit(place, args, input));
+      else resolve({ code, stdout: Buffer.concat(out), stderr: Buffer.concat(err).toString() });
+    });
     child.stdin.end(input);
   });
 }

@@ -148,6 +148,11 @@ export function patchOf(
   return {
     /** By path. They are null for a binary or a huge file. */
     lineCounts: async () => (await compared()).counts,
+    addedText: async () =>
+      Buffer.concat((await compared()).text)
+        .toString()
+        .match(/^\+.*/gm)
+        ?.join('\n') ?? '',
     write: async (file: string) => writeFileSync(file, Buffer.concat((await compared()).text)),
   };
 }

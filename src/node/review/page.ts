@@ -1,5 +1,5 @@
 // Writes a review, or an audit, as one HTML file.
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Audit, AuditedChange } from '../../lib/audit/audit.ts';
 import type { Verification } from '../../lib/report/verification.ts';
@@ -7,12 +7,18 @@ import { reviewOf, type Review } from '../../lib/review/review.ts';
 import type { ReviewSource } from '../../lib/review/source.ts';
 import { auditPage } from '../../views/audit-page.tsx';
 import { reviewPage } from '../../views/review-page.tsx';
-import { replaceFile } from '../disk/replace.ts';
+import { isStaticPage } from '../../views/static-page.tsx';
+import { replaceFile, requireReplaceable } from '../disk/replace.ts';
 import { withRepository, type Repository } from '../git/repository.ts';
 import type { Store } from '../store/store.ts';
 import { sourceIn } from './git-source.ts';
 
-export function writePage(file: string, verification: Verification, source: ReviewSource, site?: string) {
+/** A project's own web pages are HTML too, so only a page that this program wrote is replaced. */
+const requireOwnPage = (file: string) =>
+  requireReplaceable(file, 'a page that ao-evidence wrote', () => isStaticPage(readFileSync(file, 'utf8')));
+
+export async function writePage(file: string, verification: Verification, source: ReviewSource, site?: string) {
+  await requireOwnPage(file);
   replaceFile(file, reviewPage(verification, reviewOf(source), site));
 }
 
@@ -31,7 +37,7 @@ export async function keepPage(verification: Verification, { store, repository, 
   const file = store.locate(path);
   // It holds source, so its folder is as private as the rest of the store.
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-  writePage(file, verification, await sourceIn(repository, verification), site);
+  replaceFile(file, reviewPage(verification, reviewOf(await sourceIn(repository, verification)), site));
   return file;
 }
 
@@ -39,6 +45,7 @@ export async function keepPage(verification: Verification, { store, repository, 
 const MOST_DIFFS = 30;
 
 export async function writeAuditPage(file: string, audit: Audit): Promise<void> {
+  await requireOwnPage(file);
   const reviews = new Map<AuditedChange, Review>();
   await withRepository('.', async (repository) => {
     for (const change of audit.changes.filter(({ verdict }) => verdict).slice(-MOST_DIFFS)) {

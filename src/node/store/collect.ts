@@ -56,6 +56,8 @@ async function collectFrom(reader: StoreReader, wanted: string) {
         if (digest !== verdict.subject_manifest_digest) await addDocument(kind, digest);
         continue;
       }
+      // An earlier intent may hold what its author has since taken out, such as a token.
+      if (kind === 'intent' && verdict.artifact_digest !== wanted) continue;
       // A cited file that is no receipt may be anything, so the store is not searched for it.
       const isNeeded = reference === undefined || isReceiptReference(reference) || isFactsReference(reference);
       const isFound = await addBytes(kind, digest, isNeeded);
@@ -83,8 +85,8 @@ async function collectFrom(reader: StoreReader, wanted: string) {
 }
 
 /**
- * Reads one verdict's files from a store: its intent, manifests, cited receipts, facts and signatures, and the same for the
- * earlier verdicts that it cites. A store is searched only for a file that is not at its address.
+ * Reads one verdict's files from a store: its intent, manifests, cited receipts, facts and signatures, and the same, but for
+ * their intents, for the earlier verdicts that it cites. A store is searched only for a file that is not at its address.
  *
  * @example
  * ```ts

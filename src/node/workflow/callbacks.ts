@@ -136,6 +136,7 @@ export function loopCallbacks(change: OpenChange, agents: Agents, givenTests?: r
       return launchGuarded(change, agents, launch);
     },
     lookUp: ({ snapshot }, path) => snapshot.lookUp(path),
+    addedText: ({ patch }) => patch.addedText(),
     earlierVerdicts: (subject) => earlierVerdicts(change, subject),
     store: (evidence) => storeEvidence(change, evidence),
     record: (event) => record(change, event),
