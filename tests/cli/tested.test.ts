@@ -3,6 +3,9 @@ import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { parseIntent } from '../../src/lib/contracts/intent.ts';
+import { intentOfRequest } from '../../src/lib/contracts/request.ts';
+import { intentNotes } from '../../src/lib/report/intent-notes.ts';
 import { CLI, expectRefusal, NODE } from '../support/cli.ts';
 import { writeFiles } from '../support/repository.ts';
 import { CHEAT, NEW_TEST, tested } from '../support/tested-project.ts';
@@ -170,4 +173,61 @@ test('a model’s key that the validator quotes is replaced in all that is store
   expect([status, stored]).toEqual([0, expect.stringContaining('The key is [ANTHROPIC_API_KEY].')]);
   expect(stored + stdout + stderr).not.toContain(key);
   expect(sh(`grep -rl ${key} "$HOME" || true`)).toBe('');
+});
+
+test('with no blocking check nothing is green, and a gate with no judge refuses the change', () => {
+  const { sh, ao, json, commit } = withCommand(makeProject({ settings: { judge: 'none', checks: [] } }));
+  sh(SOLVE);
+  commit();
+  expect(ao(...TEST)).toMatchObject({ status: 0, stdout: expect.stringMatching(/^NOT TESTED/) });
+  expect(failedRules(json(1, ...GATE))).toEqual(['gate.tested']);
+});
+
+test('a request has its first line as title, whatever its line ends, and all of it counts as read', () => {
+  const { sh, ao } = withCommand(tested());
+  sh(`${SOLVE}; ${NEW_TEST}`);
+  expect(ao('test', '--request', 'Fix\n\n## Write scope\n\n- the queue, mostly').stderr).toContain(
+    'The request, line 5',
+  );
+  const request = 'Greet by name\n\n## Summary\n\n- adds a name\n';
+  expect(intentOfRequest(`\uFEFF${request.replaceAll('\n', '\r\n')}`)).toEqual(intentOfRequest(request));
+  const intent = parseIntent(new TextDecoder().decode(intentOfRequest(request)));
+  expect([intent.title, intentNotes({ intent })]).toEqual(['Greet by name', []]);
+});
+
+test('a folder for --out that is not there is refused before any check runs', () => {
+  const { sh, ao, has } = withCommand(tested());
+  sh(SOLVE);
+  expectRefusal(ao('test', '--out', '../no/results.json'), /Cannot write/, 2);
+  expect(has('runs')).toBe(false);
+});
+
+test('a token that is taken out of the intent and the code is in no bundle, and --html replaces only its own pages', () => {
+  const fail = judgment('FAIL', 'PASS', {
+    findings: [{ id: 'F1', summary: 'The key CODE_4567890123456 is fixed.', evidence_refs: ['src/count'] }],
+  });
+  const validate = `if grep -rq CODE_ src; then ${answer(fail)}; else ${APPROVE}; fi`;
+  const { home, top, sh, ao, json, read } = withCommand(makeProject({ validate }));
+  writeFiles(home, { 'intent.md': `${TASK}\n## Notes\n\nUse INTENT_TOKEN.\n` });
+  sh(`${SOLVE}; echo CODE_4567890123456 > src/key.txt`);
+  expect(ao('validate', '../intent.md')).toMatchObject({
+    status: 4,
+    stdout: expect.stringContaining('The key CODE… is'),
+  });
+
+  writeFiles(home, { 'intent.md': TASK });
+  sh('rm src/key.txt');
+  writeFiles(home, { 'mine.html': '<!doctype html>\n<p>Mine</p>' });
+  json(0, 'validate', '../intent.md', '--out', '../pass.tar.gz');
+  const text = sh('tar xzOf ../pass.tar.gz');
+  expect(text).toContain('The key CODE… is');
+  expect(text).not.toMatch(/INTENT_TOKEN|CODE_4/);
+
+  const page = (file: string) => ao('verify', '../pass.tar.gz', '--root', top, '--html', file);
+  expectRefusal(page('../mine.html'), /is there already/, 2);
+  expect([page('../page.html').status, page('../page.html').status, read('mine.html')]).toEqual([
+    0,
+    0,
+    expect.stringContaining('Mine'),
+  ]);
 });

@@ -50,5 +50,7 @@ export function listBroken({ total, first }: NonNullable<FurtherRuns['broken']>)
     if (result === 'gone') return `${quote(name)} (${failed_on_base ? 'failed on the base, and ' : ''}no longer runs)`;
     return `${quote(name)} (${failed_on_base ? 'fails on the base too' : 'fails only with the change'})`;
   };
-  return listTests(first.map(describe), total);
+  // Each assertion of a test may carry that test's name.
+  const texts = [...new Set(first.map(describe))];
+  return listTests(texts, total - (first.length - texts.length));
 }

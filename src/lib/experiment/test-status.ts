@@ -11,5 +11,6 @@ export function testStatusOf({ findings, facts, failed_setup }: Results) {
     findings.some((finding) => finding.class !== NOT_BLOCKING_CLASS) ||
     checks.some((check) => check.head.altered || (check.blocking && (!hasPassed(check.head) || oldTestsFault(check))));
   if (hasFailed) return 'TESTS_FAIL';
+  if (!checks.some(({ blocking }) => blocking)) return 'NOT_TESTED';
   return checks.some(({ tests }) => tests?.unlisted_tests) ? 'TESTS_CHANGED' : 'TESTS_HOLD';
 }

@@ -91,7 +91,7 @@ function remediesFor(head: RunFacts, runs: FurtherRuns, { changedPaths }: Subjec
   const unlisted_tests = { put_back: [], run: null, settings_listed: paths.some(isRunnerSettings) };
   const mend = 'Mend the code so that they all run and pass.';
   if (!whyNotHolding(head, { ...runs, unlisted_tests, partial_runs: [] })) {
-    return `${mend} If they are meant to change, the intent’s author must add these lines to it. \n\n${linesToAllow(paths)}`;
+    return `${mend} If they are meant to change, the author of the intent or the request must add these lines to it. \n\n${linesToAllow(paths)}`;
   }
   if (head.counts)
     return `${mend} The check exits 0 although a test fails in it. If a test only prints such a summary, have the runner write a report to \`{report}\` in the check’s settings.`;
@@ -110,7 +110,7 @@ function brokenOldTests({ checks }: Checked, subject: Subject): Objection[] {
     const onBase = hasPassed(runs.base) ? [] : 'The check fails on the base too.';
     const summary = [
       `The old tests of the check ${quote(check.id)} do not hold${tried}: ${why}.`,
-      runs.broken ? `They are ${listBroken(runs.broken)}.` : onBase,
+      runs.broken ? `Those that fail or no longer run are ${listBroken(runs.broken)}.` : onBase,
       remediesFor(head, runs, subject),
     ];
     const finding = { id: `tests.${check.id}`, class: OLD_TESTS_CLASS, evidence_refs: [checkReference(check.id)] };

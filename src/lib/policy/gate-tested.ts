@@ -2,7 +2,7 @@
 import type { Intent } from '../contracts/intent.ts';
 import { pathMatcher } from '../contracts/pattern.ts';
 import type { Results } from '../contracts/results-schema.ts';
-import { selectChecks, type Settings } from '../contracts/settings.ts';
+import { selectChecks, SETTINGS_FILE, type Settings } from '../contracts/settings.ts';
 import { canonicalJson } from '../encoding/canonical.ts';
 import { canonicalDigest } from '../encoding/sha256.ts';
 import { testStatusOf } from '../experiment/test-status.ts';
@@ -58,6 +58,12 @@ async function faultsOf(results: Results, differences: readonly Difference[], re
   const { about, facts, intent_file } = results;
   if (testStatusOf(results) === 'TESTS_FAIL') return ['The tests fail in CI.'];
   const { needingVerdict } = outlineChange(differences, request.settings, intent_file);
+  const { judge, checks } = request.settings;
+  const isMendingSettings = needingVerdict.every(({ path }) => path === SETTINGS_FILE);
+  if (judge === 'none' && !checks.some(({ blocking }) => blocking) && !isMendingSettings)
+    return [
+      `Nothing tests or judges this change. Add a blocking check to ${SETTINGS_FILE}, in a pull request of its own.`,
+    ];
   const setUp = await setUpAmong(differences, request, request.settings);
   const mayChange = about.write_scope ? pathMatcher(about.write_scope) : () => true;
   const outside = needingVerdict.filter((each) => !mayChange(each.path) && !setUp.includes(each));
@@ -76,6 +82,9 @@ async function faultsOf(results: Results, differences: readonly Difference[], re
     ...missing.map(({ id }) => `The results lack the check ${quote(id)}.`),
   ];
 }
+
+const TEST_AGAIN =
+  'Run `ao-evidence test --out FILE` again, with the same target and intent. It tests uncommitted and untracked files too, while the gate reads only commits.';
 
 /** These are about the tests, so CI's take the place of the author's. */
 const OF_TESTS = /^(?:tests-|no-check|in-place|flaky|not-compared)/;
@@ -103,11 +112,18 @@ export async function withTested(
   const { write_scope, tests_that_may_change } = results.about;
   const expected = await aboutChange(commits.mergeBase, differences, settings, intent ?? {});
   const other = whyNotAbout(results, intent ? expected : { ...expected, write_scope, tests_that_may_change });
-  if (other) return adding([failed('gate.tested', other)]);
+  if (other) return adding([failed('gate.tested', other, { hint: TEST_AGAIN })]);
   const problems = (await faultsOf(results, differences, request)).map((fault) => failed('gate.tested', fault));
   const warnings = [
     ...(results.facts ? warningsFrom(results.facts) : []),
     ...decided.warnings.filter(({ code }) => !OF_TESTS.test(code)),
   ];
-  return adding(problemsOrOk('gate.tested', problems, 'The tests hold in CI.'), { tested: results, warnings });
+  return adding(
+    problemsOrOk(
+      'gate.tested',
+      problems,
+      testStatusOf(results) === 'NOT_TESTED' ? 'No blocking check ran in CI.' : 'The tests hold in CI.',
+    ),
+    { tested: results, warnings },
+  );
 }

@@ -2,16 +2,20 @@
 import type { Result } from '../contracts/fields.ts';
 import { criteriaLeftOut } from '../contracts/intent.ts';
 import { describePassedOver } from '../contracts/intent/wording.ts';
+import { isRequest } from '../contracts/request.ts';
 import { isWaiver } from '../contracts/standing.ts';
 import { someOf } from '../wording.ts';
 import type { VerdictRecord } from './verification.ts';
 
 const MOST_PASSED_OVER = 50;
 
+const passedOverIn = (intent: VerdictRecord['intent']) =>
+  isRequest({ criteria: intent?.criteria ?? [] }) ? [] : (intent?.passedOver ?? []);
+
 /** Whether the verdict is known to judge all that its intent lists. */
 function judgesAll({ verdict, intent }: VerdictRecord): boolean {
-  const { criteria = [], passedOver = [] } = intent ?? {};
-  if (!verdict || criteria.length === 0 || passedOver.length > 0) return false;
+  const { criteria = [] } = intent ?? {};
+  if (!verdict || criteria.length === 0 || passedOverIn(intent).length > 0) return false;
   return criteriaLeftOut({ criteria }, verdict.criteria).length === 0;
 }
 
@@ -25,7 +29,8 @@ export function meaningOf(result: Result, record: VerdictRecord | undefined): st
 }
 
 export function intentNotes(record: VerdictRecord | undefined): string[] {
-  const { passedOver = [], writeScope } = record?.intent ?? {};
+  const { writeScope } = record?.intent ?? {};
+  const passedOver = passedOverIn(record?.intent);
   return [
     passedOver.length > 0 && `Not read as criteria: ${someOf(passedOver.map(describePassedOver), MOST_PASSED_OVER)}.`,
     writeScope?.kind === 'unreadable' && `The intent’s write scope cannot be read, at line ${writeScope.line}.`,

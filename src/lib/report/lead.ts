@@ -58,6 +58,7 @@ export function leadOf(verification: Verification, status: SummaryStatus, shown?
         unsettled,
       ]);
     case 'TESTS_FAIL':
+    case 'NOT_TESTED':
     case 'TESTS_CHANGED':
     case 'TESTS_HOLD':
       return sentences([

@@ -1,7 +1,7 @@
 /**
  * The worst comes first. `FILE_DIFFERS` is an incomplete result in which a loose file is not the judged file of its name.
  * `EXEMPT` is the gate's, for a pull request that needs no verdict. `WAIVED` is a signed waiver's, even where it
- * exits 0. The three that start with `TESTS` are for test results with no verdict.
+ * exits 0. `NOT_TESTED` and the three that start with `TESTS` are for test results with no verdict.
  */
 export const STATUSES = [
   'INCONSISTENT',
@@ -13,6 +13,7 @@ export const STATUSES = [
   'FILE_DIFFERS',
   'UNCHECKED',
   'INCOMPLETE',
+  'NOT_TESTED',
   'TESTS_CHANGED',
   'TESTS_HOLD',
   'PASS',

@@ -79,6 +79,8 @@ function statusOf(verification: Verification, shown: VerdictRecord | undefined):
   return filesInLead(verification).some((file) => !file.isJudgedFile) ? 'FILE_DIFFERS' : 'INCOMPLETE';
 }
 
+/** These exit 0, but a reviewer must look, so they are never green. */
+const CAUTIOUS_STATUSES: SummaryStatus[] = ['WAIVED', 'NOT_TESTED', 'TESTS_CHANGED'];
 const BAD_STATUSES: SummaryStatus[] = ['INCONSISTENT', 'NO_ALLOWED_SIGNER', 'FAIL', 'TESTS_FAIL', 'FILE_DIFFERS'];
 
 /** Other judgments of the same files, which a pin or a bundle would otherwise keep out of sight. */
@@ -229,7 +231,7 @@ export function summarise(verification: Verification): Summary {
   return {
     status,
     ...headlineOf(verification, status),
-    tone: exitCode === 0 && status !== 'WAIVED' && status !== 'TESTS_CHANGED' ? 'good' : tone,
+    tone: exitCode === 0 && !CAUTIOUS_STATUSES.includes(status) ? 'good' : tone,
     outcome,
     exitCode,
     title: shown?.intent?.title ? shorten(shown.intent.title, 200) : undefined,

@@ -11,8 +11,9 @@ const NOT_JUDGED = 'No validator judged whether the change does what was asked.'
 
 export const TESTED_LEADS = {
   TESTS_FAIL: 'Each failure below needs a fix.',
-  TESTS_CHANGED: `The checks pass, but some old tests do not. The intent allows that, so see whether it is right to. ${NOT_JUDGED}`,
-  TESTS_HOLD: `The checks pass, and so do the old tests. ${NOT_JUDGED}`,
+  NOT_TESTED: `No blocking check ran, so nothing shows that the change works. ${NOT_JUDGED}`,
+  TESTS_CHANGED: `The blocking checks pass, but some old tests do not. The intent allows that, so see whether it is right to. ${NOT_JUDGED}`,
+  TESTS_HOLD: `The blocking checks pass, and so do the old tests. ${NOT_JUDGED}`,
 };
 
 /** Undefined where something else leads: a verdict that the tests bear out, or a fault in the evidence. */

@@ -14,7 +14,7 @@ export const CHAIN_RULES = {
       part: 'the intent',
       title: 'Verdict to intent',
       holds: 'The SHA-256 of the intent’s exact bytes is the verdict’s `acceptance_digest`.',
-      hint: 'Add the intent as it was judged. A store keeps it as `intents/sha256/<digest>.intent`.',
+      hint: 'Add the intent as it was judged. A store keeps it as `intents/sha256/<digest>.intent`. If the intent or the request was edited on purpose, the change needs a new verdict.',
     },
     'chain.manifest': {
       part: 'the manifest',

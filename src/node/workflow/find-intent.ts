@@ -1,4 +1,6 @@
 // Finds the intent that a command is to work from, and opens the change with it.
+import { parseIntent } from '../../lib/contracts/intent.ts';
+import { requireReadableLists } from '../../lib/contracts/intent/wording.ts';
 import { intentOfRequest } from '../../lib/contracts/request.ts';
 import { INTENT_FOLDER, isUsualIntentPath } from '../../lib/contracts/store-layout.ts';
 import { invalidRequest } from '../../lib/errors.ts';
@@ -17,6 +19,8 @@ export async function namedIntent(
   if (request === undefined) return intent === undefined ? undefined : readIntent(intent, project.cwd);
   if (intent !== undefined)
     throw invalidRequest('A request takes the place of an intent.', 'Give only one of the two.');
+  // The request is read alone first, so that a refusal counts the lines as its author does.
+  requireReadableLists(parseIntent(request), 'The request');
   return { intent: await readTask(intentOfRequest(request), 'The request'), intentName: 'The request' };
 }
 

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { access, constants } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
 import { citedIntentFile } from '../../lib/contracts/references.ts';
 import {
   LOG_END_LENGTH,
@@ -27,6 +28,7 @@ import { readResults } from '../gate/results-file.ts';
 import { Tail } from '../process/tail.ts';
 import type { ReadingContext } from '../project/context.ts';
 import { type GivenIntent, readIntent } from '../project/intent-file.ts';
+import { cannotWrite } from '../system-errors.ts';
 import { requireChecks, testCallbacks } from './callbacks.ts';
 import { withCommandContext, outFileOf } from './context.ts';
 import { addedIntent, openWithIntent } from './find-intent.ts';
@@ -62,6 +64,14 @@ async function intentOfLatestPass(
   if (!pass || !bytes || change.settings.judge !== 'author') return undefined;
   const path = citedIntentFile(pass);
   return { ...(await readIntent(bytes, '')), intentFile: path && join(change.project.top, path) };
+}
+
+/** Throws now what writing would throw after all the tests. */
+async function checkResultsWritable(file: string) {
+  await requireReplaceable(file, 'a file of results', async () => typeof (await readResults(file)) === 'object');
+  await access(dirname(file), constants.W_OK).catch((error: unknown) => {
+    throw cannotWrite(file, error);
+  });
 }
 
 function loggedRunOf(run: CheckRun): LoggedRun {
@@ -111,15 +121,14 @@ async function resultsOf(change: OpenChange): Promise<Results> {
 export function testProject({ out, evidence = [], ...request }: TestRequest = {}): Promise<TestOutcome> {
   return withCommandContext({ ...request, writesNoBundle: true }, async (context) => {
     const file = outFileOf(context.project, out);
-    if (file)
-      await requireReplaceable(file, 'a file of results', async () => typeof (await readResults(file)) === 'object');
+    if (file) await checkResultsWritable(file);
     const find = async (change: OpenChange<ReadingContext>) =>
       (await intentOfLatestPass(change, evidence)) ?? addedIntent(change);
     const results = await resultsOf(await openWithIntent(context, { ...request, tested: out }, find));
     if (file) replaceFile(file, `${JSON.stringify(results)}\n`);
     const checks = results.facts
       ? []
-      : [ok('subject.coverage', 'Nothing changed but exempt paths, so there is nothing to test.')];
+      : [ok('subject.coverage', 'No file differs from the target, exempt paths aside, so there is nothing to test.')];
     const warnings = results.facts ? warningsFrom(results.facts) : [];
     const verification = { ...NOTHING_READ, outcome: 'consistent' as const, checks, warnings, tested: results };
     return {

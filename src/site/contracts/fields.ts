@@ -64,12 +64,13 @@ function typeOf(schemas: JsonSchema[], plural = false): string {
   return either.format(new Set(schemas.flatMap(variantsOf).flatMap((variant) => typeNames(variant, plural))));
 }
 
-/** In the facts, these repeat the fields of `checks[].head` or `checks[].tests`. */
-const SAME_AS_HEAD = /^checks\[\]\.(?:given|tests\.(?:base|old_\w+|.*\.run))\.$/;
+/** In the facts and the results, these repeat fields that are listed elsewhere. */
+const LISTED_ELSEWHERE =
+  /^(?:checks\[\]\.(?:given|tests\.(?:base|old_\w+|.*\.run))|facts|failed_setup|runs\[\]\.refused)\.$/;
 
 /** Each field, followed by those inside it. A field that only some alternatives have is optional. */
 function fieldsIn(schemas: JsonSchema[], prefix: string): Field[] {
-  if (SAME_AS_HEAD.test(prefix)) return [];
+  if (LISTED_ELSEWHERE.test(prefix)) return [];
   const objects = schemas.flatMap(variantsOf).filter((variant) => variant.properties);
   const keys = new Set(objects.flatMap((variant) => Object.keys(variant.properties ?? {})));
   return [...keys].flatMap((key) => {
