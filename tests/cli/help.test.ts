@@ -38,7 +38,7 @@ test('the everyday commands come first', () => {
     .split('Everyday commands:')[1]
     .match(/^ {2}[a-z-]+/gm)
     .map((name) => name.trim());
-  const everyday = ['init', 'run', 'validate', 'status', 'verify', 'link', 'sign', 'gate', 'audit'];
+  const everyday = ['init', 'test', 'run', 'validate', 'status', 'verify', 'link', 'sign', 'gate', 'audit'];
   expect(listed.slice(0, everyday.length + 1)).toEqual([...everyday, 'snapshot-intent']);
 });
 

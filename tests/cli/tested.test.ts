@@ -206,7 +206,7 @@ test('a token that is taken out of the intent and the code is in no bundle, and 
   const fail = judgment('FAIL', 'PASS', {
     findings: [{ id: 'F1', summary: 'The key CODE_4567890123456 is fixed.', evidence_refs: ['src/count'] }],
   });
-  const validate = `if grep -rq CODE_ src; then ${answer(fail)}; else ${APPROVE}; fi`;
+  const validate = `if grep -rq CODE_ src; then ${answer(fail)} else ${APPROVE} fi`;
   const { home, top, sh, ao, json, read } = withCommand(makeProject({ validate }));
   writeFiles(home, { 'intent.md': `${TASK}\n## Notes\n\nUse INTENT_TOKEN.\n` });
   sh(`${SOLVE}; echo CODE_4567890123456 > src/key.txt`);

@@ -106,7 +106,7 @@ test.each<[string, string, Partial<Facts>, string[]?]>([
   ['reference-not-found', 'A validator cited what does not exist: "a.js:9".', { references_not_found: ['a.js:9'] }],
   [
     'judge-edited',
-    'The change edits "judge.sh", which a validator’s command names. The validator was given the copy from before the change.',
+    'The change edits "judge.sh", which a validator’s command names or may load. Each file that it names was taken from before the change.',
     { judge_files_changed: ['judge.sh'] },
     ['judge.sh'],
   ],
