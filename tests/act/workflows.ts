@@ -38,6 +38,20 @@ test('under "none" an edited test fails until the description lists it', (contex
   ends(forge.run({ body: '## Tests that may change\r\n\r\n- `price.test.js`' }), 'success');
 });
 
+test('a step that a team adds after the tests blocks the gate when it fails', (context) => {
+  const forge = setUp(context, 'none');
+  const file = '.github/workflows/ao-evidence.yml';
+  forge.write(file, forge.read(file).replace('github test\n', 'github test\n      - run: exit 1\n'));
+  forge.commit();
+  ends(forge.run(), 'failure', /a later step of the job tests/);
+});
+
+test('under "ci" a PASS that could not be signed is refused, and passes once the secret is set', (context) => {
+  const forge = setUp(context, 'ci');
+  ends(forge.run({ secrets: { ANTHROPIC_API_KEY: 'made-up' } }), 'failure', /Set the secret AO_SIGNING_KEY/);
+  ends(forge.run({ secrets: forge.secrets() }), 'success');
+});
+
 test('under "author" a signed PASS is needed, and is enough to hand the judging to CI', (context) => {
   const forge = setUp(context, 'author');
   ends(forge.run(), 'failure', /ao-evidence validate/);
@@ -64,7 +78,7 @@ test('under "ci" a description and its issue go from opened to PASS to the queue
   );
 });
 
-test('under "ci" a fork and a missing secret leave no verdict, and a FAIL outlasts a re-run', (context) => {
+test('under "ci" a fork and a missing model key leave no verdict, and even an unsigned FAIL outlasts a re-run', (context) => {
   const forge = setUp(context, 'ci');
   const secrets = forge.secrets();
   forge.write('.github/workflows/notes.txt', 'An edit.');
@@ -73,10 +87,9 @@ test('under "ci" a fork and a missing secret leave no verdict, and a FAIL outlas
   const unanswered = forge.run();
   ends(unanswered, 'failure', /No validator answered[^]*CI makes the verdict/);
   assert.doesNotMatch(unanswered.log, /commit the bundle/);
-  ends(forge.run({ secrets: { ANTHROPIC_API_KEY: 'made-up' } }), 'failure', /Set the secret AO_SIGNING_KEY/);
   assert.equal(forge.sh("git ls-remote ../forge.git 'refs/ao-evidence/*'"), '');
   forge.write('../answer', 'FAIL');
-  ends(forge.run({ secrets }), 'failure');
+  ends(forge.run({ secrets: { ANTHROPIC_API_KEY: 'made-up' } }), 'failure', /Set the secret AO_SIGNING_KEY/);
   forge.write('../answer', 'PASS');
   ends(forge.run({ secrets }), 'failure', /FAIL/);
 });

@@ -93,8 +93,8 @@ async function keep({ number }: Prepared) {
       'error',
       'The verdict could not be signed. Set the secret AO_SIGNING_KEY, and re-run this job. To merge without a verdict, use `ao-evidence waive`.',
     );
-    return;
   }
+  // It is kept even unsigned, since a FAIL stands without a signature and a re-run must not forget it.
   const blob = await gitLine(['hash-object', '-w', '--no-filters', BUNDLE]);
   const tree = await gitLine(['mktree'], `100644 blob ${blob}\tverdict.tar.gz\n`);
   const identity = asOptions('user.name=ao-evidence', 'user.email=ao-evidence@invalid');

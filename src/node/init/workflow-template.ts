@@ -167,7 +167,7 @@ const KEEP = `      - name: Sign the verdict
         run: |
           ${COMMAND} github keep
       - name: Keep it in the repository
-        if: ${HAS_VERDICT}
+        if: \${{ !cancelled() && ${HAS_VERDICT} }}
         env:
           GH_TOKEN: \${{ github.token }}
         run: |
@@ -207,10 +207,12 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 60
 ${OUTPUT}
+      outcome: \${{ steps.test.outcome }}
     steps:
 ${CHECKOUT}
 ${[prepare(false), ...toolchainSteps(top, settings)].join('\n      - ')}
       - name: Run the checks and the old tests
+        id: test
         run: |
           ${COMMAND} github test
 ${upload('tested', '!cancelled()')}
@@ -231,6 +233,10 @@ ${forCi(`${download('judge', 'verdict', HAS_VERDICT)}\n`)}${prepare(isCi)}
 ${forCi(KEEP)}      - if: needs.copy.result != 'success'
         run: |
           echo "This change needs a ${COMMAND_COPY_FILE} that starts. Run: ao-evidence init --update" | tee -a "$GITHUB_STEP_SUMMARY"
+          exit 1
+      - if: needs.tests.outputs.outcome == 'success' && needs.tests.result != 'success'
+        run: |
+          echo "The checks passed, but a later step of the job tests did not. Read its log." | tee -a "$GITHUB_STEP_SUMMARY"
           exit 1
       - name: Gate the change${forCi('\n        env:\n          JUDGE_RESULT: ${{ needs.judge.result }}')}
         run: |
