@@ -129,7 +129,7 @@ test('a manifest of 100,000 entries shows a page at a time and can be filtered',
 
 for (const [title, expected, words] of [
   ['A PASS', 'consistent', '4 tests pass (3 before)'],
-  ['A warning', 'consistent', 'Warning: test/slug.test.js changed'],
+  ['A warning', 'consistent', 'Warning: 1 old test no longer passes'],
   ['An intact FAIL', 'incomplete', 'FAIL'],
   ['An edited verdict', 'inconsistent', 'INCONSISTENT'],
   ['An intent saved with CRLF', 'inconsistent', 'CRLF'],
