@@ -51,20 +51,40 @@ test('the gate goes by commits through a merge, a trial merge, a rebase and a sq
   expect(['merged', 'trial', 'squashed', 'work'].map((head) => gate('--head', head).status)).toEqual([0, 0, 0, 0]);
 });
 
-test('a stacked pull request whose parent was squashed is told to validate again, and an old bundle is not reused', () => {
+test('a stacked pull request whose parent was squashed passes once it is rebased, and an old bundle is not reused', () => {
   const { sh, ao, gate, bundle } = judgedBranch();
   const old = bundle();
   sh('git switch -qc child; echo new > src/b.txt');
   expect(ao(['validate', '../intent.md', '--base', 'work']).status).toBe(0);
   sh(`${COMMIT}; git switch -q main; git merge -q --squash work; git commit -qm squashed`);
-  expect(gate('--head', 'child')).toMatchObject({
-    status: 1,
-    stdout: expect.stringMatching(/gate\.base[^]*validate INTENT/),
-  });
+  expect(gate('--head', 'child').status).toBe(1);
+  sh('git rebase -q --onto main work child; git switch -q main');
+  expect(gate('--head', 'child')).toMatchObject({ status: 0, stdout: expect.not.stringContaining('tested on') });
   sh(
     `printf a > src/a.txt; ${COMMIT}; git switch -qc replay; echo new > src/a.txt; cp ${old} .evidence/again.tar.gz; ${COMMIT}`,
   );
   expect(gate()).toMatchObject({ status: 2, stdout: expect.stringContaining('the target has had its bundle') });
+});
+
+test('a backport says where it was tested, and its hints name the target', () => {
+  const { sh, ao } = judgedBranch();
+  const gate = () => ao(['gate', 'pr', '--base', 'release']);
+  sh(`git switch -qc release main; echo 2 > VERSION; ${COMMIT}; git switch -qc backport; git cherry-pick work`);
+  expect(gate()).toMatchObject({ status: 0, stdout: expect.stringMatching(/tested\s+on\s+"?[0-9a-f]{12}/) });
+  sh(`echo more > src/b.txt; ${COMMIT}`);
+  expect(gate().stdout).toMatch(/validate\s+INTENT\s+--base\s+release/);
+});
+
+test('two passed intents in one pull request are not called unjudged', () => {
+  const { home, sh, ao, gate } = judgedBranch();
+  writeFiles(home, { 'two.md': '# Change b\n\n- AC-1: It changed too.\n' });
+  sh('git switch -qc child; echo new > src/b.txt');
+  expect(ao(['validate', '../two.md', '--base', 'work']).status).toBe(0);
+  sh(COMMIT);
+  const { status, stdout } = gate();
+  expect(status).toBe(1);
+  expect(stdout).toMatch(/under\s+another\s+intent[^]*criteria\s+of\s+all/);
+  expect(stdout).not.toContain('never judged');
 });
 
 test('the index is judged under --staged, and a name stays text in an annotation', () => {

@@ -77,6 +77,9 @@ export const WAIVER_REFERENCE = 'waiver:signed';
 export const baseReference = (commit: string) => `git-base:${commit}`;
 export const citedBases = (verdict: Verdict) => labelled(verdict, 'git-base');
 
+export const baseTreeReference = (tree: string) => `git-base-tree:${tree}`;
+export const citedBaseTree = (verdict: Verdict): string | undefined => labelled(verdict, 'git-base-tree')[0];
+
 export const intentFileReference = (path: string) => `git-intent:${path}`;
 export const citedIntentFile = (verdict: Verdict): string | undefined => labelled(verdict, 'git-intent')[0];
 

@@ -1,6 +1,5 @@
 // Whether a PASS still covers a file into which the target's later edit has been merged.
 import { isLive, type Manifest } from '../contracts/manifest-schema.ts';
-import { citedBases } from '../contracts/references.ts';
 import type { Verdict } from '../contracts/verdict-schema.ts';
 import type { Warning } from '../contracts/warning-schema.ts';
 import type { Hasher } from '../encoding/sha256.ts';
@@ -8,6 +7,7 @@ import type { FolderInput } from '../sources/input.ts';
 import { memoryFile } from '../sources/memory.ts';
 import { quote, someOf } from '../wording.ts';
 import { isRegular, isSameEntry, type Difference } from './change.ts';
+import { judgedBase, type BaseFinder } from './judged-base.ts';
 import type { MergeText, PullRequest } from './pull-request.ts';
 
 /** One file at the base that a verdict cites, at today's merge base, and at the head. */
@@ -37,15 +37,16 @@ export interface CleanMerge {
   headDigest: string;
 }
 
-export type Sides = Pick<PullRequest, 'isInHistory' | 'entryAt' | 'entryAtHead' | 'read' | 'mergeText'> & {
-  commits: { mergeBase: string };
-};
+export type Sides = BaseFinder &
+  Pick<PullRequest, 'entryAt' | 'entryAtHead' | 'read' | 'mergeText'> & {
+    commits: { mergeBase: string };
+  };
 
 /** The judged files that differ at the head by exactly what the target has done to them since the cited base. */
 export async function findCleanMerges(verdict: Verdict, manifest: Manifest, request: Sides, hasher: Hasher) {
   const { mergeBase } = request.commits;
-  const [cited] = citedBases(verdict);
-  if (!cited || cited === mergeBase || !(await request.isInHistory(cited, mergeBase))) return [];
+  const cited = await judgedBase(verdict, request, mergeBase);
+  if (!cited || cited === mergeBase) return [];
   const merges: CleanMerge[] = [];
   for (const { path, digest } of manifest.entries.filter(isLive)) {
     const [was, is] = await Promise.all([request.entryAt(cited, path), request.entryAt(mergeBase, path)]);

@@ -4,12 +4,13 @@ import { citedBases } from '../contracts/references.ts';
 import { scopeOf } from '../contracts/scope.ts';
 import type { Verdict } from '../contracts/verdict-schema.ts';
 import { listScope } from '../inputs/list-scope.ts';
-import { isSubmoduleChange, type Difference } from './change.ts';
-import { beforeMerges, type CleanMerge } from './clean-merge.ts';
 import { failed, ok, problemsOrOk, unchecked, type Check } from '../rules/check.ts';
 import type { RunContext } from '../run-context.ts';
 import { FolderTree } from '../sources/folder.ts';
 import { quote, shorten } from '../wording.ts';
+import { isSubmoduleChange, type Difference } from './change.ts';
+import { beforeMerges, type CleanMerge } from './clean-merge.ts';
+import { judgedBase } from './judged-base.ts';
 import type { PullRequest } from './pull-request.ts';
 
 function differingPaths({ changed, modes, missing, extra, undeleted, wrongKind }: Comparison): string[] {
@@ -36,7 +37,8 @@ interface JudgedChange {
 export async function checkGateBase(judged: JudgedChange, request: PullRequest, context: RunContext): Promise<Check[]> {
   const { verdict, manifest, base, changes, merges } = judged;
   const target = quote(request.target);
-  const commits = citedBases(verdict);
+  const placed = await judgedBase(verdict, request, request.commits.target);
+  const commits = citedBases(verdict).map((cited, index) => (index === 0 && placed) || cited);
   if (commits.length === 0) return [unchecked('gate.base', 'The verdict cites no base commit.')];
   for (const commit of commits) {
     const isInHistory = await request.isInHistory(commit, request.commits.target);
@@ -46,7 +48,7 @@ export async function checkGateBase(judged: JudgedChange, request: PullRequest, 
       const hint = 'Fetch the rest: `git fetch --unshallow`. With actions/checkout, set `fetch-depth: 0`.';
       return [unchecked('gate.base', message, { found: shorten(commit, 64), hint })];
     }
-    const message = `The change was judged on top of a commit that is not in the history of ${target}, as happens when the pull request below it was squashed.`;
+    const message = `The change was judged on top of a commit that is not in the history of ${target}. It may be a backport, or the pull request below it may have changed.`;
     const hint = 'Rebase on the target, run `ao-evidence validate INTENT` again, and commit the bundle that it writes.';
     return [failed('gate.base', message, { found: shorten(commit, 64), hint })];
   }

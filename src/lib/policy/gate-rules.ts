@@ -3,7 +3,7 @@ import type { Intent } from '../contracts/intent.ts';
 import type { Manifest } from '../contracts/manifest-schema.ts';
 import { pathMatcher } from '../contracts/pattern.ts';
 import { scopeOf } from '../contracts/scope.ts';
-import { hasSameFiles, standingAmong } from '../contracts/standing.ts';
+import { hasSameFiles, isPass, standingAmong } from '../contracts/standing.ts';
 import type { Verdict } from '../contracts/verdict-schema.ts';
 import { sealedVerdict, type VerdictEvidence } from '../discover/evidence.ts';
 import { failed, ok, problemsOrOk, unchecked, type Check } from '../rules/check.ts';
@@ -17,11 +17,26 @@ import { submodulesNotAsCited, unjudgedSubmodule } from './submodules.ts';
 const hasFileSide = ({ before, after }: Difference) =>
   [before, after].some((side) => side && side.mode !== 'submodule');
 
+/** Validating only the latest intent again would drop the criteria of another one that has passed. */
+function notCovered(path: string, verdict: Verdict, all: readonly VerdictEvidence[]): Check {
+  const hasOtherPass = all.some((each) => {
+    const [other, manifest] = [sealedVerdict(each), each.manifest.found?.file.reading.manifest];
+    const isOtherPass = other && isPass(other) && other.acceptance_digest !== verdict.acceptance_digest;
+    return isOtherPass && manifest && scopeOf(manifest).covers(path);
+  });
+  if (!hasOtherPass) return failed('subject.coverage', 'This path changed, but it was never judged.', { path });
+  const message = 'This path passed under another intent, but one verdict must cover the whole pull request.';
+  const hint =
+    'Split the pull request, or put the criteria of all its intents in one and run `ao-evidence validate INTENT`.';
+  return failed('subject.coverage', message, { path, hint });
+}
+
 export async function checkGateCoverage(
   verdict: Verdict,
   manifest: Manifest,
   changes: readonly Difference[],
   request: PullRequest,
+  all: readonly VerdictEvidence[],
 ): Promise<Check[]> {
   const scope = scopeOf(manifest);
   const unjudged = changes.filter((change) => hasFileSide(change) && !scope.covers(change.path));
@@ -32,7 +47,7 @@ export async function checkGateCoverage(
   const movedSince = await submodulesNotAsCited(verdict, (path) => request.entryAtHead(path));
   const submodules = new Set([...uncited.map(({ path }) => path), ...movedSince]);
   const problems = [
-    ...unjudged.map(({ path }) => failed('subject.coverage', 'This path changed, but it was never judged.', { path })),
+    ...unjudged.map(({ path }) => notCovered(path, verdict, all)),
     ...Array.from(submodules, unjudgedSubmodule),
   ];
   return problemsOrOk('subject.coverage', problems, `${count(changes.length, 'changed path')}, all judged.`);

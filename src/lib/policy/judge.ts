@@ -22,6 +22,7 @@ import { checkGateChecks, checkGateTests, checkGateValidators, type CitedRuns } 
 import { checkGateCoverage, checkGateHistory, checkGateScope } from './gate-rules.ts';
 import { checkSignersAreSet, targetsSigners } from './gate-settings.ts';
 import { asWaiverCheck, checkWaiverLapse, targetsWaivers } from './gate-waiver.ts';
+import { judgedBase } from './judged-base.ts';
 import type { PullRequest } from './pull-request.ts';
 
 /** What is the same for each verdict that is tried. */
@@ -70,7 +71,7 @@ async function checkPolicy(
   const manifest = selected.manifest.found?.file.reading.manifest;
   const base = selected.manifest.found?.base.found?.reading.manifest;
   const forBoth = [
-    ...(manifest ? await checkGateCoverage(verdict, manifest, changes, request) : []),
+    ...(manifest ? await checkGateCoverage(verdict, manifest, changes, request, evidence.verdicts) : []),
     ...(await checkGateBase({ verdict, manifest, base, changes, merges }, request, context)),
     ...input.settingsChecks,
   ];
@@ -78,9 +79,8 @@ async function checkPolicy(
 
   const intent = selected.intent.found?.content?.parsed;
   const basePaths = async () => {
-    const [cited = ''] = citedBases(verdict);
     const { target, mergeBase } = request.commits;
-    return request.pathsAt((await request.isInHistory(cited, target)) ? cited : mergeBase);
+    return request.pathsAt((await judgedBase(verdict, request, target)) ?? mergeBase);
   };
   const { settings } = request;
   const runs: CitedRuns = { settings, changes, cited: selected.cited, facts: record?.facts, intent, basePaths };
@@ -95,9 +95,13 @@ async function checkPolicy(
   ];
 }
 
+const ownHint = ({ hint }: Check) => (hint?.includes('`ao-evidence validate') ? hint : undefined);
+
 /** In a pull request nobody can supply other files, so whatever differs needs a new verdict. */
 const withGateHint = (check: Check) =>
-  withHint(isIn(check, 'subject') && !isOk(check) ? { ...check, hint: RULES['gate.base'].hint } : check);
+  withHint(
+    isIn(check, 'subject') && !isOk(check) ? { ...check, hint: ownHint(check) ?? RULES['gate.base'].hint } : check,
+  );
 
 async function mergesFor(verdict: Verdict | undefined, { known, request, context }: GateInput): Promise<CleanMerge[]> {
   const manifest = verdict && known.index.manifests.get(verdict.subject_manifest_digest)?.reading.manifest;
@@ -131,5 +135,7 @@ export async function judgeVerdict(file: VerdictFile, input: GateInput): Promise
     merges.map(({ path, judged: content }) => ({ path, content })),
   );
   const places = { others: [{ tree: new FolderTree(judged), top: '' }] };
-  return { ...described, places, warnings, outcome: outcomeOf(checks, true), checks };
+  const base = verdict && ((await judgedBase(verdict, request, request.commits.target)) ?? citedBases(verdict)[0]);
+  const testedOn = base === request.commits.mergeBase ? undefined : base;
+  return { ...described, testedOn, places, warnings, outcome: outcomeOf(checks, true), checks };
 }

@@ -31,6 +31,8 @@ export interface PullRequest {
   entryAtHead: (path: string) => Promise<PathEntry | undefined>;
   /** `commit` may be any text, such as a verdict's own claim. Undefined where a shallow clone cannot tell. */
   isInHistory(commit: string, tip: string): Promise<boolean | undefined>;
+  /** The oldest of the target's last hundred first parents that has this tree. */
+  oldestWithTree?(tree: string): Promise<string | undefined>;
   /** Here and below, a commit is one of the target's history. */
   entryAt(commit: string, path: string): Promise<PathEntry | undefined>;
   pathsAt(commit: string): Promise<readonly string[]>;

@@ -1,12 +1,13 @@
 // A verdict serves once. Otherwise a change that was merged and reverted could come back on its old PASS.
 import { isLive, type Manifest } from '../contracts/manifest-schema.ts';
-import { citedBases, citedSubmodules } from '../contracts/references.ts';
+import { citedSubmodules } from '../contracts/references.ts';
 import { isPass } from '../contracts/standing.ts';
 import type { Verdict } from '../contracts/verdict-schema.ts';
 import type { KnownFiles } from '../discover/known-evidence.ts';
 import type { Hasher } from '../encoding/sha256.ts';
 import type { VerdictFile } from '../inputs/load-files.ts';
 import { findCleanMerges } from './clean-merge.ts';
+import { judgedBase } from './judged-base.ts';
 import type { PullRequest } from './pull-request.ts';
 import { submodulesNotAsCited } from './submodules.ts';
 
@@ -41,8 +42,7 @@ export async function unusedVerdicts({ verdicts, index }: KnownFiles, request: P
   const unused: VerdictFile[] = [];
   for (const file of verdicts) {
     const { verdict, digest = '' } = file.reading;
-    const [cited = ''] = verdict ? citedBases(verdict) : [];
-    const base = (await request.isInHistory(cited, request.commits.target)) ? cited : undefined;
+    const base = verdict && (await judgedBase(verdict, request, request.commits.target));
     if ((await request.verdictsInTarget(base)).has(digest)) continue;
     const manifest =
       verdict && isPass(verdict) && index.manifests.get(verdict.subject_manifest_digest)?.reading.manifest;

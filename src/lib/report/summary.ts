@@ -144,7 +144,10 @@ function unusedNotes(verification: Verification): string[] {
   return withRestCounted(unused.map(whyUnused), 'other inputs were not used');
 }
 
-function factsOf({ outcome, manifests, subject, tested }: Verification, shown: VerdictRecord | undefined): string[] {
+function factsOf(
+  { outcome, manifests, subject, tested, testedOn }: Verification,
+  shown: VerdictRecord | undefined,
+): string[] {
   const verdict = shown?.digest ? shown.verdict : undefined;
   const manifest = shown ? shown.manifest : manifests[0];
   const exempt = shown?.facts?.files.filter(({ kind }) => kind === 'exempt').length ?? 0;
@@ -159,6 +162,11 @@ function factsOf({ outcome, manifests, subject, tested }: Verification, shown: V
     subject?.top && `files read from ${quote(`${subject.top}/`)} in ${quote(subject.name)}`,
     submodules > 0 && `${count(submodules, 'submodule')} changed`,
     verdict && facts?.checks[0] && `tests run by ${tested || facts.tested_in_ci ? 'CI' : 'the change’s author'}`,
+    testedOn &&
+      !tested &&
+      shown?.facts?.checks.length !== 0 &&
+      verdict?.verdict === 'PASS' &&
+      `tested on ${quote(testedOn.slice(0, 12))}, not on the current base`,
     verdict && shown && whoJudged(shown),
     verdict && shown && whoSigned(shown),
     verdict && outcome === 'consistent' && 'evidence intact',

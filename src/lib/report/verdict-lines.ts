@@ -138,12 +138,16 @@ export function sizeOfChange({ manifest, base }: ManifestRecord): string | undef
   return `${count(manifest.entries.filter(isLive).length, 'file')} in the manifest`;
 }
 
-/** A listed principal, an unknown key by its fingerprint, or nobody. */
+/** The listed principals, and each other key by its fingerprint, since that one may have run the validator. */
 export function whoSigned({ signatures }: VerdictRecord): string {
   const principals = [...new Set(signatures.flatMap((each) => each.principals))];
-  if (principals.length > 0) return `signed by ${someOf(principals.map(quote))}`;
-  const keys = [...new Set(signatures.flatMap(({ fingerprint }) => (fingerprint ? quote(fingerprint) : [])))];
-  if (keys.length > 0) return `signed by ${keys.length > 1 ? 'unknown keys' : 'an unknown key'} ${someOf(keys, 2)}`;
+  const unlisted = signatures.filter((each) => each.principals.length === 0);
+  const keys = [...new Set(unlisted.flatMap(({ fingerprint }) => (fingerprint ? quote(fingerprint) : [])))];
+  const signers = [
+    principals.length > 0 && someOf(principals.map(quote)),
+    keys.length > 0 && `${keys.length > 1 ? 'unknown keys' : 'an unknown key'} ${someOf(keys, 2)}`,
+  ].filter(Boolean);
+  if (signers.length > 0) return `signed by ${signers.join(' and by ')}`;
   if (signatures.length === 0) return 'unsigned';
   return signatures.some(({ status }) => status === 'invalid') ? 'signature not valid' : 'signature not checked';
 }

@@ -128,6 +128,8 @@ export interface Verification {
   subjectCandidates: string[];
   /** What `ao-evidence test` found. The summary gives these runs in place of those that a verdict cites. */
   tested?: Results;
+  /** At the gate, the commit that the verdict's checks ran on, if that is not today's base. */
+  testedOn?: string;
   /** The digest that was pinned. */
   expected?: string;
   /** The files behind the checks and records, which a review link packs. Not part of the public interface. */

@@ -19,7 +19,7 @@ export const POLICY_RULES = {
     'gate.base': {
       title: 'Judged against the current base',
       holds:
-        'The base commit that the verdict cites is in the target’s history, and the judged paths are the same there as at the current merge base, clean merges aside.',
+        'The base commit that the verdict cites, or for a PASS a recent commit with the same tree, is in the target’s history, and the judged paths are the same there as at the current merge base, clean merges aside.',
       hint: 'Run `ao-evidence validate INTENT` again, and commit the bundle that it writes.',
     },
     'gate.scope': {

@@ -2,7 +2,7 @@
 import { mapConcurrently } from '../../lib/collections.ts';
 import type { Intent } from '../../lib/contracts/intent.ts';
 import type { LiveEntry, Manifest } from '../../lib/contracts/manifest-schema.ts';
-import { baseReference, intentFileReference } from '../../lib/contracts/references.ts';
+import { baseReference, baseTreeReference, intentFileReference } from '../../lib/contracts/references.ts';
 import { scopeOf } from '../../lib/contracts/scope.ts';
 import { exemptMatcher, selectChecks, SETTINGS_FILE, type Settings } from '../../lib/contracts/settings.ts';
 import { assembleManifest } from '../../lib/create/manifest.ts';
@@ -70,6 +70,12 @@ interface JudgedBy {
   validators: unknown;
 }
 
+/** A commit's text starts with the id of its tree. */
+async function treeIdOf(commit: string, snapshot: Snapshot): Promise<string> {
+  const text = Buffer.from(await snapshot.read({ mode: 'file', id: commit }, commit)).toString();
+  return text.slice('tree '.length, text.indexOf('\n'));
+}
+
 /** Undefined if nothing has changed. */
 export async function subjectOf(
   snapshot: Snapshot,
@@ -100,7 +106,9 @@ export async function subjectOf(
     outsideScope: writeScope.kind === 'paths' ? outsideWriteScope(governed, writeScope.patterns) : [],
     checks: selectChecks(settings, changedPaths),
     references: [
-      ...(snapshot.git ? [baseReference(snapshot.git.base)] : []),
+      ...(snapshot.git
+        ? [baseReference(snapshot.git.base), baseTreeReference(await treeIdOf(snapshot.git.base, snapshot))]
+        : []),
       ...(intentFile ? [intentFileReference(intentFile.path)] : []),
       ...submodules.map(referenceToSubmodule),
     ],

@@ -4,6 +4,7 @@ import { SETTINGS_FILE, type Settings } from '../../lib/contracts/settings.ts';
 import { EvidenceError } from '../../lib/errors.ts';
 import type { PullRequest } from '../../lib/policy/pull-request.ts';
 import { quote } from '../../lib/wording.ts';
+import { git, linesOf } from '../git/command.ts';
 import type { Head } from '../git/differences.ts';
 import type { BranchHistory } from '../git/history.ts';
 import { listTree } from '../git/listings.ts';
@@ -46,6 +47,11 @@ export function sidesInGit(
     mergeBase: treeOf(mergeBase).asFolder('the merge base'),
     entryAtHead: (path) => head.tree.entry(path),
     isInHistory: async (commit, tip) => commit === mergeBase || history.ancestry.isInHistory(commit, tip),
+    async oldestWithTree(tree) {
+      const args = ['rev-list', '--first-parent', '--max-count=100', '--format=%T %H', target.commit, '--'];
+      const lines = linesOf(await git(repository, args));
+      return lines.map((line) => line.split(' ')).findLast(([id]) => id !== 'commit' && id === tree)?.[1];
+    },
     entryAt: (commit, path) => treeOf(commit).entry(path),
     pathsAt: async (commit) => [...(await listTree(repository, commit)).keys()],
     touchedSince: async (commit) => (await history.editsSince(commit, target.commit)).map(({ path }) => path),

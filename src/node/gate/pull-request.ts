@@ -18,6 +18,7 @@ import { commitHead, indexHead } from '../git/differences.ts';
 import { BranchHistory } from '../git/history.ts';
 import { withRepository, type Repository } from '../git/repository.ts';
 import { authorsOf, mergeBase, nextParents, resolveCommit, resolveTarget } from '../git/revisions.ts';
+import { withBaseInHints } from './base-in-hints.ts';
 import { readExtraEvidence } from './extra-evidence.ts';
 import { requireTargetSettings, sidesInGit } from './from-git.ts';
 import { keptFor } from './kept.ts';
@@ -111,7 +112,8 @@ async function gateIn(
     intent: request.intent,
     tested: request.tested === undefined ? undefined : await readResults(resolve(request.cwd ?? '.', request.tested)),
   };
-  const verification = await decideGate(pullRequest, { hasher: nodeHasher, ...options });
+  const decided = await decideGate(pullRequest, { hasher: nodeHasher, ...options });
+  const verification = await withBaseInHints(decided, repository, target);
   if (verification.outcome !== 'consistent') warnings.push(...unused);
   warnings.push(...(await foreseeTrialMerge(verification, pullRequest)));
   return { verification, site: settings.site, warnings };
