@@ -44,7 +44,7 @@ async function ask({ agent, skills, judge, action }: InitFlags, hasGit: boolean)
   if (!agent && options.length > 1) {
     agent = answered(await prompts.select({ message: 'Which agent should make and judge changes?', options }));
   }
-  const message = 'Install the instructions as Agent Skills too, for work inside an agent?';
+  const message = 'Install an Agent Skill too, so that the agent in your editor can finish a change?';
   return { agent, judge, skills: skills ?? answered(await prompts.confirm({ message, initialValue: false })) };
 }
 
@@ -76,6 +76,7 @@ function workSteps({ settings, written, listedKey }: InitResult, fromHere: ShowP
     `Describe each change in a file of its own, ${intent}${written.includes(EXAMPLE_INTENT_FILE) ? `, like ${example}` : ''}.`,
     `Have an agent make it: ao-evidence run ${intent}${sign}`,
     `Or make it yourself, and have it judged: ao-evidence validate ${intent}${sign}`,
+    'For an agent in your editor, add this line to AGENTS.md: Before you finish a change, write its acceptance criteria in intents/NAME.md, run `ao-evidence validate`, and repair what it finds.',
   ];
 }
 

@@ -31,7 +31,12 @@ function withWorkflowFlags<Args extends unknown[], Flags extends OptionValues>(c
     .addOption(baseOption())
     .option('--base-manifest <file>', 'without Git: the manifest of the folder before the change', once)
     .option('--timeout <seconds>', 'stop the whole command after this long', seconds)
-    .option('--sign <key>', 'sign the verdict with this SSH key', once)
+    .option(
+      '--sign <key>',
+      'sign the verdict with this SSH key (default: Git’s, if it signs commits and is listed)',
+      once,
+    )
+    .option('--no-sign', 'do not sign with Git’s key')
     .option('--out <file>', 'write the bundle here, whatever the result, and not to .evidence/', once)
     .addOption(storeOption())
     .addOption(siteOption())
@@ -51,7 +56,7 @@ export const initCommand = withExample(
         'who judges a pull request; with none, the tests alone decide (default: author)',
       ).choices(['none', 'author', 'ci'] as const),
     )
-    .option('--skills', 'also install the agents’ instructions as Agent Skills')
+    .option('--skills', 'also install an Agent Skill that finishes a change')
     .option('--action [address]', 'gate with the GitHub Action at OWNER/REPOSITORY@COMMIT, and write no copy')
     .addOption(new Option('--no-workflow', 'write no GitHub workflow, and no copy of the command').conflicts('action'))
     .addOption(

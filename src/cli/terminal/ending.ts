@@ -39,7 +39,9 @@ function again({ verb, intent, flags }: Invocation, ...more: string[]): string {
     request,
     tested,
   });
-  const words = kept.flatMap(([name, value]) => (value === undefined ? [] : [`--${name}`, value]));
+  const words = kept.flatMap(([name, value]) =>
+    value === false ? [`--no-${name}`] : value === undefined ? [] : [`--${name}`, value],
+  );
   return shellLine(['ao-evidence', verb, ...(intent ? [intent] : []), ...words, ...more]);
 }
 

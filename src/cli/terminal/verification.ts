@@ -1,4 +1,5 @@
 // Renders a verification's summary for a person at a terminal.
+import { answersOf } from '../../lib/report/answers.ts';
 import { describeSize } from '../../lib/report/changed-files.ts';
 import type { HistoryEntry, RelatedVerdicts } from '../../lib/report/history.ts';
 import { headlineText } from '../../lib/report/statuses.ts';
@@ -75,9 +76,14 @@ export function printSummary(verification: Verification) {
   addSection(page, 'Not checked', summary.notChecked);
   addHistories(page, summary.histories);
   addSection(page, 'Other files, which do not change the result', summary.otherFiles);
-  if (summary.notVerified.length > 0) page.heading('Not verified');
-  for (const sentence of summary.notVerified) page.line('  ', sentence);
-  if (summary.digests.length > 0) page.heading('Digests');
-  for (const [name, digest] of summary.digests) page.field(name, digest);
+  // A pass that lists its files need not say again what it covers. Whatever else it leaves open is still shown.
+  const isPassing = summary.tone === 'good';
+  const repeated = isPassing && summary.files.length > 0 && answersOf(verification).limits.coverage;
+  const notVerified = summary.notVerified.filter((sentence) => sentence !== repeated);
+  if (notVerified.length > 0) page.heading('Not verified');
+  for (const sentence of notVerified) page.line('  ', sentence);
+  const digests = isPassing ? [] : summary.digests;
+  if (digests.length > 0) page.heading('Digests');
+  for (const [name, digest] of digests) page.field(name, digest);
   page.print();
 }

@@ -1,5 +1,5 @@
 // Where `init` writes, from the project's top.
-import { ROLES, type Role } from './settings-schema.ts';
+import { ROLES } from './settings-schema.ts';
 import { SETTINGS_FILE } from './settings.ts';
 import { COMMAND_COPY_FILE, WORKFLOW_FILE } from './store-layout.ts';
 
@@ -10,8 +10,7 @@ export const EXAMPLE_INTENT_FILE = 'intent.md';
 /** Claude Code has a folder of its own. Codex and Gemini CLI read the shared one. */
 export const SKILL_FOLDERS = { claude: '.claude/skills', shared: '.agents/skills' } as const;
 
-export const skillName = (role: Role) => `ao-evidence-${role}`;
-export const skillPath = (folder: string, role: Role) => `${folder}/${skillName(role)}/SKILL.md`;
+export const skillPath = (folder: string, name = 'ao-evidence') => `${folder}/${name}/SKILL.md`;
 
 export const INIT_FILES: readonly string[] = [
   SETTINGS_FILE,
@@ -20,5 +19,9 @@ export const INIT_FILES: readonly string[] = [
   COMMAND_COPY_FILE,
   COPY_ATTRIBUTES_FILE,
   EXAMPLE_INTENT_FILE,
-  ...Object.values(SKILL_FOLDERS).flatMap((folder) => ROLES.map((role) => skillPath(folder, role))),
+  // Earlier releases wrote a skill for each role.
+  ...Object.values(SKILL_FOLDERS).flatMap((folder) => [
+    skillPath(folder),
+    ...ROLES.map((role) => skillPath(folder, `ao-evidence-${role}`)),
+  ]),
 ];

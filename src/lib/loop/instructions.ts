@@ -4,7 +4,7 @@ import implement from './instructions/implement.md?raw';
 import plan from './instructions/plan.md?raw';
 import validate from './instructions/validate.md?raw';
 
-/** The command sends these, the site publishes them, and `init` installs them as skills. */
+/** The command sends these, and the site publishes them. */
 export const INSTRUCTIONS: Record<Role, string> = { plan, implement, validate, helper };
 
 export interface AgentFiles {

@@ -28,6 +28,14 @@ async function readProposal(text: string): Promise<Usable<FixedIntent>> {
   }
 }
 
+/** The fence keeps the request's own headings and lists from being read as the proposal's. */
+function withRequest(proposal: string, { bytes }: FixedIntent): string {
+  const request = new TextDecoder().decode(bytes).trimEnd();
+  let fence = '```';
+  while (request.includes(fence)) fence += '`';
+  return `${proposal.trimEnd()}\n\n# Request\n\nWhatever else this asks for counts too.\n\n${fence}text\n${request}\n${fence}\n`;
+}
+
 async function propose<Change extends Subject>({ intent, history, callbacks }: Loop<Change, PlanCallbacks<Change>>) {
   const subject = await callbacks.capture(intent);
   refuseBreaches(subject?.outsideScope ?? []);
@@ -37,8 +45,9 @@ async function propose<Change extends Subject>({ intent, history, callbacks }: L
   const result = await callbacks.launch({ role: 'plan', round: 0, contextId, task: intent, brief, subject });
   const plan = usableAnswer(result, ANSWER_SCHEMAS.plan);
   if (plan.kind === 'unusable') return plan;
-  const proposal = await readProposal(plan.answer.intent);
-  if (proposal.kind === 'answer') await history.record({ type: 'planned', proposal: plan.answer.intent });
+  const text = withRequest(plan.answer.intent, intent);
+  const proposal = await readProposal(text);
+  if (proposal.kind === 'answer') await history.record({ type: 'planned', proposal: text });
   return proposal;
 }
 

@@ -7,7 +7,7 @@ import {
   SKILL_FOLDERS,
   skillPath,
 } from '../../lib/contracts/init-files.ts';
-import { PRESET_NAMES, ROLES, setupCommandOf } from '../../lib/contracts/settings-schema.ts';
+import { PRESET_NAMES, setupCommandOf } from '../../lib/contracts/settings-schema.ts';
 import { readSettings, type Settings } from '../../lib/contracts/settings.ts';
 import { COMMAND_COPY_FILE, SETTINGS_FILE, WORKFLOW_FILE } from '../../lib/contracts/store-layout.ts';
 import type { Warned } from '../../lib/create/options.ts';
@@ -24,14 +24,8 @@ import { cannotWrite } from '../system-errors.ts';
 import { makeCiKey } from './ci-key.ts';
 import { ownKey } from './own-key.ts';
 import { proposeChecks } from './propose-checks.ts';
-import {
-  COPY_ATTRIBUTES,
-  EXAMPLE_INTENT,
-  settingsText,
-  signersText,
-  skillText,
-  type ProposedSettings,
-} from './templates.ts';
+import SKILL from './skill.md?raw';
+import { COPY_ATTRIBUTES, EXAMPLE_INTENT, settingsText, signersText, type ProposedSettings } from './templates.ts';
 import { requireActionAddress, workflowWithAction, workflowWithCopy } from './workflow-template.ts';
 
 export interface InitRequest extends Pick<Project, 'top' | 'repository'> {
@@ -65,7 +59,7 @@ export interface InitResult extends Warned {
 export const presetsOnPath = (env?: NodeJS.ProcessEnv) => PRESET_NAMES.filter((name) => findProgram(name, { env }));
 
 /** Returns false if anything has the name, even a link to nothing. A file that was cut short is not left behind. */
-export function writeNew(path: string, text: string): boolean {
+export function writeNew(path: string, text: string | Uint8Array): boolean {
   try {
     mkdirSync(dirname(path), { recursive: true });
     if (lstatSync(path, { throwIfNoEntry: false })) return false;
@@ -169,7 +163,7 @@ export async function initProject(request: InitRequest): Promise<InitResult> {
   if (action !== undefined && result.kept.includes(WORKFLOW_FILE))
     result.warnings.push(`--action was not used. Delete ${WORKFLOW_FILE}, and run this again.`);
   const skillFolder = agent === 'claude' ? SKILL_FOLDERS.claude : SKILL_FOLDERS.shared;
-  for (const role of request.skills ? ROLES : []) write(skillPath(skillFolder, role), skillText(role));
+  if (request.skills) write(skillPath(skillFolder), SKILL);
   result.warnings.push(...(await warnOfIgnored(request, result.written)));
   return result;
 }

@@ -1,9 +1,8 @@
-// The text of the settings, the list of keys, the example intent and the skills.
+// The text of the settings, the list of keys and the example intent.
 import { posix } from 'node:path';
-import { SIGNERS_FILE, skillName } from '../../lib/contracts/init-files.ts';
-import { DEFAULTS, type Role, type Settings, type SetupEntry } from '../../lib/contracts/settings-schema.ts';
+import { SIGNERS_FILE } from '../../lib/contracts/init-files.ts';
+import { DEFAULTS, type Settings, type SetupEntry } from '../../lib/contracts/settings-schema.ts';
 import { COMMAND_COPY_FILE } from '../../lib/contracts/store-layout.ts';
-import { INSTRUCTIONS } from '../../lib/loop/instructions.ts';
 import { SIGNATURE_NAMESPACE } from '../../lib/signatures/envelope.ts';
 import type { ProposedCheck } from './proposal.ts';
 
@@ -101,43 +100,3 @@ A new contributor should find out in one place how to test a change.
 - \`test/price.test.js\`
 -->
 `;
-
-const SKILLS: Record<Role, { description: string; closing: string }> = {
-  plan: {
-    description:
-      'Turns a request into an intent with acceptance criteria and a write scope. Use before a change that ao-evidence will validate.',
-    closing: 'Show the intent as Markdown in place of the JSON, and save it only where the user asks.',
-  },
-  implement: {
-    description:
-      'Makes or repairs the change that an intent describes, within its write scope. Use when given an ao-evidence intent to build.',
-    closing:
-      '`ao-evidence gate check` runs the checks. When you are done, `ao-evidence validate INTENT` has a fresh validator judge the change, and prints its findings.',
-  },
-  validate: {
-    description:
-      'Judges a change against each criterion of its intent, read-only. Use to review a change that this session did not write.',
-    closing:
-      'If this session wrote the change, do not judge it. Your answer here is advice: only `ao-evidence validate INTENT` stores a verdict.',
-  },
-  helper: {
-    description:
-      'Proposes one different approach when repairs of a change have stalled. Use when the same finding keeps coming back.',
-    closing: 'Give the advice in words, in place of the JSON.',
-  },
-};
-
-/** In the Agent Skills format. */
-export function skillText(role: Role): string {
-  return `---
-name: ${skillName(role)}
-description: ${JSON.stringify(SKILLS[role].description)}
----
-
-${INSTRUCTIONS[role]}
-## If you were given no brief
-
-Ask the user for the request or the intent's file. The change is what differs from the target branch, uncommitted work
-included. ${SKILLS[role].closing}
-`;
-}

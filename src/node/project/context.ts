@@ -15,6 +15,8 @@ export interface ReadingContext {
 
 /** What a command has that launches programs and writes to the store. It holds the working tree's lock. */
 export interface CommandContext extends ReadingContext {
+  /** The key that signs the verdict. */
+  sign?: string;
   store: Store;
   /** What launched programs get. */
   env: NodeJS.ProcessEnv;

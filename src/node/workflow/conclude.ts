@@ -13,28 +13,19 @@ import { memoryFile } from '../../lib/sources/memory.ts';
 import { verify } from '../../lib/verify.ts';
 import type { FileChange } from '../change/subject.ts';
 import { nodeHasher } from '../disk/hasher.ts';
-import { GitTree } from '../git/tree.ts';
 import { shellLine } from '../process/shell-line.ts';
 import { addFlagsFor } from '../project/add-flags.ts';
 import type { CommandContext } from '../project/context.ts';
-import { readAgain } from '../project/intent-file.ts';
 import { pathInProject } from '../project/project.ts';
 import { signStored } from '../signing/sign.ts';
 import { collectEvidence } from '../store/collect.ts';
 import { bundleFileFor, keepSignatures, removeBundle, writeBundleFile } from './bundles.ts';
 import { ownBundles } from './earlier-verdicts.ts';
 import { warnOfGate } from './gate-warnings.ts';
+import { signersOf } from './listed-key.ts';
 import type { OpenChange } from './open-change.ts';
 import type { WorkflowRequest, WorkflowResult } from './request.ts';
 import { withdrawPasses } from './withdraw.ts';
-
-/** The text of the list of signers that the gate will use, if there is one. */
-async function signersOf({ project: { repository, top }, settings, settingsCommit }: OpenChange) {
-  if (!settings.signers) return undefined;
-  const tree = repository && settingsCommit && new GitTree(repository.objects, settingsCommit);
-  const bytes = tree ? await tree.readFile(settings.signers) : readAgain(join(top, settings.signers));
-  return bytes && new TextDecoder().decode(bytes);
-}
 
 async function verifyStored(change: OpenChange, verdict: Verdict, subject: FileChange) {
   const { store, settings, warn } = change;
@@ -69,7 +60,7 @@ async function verifyStored(change: OpenChange, verdict: Verdict, subject: FileC
 }
 
 /** Resolves to the error if the key did not sign, so that a validator's work is not lost for it. */
-async function trySigning({ project, store }: CommandContext, verdict: Verdict, { sign, signal }: Signing) {
+async function trySigning({ project, store, sign }: CommandContext, verdict: Verdict, signal?: AbortSignal) {
   try {
     if (sign !== undefined) await signStored(store, verdict, sign, { cwd: project.cwd, signal });
     return undefined;
@@ -103,7 +94,6 @@ async function removeReplaced(change: OpenChange, subject: FileChange, file: str
   }
 }
 
-type Signing = Pick<WorkflowRequest, 'sign' | 'signal'>;
 type Conclusion = Omit<WorkflowResult, 'warnings'>;
 
 /** The result of a command that stops with no verdict on the files. */
@@ -117,7 +107,7 @@ export function resultOf({ project, store, settings }: OpenChange, outcome: Loop
 export async function conclude(
   change: OpenChange,
   outcome: LoopOutcome<FileChange>,
-  request: Signing,
+  request: WorkflowRequest,
 ): Promise<Conclusion> {
   const { project, store, journal, warn } = change;
   const { judged, subject } = outcome;
@@ -129,7 +119,7 @@ export async function conclude(
   // A bundle may have come back since this doubt was first given, as after `git checkout`.
   if (isDoubt(verdict)) await withdrawPasses(change, subject, verdict);
   await keepSignatures(store, verdict, file);
-  const unsigned = await trySigning(change, verdict, request);
+  const unsigned = await trySigning(change, verdict, request.signal);
   const { verification, content } = await verifyStored(change, verdict, subject);
   const conclusion: Conclusion = { ...result, verdict, decidedBy: judged.decidedBy, verification };
   conclusion.page = await tryKeepingPage(change, verdict, verification);

@@ -54,14 +54,23 @@ export function withCommandContext<Result extends object>(
   request: Request,
   use: (context: CommandContext) => Promise<Result>,
 ) {
-  const { observer, sign } = request;
+  const { observer } = request;
+  const sign = request.sign === false ? undefined : request.sign;
   const { signal, release } = limited(request);
   async function start(context: ReadingContext) {
     const { project } = context;
     if (sign !== undefined) await (await import('../signing/check-key.ts')).checkSigningKey(sign, { cwd: project.cwd });
     const store = openStore(project, request.evidenceRoot);
     if (!request.writesNoBundle) await checkBundleWritable(project, outFileOf(project, request.out));
-    return use({ ...context, store, storeFolder: store.root, env: environmentFor(project, sign), signal, observer });
+    return use({
+      ...context,
+      store,
+      storeFolder: store.root,
+      env: environmentFor(project, sign),
+      sign,
+      signal,
+      observer,
+    });
   }
   return withProject(request, async (project) => {
     const unlock = await lockWorkingTree(project);

@@ -17,8 +17,11 @@ export interface WorkflowRequest extends ProjectRequest {
   baseManifest?: Manifest;
   /** Where the bundle goes, whatever the result. Without it only a PASS gets one, in `.evidence/`. */
   out?: string;
-  /** An SSH key, as Git's `user.signingkey` takes one, to sign the verdict with. */
-  sign?: string;
+  /**
+   * An SSH key, as Git's `user.signingkey` takes one, to sign the verdict with. Unless it is given, Git's own key signs
+   * if `commit.gpgsign` is set and the target lists the key. False signs nothing.
+   */
+  sign?: string | false;
   /** Bounds the whole call. */
   timeoutSeconds?: number;
   signal?: AbortSignal;

@@ -1,6 +1,7 @@
+import { join } from 'node:path';
 import type { Manifest } from '../../lib/contracts/manifest-schema.ts';
 import type { Settings } from '../../lib/contracts/settings.ts';
-import { storePath } from '../../lib/contracts/store-layout.ts';
+import { INTENT_FOLDER, storePath } from '../../lib/contracts/store-layout.ts';
 import type { RunCallbacks } from '../../lib/loop/callbacks.ts';
 import type { FixedIntent } from '../../lib/loop/fixed-intent.ts';
 import { History } from '../../lib/loop/history.ts';
@@ -11,6 +12,7 @@ import { Agents } from '../agents/agents.ts';
 import { folderManifest } from '../change/folder-source.ts';
 import type { FileChange } from '../change/subject.ts';
 import { hasCleanCheckout } from '../checks/programs.ts';
+import { writeNew } from '../init/init.ts';
 import { findGivenTests } from '../journal/given-tests.ts';
 import { Journal } from '../journal/journal.ts';
 import type { EarlierRun } from '../journal/unfinished-runs.ts';
@@ -24,6 +26,7 @@ import { withCommandContext } from './context.ts';
 import { importBundles } from './earlier-verdicts.ts';
 import { namedIntent, openWithIntent } from './find-intent.ts';
 import { watchImplementer } from './implementer-watch.ts';
+import { withSigning } from './listed-key.ts';
 import { type OpenChange, openChange } from './open-change.ts';
 import type { WorkflowRequest, WorkflowResult } from './request.ts';
 
@@ -103,6 +106,17 @@ async function plan(change: OpenChange, { repairRounds = change.settings.repair_
   return 'status' in planned ? { ...resultOf(change, planned), proposalFile } : planned;
 }
 
+/**
+ * Writes an accepted proposal where later commands look for an intent. Where the request's own file is in the change,
+ * that stays the intent's file, since a second one would be outside the write scope.
+ */
+function saveProposal({ project, start, ownPaths }: OpenChange, { digest, bytes }: FixedIntent) {
+  if (!project.repository || start.differences.some(({ path }) => path === ownPaths.intent)) return undefined;
+  const file = join(project.top, INTENT_FOLDER, `plan-${digest.slice(0, 8)}.md`);
+  writeNew(file, bytes);
+  return file;
+}
+
 async function implement(change: OpenChange, request: RunRequest) {
   const { project, store, settings, start, earlierRun } = change;
   const { repairRounds = settings.repair_rounds } = request;
@@ -129,9 +143,11 @@ async function implement(change: OpenChange, request: RunRequest) {
 export function runProject(request: RunRequest): Promise<WorkflowResult> {
   return withCommandContext(request, async (context) => {
     const given = (await namedIntent(context, request)) ?? (await openWithIntent(context, request));
-    const open = (intent: FixedIntent) =>
-      openForRun(context, { intent, intentName: given.intentName, intentFile: given.intentFile }, request);
-    const planned = given.intent.criteria.length > 0 ? given.intent : await plan(await open(given.intent), request);
-    return 'status' in planned ? planned : implement(await open(planned), request);
+    const open = async (intent: FixedIntent, intentFile = given.intentFile) =>
+      withSigning(await openForRun(context, { intent, intentName: given.intentName, intentFile }, request), request);
+    const change = await open(given.intent);
+    if (given.intent.criteria.length > 0) return implement(change, request);
+    const planned = await plan(change, request);
+    return 'status' in planned ? planned : implement(await open(planned, saveProposal(change, planned)), request);
   });
 }

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { groupBy, remember } from '../../lib/collections.ts';
 import type { Result } from '../../lib/contracts/fields.ts';
 import { isPass, deciderOf } from '../../lib/contracts/standing.ts';
-import { storePath } from '../../lib/contracts/store-layout.ts';
+import { signaturePath, storePath } from '../../lib/contracts/store-layout.ts';
 import { EvidenceError } from '../../lib/errors.ts';
 import { readTask } from '../../lib/loop/fixed-intent.ts';
 import { History, type EarlierWork } from '../../lib/loop/history.ts';
@@ -22,7 +22,9 @@ import type { ReadingContext } from '../project/context.ts';
 import { readAgain, type GivenIntent } from '../project/intent-file.ts';
 import { type Project, type ProjectRequest } from '../project/project.ts';
 import { StoreReader } from '../store/reader.ts';
+import { bundleAt } from './bundles.ts';
 import { withReadingContext } from './context.ts';
+import { listedKey } from './listed-key.ts';
 import { newSharedReads, openChange } from './open-change.ts';
 
 export interface IntentStatus {
@@ -77,6 +79,8 @@ interface IntentState {
   /** What a run gets with no --repair-rounds. */
   allowance: number;
   isJudgedInCi?: boolean;
+  /** Set where the gate needs a signature: the key to name in a command. */
+  key?: string;
 }
 
 async function nextCommand({ project, storeFolder }: ReadingContext, request: ProjectRequest, state: IntentState) {
@@ -87,7 +91,12 @@ async function nextCommand({ project, storeFolder }: ReadingContext, request: Pr
   if (history.proposal !== undefined) return command('run', '--accept-plan');
   const hasPass = earlier?.settled && isPass(earlier.settled.verdict);
   if (hasPass && state.isJudgedInCi) return ['git', 'push'];
-  if (hasPass && bundle && existsSync(bundle)) return commandToHandIn(project, bundle, target);
+  if (hasPass && bundle && existsSync(bundle)) {
+    const signature = signaturePath(earlier.settled?.verdict.artifact_digest ?? '', 0);
+    if (state.key && !(await bundleAt(bundle))?.files.has(signature))
+      return ['ao-evidence', 'sign', bundle, '--key', state.key];
+    return commandToHandIn(project, bundle, target);
+  }
   if (opened.command === 'validate' && project.repository) return command('validate');
   const needsRepair = !earlier || (!hasPass && earlier.refusal && deciderOf(earlier.refusal) !== 'nobody');
   const isSpent = history.lastAttempt && history.repairsUsed >= allowance;
@@ -123,6 +132,7 @@ async function readStatuses(context: ReadingContext, request: ProjectRequest): P
       subject: await remember(subjects, key, () => change.subjectIn(start)),
       allowance: settings.repair_rounds,
       isJudgedInCi: settings.judge === 'ci',
+      key: settings.signers && settings.judge === 'author' ? ((await listedKey(change)) ?? 'KEY') : undefined,
       isOpen: (opened.branch ?? branch) === branch && !isMerged,
     };
   }

@@ -13,6 +13,7 @@ import { loopCallbacks, requireChecks, startWork } from './callbacks.ts';
 import { conclude } from './conclude.ts';
 import { withCommandContext } from './context.ts';
 import { openWithIntent } from './find-intent.ts';
+import { withSigning } from './listed-key.ts';
 import { requireSubject, type OpenChange } from './open-change.ts';
 import type { WorkflowRequest, WorkflowResult } from './request.ts';
 import { environmentWithoutChange, readTestResults, checkOutTarget } from './tested.ts';
@@ -80,7 +81,7 @@ function asHistory(
 export async function validateProject(request: ValidateRequest): Promise<WorkflowResult> {
   const env = request.tested === undefined ? request.env : await environmentWithoutChange(request);
   return withCommandContext({ ...request, env }, async (context) => {
-    const change = await openWithIntent(context, request);
+    const change = await withSigning(await openWithIntent(context, request), request);
     requireCriteria(change.intent, change.intentName);
     const subject = await requireSubject(change, 'judge');
     const tested = request.tested === undefined ? undefined : await readTestResults(change, subject, request.tested);

@@ -157,7 +157,10 @@ describe('a plan', async () => {
   test('becomes the task only once the user accepts it, and is then what they were shown', async () => {
     const project = proposing(TASK);
     expect(endOf(await plan(project, false))).toBe('NOT_PLANNED not_planned');
-    expect([(await plan(project, true)).digest, project.roles()]).toEqual([task.digest, 'plan']);
+    const { proposal } = project.history.find(({ type }) => type === 'planned');
+    const accepted = await plan(project, true);
+    expect([new TextDecoder().decode(accepted.bytes), project.roles()]).toEqual([proposal, 'plan']);
+    expect([accepted.criteria, proposal]).toEqual([task.criteria, expect.stringContaining('# Request')]);
   });
 
   test('is not made for an intent that has criteria', async () => {

@@ -268,17 +268,13 @@ test('it picks an agent on the PATH, and writes only files that it knows as its 
   expect(settings()).toMatchObject({ agents: { implement: 'codex', validate: 'codex' }, signers: SIGNERS_FILE });
   expect(parseAllowedSigners(read(SIGNERS_FILE))).toEqual([]);
   const isInitFile = (path) => INIT_FILES.includes(path);
-  expect([written.length, written.every(isInitFile), isInitFile('.github/workflows/ci.yml')]).toEqual([
-    10,
-    true,
-    false,
-  ]);
+  expect([written.length, written.every(isInitFile), isInitFile('.github/workflows/ci.yml')]).toEqual([7, true, false]);
   expect(parseIntent(read('intent.md'))).toMatchObject({
     criteria: { length: 2 },
     writeScope: { patterns: ['CHECKS.md'] },
   });
-  const front = parse(read('.agents/skills/ao-evidence-validate/SKILL.md').split('---')[1]);
-  expect(front).toEqual({ name: 'ao-evidence-validate', description: expect.any(String) });
+  const front = parse(read('.agents/skills/ao-evidence/SKILL.md').split('---')[1]);
+  expect(front).toEqual({ name: 'ao-evidence', description: expect.any(String) });
 });
 
 test('its files pass a project’s Prettier check', async () => {

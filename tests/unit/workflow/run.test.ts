@@ -74,9 +74,12 @@ test('the proposal that is accepted is the one that was shown', async () => {
   const project = makeProject();
   const intent = Buffer.from('Count higher.\n');
   const { status, proposalFile } = await project.run({ intent });
-  expect([status, readFileSync(proposalFile, 'utf8')]).toEqual(['NOT_PLANNED', TASK]);
+  const shown = readFileSync(proposalFile, 'utf8');
+  expect([status, shown.startsWith(TASK), shown.includes('Count higher.')]).toEqual(['NOT_PLANNED', true, true]);
   expect((await projectStatus(project.request)).intents[0].next).toContain('--accept-plan');
-  expect((await project.run({ intent, acceptPlan: (text) => text === TASK })).status).toBe('PASS');
+  expect((await project.run({ intent, acceptPlan: (text) => text === shown })).status).toBe('PASS');
+  // A bare command finds the accepted proposal under intents/, and its PASS.
+  expect((await project.validate({ intent: undefined })).status).toBe('PASS');
   expect([project.launched(), (await projectStatus(project.request)).intents.length]).toEqual([
     'plan implement validate',
     1,
