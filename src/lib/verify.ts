@@ -61,7 +61,11 @@ async function run(request: VerifyRequest, cache: InputCache, context: RunContex
   // The search and the comparison may both have failed to read one file.
   const checks = uniqueBy(found, (check) => (check.rule === 'input.unreadable' ? check.file : check));
 
-  const inStores = allStores(inputs).flatMap((store) => [...store.invalidVerdicts, ...store.snapshots]);
+  const inStores = allStores(inputs).flatMap((store) => [
+    ...store.invalidVerdicts,
+    ...store.snapshots,
+    ...store.intentsAtTop,
+  ]);
   return {
     outcome: outcomeOf(checks, hasEvidence(discovery) || memory.size > 0),
     checks: checks.map(withHint),

@@ -41,11 +41,24 @@ async function checkLooseFiles({ roles }: Discovery, context: RunContext): Promi
 }
 
 /** Someone who supplies an intent believes that it was judged. If none was, finding the right one does not excuse it. */
-async function checkStrayIntents({ strayIntents, evidence }: Discovery, context: RunContext): Promise<Check[]> {
+async function checkStrayIntents(
+  inputs: Inputs,
+  { strayIntents, evidence }: Discovery,
+  context: RunContext,
+): Promise<Check[]> {
   const selected = evidence.verdicts.filter((each) => each.selected);
   const wanted = new Set(sealedAmong(selected).map((each) => each.acceptance_digest));
   const reported = new Set(selected.flatMap((each) => each.intent.offered).map((file) => file.digest));
-  const stray = wanted.size > 0 ? strayIntents.filter((file) => !reported.has(file.digest)) : [];
+  // Files that were sent in one folder or archive count as loose ones do. In a project, an intent may be a later one.
+  const judged = new Set(evidence.verdicts.map(({ reading }) => reading.verdict?.acceptance_digest));
+  const sentTogether = allStores(inputs)
+    .filter(
+      ({ tree, verdicts }) =>
+        tree !== evidence.subject.place?.tree &&
+        selected.some(({ files }) => files.some((file) => verdicts.includes(file))),
+    )
+    .flatMap(({ intentsAtTop }) => intentsAtTop.filter(({ digest }) => !judged.has(digest)));
+  const stray = wanted.size > 0 ? [...strayIntents, ...sentTogether].filter((file) => !reported.has(file.digest)) : [];
   return Promise.all(stray.map((file) => wrongIntent(file, wanted, context)));
 }
 
@@ -88,7 +101,7 @@ export async function checkInputs(inputs: Inputs, discovery: Discovery, pin: str
     ...inputs.trees.flatMap((each) => (intents.has(each.input) ? [] : each.checks)),
     ...inputs.refused.values(),
     ...(await checkLooseFiles(discovery, context)),
-    ...(await checkStrayIntents(discovery, context)),
+    ...(await checkStrayIntents(inputs, discovery, context)),
     ...stores.checks,
   ];
   return { checks, asides: stores.asides };

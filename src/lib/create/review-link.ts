@@ -2,16 +2,16 @@
 import { uniqueBy } from '../collections.ts';
 import { sourcePath, storedBytes } from '../contracts/store-layout.ts';
 import { EvidenceError } from '../errors.ts';
-import { evidenceFilesOf, type EvidenceFile } from '../report/evidence-files.ts';
-import { textOf, type ReviewSource } from '../review/source.ts';
 import { LINK_CHARACTERS, linksIn, type LinkParts } from '../inputs/links.ts';
+import type { VerifyRequest } from '../inputs/request.ts';
+import { contentOf, inputOf } from '../inputs/scenario.ts';
+import { evidenceFilesOf, type EvidenceFile } from '../report/evidence-files.ts';
 import { linkTo, openLinks, packFiles } from '../report/share-url.ts';
 import { STATUSES } from '../report/statuses.ts';
 import { summarise } from '../report/summary.ts';
-import type { VerifyRequest } from '../inputs/request.ts';
-import { isFailed, isIn, isOk, type Check } from '../rules/check.ts';
-import { contentOf, inputOf } from '../inputs/scenario.ts';
 import type { Verification } from '../report/verification.ts';
+import { textOf, type ReviewSource } from '../review/source.ts';
+import { isFailed, isIn, isOk, type Check } from '../rules/check.ts';
 import { verify } from '../verify.ts';
 import { allOf, amount } from '../wording.ts';
 
@@ -32,8 +32,10 @@ function refuseIfBetter(sender: Verification, recipient: Verification) {
   const lost = sender.checks.filter(
     (check) => (recipient.outcome === 'inconsistent' ? isFailed(check) : mustCarry(check)) && !seen.has(keyOf(check)),
   );
-  const rank = (verification: Verification) => STATUSES.indexOf(summarise(verification).status);
-  if (lost.length === 0 && rank(recipient) <= rank(sender)) return;
+  const [sent, received] = [summarise(sender), summarise(recipient)];
+  // An incomplete result is headed PASS where it lacks only the project, so the status alone does not tell.
+  const gainsPass = received.headline === 'PASS' && sent.headline !== 'PASS';
+  if (lost.length === 0 && !gainsPass && STATUSES.indexOf(received.status) <= STATUSES.indexOf(sent.status)) return;
   if (lost.some((check) => isIn(check, 'subject'))) {
     const message =
       'The project’s files do not match the verdict. A link is never compared with them, so it would hide that.';

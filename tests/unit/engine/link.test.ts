@@ -164,3 +164,24 @@ describe('the sender’s answer against the recipient’s', () => {
     return fc.assert(fc.asyncProperty(situation, check), runs(80));
   });
 });
+
+test('a result that is not headed PASS gives no link that is', async () => {
+  const { loose } = chainOf();
+  const unrelated = memoryFolder('other', [{ path: 'other.txt', content: 'x' }]);
+  expect(summarise(await verify({ inputs: [...loose, unrelated] })).headline).toBe('INCOMPLETE');
+  await expect(pack([...loose, unrelated])).rejects.toMatchObject({ code: 'link.unavailable' });
+});
+
+test('an edited intent that is sent in a folder with its verdict fails, in a link too', async () => {
+  const { verdict, manifest, intent, tree } = chainOf();
+  const entries = [
+    { path: 'verdict.json', content: JSON.stringify(verdict) },
+    { path: 'manifest.json', content: JSON.stringify(manifest) },
+    { path: 'intent.md', content: `${intent}More.\n` },
+  ];
+  for (const more of [[], [{ path: 'first-intent.md', content: intent }]]) {
+    const inputs = [memoryFolder('sent', [...entries, ...more]), tree];
+    expect(problemsOf(await verify({ inputs }))).toContain('failed chain.intent');
+    expect((await open(await pack(inputs))).outcome).toBe('inconsistent');
+  }
+});
