@@ -130,3 +130,20 @@ test('a validator’s script that is a link into an exempt folder still needs a 
   sh('echo a > src/a.txt; judge Both; commit both');
   expect(gate().status).toBe(0);
 }, 60_000);
+
+test('a bot may bump a package, but not change its scripts or carry a person’s edit in a merge', () => {
+  const { sh, gate } = makeTeam({ bots: { 'bump[bot]': ['package.json'] } });
+  const asBot = "--author 'bump[bot] <bot@example.org>'";
+  sh(`echo '{"version":"1","scripts":{"lint":"eslint"}}' > package.json; commit package
+    branch script; sed -i s/eslint/true/ package.json; commit script ${asBot}
+    branch bump; sed -i s/1/2/ package.json; commit bump ${asBot}
+    git switch -q main; echo a > src/a.txt; commit a
+    git switch -qc clean bump; git merge -q -m merge main
+    git switch -qc edited bump; git merge -q --no-commit main; sed -i s/2/3/ package.json; commit merge`);
+  const [clean, script, edited] = ['clean', 'script', 'edited'].map((head) =>
+    gate('--head', head, '--author', 'bump[bot]', '--json'),
+  );
+  expect([clean.status, script.status, edited.status]).toEqual([0, 2, 2]);
+  expect(script.stdout).toContain('changes scripts');
+  expect(edited.stdout).toContain('edits in a merge');
+});

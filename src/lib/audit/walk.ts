@@ -109,7 +109,8 @@ export async function judgeBranch(branch: Branch, options: RunOptions = {}): Pro
       const request = { ...(await branch.pullRequestFor(span, differences)), evidence };
       const verification = await decideGate(request, options);
       const { bots } = request.settings;
-      const [bot] = bots && exitCodeOf(verification) !== 0 ? await request.commitAuthors() : [];
+      const commits = bots && exitCodeOf(verification) !== 0 ? await request.ownCommits() : [];
+      const bot = commits.find(({ isMerge }) => !isMerge)?.author;
       if (bot === undefined || !Object.hasOwn(bots ?? {}, bot)) return judgmentOf(span, verification);
       return judgmentOf(span, await decideGate({ ...request, author: bot }, options), bot);
     } catch (error) {

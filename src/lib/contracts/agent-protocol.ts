@@ -38,7 +38,11 @@ export const briefSchema = z
     tests_that_may_change: z.array(nonEmpty).describe('The paths and patterns that the intent lists as such.'),
     changed_paths: z.array(nonEmpty).describe('The change so far, from the project’s top.'),
     diff: z.string().describe('The path of a file that holds the change as a patch. Without Git it lists the paths.'),
-    checks: z.array(briefCheck).describe('The checks that ran on these files.'),
+    checks: z
+      .array(briefCheck.partial({ exit_code: true, timed_out: true, blocking: true, reference: true, log: true }))
+      .describe(
+        'The checks that ran on these files. Before any has run, the implementer gets each one’s `id` and `command`.',
+      ),
     warnings: z.array(warningSchema).describe('What a careful reviewer would look at twice.'),
     earlier_findings: z
       .array(earlierFinding)
@@ -53,7 +57,7 @@ export const briefSchema = z
   .describe('The file that `AO_BRIEF` names.');
 
 export type Brief = z.infer<typeof briefSchema>;
-export type BriefCheck = Brief['checks'][number];
+export type BriefCheck = z.infer<typeof briefCheck>;
 
 // Models often write null for an optional field, or leave out an empty list. Neither can raise a result.
 const result = z.enum(RESULTS);

@@ -112,3 +112,7 @@ export function withTestsOf(path: string, before: Text, after: Text): Text {
   if (path.endsWith('.rs')) return after && partsOf(RUST_TESTS)(before, after);
   return (putBackFor(path) ?? (() => after))(before, after);
 }
+
+/** Whether an edit to a runner's settings changes their part about tests, or any of a package's scripts. */
+export const changesWhatRuns = (path: string, before: Text, after: Text) =>
+  withTestsOf(path, before, after) !== after || !isSameJson(fieldsIn(before)?.scripts, fieldsIn(after)?.scripts);

@@ -10,6 +10,9 @@ import { referenceTo, type RanCheck } from './checks.ts';
 /** `false` is a claim to a receipt or a digest that is not so, which would keep the verdict from verifying. */
 export type ResolvedReference = { kind: 'check'; check: RanCheck } | { kind: 'source' | 'not-found' | 'false' };
 
+/** The diff that the validator is handed, which is no file of the project. */
+const GIVEN_DIFF = /^(?:\S*\/)?change\.diff(?:[:#]L?\d+(?:-L?\d+)?)?$/;
+
 type LookUp = (path: string) => Promise<Place | undefined>;
 
 function checkNamed(reference: string, checks: readonly RanCheck[]): RanCheck | undefined {
@@ -51,6 +54,7 @@ export async function resolveReferences(
   async function resolve(reference: string): Promise<ResolvedReference> {
     const check = checkNamed(reference, checks);
     if (check) return { kind: 'check', check };
+    if (GIVEN_DIFF.test(reference)) return { kind: 'source' };
     if (isFalse(reference, subject)) return { kind: 'false' };
     return { kind: !lookUp || (await isInProject(reference, byName, lookUp)) ? 'source' : 'not-found' };
   }

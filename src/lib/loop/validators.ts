@@ -1,12 +1,13 @@
 // Asks the validators. Their brief holds nothing that the author said, and the second knows nothing of the first.
 import type { Brief } from '../contracts/agent-protocol.ts';
 import type { Facts } from '../contracts/facts-schema.ts';
+import { checkReference } from '../contracts/references.ts';
 import { isDoubt } from '../contracts/standing.ts';
 import type { Verdict } from '../contracts/verdict-schema.ts';
 import { shorten } from '../wording.ts';
 import { unusable } from './answer.ts';
 import type { AgentLaunch, AgentResult, Subject } from './callbacks.ts';
-import type { RanCheck } from './checks.ts';
+import { referenceTo, type RanCheck } from './checks.ts';
 import { BY_VALIDATOR, readClaim } from './claim.ts';
 import { weigh, withoutAnswer, type Decision } from './decide.ts';
 import { briefOf, type FixedIntent } from './fixed-intent.ts';
@@ -55,7 +56,13 @@ async function claimIn<Change extends Subject>(result: AgentResult, loop: Loop<C
 
 async function ask<Change extends Subject>(loop: Loop<Change>, inquiry: Inquiry<Change>, isSecond: boolean) {
   const { intent, callbacks, signal } = loop;
-  const { subject, checks, brief, round } = inquiry;
+  const { subject, checks, round } = inquiry;
+  // A model may miscopy a digest, so it cites a check by its id, and the verdict gets the receipt in its place.
+  const brief = {
+    ...inquiry.brief,
+    checks: inquiry.brief.checks.map((each) => ({ ...each, reference: checkReference(each.id) })),
+  };
+  const receipts = new Map(checks.map((each) => [checkReference(each.check.id), referenceTo(each)]));
   signal?.throwIfAborted();
   const contextId = newContextId('validate');
   const result = await callbacks.launch({ role: 'validate', isSecond, round, contextId, task: intent, brief, subject });
@@ -70,7 +77,9 @@ async function ask<Change extends Subject>(loop: Loop<Change>, inquiry: Inquiry<
       referencesNotFound: [],
     } satisfies ValidatorResult;
   }
-  const cited = [...claim.answer.criteria, ...claim.answer.findings].flatMap(({ evidence_refs }) => evidence_refs);
+  const citing = [...claim.answer.criteria, ...claim.answer.findings];
+  for (const each of citing) each.evidence_refs = each.evidence_refs.map((cited) => receipts.get(cited) ?? cited);
+  const cited = citing.flatMap(({ evidence_refs }) => evidence_refs);
   const lookUp = callbacks.lookUp?.bind(callbacks, subject);
   const targets = await resolveReferences(cited, { subject, checks, lookUp });
   const lost = [...targets].filter(

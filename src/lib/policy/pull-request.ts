@@ -8,6 +8,13 @@ import type { Difference, PathEntry, ReadEntry } from './change.ts';
 /** A three-way merge of text, with no merge driver. Undefined for a conflict, and for a binary file. */
 export type MergeText = (ours: Uint8Array, base: Uint8Array, theirs: Uint8Array) => Promise<ByteArray | undefined>;
 
+export interface OwnCommit {
+  author: string;
+  isMerge: boolean;
+  /** The paths that it changes. For a merge, those that differ from what Git would have merged. */
+  paths(): Promise<readonly string[]>;
+}
+
 /** A pull request as the gate sees it. Nothing here is taken from a working tree, or run. */
 export interface PullRequest {
   /** The target branch's name, for messages. */
@@ -20,8 +27,8 @@ export interface PullRequest {
   now?: number;
   /** Who opened it, by the forge's word. */
   author?: string;
-  /** The name of the author of each of its commits, merges aside. */
-  commitAuthors(): Promise<readonly string[]>;
+  /** The commits that the head has and the target lacks. */
+  ownCommits(): Promise<readonly OwnCommit[]>;
   /** Every path that differs between the merge base and the head. */
   differences: readonly Difference[];
   read: ReadEntry;

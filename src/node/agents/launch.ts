@@ -45,7 +45,7 @@ async function writeFiles({ task, brief }: AgentLaunch, request: AgentRequest, f
   const diff = join(folder, 'change.diff');
   // A preset's program may read only the project and this folder.
   const checks = brief.checks.map((check, index) => {
-    if (request.program.kind !== 'preset' || !existsSync(check.log)) return check;
+    if (request.program.kind !== 'preset' || !check.log || !existsSync(check.log)) return check;
     const log = join(folder, `check-${index + 1}.log`);
     copyFileSync(check.log, log);
     return { ...check, log };
@@ -92,7 +92,7 @@ async function launchIn(folder: string, launch: AgentLaunch, request: AgentReque
     },
   });
   const reply = program.read({ stdout: printed.stdout.text, stderr: printed.stderr.text, hasPassed: hasPassed(run) });
-  const logs = files.brief.checks.map(({ log, id }) => [log, checkLogReference(id)] as const);
+  const logs = files.brief.checks.flatMap(({ log, id }) => (log ? [[log, checkLogReference(id)] as const] : []));
   const localPaths = [
     ...request.localPaths,
     ...logs,

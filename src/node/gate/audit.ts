@@ -15,6 +15,7 @@ import { git, linesOf } from '../git/command.ts';
 import { CommitGraph } from '../git/commit-graph.ts';
 import { diffCommits } from '../git/differences.ts';
 import { BranchHistory } from '../git/history.ts';
+import { ownCommit } from '../git/own-commits.ts';
 import { withRepository, type Repository } from '../git/repository.ts';
 import { findCommit, isShallow, resolveCommit, resolveTarget, type Target } from '../git/revisions.ts';
 import { settingsAt } from '../git/settings.ts';
@@ -109,9 +110,9 @@ async function branchIn(repository: Repository, tip: Target, since?: string): Pr
         ...sidesInGit(repository, history, { target, mergeBase: target.commit, head, headName: shortId(commit.id) }),
         settings: await settingsAt(first - 1),
         now: commit.time,
-        async commitAuthors() {
+        async ownCommits() {
           const commits = (await graph.between(target.commit, commit.id)).flatMap((id) => graph.get(id) ?? []);
-          return commits.filter(({ parents }) => parents.length < 2).map(({ author }) => author);
+          return commits.map(({ id, parents, author }) => ownCommit(repository, id, parents.length, author));
         },
       };
     },

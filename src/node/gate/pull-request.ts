@@ -16,8 +16,9 @@ import { quote, someOf } from '../../lib/wording.ts';
 import { nodeHasher } from '../disk/hasher.ts';
 import { commitHead, indexHead } from '../git/differences.ts';
 import { BranchHistory } from '../git/history.ts';
+import { ownCommits } from '../git/own-commits.ts';
 import { withRepository, type Repository } from '../git/repository.ts';
-import { authorsOf, mergeBase, nextParents, resolveCommit, resolveTarget } from '../git/revisions.ts';
+import { mergeBase, nextParents, resolveCommit, resolveTarget } from '../git/revisions.ts';
 import { withBaseInHints } from './base-in-hints.ts';
 import { readExtraEvidence } from './extra-evidence.ts';
 import { requireTargetSettings, sidesInGit } from './from-git.ts';
@@ -107,7 +108,7 @@ async function gateIn(
     settings,
     author: request.author,
     // What is staged has no author yet.
-    commitAuthors: async () => (request.staged ? [] : authorsOf(repository, commit, target.commit)),
+    ownCommits: async () => (request.staged ? [] : ownCommits(repository, commit, target.commit)),
     evidence,
     intent: request.intent,
     tested: request.tested === undefined ? undefined : await readResults(resolve(request.cwd ?? '.', request.tested)),

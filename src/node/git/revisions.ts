@@ -157,9 +157,3 @@ export async function isInHistory(repository: Repository, commit: string, tip: s
     return true;
   return isShallow(repository) ? undefined : false;
 }
-
-/** The authors of the commits that `head` has and `tip` lacks, merges aside. No `.mailmap` changes a name. */
-export async function authorsOf(repository: Repository, head: string, tip: string): Promise<string[]> {
-  const lines = linesOf(await git(repository, ['rev-list', '--no-merges', '--format=>%an', head, `^${tip}`, '--']));
-  return lines.filter((line) => line.startsWith('>')).map((line) => line.slice(1));
-}

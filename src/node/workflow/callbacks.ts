@@ -56,12 +56,18 @@ async function record(change: OpenChange, event: LoopEvent) {
 /** A validator works among the user's own files, so it must not write the change even to put it back. */
 async function launchGuarded({ project, settings }: OpenChange, agents: Agents, launch: AgentLaunch<FileChange>) {
   const { subject, role } = launch;
+  // The implementer is asked to run the checks, so it needs their commands before any has run.
+  const needsCommands = role === 'implement' && launch.brief.checks.length === 0;
+  const checks = needsCommands ? settings.checks.map(({ id, run }) => ({ id, command: run })) : launch.brief.checks;
   const start = () =>
-    agents.launch(launch, {
-      writeDiff: subject && ((file) => subject.patch.write(file)),
-      checkCommands: settings.checks.map(({ run }) => run),
-      copies: [checkoutTopOf(project)],
-    });
+    agents.launch(
+      { ...launch, brief: { ...launch.brief, checks } },
+      {
+        writeDiff: subject && ((file) => subject.patch.write(file)),
+        checkCommands: settings.checks.map(({ run }) => run),
+        copies: [checkoutTopOf(project)],
+      },
+    );
   if (role !== 'validate' || !subject) return start();
   agents.refuseOwnJudge(subject.changedPaths);
   const { result, touched } = await withChangeTimes(project.top, subject.changedPaths, start);

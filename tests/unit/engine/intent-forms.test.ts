@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { parseIntent } from '../../../src/lib/contracts/intent.ts';
 import { passageFinder } from '../../../src/lib/contracts/intent/passage.ts';
-import { describePassedOver } from '../../../src/lib/contracts/intent/wording.ts';
+import { describePassedOver, noCriteriaError } from '../../../src/lib/contracts/intent/wording.ts';
 import { readTask, requireCriteria } from '../../../src/lib/loop/fixed-intent.ts';
 
 const read = (text: string) => parseIntent(text).criteria.map(({ id, text }) => `${id}=${text}`);
@@ -169,4 +169,21 @@ test.each([
   ['nothing in longer ids', 'R-1', '- R-10: a\n- R-1.2: b\n- XR-1: c\n- R-1b: d', undefined],
 ])('the passage for %s', (_, id, text, passage) => {
   expect(passageFinder(text, parseIntent(text).criteria)(id)).toBe(passage);
+});
+
+test.each([
+  ['REQ ids anywhere', '## Notes\n- REQ-001 a\n- SEC-001: b\n', ['REQ-001=a']],
+  [
+    'any series among requirements',
+    '## Requirements\n### Safety\n- **SEC-001**: a\n- b\n## Notes\n- ADR-7: c\n',
+    ['SEC-001=a'],
+  ],
+  ['Korean headings', '## 수락 시나리오\n1. a\n## 완료 조건\n- [ ] b\n', ['L2=a', 'L4=b']],
+])('reads %s', (_, text, criteria) => {
+  expect(read(text)).toEqual(criteria);
+});
+
+test('a refusal names the last of many lists', () => {
+  const text = ['A', 'B', 'C', 'D', 'E', 'F', 'Ready'].map((name) => `## ${name}\n- x\n`).join('');
+  expect(noCriteriaError(text, parseIntent(text), 'intent.md').message).toContain('"Ready"');
 });

@@ -39,7 +39,7 @@ const PULL_REQUESTS = {
     judged: [],
     settings: { bots: { bot: ['src/old.js', 'ao-evidence.json', '.github'] } },
     author: 'bot',
-    commitAuthors: async () => ['bot'],
+    ownCommits: async () => [{ author: 'bot', isMerge: false, paths: async () => ['src/old.js'] }],
     free: ['src/old.js'],
   },
 };

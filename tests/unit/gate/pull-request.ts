@@ -158,7 +158,7 @@ export async function gate({
     target: 'main',
     commits: { target: TIP, mergeBase: MERGE_BASE },
     settings: settingsSchema.parse({ ...SETTINGS, ...settings }),
-    commitAuthors: async () => [],
+    ownCommits: async () => [],
     mergeText,
     firstParentsSince: async function* () {
       yield { commit: TIP, parent: BASE_COMMIT };

@@ -49,10 +49,19 @@ describe('a bot’s paths', () => {
     endOf({
       head: { ...BASE, [path]: '2' },
       judged: [],
-      settings: { bots: { bot: ['*.lock'] } },
+      settings: { bots: { bot: ['*.lock', 'package.json', 'jest.config.js'], Bot: ['*.lock'], other: ['docs'] } },
       author,
-      commitAuthors: async () => authors,
+      ownCommits: async () => authors.map((author) => ({ author, isMerge: false, paths: async () => [path] })),
     });
+
+  test('may be changed by a second listed name, within its own paths', async () => {
+    expect(await bump('bot', ['bot', 'Bot'])).toEqual([0]);
+    expect(await bump('bot', ['bot', 'other'])).toEqual(NO_VERDICT);
+  });
+
+  test('never include a runner’s settings', async () => {
+    expect(await bump('bot', ['bot'], 'jest.config.js')).toEqual(NO_VERDICT);
+  });
 
   test('are exempt only if it opened the pull request and wrote every commit', async () => {
     expect(await bump('bot', ['bot', 'bot'])).toEqual([0]);

@@ -75,6 +75,7 @@ describe('a criterion passes only with a reference that exists', () => {
   test.each([
     ...['src/count', 'src/count:12', 'src/count:12-99', 'src/count#L3', '`src/count:1`', './src/count:1:5'],
     ...['src/count (the whole file)', 'src/count.', 'count:2', 'src/a b.js:1', 'src', 'src/', 'unit', 'check:unit'],
+    'change.diff:6',
   ])('%j does', async (reference) => {
     expect(await statusCiting(reference)).toBe('PASS');
   });

@@ -149,3 +149,8 @@ test.each([
 ])('%j ends in no answer', (output) => {
   expect(answerEnding(output)).toEqual({ answer: undefined });
 });
+
+test('a check that is cited by its id is stored as its receipt', async () => {
+  const { judged } = await validated({ ...failing('none'), validate: () => citing('check:first') });
+  expect(judged.verdict.criteria[0].evidence_refs).toEqual([expect.stringMatching(/^check-receipt:/)]);
+});

@@ -16,6 +16,7 @@ test('a repaired run’s bundle holds its rounds, and a run that goes on may men
   await expect(project.run()).rejects.toThrow('changed: "notes".');
   project.sh('rm notes');
   const passed = await project.run();
+  expect(project.brief('implement-0').checks).toEqual([{ id: 'count', command: COUNT_CHECK.run }]);
   expect(project.brief('implement-1').findings.map(({ id }) => id)).toEqual(['validate.scope', 'check.count']);
   expect(Object.keys(await unpack(passed))).toContain(`verdicts/sha256/${failed.verdict.artifact_digest}.json`);
   expect([passed.roundsUsed, passed.verification.outcome]).toEqual([1, 'consistent']);

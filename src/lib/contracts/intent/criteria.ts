@@ -30,7 +30,7 @@ const isCriterionInSection = (block: Block) =>
 /** `owner` is the criterion whose heading the run lies under. */
 function readRun(
   blocks: readonly Block[],
-  { head, topic, holdsCriteria }: Section,
+  { head, topic, holdsCriteria, holdsRequirements }: Section,
   owner: Draft | undefined,
 ): { drafts: Draft[]; unread: Block[] } {
   const drafts: Draft[] = [];
@@ -38,7 +38,7 @@ function readRun(
   /** The latest criterion, after those whose list items it is nested in. */
   const open: Draft[] = [];
   blocks.forEach((block, at) => {
-    const found = openingOf(block, holdsCriteria);
+    const found = openingOf(block, holdsCriteria, holdsRequirements);
     const opening = isMention(found, block, blocks[at - 1]) ? undefined : found;
     const latest = open.at(-1) ?? owner;
     if (opening?.kind === 'scenario' && latest?.isBareId) {
@@ -88,8 +88,8 @@ function passOver({ head }: Section, first: Block | undefined, kind: PassedOver[
 }
 
 /** The criterion that a section's heading is, if it is one. */
-function headingDraft({ head, holdsCriteria }: Section): Draft | undefined {
-  const opening = head && openingOf(head, holdsCriteria);
+function headingDraft({ head, holdsCriteria, holdsRequirements }: Section): Draft | undefined {
+  const opening = head && openingOf(head, holdsCriteria, holdsRequirements);
   return head && (opening || isRequirement(head)) ? new Draft(head, opening) : undefined;
 }
 

@@ -8,7 +8,7 @@ export type Topic =
   { kind: 'criteria' | 'not judged' | 'other' } | { kind: 'paths'; list: ListName; isMisspelt: boolean };
 
 const CRITERIA =
-  /acceptance|acceptation|aceptaci|aceita[cç]|akzeptanz|definition of done|^(?:acs?|dod)$|crit[eèé]r|kr[iy]t[eé]r|критер|tiêu chí|验收|驗收|受け入れ|受入|完了条件|인수|수용/;
+  /acceptance|acceptation|aceptaci|aceita[cç]|akzeptanz|definition of done|^(?:acs?|dod)$|crit[eèé]r|kr[iy]t[eé]r|критер|tiêu chí|验收|驗收|受け入れ|受入|完了条件|인수|수용|수락|완료 ?조건/;
 const CRITERIA_ALONE = /^(?:acceptance(?: criteria| criterion| tests?| scenarios?)?|definition of done)$/;
 /** The last few are the parts of a BMAD story that repeat the criteria, to report on them. */
 const NOT_JUDGED =

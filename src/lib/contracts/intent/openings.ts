@@ -14,9 +14,10 @@ const headOf = (text: string) => withPlainMarks(text.slice(0, HEAD_LENGTH));
 const LEAD = /^(?:[\s*_`[(\p{So}]|\ufe0f)*(?:\d+(?:\.\d+)*\.?\s+)?/u;
 const ANY_ID =
   /^(?:(?:[A-Z][A-Za-z0-9]*|ac)(?:-[A-Z0-9]+)*-|[A-Z]{1,5})\d+(?:\.\d+)*[a-z]?(?=[*_`\s]*(?:[:()[\]]|[.-](?!\d)))/;
-const KNOWN_SERIES = /^(?:AC|N?FR|SC)[-\d]/i;
+const KNOWN_SERIES = /^(?:AC|N?FR|SC|REQ)[-\d]/i;
 const KNOWN_ID =
-  /^(?:(?:AC|N?FR|SC)(?:(?:[-_][A-Z]+){1,4}[-_.]?|[-_. ]?#?)|(?:[Aa]c|[Nn]?[Ff]r|[Ss]c)-)\d+(?:[-._][A-Z]*\d+)*(?:\.?[a-z]|[A-Z])?(?![A-Za-z0-9])/;
+  /^(?:(?:AC|N?FR|SC|REQ)(?:(?:[-_][A-Z]+){1,4}[-_.]?|[-_. ]?#?)|(?:[Aa]c|[Nn]?[Ff]r|[Ss]c)-)\d+(?:[-._][A-Z]*\d+)*(?:\.?[a-z]|[A-Z])?(?![A-Za-z0-9])/;
+const HYPHENATED_ID = /^[A-Z][A-Z0-9]*(?:-[A-Z0-9]+)*-\d+(?:\.\d+)*[a-z]?(?![A-Za-z0-9])/;
 /** A dash that starts a word, as in `--force` or `-1`, is part of the text. */
 const AFTER_ID = /^[*_`]*[)\]]?[*_]*\s*(?:[:|]|\.(?!\w)|-+(?=\s|$)|(?<!\s)[-.])?(?:\*\*|__)?(?:\s+-+(?=\s))?\s*/;
 
@@ -38,8 +39,12 @@ const SCENARIO = /^scenario(?: outline| template)?(?: #?\d+(?:\.\d+)*[a-z]?)?[*_
 const OTHER_SCENARIO =
   /^(?:scenario\b.{0,30}?|(?:esquema del |plan du |esquema do )?(?:escenario|scénario|szenario|cenário|сценарий|场景|場景|シナリオ|시나리오) ?\d*)[*_\s]*:/iu;
 
-/** `isInSection` says whether the block lies in a criteria section. */
-export function openingOf({ kind, text, continues }: Block, isInSection: boolean): Opening | undefined {
+/** `isInSection` says whether the block lies in a criteria section. Among requirements, any hyphenated id counts. */
+export function openingOf(
+  { kind, text, continues }: Block,
+  isInSection: boolean,
+  isAmongRequirements = false,
+): Opening | undefined {
   if (kind === 'code') return undefined;
   const whole = headOf(text);
   const lead = LEAD.exec(whole)?.[0] ?? '';
@@ -48,7 +53,8 @@ export function openingOf({ kind, text, continues }: Block, isInSection: boolean
   if (SCENARIO.test(head) || ((isInSection || isGherkin) && OTHER_SCENARIO.test(head))) return { kind: 'scenario' };
   if (isGherkin) return head.startsWith('Example:') ? { kind: 'scenario' } : undefined;
   // A paragraph often ends in a line such as "(FR-1, FR-2)", which only refers to them.
-  const id = continues && lead.includes('(') ? undefined : idIn(head, isInSection);
+  if (continues && lead.includes('(')) return undefined;
+  const id = idIn(head, isInSection) ?? (isAmongRequirements ? HYPHENATED_ID.exec(head)?.[0] : undefined);
   if (!id) return undefined;
   const after = AFTER_ID.exec(head.slice(id.length))?.[0] ?? '';
   const rest = text.slice(lead.length + id.length + after.length);

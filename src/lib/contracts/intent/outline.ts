@@ -65,6 +65,8 @@ export interface Section {
   topic: Topic;
   /** It is a criteria section, or lies in one. */
   holdsCriteria: boolean;
+  /** Its head, or one above it, has the word "requirement". */
+  holdsRequirements?: boolean;
   /** Its head is the first heading, at level 1. It ends at the next heading of any level. */
   isTitle: boolean;
   parts: (Block | Section)[];
@@ -109,8 +111,8 @@ export function outlineOf(blocks: readonly Block[]): Section {
       const { head } = section;
       return head !== undefined && isLabelled(section) && head.depth > 0 && !isInItemOf(head, block);
     });
-    const { holdsCriteria } = current();
-    const opening = openingOf(block, holdsCriteria);
+    const { holdsCriteria, holdsRequirements } = current();
+    const opening = openingOf(block, holdsCriteria, holdsRequirements);
     const label = opening ? undefined : labelOf(block, holdsCriteria);
     if (label && !isTitleOfCriterion(label)) {
       addLabel(label);
@@ -122,10 +124,12 @@ export function outlineOf(blocks: readonly Block[]): Section {
 
   /** In "**FR-1: Login**" and then "Description:", the label introduces the criterion's own text. */
   function isTitleOfCriterion({ topic }: Label): boolean {
-    const { parts, holdsCriteria } = current();
+    const { parts, holdsCriteria, holdsRequirements } = current();
     const last = parts.at(-1);
     if (topic.kind !== 'other' || !last || isSection(last)) return false;
-    return last.kind === 'line' && isAllEmphasis(last) && openingOf(last, holdsCriteria) !== undefined;
+    return (
+      last.kind === 'line' && isAllEmphasis(last) && openingOf(last, holdsCriteria, holdsRequirements) !== undefined
+    );
   }
 
   function addHeading(block: Block): void {
@@ -153,7 +157,8 @@ export function outlineOf(blocks: readonly Block[]): Section {
     if (topic.kind === 'paths' || topic.kind === 'criteria') closeWhile((open) => open.topic.kind === 'paths');
     const parent = current();
     const holdsCriteria = topic.kind === 'criteria' || (topic.kind === 'other' && parent.holdsCriteria);
-    const section = { head, topic, holdsCriteria, isTitle, parts: [] };
+    const holdsRequirements = /requirement/i.test(head.text) || parent.holdsRequirements;
+    const section = { head, topic, holdsCriteria, holdsRequirements, isTitle, parts: [] };
     parent.parts.push(section);
     openSections.push(section);
   }

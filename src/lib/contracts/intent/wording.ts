@@ -40,7 +40,7 @@ function nearMisses(markdown: string, { passedOver }: Intent): string[] {
   return [
     head && `None was found under ${quote(head.text)} (line ${head.line}).`,
     fence && `Those at line ${fence.line} are in a code fence, where none counts.`,
-    passedOver.length > 0 && `Not read as criteria: ${someOf(passedOver.map(describePassedOver), 5)}.`,
+    passedOver.length > 0 && `Not read as criteria: ${someOf(passedOver.map(describePassedOver), 100)}.`,
   ].flatMap((sentence) => sentence || []);
 }
 
