@@ -6,6 +6,7 @@ import { expect, test } from 'vitest';
 import { parseIntent } from '../../src/lib/contracts/intent.ts';
 import { intentOfRequest } from '../../src/lib/contracts/request.ts';
 import { intentNotes } from '../../src/lib/report/intent-notes.ts';
+import { unpackFiles } from '../../src/lib/report/share-url.ts';
 import { CLI, expectRefusal, NODE } from '../support/cli.ts';
 import { writeFiles } from '../support/repository.ts';
 import { CHEAT, NEW_TEST, tested } from '../support/tested-project.ts';
@@ -202,7 +203,7 @@ test('a folder for --out that is not there is refused before any check runs', ()
   expect(has('runs')).toBe(false);
 });
 
-test('a token that is taken out of the intent and the code is in no bundle, and --html replaces only its own pages', () => {
+test('a token that is taken out of the intent and the code is in no bundle, and --html replaces only its own pages', async () => {
   const fail = judgment('FAIL', 'PASS', {
     findings: [{ id: 'F1', summary: 'The key CODE_4567890123456 is fixed.', evidence_refs: ['src/count'] }],
   });
@@ -223,6 +224,11 @@ test('a token that is taken out of the intent and the code is in no bundle, and 
   expect(text).toContain('The key CODE… is');
   expect(text).not.toMatch(/INTENT_TOKEN|CODE_4/);
 
+  const [store] = sh('echo "$HOME"/.local/state/ao-evidence/project-*').split('\n');
+  const linked = await unpackFiles(/files=(\S+)/.exec(ao('link', store, '--site', 'https://site.example/').stdout)[1]);
+  expect(linked.filter(({ name }) => name.startsWith('verdicts/'))).toHaveLength(2);
+  expect(linked.filter(({ name }) => name.startsWith('intents/'))).toHaveLength(1);
+
   const page = (file: string) => ao('verify', '../pass.tar.gz', '--root', top, '--html', file);
   expectRefusal(page('../mine.html'), /is there already/, 2);
   expect([page('../page.html').status, page('../page.html').status, read('mine.html')]).toEqual([
@@ -230,4 +236,10 @@ test('a token that is taken out of the intent and the code is in no bundle, and 
     0,
     expect.stringContaining('Mine'),
   ]);
+});
+
+test('test runs with no intent where the change adds several', () => {
+  const { sh, ao } = withCommand(tested());
+  sh(`${SOLVE}; ${NEW_TEST}; mkdir intents; cp ../intent.md intents/a.md; cp ../intent.md intents/b.md`);
+  expect(ao('test')).toMatchObject({ status: 0, stderr: expect.stringContaining('several intents, so none was used') });
 });

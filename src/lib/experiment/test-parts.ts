@@ -113,6 +113,19 @@ export function withTestsOf(path: string, before: Text, after: Text): Text {
   return (putBackFor(path) ?? (() => after))(before, after);
 }
 
-/** Whether an edit to a runner's settings changes their part about tests, or any of a package's scripts. */
+const VERSION_KEYS = /^(?:version|packageManager|engines|volta|overrides|resolutions|pnpm|(?:[a-z]+D|d)ependencies)$/;
+/** An alias, a path or an address, without the version at its end. A plain range has none. */
+const SOURCE = /^(?!workspace:|catalog:).*[:/]@?[^@#]*/;
+
+/** A package's fields, with nothing left of its versions but where a dependency comes from. */
+function withoutVersions(text: Text) {
+  const sourcesIn = (value: unknown): string[] =>
+    typeof value === 'string' ? (SOURCE.exec(value) ?? []) : Object.values(value ?? {}).flatMap(sourcesIn);
+  const entries = Object.entries(fieldsIn(text) ?? {});
+  const versions = entries.filter(([key]) => VERSION_KEYS.test(key)).map(([, value]) => value);
+  return [entries.filter(([key]) => !VERSION_KEYS.test(key)), sourcesIn(versions)];
+}
+
+/** Whether an edit to a runner's settings changes their part about tests, or more of a package than its versions. */
 export const changesWhatRuns = (path: string, before: Text, after: Text) =>
-  withTestsOf(path, before, after) !== after || !isSameJson(fieldsIn(before)?.scripts, fieldsIn(after)?.scripts);
+  withTestsOf(path, before, after) !== after || !isSameJson(withoutVersions(before), withoutVersions(after));

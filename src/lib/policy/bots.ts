@@ -42,7 +42,8 @@ async function faultInFiles(request: PullRequest): Promise<string | undefined> {
         isRegular(entry) ? new TextDecoder().decode(await request.read(entry, path)) : undefined,
       ),
     );
-    if (changesWhatRuns(path, was, is)) return `it changes scripts or test settings in ${quote(path)}`;
+    if (changesWhatRuns(path, was, is))
+      return `it changes scripts or test settings, or more than versions, in ${quote(path)}`;
   }
   return undefined;
 }

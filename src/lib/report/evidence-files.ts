@@ -18,7 +18,7 @@ export interface EvidenceFile {
 export interface EvidenceFiles {
   /** The selected verdicts, with all that they name. */
   selected: EvidenceFile[];
-  /** Other verdicts on the same work, and the manifests and receipts of those. */
+  /** Other verdicts on the same work, and the manifests and receipts of those. Their intents may hold what has since been taken out, so they stay behind. */
   history: EvidenceFile[];
   historyDetail: EvidenceFile[];
   /** Supplied files that fail a check, or could not be used. */
@@ -86,7 +86,6 @@ export async function evidenceFilesOf({ verdicts, checks, files, inputs }: Verif
     return [
       { path: storePath('verdict', digest), content: storedBytes(record.verdict) },
       ...record.signatures.flatMap(({ bytes }, index) => present(signaturePath(digest, index), bytes)),
-      ...partFiles(record, 'intent'),
     ];
   }
   const detailFiles = (record: VerdictRecord) => partFiles(record, 'manifest', 'receipt');
@@ -94,7 +93,11 @@ export async function evidenceFilesOf({ verdicts, checks, files, inputs }: Verif
   const nameOf = ({ name, label }: SuppliedFile) =>
     faulty.get(label)?.rule === 'chain.intent' && !isIntentName(name) ? `intent ${name}` : name;
 
-  const own = selected.flatMap((record) => [...verdictFiles(record), ...detailFiles(record)]);
+  const own = selected.flatMap((record) => [
+    ...verdictFiles(record),
+    ...partFiles(record, 'intent'),
+    ...detailFiles(record),
+  ]);
   const isPacked = (file: SuppliedFile) =>
     selected.some(
       ({ verdict, signatures }) =>

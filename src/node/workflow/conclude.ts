@@ -19,7 +19,7 @@ import type { CommandContext } from '../project/context.ts';
 import { pathInProject } from '../project/project.ts';
 import { signStored } from '../signing/sign.ts';
 import { collectEvidence } from '../store/collect.ts';
-import { bundleFileFor, keepSignatures, removeBundle, writeBundleFile } from './bundles.ts';
+import { bundleAt, bundleFileFor, keepSignatures, removeBundle, writeBundleFile } from './bundles.ts';
 import { ownBundles } from './earlier-verdicts.ts';
 import { warnOfGate } from './gate-warnings.ts';
 import { signersOf } from './listed-key.ts';
@@ -129,7 +129,10 @@ export async function conclude(
   if (isHandedIn || change.out) {
     // It is noted first, so that a later FAIL finds the bundle even after a kill.
     await journal.add(store, { type: 'bundled', verdict: verdict.artifact_digest, file });
+    const replaced = (await bundleAt(file))?.verdicts ?? [];
     await writeBundleFile(project, file, content);
+    if (replaced.length > 0 && replaced.every((each) => each.acceptance_digest !== verdict.acceptance_digest))
+      warn(`${file} held a verdict on another intent, and was replaced.`);
   }
   if (isPass(verdict) && !isHandedIn)
     conclusion.advice = 'CI makes this project’s verdicts, so no bundle was written. Push the change.';

@@ -24,11 +24,15 @@ export async function namedIntent(
   return { intent: await readTask(intentOfRequest(request), 'The request'), intentName: 'The request' };
 }
 
-/** The one intent that the change adds. It throws if there are several. */
-export async function addedIntent({ project, start }: OpenChange<ReadingContext>): Promise<GivenIntent | undefined> {
-  const [path, ...others] = start.differences
+export const addedIntentPaths = ({ start }: OpenChange<ReadingContext>) =>
+  start.differences
     .filter(({ path, before, after }) => isUsualIntentPath(path) && after && (!before || !path.includes('/')))
-    .map((difference) => difference.path);
+    .map(({ path }) => path);
+
+/** The one intent that the change adds. It throws if there are several. */
+export async function addedIntent(change: OpenChange<ReadingContext>): Promise<GivenIntent | undefined> {
+  const { project } = change;
+  const [path, ...others] = addedIntentPaths(change);
   if (path === undefined || others.length === 0) return path === undefined ? undefined : readIntent(path, project.top);
   throw invalidRequest(
     `The change has several intents: ${someOf([path, ...others].map(quote), 20)}.`,

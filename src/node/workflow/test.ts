@@ -21,6 +21,7 @@ import { NOTHING_READ } from '../../lib/policy/judge.ts';
 import type { Verification } from '../../lib/report/verification.ts';
 import { ok } from '../../lib/rules/check.ts';
 import type { FileInput } from '../../lib/sources/input.ts';
+import { quote, someOf } from '../../lib/wording.ts';
 import { bundlesApart } from '../change/outline.ts';
 import { requireReplaceable, replaceFile } from '../disk/replace.ts';
 import { givenBundles } from '../gate/extra-evidence.ts';
@@ -31,7 +32,7 @@ import { type GivenIntent, readIntent } from '../project/intent-file.ts';
 import { cannotWrite } from '../system-errors.ts';
 import { requireChecks, testCallbacks } from './callbacks.ts';
 import { withCommandContext, outFileOf } from './context.ts';
-import { addedIntent, openWithIntent } from './find-intent.ts';
+import { addedIntent, addedIntentPaths, openWithIntent } from './find-intent.ts';
 import type { OpenChange } from './open-change.ts';
 import type { WorkflowRequest } from './request.ts';
 import { aboutOf } from './tested.ts';
@@ -64,6 +65,14 @@ async function intentOfLatestPass(
   if (!pass || !bytes || change.settings.judge !== 'author') return undefined;
   const path = citedIntentFile(pass);
   return { ...(await readIntent(bytes, '')), intentFile: path && join(change.project.top, path) };
+}
+
+/** The tests can run with no intent, so several are no reason to stop. No old test may then change. */
+async function onlyAddedIntent(change: OpenChange<ReadingContext>) {
+  const paths = addedIntentPaths(change);
+  if (paths.length < 2) return addedIntent(change);
+  change.warn(`The change has several intents, so none was used: ${someOf(paths.map(quote), 20)}.`);
+  return undefined;
 }
 
 /** Throws now what writing would throw after all the tests. */
@@ -123,7 +132,7 @@ export function testProject({ out, evidence = [], ...request }: TestRequest = {}
     const file = outFileOf(context.project, out);
     if (file) await checkResultsWritable(file);
     const find = async (change: OpenChange<ReadingContext>) =>
-      (await intentOfLatestPass(change, evidence)) ?? addedIntent(change);
+      (await intentOfLatestPass(change, evidence)) ?? onlyAddedIntent(change);
     const results = await resultsOf(await openWithIntent(context, { ...request, tested: out }, find));
     if (file) replaceFile(file, `${JSON.stringify(results)}\n`);
     const checks = results.facts
