@@ -230,7 +230,10 @@ test('GitLab’s jobs go by the target’s copy, for each choice of judge', () =
   expect([pipeline('author', 'judged', 'target'), pipeline('author', 'lenient copy', 'target')]).toEqual([0, 1]);
   for (const judge of ['none', 'ci']) {
     goTo('set-up');
-    commit(judge, { 'ao-evidence.json': read('ao-evidence.json').replace('"judge": "author"', `"judge": "${judge}"`) });
+    const settings = read('ao-evidence.json')
+      .replace('"judge": "author"', `"judge": "${judge}"`)
+      .replace('// { "id": "test", "run": ["make", "test"] }', '{ "id": "test", "run": ["sh", "-c", ":"] }');
+    commit(judge, { 'ao-evidence.json': settings });
     commit(`under ${judge}`, { 'src/a.txt': 'b' });
   }
   expect(pipeline('none', 'under none', 'none')).toBe(0);

@@ -103,7 +103,8 @@ export class Redirection {
     const moved = Object.fromEntries(
       Object.entries(env).map(([name, value = '']) => [name, value.split(delimiter).map(inPart).join(delimiter)]),
     );
-    if (this.#pythonFolder && 'PYTHONPATH' in env) moved.PYTHONPATH = [this.#pythonFolder, moved.PYTHONPATH].filter(Boolean).join(delimiter);
+    if (this.#pythonFolder && 'PYTHONPATH' in env)
+      moved.PYTHONPATH = [this.#pythonFolder, moved.PYTHONPATH].filter(Boolean).join(delimiter);
     return moved;
   }
 }
