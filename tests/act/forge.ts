@@ -118,6 +118,11 @@ export class Forge {
     const results = lines.flatMap(({ jobID, jobResult }) => (jobResult ? [[jobID, jobResult]] : []));
     // act also prints each script, which holds messages that may never have been shown.
     const shown = lines.filter(({ msg }) => !msg.includes('⭐') && !/^\s*(✅|❌)/.test(msg));
-    return { ...Object.fromEntries(results), log: shown.map(({ msg }) => msg).join('\n') };
+    const checkName = lines
+      .find(({ jobID }) => jobID === 'evidence')
+      ?.job.split('/')
+      .at(-1)
+      .trim();
+    return { ...Object.fromEntries(results), checkName, log: shown.map(({ msg }) => msg).join('\n') };
   }
 }

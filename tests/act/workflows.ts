@@ -98,6 +98,15 @@ test('under "ci" a target that anyone may push to is not run with the secrets', 
   const forge = setUp(context, 'ci');
   forge.sh('git push -q ../forge.git main:refs/heads/mai');
   const run = forge.run({ target: 'mai', secrets: forge.secrets() });
-  ends(run, 'failure', /add it to TRUSTED_TARGETS/);
+  ends(run, 'failure', /add it to the repository variable/);
   assert.deepEqual([run.tests, run.judge, forge.read('../asked')], ['success', 'failure', '']);
+});
+
+test('a pull request for another target cannot turn the required check green', (context) => {
+  const forge = setUp(context, 'none');
+  forge.sh('git push -q ../forge.git main:refs/heads/other main:refs/heads/MAIN');
+  const other = forge.run({ target: 'other' });
+  ends(other, 'success');
+  assert.deepEqual([other.checkName, forge.run().checkName], ['evidence for another target', 'evidence']);
+  ends(forge.run({ target: 'MAIN' }), 'failure', /This target is not trusted/);
 });

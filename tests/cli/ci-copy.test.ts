@@ -45,12 +45,14 @@ function runJob({ steps }, github, needs = {}) {
   });
   const context = { github, needs, runner: { temp } };
   const expand = (text) =>
-    text.replace(/\$\{\{ (\S+) \}\}/g, (_, path) => path.split('.').reduce((at, name) => at?.[name], context) ?? '');
+    text
+      .replace(/.*vars\.AO_TRUSTED_TARGETS.*/, () => ` main ${TARGET} `)
+      .replace(/\$\{\{ (\S+) \}\}/g, (_, path) => path.split('.').reduce((at, name) => at?.[name], context) ?? '');
   if (needs.tests && existsSync(needs.tests.tested))
     cpSync(needs.tests.tested, join(temp, 'tested'), { recursive: true });
   let [status, log] = [0, ''];
-  for (const { run: script, env: own = {}, if: isForBrokenCopy } of steps) {
-    if (!script || status !== 0 || (isForBrokenCopy && needs.copy.result === 'success')) continue;
+  for (const { run: script, env: own = {}, if: when = '' } of steps) {
+    if (!script || status !== 0 || (when.startsWith('needs.') && needs.copy.result === 'success')) continue;
     const given = Object.fromEntries(Object.entries(own).map(([name, value]) => [name, expand(value)]));
     const ran = spawnSync('bash', ['--noprofile', '--norc', '-eo', 'pipefail', '-c', script], {
       cwd: project,

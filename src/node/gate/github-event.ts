@@ -14,6 +14,7 @@ interface Pull extends Titled {
   number: number;
   user?: { login: string };
   head: { repo?: { full_name: string } };
+  base?: { ref: string };
 }
 
 interface GitHubEvent {
@@ -61,18 +62,20 @@ function requestOf(pull: Pull, env: NodeJS.ProcessEnv) {
   return { request: [...issues, own].join('\n\n'), unread };
 }
 
-/** A merge queue's event has only a branch, named `gh-readonly-queue/TARGET/pr-NUMBER-COMMIT`. */
-function queuedPull(branch: string, env: NodeJS.ProcessEnv): Pull {
-  const number = /\/pr-(\d+)-\w+$/.exec(branch)?.[1];
-  const pull = number && askGitHub(env, 'api', `repos/${env.GITHUB_REPOSITORY}/pulls/${number}`);
-  if (pull) return pull as Pull;
-  throw invalidRequest('The queued pull request could not be fetched.', 'Add it to the queue again.');
+/** A re-run gets the event of its first attempt, and must not pass on a description or a target that is gone. */
+function pullOf({ pull_request: given, merge_group: queued }: GitHubEvent, env: NodeJS.ProcessEnv): Pull {
+  if (given && (env.GITHUB_RUN_ATTEMPT ?? '1') === '1') return given;
+  // A merge queue's event has only a branch, named `gh-readonly-queue/TARGET/pr-NUMBER-COMMIT`.
+  const number = given?.number ?? /\/pr-(\d+)-\w+$/.exec(queued?.head_ref ?? '')?.[1];
+  const pull = number && (askGitHub(env, 'api', `repos/${env.GITHUB_REPOSITORY}/pulls/${number}`) as Pull | undefined);
+  if (!pull) throw invalidRequest('The pull request could not be fetched.', 'Run the jobs, or queue it, again.');
+  if (!given || given.base?.ref === pull.base?.ref) return pull;
+  throw invalidRequest('This run is for a target that the pull request no longer has.', 'Re-run its latest run.');
 }
 
 /** Without `wantsRequest` the intent is the author's, and no issue is fetched. */
 export function readEvent(env: NodeJS.ProcessEnv, wantsRequest: boolean) {
-  const event = JSON.parse(readFileSync(env.GITHUB_EVENT_PATH ?? '', 'utf8')) as GitHubEvent;
-  const pull = event.pull_request ?? queuedPull(event.merge_group?.head_ref ?? '', env);
+  const pull = pullOf(JSON.parse(readFileSync(env.GITHUB_EVENT_PATH ?? '', 'utf8')) as GitHubEvent, env);
   return {
     number: String(pull.number),
     author: pull.user?.login,

@@ -72,8 +72,9 @@ async function foreseeTrialMerge(verification: Verification, request: PullReques
   const judged = request.differences.filter(({ path }) => scopeOf(manifest).covers(path));
   const lost = await pathsLostInMerge(judged, request);
   if (lost.length === 0) return [];
+  const next = request.settings.judge === 'ci' ? 'push, so that CI judges it' : 'run `ao-evidence validate INTENT`';
   return [
-    `${request.target} has changed ${someOf(lost.map(quote))} too, and the verdict would not cover the merged result. Merge ${request.target}, and run \`ao-evidence validate INTENT\` again.`,
+    `${request.target} has changed ${someOf(lost.map(quote))} too, and the verdict would not cover the merged result. Merge ${request.target}, and ${next} again.`,
   ];
 }
 

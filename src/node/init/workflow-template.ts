@@ -34,6 +34,26 @@ on:
 permissions:
   contents: read`;
 
+/** Only an administrator can set the variable, and a job's name can read it, as it cannot read `env`. */
+const TRUSTED_TARGETS = "format(' {0} {1} ', github.event.repository.default_branch, vars.AO_TRUSTED_TARGETS)";
+const HAS_TRUSTED_TARGET = `github.event.merge_group || contains(${TRUSTED_TARGETS}, format(' {0} ', github.event.pull_request.base.ref))`;
+
+const GATE_JOB_NAME = `    # A check belongs to a commit, so a pull request for another target must not report under the required name.
+    name: \${{ (${HAS_TRUSTED_TARGET}) && '${GATE_JOB}' || '${GATE_JOB} for another target' }}`;
+
+/** Whoever can push a branch can put any program in its copy or its settings, with no right to edit a workflow. */
+const requireTrustedTarget = (when = '') => `      - name: Require a trusted target${when}
+        env:
+          TRUSTED: \${{ ${TRUSTED_TARGETS} }}
+          BRANCH: \${{ github.event.pull_request.base.ref }}
+        run: |
+          [[ -z $BRANCH || $TRUSTED == *" $BRANCH "* ]] && exit 0
+          echo "This target is not trusted. Choose another, or protect it and add it to the repository variable AO_TRUSTED_TARGETS." | tee -a "$GITHUB_STEP_SUMMARY"
+          exit 1`;
+
+/** An expression ignores letter case, so a branch called MAIN would get the required name. */
+const WHERE_REQUIRED = `\n        if: ${HAS_TRUSTED_TARGET}`;
+
 const CHECKOUT = `      - uses: actions/checkout@v7
         with:
           fetch-depth: 0
@@ -43,10 +63,12 @@ export const workflowWithAction = (action: string) => `${START}
 
 jobs:
   ${GATE_JOB}:
+${GATE_JOB_NAME}
     runs-on: ubuntu-latest
     timeout-minutes: 10
     steps:
 ${CHECKOUT}
+${requireTrustedTarget(WHERE_REQUIRED)}
       - uses: ${action}
 `;
 
@@ -58,21 +80,16 @@ const withKeptRefs = (verb: string) =>
   `git -c "credential.helper=!f() { echo username=x-access-token; echo password=\\$GH_TOKEN; }; f" \\
             ${verb} --quiet origin 'refs/ao-evidence/*:refs/ao-evidence/*'`;
 
-/** Whoever can push a branch can put any program in its copy or its settings, with no right to edit a workflow. */
-const REQUIRE_TRUSTED_TARGET = `
-          if [[ -n $BRANCH && " $TRUSTED_TARGETS " != *" $BRANCH "* ]]; then
-            say error "CI gives its secrets only to a trusted target's copy of the command. Change this pull request's target, or protect that branch and add it to TRUSTED_TARGETS in the workflow."
-            exit 1
-          fi`;
-
-const prepare = (hasSecret: boolean) => `      - name: Take the target's copy of the command, and read the pull request
+const prepare = (
+  fetchesKept: boolean,
+) => `      - name: Take the target's copy of the command, and read the pull request
         env:
           COPY: ${COMMAND_COPY_FILE}
           BRANCH: \${{ github.event.pull_request.base.ref }}
           QUEUE_BASE: \${{ github.event.merge_group.base_sha }}
           GH_TOKEN: \${{ github.token }}
         run: |
-          say() { echo "::$1::$2"; echo "$2" >> "$GITHUB_STEP_SUMMARY"; }${hasSecret ? REQUIRE_TRUSTED_TARGET : ''}
+          say() { echo "::$1::$2"; echo "$2" >> "$GITHUB_STEP_SUMMARY"; }
           target=\${QUEUE_BASE:-$(git show-ref --verify --hash "refs/remotes/origin/$BRANCH")}
           in_target=$(git ls-tree "$target" "$COPY")
           ln -s "$(command -v node)" "$RUNNER_TEMP/node"
@@ -87,7 +104,7 @@ const prepare = (hasSecret: boolean) => `      - name: Take the target's copy of
             say error "The target's $COPY is too old for this workflow. On a new branch from the target, run: ao-evidence init --update"
             exit 1
           fi
-          ${COMMAND} ${PREPARE} "$target"${hasSecret ? `\n          ${withKeptRefs('fetch')}` : ''}`;
+          ${COMMAND} ${PREPARE} "$target"${fetchesKept ? `\n          ${withKeptRefs('fetch')}` : ''}`;
 
 const upload = (name: string, when: string) => `      - id: upload
         if: \${{ ${when} }}
@@ -127,6 +144,7 @@ function judgeJob(settings: Settings) {
 ${OUTPUT}
     steps:
 ${CHECKOUT}
+${requireTrustedTarget()}
 ${download('tests', 'tested')}
 ${prepare(true)}
       - id: verdict
@@ -146,11 +164,7 @@ ${upload('verdict', "!cancelled() && steps.judge.outputs.answered == 'true'")}
 `;
 }
 
-const CI_SETTINGS = `
-env:
-  # The target's copy of the command runs with the secrets. Add only protected branches, with spaces between them.
-  TRUSTED_TARGETS: \${{ github.event.repository.default_branch }}
-
+const IN_TURN = `
 # Runs take turns, so that each sees the verdict of the one before.
 concurrency: ao-evidence-\${{ github.ref }}
 `;
@@ -185,7 +199,7 @@ export function workflowWithCopy(top: string, settings: Settings): string {
 defaults:
   run:
     shell: bash
-${forCi(CI_SETTINGS)}
+${forCi(IN_TURN)}
 jobs:
   # A copy that cannot start would stop every later change. This runs the pull request's code, so it has its own job.
   copy:
@@ -219,6 +233,7 @@ ${upload('tested', '!cancelled()')}
 ${forCi(judgeJob(settings))}
   # Make this job a required check. It runs nothing from the pull request.
   ${GATE_JOB}:
+${GATE_JOB_NAME}
     needs: [copy, tests${forCi(', judge')}]
     # GitHub counts a skipped job as one that passed.
     if: always()${forCi(MAY_PUSH)}
@@ -226,6 +241,7 @@ ${forCi(judgeJob(settings))}
     timeout-minutes: 10
     steps:
 ${CHECKOUT}
+${requireTrustedTarget(isCi ? '' : WHERE_REQUIRED)}
 ${download('tests', 'tested')}
         # The gate itself refuses missing results, unless the change is waived.
         continue-on-error: true

@@ -14,12 +14,12 @@ case "$1 $2 $3" in
   *) exit 1 ;;
 esac`;
 
-function read(event, { gh = GH, wantsRequest = true } = {}) {
+function read(event, { gh = GH, wantsRequest = true, GITHUB_RUN_ATTEMPT = '1' } = {}) {
   const PATH = scratchFolder();
   const [program, GITHUB_EVENT_PATH] = writeFiles(PATH, { gh, 'event.json': JSON.stringify(event) });
   chmodSync(program, 0o755);
   return readEvent(
-    { PATH, GITHUB_EVENT_PATH, GITHUB_SERVER_URL: SERVER, GITHUB_REPOSITORY: 'Shop/prices' },
+    { PATH, GITHUB_EVENT_PATH, GITHUB_RUN_ATTEMPT, GITHUB_SERVER_URL: SERVER, GITHUB_REPOSITORY: 'Shop/prices' },
     wantsRequest,
   );
 }
@@ -58,4 +58,11 @@ test('the queue gets the pull request’s own number and request, or an error', 
 test('a deleted fork is a fork, and an author’s intent needs no request', () => {
   const event = { pull_request: { ...PULL, head: { repo: null } } };
   expect(read(event, { wantsRequest: false })).toMatchObject({ isFork: true, request: undefined, number: '5' });
+});
+
+test('a re-run reads the description as it is now, and refuses a target that has changed since', () => {
+  const again = (pull, more = {}) => read({ pull_request: { ...PULL, ...pull } }, { GITHUB_RUN_ATTEMPT: '2', ...more });
+  expect(again({ body: 'An older text.' })).toEqual(read(withBody('Text.')));
+  expect(() => again({ base: { ref: 'other' } })).toThrow('no longer has');
+  expect(() => again({}, { gh: '#!/bin/sh\nexit 1' })).toThrow('could not be fetched');
 });
