@@ -55,7 +55,11 @@ test('validate --tested runs no check, its page says that CI ran the tests, and 
   expect(readFileSync(page, 'utf8')).toContain('tests run by CI');
 
   // Results hold logs. A link takes other faulty files along, but is refused where only these would show the fault.
-  expect(ao('link', bundle, '../results.json')).toMatchObject({ status: 0, stdout: ao('link', bundle).stdout });
+  expect(ao('link', bundle, '../results.json')).toMatchObject({
+    status: 0,
+    stdout: ao('link', bundle).stdout,
+    stderr: expect.stringContaining('leaves them out'),
+  });
   writeFiles(home, { 'faulty.json': JSON.stringify({ ...JSON.parse(read('results.json')), verdict: 'PASS' }) });
   expectRefusal(ao('link', bundle, '../faulty.json'), /results\.shape/, 2);
   writeFiles(home, { 'cut.json': read('results.json').slice(0, -5) });

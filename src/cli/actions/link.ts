@@ -34,6 +34,8 @@ export async function run(words: string[], flags: LinkFlags) {
   const link = linkTo(site ?? LOCAL_SITE, packed);
   const note = longLinkNote(link);
   if (packed.source) tellOfSource(packed.source);
+  if (verification.inputs.some(({ role }) => role === 'results'))
+    warn('Test results hold logs, so the link leaves them out.');
   if (verification.outcome === 'inconsistent') warn('The evidence does not hold, and the link shows that.');
   if (!site) warn(`The link leads to ${LOCAL_SITE}. Name your copy of the site in the settings, or with --site.`);
   if (note) warn(`${note} There, send the page from ${PAGE_COMMAND}.`);

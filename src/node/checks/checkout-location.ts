@@ -9,14 +9,12 @@ import {
   realpathSync,
   writeFileSync,
 } from 'node:fs';
-import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
+import { basename, dirname, isAbsolute, join } from 'node:path';
 import { remember } from '../../lib/collections.ts';
 import { EvidenceError } from '../../lib/errors.ts';
-import { git, linesOf } from '../git/command.ts';
-import type { Repository } from '../git/repository.ts';
 import { pathWithin } from '../paths.ts';
 import type { CommandContext } from '../project/context.ts';
-import { folderNameOf, type Project } from '../project/project.ts';
+import { workingTreesOf, folderNameOf, type Project } from '../project/project.ts';
 import { cannotWrite } from '../system-errors.ts';
 import { homeOf, userFolder } from '../user-folder.ts';
 import { removeAll } from './remove.ts';
@@ -65,10 +63,8 @@ function refuse(reason: string): never {
   throw new EvidenceError('store.location', `The clean checkout would lie ${reason}.`, { hint });
 }
 
-async function open({ project, warn }: CommandContext, repository: Repository): Promise<CheckoutLocation> {
-  const listed = linesOf(await git(repository, ['worktree', 'list', '--porcelain']));
-  const others = listed.flatMap((line) => /^worktree (.+)/.exec(line)?.[1] ?? []).map((path) => resolve(path));
-  const workingTrees = [project.top, ...others].sort((a, b) => b.length - a.length);
+async function open({ project, warn }: CommandContext): Promise<CheckoutLocation> {
+  const workingTrees = (await workingTreesOf(project)).sort((a, b) => b.length - a.length);
   const [parent, cache] = [checkoutsFolder(project), inCache(project)];
   if (workingTrees.some((tree) => pathWithin(tree, parent) !== undefined)) refuse(`inside the project, in ${parent}`);
   try {
@@ -100,5 +96,4 @@ async function open({ project, warn }: CommandContext, repository: Repository): 
 const opened = new WeakMap<Project, Promise<CheckoutLocation>>();
 
 /** Makes the folder if need be, once for each command. */
-export const openCheckoutFolder = (context: CommandContext, repository: Repository) =>
-  remember(opened, context.project, () => open(context, repository));
+export const openCheckoutFolder = (context: CommandContext) => remember(opened, context.project, () => open(context));

@@ -36,7 +36,7 @@ export async function runInCheckout(
 ): Promise<TrialResult> {
   const { scratch } = snapshot.git as NonNullable<Snapshot['git']>;
   const isHead = purpose === 'head';
-  const location = await openCheckoutFolder(context, scratch.repository);
+  const location = await openCheckoutFolder(context);
   const { top } = location;
   const checkout = new CheckoutTree(scratch, top, location.indexFolder);
   const files = await checkout.fill(commit, context.warn);

@@ -17,13 +17,17 @@ export function replaceFile(path: string, content: string | Uint8Array) {
   }
 }
 
+/** Undefined if nothing is there, also where a folder on the way is a file. */
+export const statOf = (file: string) =>
+  existsSync(dirname(file) + '/.') ? lstatSync(file, { throwIfNoEntry: false }) : undefined;
+
 /** No output flag replaces a file that is not of the kind that it writes. An empty file, as `mktemp` makes, is of any kind. */
 export async function requireReplaceable(
   file: string,
   kind: string,
   isOfKind: () => boolean | Promise<boolean>,
 ): Promise<void> {
-  const stats = existsSync(dirname(file) + '/.') ? lstatSync(file, { throwIfNoEntry: false }) : undefined;
+  const stats = statOf(file);
   if (!stats || (stats.isFile() && (stats.size === 0 || (await isOfKind())))) return;
   throw new EvidenceError('file.conflict', `${JSON.stringify(file)} is there already, and is not ${kind}.`, {
     hint: 'Name another file, or move that one away.',

@@ -5,6 +5,7 @@ import { SETTINGS_FILE } from '../../lib/contracts/settings.ts';
 import { utf8 } from '../../lib/encoding/bytes.ts';
 import { EvidenceError } from '../../lib/errors.ts';
 import { sha256 } from '../disk/hasher.ts';
+import { git, linesOf } from '../git/command.ts';
 import { findRepository, type Repository } from '../git/repository.ts';
 import { pathWithin } from '../paths.ts';
 import { homeOf } from '../user-folder.ts';
@@ -77,4 +78,10 @@ export function settingPath(project: Project, path: string): string {
 export function folderNameOf({ repository, top }: Project): string {
   const name = basename((repository?.commonFolder ?? top).replace(/[/\\]\.git$/, ''));
   return name.replace(/[^\w.-]+/g, '_').slice(0, 40);
+}
+
+/** The tops of the project's own working tree and of each other one that its repository has. */
+export async function workingTreesOf({ repository, top }: Project): Promise<string[]> {
+  const listed = repository ? linesOf(await git(repository, ['worktree', 'list', '--porcelain'])) : [];
+  return [top, ...listed.flatMap((line) => /^worktree (.+)/.exec(line)?.[1] ?? []).map((path) => resolve(path))];
 }

@@ -1,18 +1,15 @@
 // Writes a verdict's bundle, and removes one that no longer counts.
-import { accessSync, constants, existsSync, lstatSync, mkdirSync, readFileSync, rmdirSync, rmSync } from 'node:fs';
+import { accessSync, constants, mkdirSync, readFileSync, rmdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { BUNDLE_FOLDER, storePath } from '../../lib/contracts/store-layout.ts';
 import type { Verdict } from '../../lib/contracts/verdict-schema.ts';
 import { readBundle } from '../../lib/inputs/bundle.ts';
-import { replaceFile, requireReplaceable } from '../disk/replace.ts';
+import { replaceFile, requireReplaceable, statOf } from '../disk/replace.ts';
 import type { CommandContext } from '../project/context.ts';
 import { pathInProject, type Project } from '../project/project.ts';
 import { storeSignature } from '../signing/sign.ts';
 import type { Store } from '../store/store.ts';
 import { cannotWrite } from '../system-errors.ts';
-
-export const statOf = (file: string) =>
-  existsSync(dirname(file) + '/.') ? lstatSync(file, { throwIfNoEntry: false }) : undefined;
 
 /** Undefined unless the file is a bundle. */
 export const bundleAt = async (file: string) => (statOf(file)?.isFile() ? readBundle(readFileSync(file)) : undefined);

@@ -79,8 +79,8 @@ interface IntentState {
   /** What a run gets with no --repair-rounds. */
   allowance: number;
   isJudgedInCi?: boolean;
-  /** Set where the gate needs a signature: the key to name in a command. */
-  key?: string;
+  /** Set where the gate needs a signature: finds the key to name in a command. */
+  findKey?: () => Promise<string | undefined>;
 }
 
 async function nextCommand({ project, storeFolder }: ReadingContext, request: ProjectRequest, state: IntentState) {
@@ -93,8 +93,8 @@ async function nextCommand({ project, storeFolder }: ReadingContext, request: Pr
   if (hasPass && state.isJudgedInCi) return ['git', 'push'];
   if (hasPass && bundle && existsSync(bundle)) {
     const signature = signaturePath(earlier.settled?.verdict.artifact_digest ?? '', 0);
-    if (state.key && !(await bundleAt(bundle))?.files.has(signature))
-      return ['ao-evidence', 'sign', bundle, '--key', state.key];
+    if (state.findKey && !(await bundleAt(bundle))?.files.has(signature))
+      return ['ao-evidence', 'sign', bundle, '--key', (await state.findKey()) ?? 'KEY'];
     return commandToHandIn(project, bundle, target);
   }
   if (opened.command === 'validate' && project.repository) return command('validate');
@@ -132,7 +132,7 @@ async function readStatuses(context: ReadingContext, request: ProjectRequest): P
       subject: await remember(subjects, key, () => change.subjectIn(start)),
       allowance: settings.repair_rounds,
       isJudgedInCi: settings.judge === 'ci',
-      key: settings.signers && settings.judge === 'author' ? ((await listedKey(change)) ?? 'KEY') : undefined,
+      findKey: settings.signers && settings.judge === 'author' ? () => listedKey(change) : undefined,
       isOpen: (opened.branch ?? branch) === branch && !isMerged,
     };
   }

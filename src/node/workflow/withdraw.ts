@@ -1,6 +1,6 @@
 // Removes the bundle of each PASS that no longer stands, so that it cannot reach a pull request.
 import { readdirSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { readEvidence } from '../../lib/contracts/reading.ts';
 import { isPass, hasSameFiles, standingAmong } from '../../lib/contracts/standing.ts';
 import { BUNDLE_FOLDER, isBundlePath, storePath } from '../../lib/contracts/store-layout.ts';
@@ -9,22 +9,14 @@ import type { BundleContent } from '../../lib/inputs/bundle.ts';
 import { type Sides, findCleanMerges, listsMergedFiles } from '../../lib/policy/clean-merge.ts';
 import type { FileChange } from '../change/subject.ts';
 import { nodeHasher } from '../disk/hasher.ts';
-import { git, linesOf } from '../git/command.ts';
+import { statOf } from '../disk/replace.ts';
 import { textMerger } from '../git/merge-text.ts';
 import type { Target } from '../git/revisions.ts';
 import { isInHistory } from '../git/revisions.ts';
 import { GitTree } from '../git/tree.ts';
-import type { Project } from '../project/project.ts';
-import { statOf, bundleAt, removeBundle } from './bundles.ts';
+import { workingTreesOf, type Project } from '../project/project.ts';
+import { bundleAt, removeBundle } from './bundles.ts';
 import type { OpenChange } from './open-change.ts';
-
-async function workingTreesOf({ repository, top }: Project): Promise<string[]> {
-  const lines = repository ? linesOf(await git(repository, ['worktree', 'list', '--porcelain'])) : [];
-  return [
-    top,
-    ...lines.filter((line) => line.startsWith('worktree ')).map((line) => resolve(line.slice('worktree '.length))),
-  ];
-}
 
 /** The bundles under `.evidence/` in each of the project's working trees, but for those that the target has already. */
 async function unmergedBundles(project: Project, target?: Target): Promise<string[]> {
