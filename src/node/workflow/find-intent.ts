@@ -54,7 +54,7 @@ export async function openWithIntent<Context extends ReadingContext>(
   find: (change: OpenChange<ReadingContext>) => Promise<GivenIntent | undefined> = requireAddedIntent,
 ) {
   const named = await namedIntent(context, request);
-  const shared = newSharedReads();
+  const shared = newSharedReads(context);
   const change = await openChange(context, named ?? { intent: await emptyIntent(), intentName: '' }, request, shared);
   const found = named ? undefined : await find(change);
   return found ? openChange(context, found, request, shared) : change;

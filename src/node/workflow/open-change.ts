@@ -13,7 +13,6 @@ import { gitSource } from '../change/git-source.ts';
 import { outlineOf } from '../change/outline.ts';
 import { digestOfDifferences, type Snapshot } from '../change/snapshot.ts';
 import { subjectOf, type FileChange } from '../change/subject.ts';
-import { Journal } from '../journal/journal.ts';
 import { StoredVerdicts } from '../journal/stored-verdicts.ts';
 import { UnfinishedRuns, type EarlierRun } from '../journal/unfinished-runs.ts';
 import { usersSettings } from '../journal/users-settings.ts';
@@ -32,7 +31,8 @@ export interface ChangeRequest extends Pick<WorkflowRequest, 'base' | 'baseManif
 }
 
 /** `status` opens the change once for each intent. Those that have the same base share what was read. */
-export const newSharedReads = () => ({
+export const newSharedReads = ({ project, storeFolder }: ReadingContext) => ({
+  stored: new StoredVerdicts(project, storeFolder),
   settings: new Map<string, ReturnType<typeof usersSettings>>(),
   files: new Map<string, ReturnType<typeof readFiles>>(),
 });
@@ -62,11 +62,11 @@ export async function openChange<Context extends ReadingContext>(
   context: Context,
   given: GivenIntent,
   request: ChangeRequest,
-  shared = newSharedReads(),
+  shared = newSharedReads(context),
 ) {
   const { project, storeFolder, warn } = context;
   const { intent, intentFile } = given;
-  const journal = new Journal(project, storeFolder, intent.digest);
+  const journal = shared.stored.journalOf(intent.digest);
   const unfinished = new UnfinishedRuns(project, storeFolder);
   const earlierRun = unfinished.earlierThan(journal, intentFile);
   const key = JSON.stringify([request.base, earlierRun?.intent, earlierRun?.isSameIntent, earlierRun?.isSameWork]);
@@ -101,7 +101,7 @@ export async function openChange<Context extends ReadingContext>(
   return {
     ...{ ...context, ...given, ...chosen },
     ...{ journal, unfinished, earlierRun, baseManifest, out, ownPaths, isSetUp },
-    stored: new StoredVerdicts(project, storeFolder),
+    stored: shared.stored,
     /** The target's name as the user gave it. */
     baseName: request.base,
     /** The files as the command found them. */

@@ -15,7 +15,6 @@ import { git } from '../git/command.ts';
 import { GitTree } from '../git/tree.ts';
 import type { NoteOf } from '../journal/entries.ts';
 import { intentsIn } from '../journal/journal.ts';
-import { StoredVerdicts } from '../journal/stored-verdicts.ts';
 import { type Warn } from '../observer.ts';
 import { addFlagsFor } from '../project/add-flags.ts';
 import type { ReadingContext } from '../project/context.ts';
@@ -55,12 +54,17 @@ export interface ProjectStatus {
   warnings: string[];
 }
 
+/** Many intents ask Git the same questions. */
+const gitAnswers = new WeakMap<Project, Map<string, ReturnType<typeof git>>>();
+
 /** What is left to do with a PASS in a repository: commit it, or ask the gate. */
 async function commandToHandIn(project: Project, bundle: string, targetFlags: readonly string[]): Promise<string[]> {
   const { repository, top } = project;
   if (!repository) return ['ao-evidence', 'verify', bundle, '--root', top];
   const flags = await addFlagsFor(project, bundle, () => undefined);
-  const isListed = async (...args: string[]) => (await git(repository, args)).length > 0;
+  const answers = remember(gitAnswers, project, () => new Map<string, ReturnType<typeof git>>());
+  const isListed = async (...args: string[]) =>
+    (await remember(answers, args.join(' '), () => git(repository, args))).length > 0;
   // `git add -A` would pass over an ignored bundle in silence.
   if (flags?.length && !(await isListed('ls-files', '--', bundle))) return ['git', 'add', ...flags, bundle];
   if (await isListed('ls-files', '--modified', '--others', '--exclude-standard')) return ['git', 'add', '-A'];
@@ -113,9 +117,10 @@ const warnOf = (warn: Warn) => (error: unknown) => {
 
 async function readStatuses(context: ReadingContext, request: ProjectRequest): Promise<IntentStatus[]> {
   const { project, storeFolder: store, warn } = context;
-  const [reader, verdicts] = [new StoreReader(store), new StoredVerdicts(project, store)];
+  const [reader, shared] = [new StoreReader(store), newSharedReads(context)];
+  const verdicts = shared.stored;
   const historyOf = async (digest: string) => new History(await verdicts.journalOf(digest).events(warn));
-  const [shared, subjects] = [newSharedReads(), new Map<string, Promise<FileChange | undefined>>()];
+  const subjects = new Map<string, Promise<FileChange | undefined>>();
   const notPassed = groupBy(await verdicts.notPassed(), (verdict) => verdict.subject_manifest_digest);
 
   /** Compares the files with the intent's own base. `out` is its last bundle. */
