@@ -36,7 +36,7 @@ function noticesFor(files) {
 const HASH_WORKER = 'src/node/disk/hash-worker.ts';
 
 /** Large, and used by few commands. Each gets a file of its own, which the other commands never have to read. */
-const SET_APART = ['@clack/prompts', 'markdown-it', 'minisearch', 'sax', 'yaml'];
+const SET_APART = ['@clack/prompts', 'markdown-it', 'minisearch', 'sax', 'sugar-high/core', 'sugar-high/lang', 'yaml'];
 
 /** @param {string} name */
 const fileOf = (name) => `parts/${name.replace('/', '-')}.js`;

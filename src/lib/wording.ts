@@ -46,7 +46,7 @@ export function someOf(items: readonly string[], shown = 3): string {
 
 /** Control characters, direction overrides, invisible characters and stray surrogates; not tab, newline or joiners. */
 const HIDDEN = /[^\P{Cc}\t\n]|[^\P{Cf}\u200c\u200d]|[\p{Cs}\p{Zl}\p{Zp}]/gu;
-const asEscape = (character: string) => `\\u{${(character.codePointAt(0) ?? 0).toString(16)}}`;
+export const asEscape = (character: string) => `\\u{${(character.codePointAt(0) ?? 0).toString(16)}}`;
 
 /** Text from a file with every character that could hide or rearrange what is around it spelled out. */
 export function visibleText(text: string): string {

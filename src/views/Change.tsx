@@ -1,9 +1,10 @@
 // The changed files, each with its diff.
 import { useEffect, useMemo, useState } from 'preact/hooks';
 import { SIDE_LIMITS } from '../lib/limits.ts';
-import { CHANGE_WORDS, describeSize, type ChangedFile } from '../lib/report/changed-files.ts';
+import { CHANGE_WORDS, type ChangedFile } from '../lib/report/changed-files.ts';
 import { type Block } from '../lib/review/blocks.ts';
 import type { FileDiff, NoDiff, Review } from '../lib/review/review.ts';
+import type { ListedFile } from '../lib/review/source.ts';
 import { amount, byteSize, count } from '../lib/wording.ts';
 import { Rows } from './Code.tsx';
 import { LazyFold } from './Fold.tsx';
@@ -15,6 +16,8 @@ const WHY_NOT_SHOWN: Record<NoDiff, string> = {
   'not-judged': 'Not shown: it is exempt, so no manifest lists it.',
   altered: 'Not shown: the link’s copy is not the file that was judged.',
   absent: 'Not shown: no copy with the judged bytes is at hand.',
+  'not-in-link': 'Not shown: it was left out of the link, as too large or not text.',
+  same: 'Its content is unchanged.',
   'no-before': 'Not shown: the earlier version is not at hand.',
   'too-large': `Not shown: it is larger than ${byteSize(SIDE_LIMITS.fileBytes)}.`,
   'too-long': 'Not shown: too many of its lines changed.',
@@ -36,13 +39,13 @@ function Counts({ added, removed }: Pick<ChangedFile, 'added' | 'removed'>) {
   );
 }
 
-function FileHead({ file }: { file: FileDiff }) {
-  const { path, change, kind = 'code', remark } = file;
-  const tags = [change !== 'modified' && CHANGE_WORDS[change], remark, kind === 'exempt' && kind];
+export function FileHead({ file }: { file: ListedFile }) {
+  const { path, from, change, kind, remark, isUnjudged } = file;
+  const tags = [change !== 'modified' && CHANGE_WORDS[change], from && 'renamed', remark, kind === 'exempt' && kind];
   return (
     <span class="file-head">
-      <Name>{path}</Name> {kind === 'test' && <span class="tag strong">test</span>} <Tags of={tags} />{' '}
-      <Counts {...file} />
+      <Name>{from ? `${from} → ${path}` : path}</Name> {kind === 'test' && <span class="tag strong">test</span>}{' '}
+      <Tags of={tags} /> {isUnjudged && <span class="tag open">not judged</span>} <Counts {...file} />
     </span>
   );
 }
@@ -124,10 +127,10 @@ function Rest({ rest, restCount }: Review) {
       <ul class="rest">
         {rest.map((file) => (
           <li key={file.path}>
-            <Name>{file.path}</Name> {describeSize(file)}
+            <FileHead file={file} />
           </li>
         ))}
-        {unlisted > 0 && <li>And {count(unlisted, 'other')}, which the manifest lists.</li>}
+        {unlisted > 0 && <li>And {count(unlisted, 'other')}, too many to list.</li>}
       </ul>
     </LazyFold>
   );
@@ -136,12 +139,13 @@ function Rest({ rest, restCount }: Review) {
 export function Change({ review }: { review: Review }) {
   const { files, restCount } = review;
   if (files.length === 0) return null;
+  const isCounted = restCount === 0 && files.every(({ added, body }) => added !== undefined || body.kind === 'binary');
   const total = (side: 'added' | 'removed') => files.reduce((sum, file) => sum + (file[side] ?? 0), 0);
   return (
     <section class="change" aria-label="The change">
       <h2>
         The change <span class="tally">{count(files.length + restCount, 'file')}</span>
-        {restCount === 0 && <Counts added={total('added')} removed={total('removed')} />}
+        {isCounted && <Counts added={total('added')} removed={total('removed')} />}
       </h2>
       {review.differsFromSubject && (
         <p class="notice open slim">This is the change as it was judged. The files that it was compared with differ.</p>

@@ -4,6 +4,7 @@ import { LIMITS_PAGE, warningText, type SummaryLine } from '../lib/report/summar
 import type { Summary } from '../lib/report/summary.ts';
 import type { Review } from '../lib/review/review.ts';
 import { splitQuoted } from '../lib/wording.ts';
+import { ChangedTests } from './ChangedTests.tsx';
 import { Lines } from './Line.tsx';
 import { DiffLink } from './anchors.tsx';
 import { Decisions, Words } from './decisions.tsx';
@@ -68,6 +69,7 @@ export function Result({ summary, review, look = summary.tone, mostLines, childr
         )}
       </div>
       <Lines rows={summary.lines} of="criteria, findings and checks" most={mostLines} review={review} />
+      {review && <ChangedTests review={review} />}
       <Decisions mentions={decisions} />
       {facts.length > 0 && (
         <div class="provenance stack">

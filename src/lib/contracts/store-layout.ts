@@ -38,6 +38,7 @@ export function storePath(kind: keyof typeof STORE_FOLDERS, digest: string): str
 
 /** Where a link that was made with its source keeps one side of a changed file. No store or bundle has such a file. */
 export const sourcePath = (digest: string) => `source/sha256/${digest}`;
+export const sourcePatchPath = (digest: string) => `${sourcePath(digest)}.patch`;
 
 /** The path of a verdict's first signature (`index` 0) or of a further one. */
 export function signaturePath(digest: string, index = 0): string {

@@ -1,6 +1,7 @@
 // Makes and opens review links. A link is opened once before it is handed out, so that none reads better than its source.
-import { uniqueBy } from '../collections.ts';
-import { sourcePath, storedBytes } from '../contracts/store-layout.ts';
+import { groupBy, uniqueBy } from '../collections.ts';
+import { sourcePatchPath, sourcePath, storedBytes } from '../contracts/store-layout.ts';
+import { utf8 } from '../encoding/bytes.ts';
 import { EvidenceError } from '../errors.ts';
 import { LINK_CHARACTERS, linksIn, type LinkParts } from '../inputs/links.ts';
 import type { VerifyRequest } from '../inputs/request.ts';
@@ -10,7 +11,9 @@ import { linkTo, openLinks, packFiles } from '../report/share-url.ts';
 import { STATUSES } from '../report/statuses.ts';
 import { summarise } from '../report/summary.ts';
 import type { Verification } from '../report/verification.ts';
-import { textOf, type ReviewSource } from '../review/source.ts';
+import { patchTo } from '../review/patch.ts';
+import { textOfSide } from '../review/sides.ts';
+import { ranker, sidesOf, type ReviewSource, type SourceFile } from '../review/source.ts';
 import { isFailed, isIn, isOk, type Check } from '../rules/check.ts';
 import { verify } from '../verify.ts';
 import { allOf, amount } from '../wording.ts';
@@ -64,33 +67,42 @@ const pack = (files: readonly EvidenceFile[]) =>
     })),
   );
 
-/** The changed files of which every side is text and is at hand, the smallest first. */
-function packableSource({ files }: ReviewSource): { path: string; sides: EvidenceFile[] }[] {
-  const whole = files.flatMap(({ path, before, after }) => {
-    const listed = [before ?? [], after ?? []].flat();
-    const sides = listed.flatMap(({ entry, side }) =>
-      side.kind === 'found' && textOf(side.bytes) !== undefined
-        ? { path: sourcePath(entry.digest), content: side.bytes }
-        : [],
-    );
-    return sides.length > 0 && sides.length === listed.length ? { path, sides } : [];
-  });
-  const sizeOf = (sides: EvidenceFile[]) => sides.reduce((sum, { content }) => sum + content.length, 0);
-  return whole.sort((a, b) => sizeOf(a.sides) - sizeOf(b.sides));
+/** Compression shares the two sides of a smaller file by itself. */
+const PATCHED_FROM_CHARACTERS = 16_000;
+
+/** What a link must hold of a file. It is empty unless every side is text and is at hand. */
+function packable(file: SourceFile): EvidenceFile[] {
+  const sides = sidesOf(file).map(({ entry, side }) => ({ digest: entry.digest, text: textOfSide(side) }));
+  if (!sides.every((side): side is { digest: string; text: string } => side.text !== undefined)) return [];
+  const whole = sides.map(({ digest, text }) => ({ path: sourcePath(digest), content: utf8(text) }));
+  const [after, before] = sides;
+  if (!after || !before || before.text.length < PATCHED_FROM_CHARACTERS) return whole;
+  const patch = patchTo(before.text, after.text, after.digest);
+  return patch ? whole.with(1, { path: sourcePatchPath(before.digest), content: patch }) : whole;
 }
 
-/** Adds as many of the changed files as fit. `packed` holds the evidence alone. */
+const sizeOf = (sides: EvidenceFile[]) => sides.reduce((sum, { content }) => sum + content.length, 0);
+
+/** Adds as many of the changed files as fit, by rank and then the smallest first. `packed` holds the evidence alone. */
 function withSource(evidence: readonly EvidenceFile[], packed: string, source: ReviewSource) {
-  const candidates = packableSource(source);
-  let best = { packed, taken: 0 };
-  // All of them usually fit, so that is tried first, and then the range is halved.
-  for (let tooMany = candidates.length + 1, tried = candidates.length; tried > best.taken;) {
-    const fitting = pack([...evidence, ...candidates.slice(0, tried).flatMap(({ sides }) => sides)]);
-    if (fitting) best = { packed: fitting, taken: tried };
-    else tooMany = tried;
-    tried = Math.floor((best.taken + tooMany) / 2);
+  const rank = ranker(source.locations);
+  const candidates = source.files
+    .map((file) => ({ path: file.path, rank: rank(file), sides: packable(file) }))
+    .filter(({ sides }) => sides.length > 0)
+    .sort((a, b) => a.rank - b.rank || sizeOf(a.sides) - sizeOf(b.sides));
+  let best = { packed, files: candidates.slice(0, 0) };
+  for (const group of groupBy(candidates, (each) => each.rank).values()) {
+    const earlier = best.files;
+    // All of them usually fit, so that is tried first, and then the range is halved.
+    for (let taken = 0, tooMany = group.length + 1, tried = group.length; tried > taken;) {
+      const files = [...earlier, ...group.slice(0, tried)];
+      const fitting = pack([...evidence, ...files.flatMap(({ sides }) => sides)]);
+      if (fitting) [best, taken] = [{ packed: fitting, files }, tried];
+      else tooMany = tried;
+      tried = Math.floor((taken + tooMany) / 2);
+    }
   }
-  const held = new Set(candidates.slice(0, best.taken).map(({ path }) => path));
+  const held = new Set(best.files.map(({ path }) => path));
   const leftOut = [...source.files, ...source.rest]
     .filter(({ kind }) => kind !== 'exempt')
     .map(({ path }) => path)

@@ -9,6 +9,7 @@ import type { Warning } from '../contracts/warning-schema.ts';
 import { readKnownFiles } from '../discover/known-evidence.ts';
 import { groupVerdicts } from '../discover/select-verdicts.ts';
 import { EvidenceError } from '../errors.ts';
+import { isTestCheck, testFileMatcher } from '../experiment/test-files.ts';
 import type { VerdictFile } from '../inputs/load-files.ts';
 import { exitCodeOf } from '../report/exit-code.ts';
 import { latestVerdict } from '../report/standing-record.ts';
@@ -133,8 +134,7 @@ function withHintsForCi(verification: Verification): Verification {
   return { ...verification, checks };
 }
 
-export async function decideGate(request: PullRequest, options?: RunOptions): Promise<Verification> {
-  const bundled = await separateBundles(request.differences, request.read);
+async function decide(request: PullRequest, bundled: Separated, options?: RunOptions): Promise<Verification> {
   const byVerdicts = await decideByVerdicts(request, bundled, options);
   const decided = request.settings.judge === 'ci' ? withHintsForCi(byVerdicts) : byVerdicts;
   const differences = bundled.rest;
@@ -144,4 +144,16 @@ export async function decideGate(request: PullRequest, options?: RunOptions): Pr
   if (request.settings.judge === 'none')
     return withTested(await decideByTestsAlone(differences, request), differences, request, given);
   return withTested(decided, differences, request, given ?? latestVerdict(decided)?.intent);
+}
+
+export async function decideGate(request: PullRequest, options?: RunOptions): Promise<Verification> {
+  const { differences, settings } = request;
+  const bundled = await separateBundles(differences, request.read);
+  const needsVerdict = new Set(outlineChange(bundled.rest, settings).needingVerdict);
+  const isTest = testFileMatcher(settings.checks.filter((check) => isTestCheck(check)));
+  const pullRequest = differences.map((file) => {
+    const kind = isTest(file.path) ? 'test' : 'code';
+    return { ...file, kind: needsVerdict.has(file) ? kind : 'exempt' } as const;
+  });
+  return { ...(await decide(request, bundled, options)), pullRequest };
 }

@@ -2,7 +2,7 @@
 import type { LedgerResult } from '../checks/ledger.ts';
 import type { Outcome } from '../checks/outcome.ts';
 import type { SignatureRecord } from '../checks/signatures.ts';
-import type { Facts } from '../contracts/facts-schema.ts';
+import type { Facts, FileFacts } from '../contracts/facts-schema.ts';
 import type { Intent } from '../contracts/intent.ts';
 import type { Manifest } from '../contracts/manifest-schema.ts';
 import type { Receipt } from '../contracts/receipt-schema.ts';
@@ -12,6 +12,7 @@ import type { Warning } from '../contracts/warning-schema.ts';
 import type { LooseRole } from '../discover/loose-roles.ts';
 import type { ByteArray } from '../encoding/bytes.ts';
 import type { SuppliedFile } from '../inputs/load-files.ts';
+import type { Difference } from '../policy/change.ts';
 import type { Check } from '../rules/check.ts';
 import type { Input } from '../sources/input.ts';
 import type { Place } from '../sources/tree.ts';
@@ -136,4 +137,6 @@ export interface Verification {
   files: readonly SuppliedFile[];
   /** Where a changed file's content may be read: the subject, and every tree that was supplied. Not public either. */
   places?: { subject?: Place; others: readonly Place[] };
+  /** At the gate, every file that the pull request changes. Not public either. */
+  pullRequest?: (Difference & Pick<FileFacts, 'kind'>)[];
 }

@@ -1,21 +1,22 @@
 // What a page shows of the change itself: each file's diff, and the lines that the verdict cites.
 import { groupBy, remember } from '../collections.ts';
 import type { SourceLocation } from '../contracts/references.ts';
-import type { ChangedFile } from '../report/changed-files.ts';
 import { blocksOf, keyOf, rowsShownIn, type Block } from './blocks.ts';
-import { diffRows, linesOf, rowOf, type Row } from './rows.ts';
-import { textOf, type ReviewSource, type SourceFile } from './source.ts';
+import type { highlighter } from './highlight.ts';
+import { linesOf } from './line-runs.ts';
+import { diffRows, rowOf, type Row } from './rows.ts';
+import { textOf, textOfSide, type Side } from './sides.ts';
+import { ranker, type ListedFile, type ReviewSource, type SourceFile } from './source.ts';
 
 /** Why a file has no diff. */
-export type NoDiff =
-  'not-judged' | 'altered' | 'too-large' | 'left-out' | 'absent' | 'no-before' | 'binary' | 'too-long';
+export type NoDiff = Exclude<Side['kind'], 'found'> | 'not-judged' | 'no-before' | 'binary' | 'too-long' | 'same';
 
-export interface FileDiff extends ChangedFile {
-  /** What changed besides the content, such as "now executable". */
-  remark?: string;
+export interface FileDiff extends ListedFile {
   body: { kind: 'diff'; blocks: Block[] } | { kind: NoDiff };
   isOpen: boolean;
 }
+
+type Highlight = ReturnType<typeof highlighter>;
 
 export interface Excerpt {
   rows: Row[];
@@ -28,7 +29,7 @@ export interface Excerpt {
 export interface Review extends Pick<ReviewSource, 'differsFromSubject'> {
   files: FileDiff[];
   /** The first of the changed files that were not read, and how many those are in all. */
-  rest: ChangedFile[];
+  rest: ListedFile[];
   restCount: number;
   /** By `keyOf` a location. */
   excerpts: Map<string, Excerpt>;
@@ -51,11 +52,11 @@ function remarkOn({ before, after }: SourceFile): string | undefined {
 function textsOf({ change, before, after }: SourceFile): { before: string; after: string } | { lack: NoDiff } {
   if (!before && !after) return { lack: 'not-judged' };
   const kinds = [before?.side.kind, after?.side.kind];
-  const lack = (['altered', 'too-large', 'left-out'] as const).find((kind) => kinds.includes(kind));
+  const lack = (['altered', 'too-large', 'left-out', 'not-in-link'] as const).find((kind) => kinds.includes(kind));
   if (lack) return { lack };
   if (after?.side.kind === 'absent') return { lack: 'absent' };
   if (before?.side.kind === 'absent' || change === 'newly-covered') return { lack: 'no-before' };
-  const [was, is] = [before?.side, after?.side].map((side) => (side?.kind === 'found' ? textOf(side.bytes) : ''));
+  const [was, is] = [before?.side, after?.side].map((side) => (side ? textOfSide(side) : ''));
   return was === undefined || is === undefined ? { lack: 'binary' } : { before: was, after: is };
 }
 
@@ -65,14 +66,19 @@ const isAt = (location: SourceLocation, line = 0) =>
   line >= (location.firstLine ?? Infinity) && line <= lastShown(location);
 
 /** Keeps count of the rows so far, and folds or leaves out what is past a limit. */
-function differ() {
+function differ(highlight?: Highlight) {
   const room = { ...MOST_ROWS };
   return (file: SourceFile, cited: readonly SourceLocation[]): FileDiff => {
     const { before, after, ...changed } = file;
-    const known = { ...changed, remark: remarkOn(file) };
-    const without = (kind: NoDiff): FileDiff => ({ ...known, body: { kind }, isOpen: false });
+    const known = { ...changed, remark: file.remark ?? remarkOn(file) };
+    const isSame = before && before.entry.digest === after?.entry.digest;
+    function without(kind: NoDiff): FileDiff {
+      const counts = isSame ? { added: 0, removed: 0 } : {};
+      return { ...known, ...counts, body: { kind: isSame && kind !== 'altered' ? 'same' : kind }, isOpen: false };
+    }
     const texts = textsOf(file);
     if ('lack' in texts) return without(texts.lack);
+    if (isSame && cited.length === 0) return without('same');
     if (room.changed <= 0) return without('left-out');
     const rows = diffRows(texts.before, texts.after, MOST_ROWS.inFile);
     if (!rows) {
@@ -86,6 +92,9 @@ function differ() {
       if (block.lines > room.folded) block.rows = undefined;
       else room.folded -= block.lines;
     }
+    const [was, is] = [texts.before, texts.after].map((text) => highlight?.(file.path, linesOf(text)));
+    for (const row of blocks.flatMap((block) => block.rows ?? []))
+      row.colours = row.after ? is?.(row.after) : was?.(row.before ?? 0);
     const shown = rowsShownIn(blocks).length;
     room.changed -= shown;
     const isSmall = shown <= Math.min(room.open, MOST_ROWS.openInFile);
@@ -94,28 +103,36 @@ function differ() {
     const isOpen = cited.length > 0 ? room.open > 0 : isSmall && isPlain;
     if (isOpen) room.open -= shown;
     const counted = (kind: Row['kind']) => rows.filter((row) => row.kind === kind).length;
+    // In a file that was there before, the rows say so.
+    if (!before && texts.after.includes('\r\n')) known.remark = `${known.remark ?? ''} CRLF`.trim();
     return { ...known, added: counted('added'), removed: counted('removed'), body: { kind: 'diff', blocks }, isOpen };
   };
 }
 
-function excerptsOf({ files, cited, locations }: ReviewSource, diffs: readonly FileDiff[]): Review['excerpts'] {
+function excerptsOf({ files, cited, locations }: ReviewSource, diffs: readonly FileDiff[], highlight?: Highlight) {
   const texts = new Map(cited);
-  for (const { path, after } of files) {
-    if (after?.side.kind === 'found') texts.set(path, { bytes: after.side.bytes, isJudged: true });
+  for (const { path, kind, after, isUnjudged } of files) {
+    if (after?.side.kind === 'found' && !isUnjudged && !cited.has(path))
+      texts.set(path, { bytes: after.side.bytes, isJudged: kind !== 'exempt' });
   }
-  const lines = new Map<string, string[]>();
+  const read = new Map<string, { all: string[]; coloursOf?: ReturnType<Highlight> }>();
   const excerpts: Review['excerpts'] = new Map();
   for (const location of locations) {
     const { path, firstLine, lastLine = 0 } = location;
     const source = texts.get(path);
     if (!source || !firstLine || excerpts.size >= MOST_EXCERPTS) continue;
-    const all = remember(lines, path, () => linesOf(textOf(source.bytes) ?? ''));
+    const { all, coloursOf } = remember(read, path, () => {
+      const lines = linesOf(textOf(source.bytes) ?? '');
+      return { all: lines, coloursOf: highlight?.(path, lines) };
+    });
     const body = diffs.find((diff) => diff.path === path)?.body;
     const inDiff = body?.kind === 'diff' ? rowsShownIn(body.blocks).filter((row) => isAt(location, row.after)) : [];
-    const plain = all
-      .slice(firstLine - 1, lastShown(location))
-      .map((line, at) => rowOf('same', line, { after: firstLine + at }));
-    const rows = inDiff.length > 0 ? inDiff : plain;
+    const rows = all.slice(firstLine - 1, lastShown(location)).map((line, at) => {
+      const row = rowOf('same', line, { after: firstLine + at });
+      // A pull request's line may not be the one that was judged.
+      const same = inDiff[at]?.parts.join('') === row.parts[0] ? inDiff[at] : undefined;
+      return same ?? { ...row, colours: coloursOf?.(firstLine + at) };
+    });
     const more = Math.max(0, Math.min(lastLine, all.length) - lastShown(location));
     if (rows.length > 0) excerpts.set(keyOf(location), { rows, more, isJudged: source.isJudged });
   }
@@ -124,9 +141,10 @@ function excerptsOf({ files, cited, locations }: ReviewSource, diffs: readonly F
 
 export function reviewOf(source: ReviewSource): Review {
   const cited = groupBy(source.locations, ({ path }) => path);
-  const diffOf = differ();
+  const highlight = source.highlighter?.();
+  const diffOf = differ(highlight);
   // What is past a limit should be what matters least, so the limits are spent in this order.
-  const rank = ({ path, kind }: ChangedFile) => (cited.has(path) ? 0 : 1 + Number(kind === 'exempt'));
+  const rank = ranker(source.locations);
   const diffs = new Map(
     source.files.toSorted((a, b) => rank(a) - rank(b)).map((file) => [file, diffOf(file, cited.get(file.path) ?? [])]),
   );
@@ -135,7 +153,7 @@ export function reviewOf(source: ReviewSource): Review {
     files: files.toSorted((a, b) => Number(a.kind === 'exempt') - Number(b.kind === 'exempt')),
     rest: source.rest.slice(0, MOST_LISTED),
     restCount: source.rest.length,
-    excerpts: excerptsOf(source, files),
+    excerpts: excerptsOf(source, files, highlight),
     differsFromSubject: source.differsFromSubject,
   };
 }

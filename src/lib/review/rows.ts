@@ -1,95 +1,73 @@
 // Turns two texts into the rows of a diff.
-import { diffArrays, diffWordsWithSpace } from 'diff';
-import { shorten } from '../wording.ts';
+import { diffArrays } from 'diff';
+import type { Colour } from './highlight.ts';
+import { lineRuns, type LineRun } from './line-runs.ts';
 
 export interface Row {
-  kind: 'same' | 'added' | 'removed';
+  kind: LineRun['kind'];
   /** The line's number on each side that has it. */
   before?: number;
   after?: number;
-  /** The line's text. Every second part is marked as changed. */
+  /** The line's whole text. With `isMarked` every second part has changed, and no other. */
   parts: string[];
-  /** How many characters of a very long line are left out. */
-  cut?: number;
-  /** Set where the line's ending is part of what changed. */
-  ending?: 'CRLF' | 'no newline';
+  isMarked?: boolean;
+  colours?: Colour[];
+  /** A change that the text alone does not show. */
+  note?: 'CRLF' | 'no newline' | 'white space';
 }
 
-/** The search for the shortest diff costs the square of its length, so past this a file is shown as rewritten. */
-const MOST_EDITS = 1000;
-const MOST_WORD_EDITS = 30;
-const LONGEST_LINE = 2000;
+/** Of a longer line, only what is near a change is shown. */
+export const LONG_LINE = 2000;
+const MOST_WORD_EDITS = { short: 40, long: 300 };
 
-/** Each line keeps its ending, so that a change of ending is a change. */
-export const linesOf = (text: string): string[] => text.match(/[^\n]*\n|[^\n]+/g) ?? [];
+export const rowOf = (kind: Row['kind'], line: string, numbers: Pick<Row, 'before' | 'after'>): Row => ({
+  kind,
+  ...numbers,
+  parts: [line.replace(/\r?\n$/, '')],
+});
 
-export function rowOf(kind: Row['kind'], line: string, numbers: Pick<Row, 'before' | 'after'>): Row {
-  const text = line.replace(/\r?\n$/, '');
-  const cut = text.length > LONGEST_LINE ? text.length - LONGEST_LINE : undefined;
-  return { kind, ...numbers, parts: [shorten(text, LONGEST_LINE)], cut };
-}
+/** A very long word, such as encoded data, is compared letter by letter. */
+const wordsOf = (text: string) => text.match(/\b\w{1,30}\b| +|[^]/gu) ?? [];
+const withoutSpace = (text: string) => text.replace(/\s/g, '');
 
 /** Lines with little in common read better unmarked. */
 function markWords(removed: Row, added: Row) {
   const [was = '', is = ''] = [removed.parts[0], added.parts[0]];
-  const words = diffWordsWithSpace(was, is, { maxEditLength: MOST_WORD_EDITS });
-  const shared = words?.filter((word) => !word.added && !word.removed).map(({ value }) => value.trim()) ?? [];
+  if (was !== is && withoutSpace(was) === withoutSpace(is)) added.note ??= 'white space';
+  const maxEditLength = MOST_WORD_EDITS[is.length > LONG_LINE ? 'long' : 'short'];
+  const words = diffArrays(wordsOf(was), wordsOf(is), { maxEditLength, timeout: 1000 });
+  const shared = words?.flatMap((word) => (word.added || word.removed ? [] : word.value.join('').trim())) ?? [];
   if (!words || shared.join('').length < Math.max(was.trim().length, is.trim().length) / 4) return;
   for (const [row, other] of [
     [removed, 'added'],
     [added, 'removed'],
   ] as const) {
+    row.isMarked = true;
     row.parts = [''];
-    for (const word of words.filter((each) => !each[other])) {
-      const isMarked = word.added || word.removed;
+    for (const word of words) {
+      const isChanged = word.added || word.removed;
       const isInMark = row.parts.length % 2 === 0;
-      row.parts.push(isMarked === isInMark ? (row.parts.pop() ?? '') + word.value : word.value);
+      // What only the other side has leaves an empty mark, so that both rows show the same places of a long line.
+      const text = word[other] ? '' : word.value.join('');
+      row.parts.push(isChanged === isInMark ? (row.parts.pop() ?? '') + text : text);
     }
   }
 }
 
-interface LineRun {
-  added: boolean;
-  removed: boolean;
-  value: string[];
-}
-
-function runsOf(before: string[], after: string[]): LineRun[] {
-  const shorter = Math.min(before.length, after.length);
-  let [start, end] = [0, 0];
-  while (start < shorter && before[start] === after[start]) start++;
-  while (start + end < shorter && before.at(-1 - end) === after.at(-1 - end)) end++;
-  const [was, is] = [before.slice(start, before.length - end), after.slice(start, after.length - end)];
-  const rewritten = [
-    { added: false, removed: true, value: was },
-    { added: true, removed: false, value: is },
-  ];
-  const middle = was.length > 0 && is.length > 0 ? diffArrays(was, is, { maxEditLength: MOST_EDITS }) : undefined;
-  const same = (value: string[]) => ({ added: false, removed: false, value });
-  return [same(after.slice(0, start)), ...(middle ?? rewritten), same(after.slice(after.length - end))];
-}
-
-/** Undefined, with little work done, if more than `mostChanged` lines differ. */
+/** Undefined if more than `mostChanged` lines differ, or too many to match the others. */
 export function diffRows(beforeText: string, afterText: string, mostChanged: number): Row[] | undefined {
-  const [before, after] = [linesOf(beforeText), linesOf(afterText)];
-  const runs = runsOf(before, after);
-  const changed = runs.reduce((sum, { added, removed, value }) => sum + (added || removed ? value.length : 0), 0);
-  if (changed > mostChanged) return undefined;
+  const runs = lineRuns(beforeText, afterText);
+  if (!runs || runs.flatMap(({ kind, lines }) => (kind === 'same' ? [] : lines)).length > mostChanged) return undefined;
 
   const hasBothEndings = [/\r\n/, /(?<!\r)\n/].every((ending) => ending.test(beforeText) || ending.test(afterText));
-  function changedRow(kind: 'added' | 'removed', line: string, numbers: Pick<Row, 'before' | 'after'>): Row {
-    const row = rowOf(kind, line, numbers);
-    if (!line.endsWith('\n')) row.ending = 'no newline';
-    else if (hasBothEndings && line.endsWith('\r\n')) row.ending = 'CRLF';
-    return row;
-  }
-
   const at = { before: 0, after: 0 };
-  const groups = runs.map(({ added, removed, value }) =>
-    value.map((line) => {
-      if (added) return changedRow('added', line, { after: ++at.after });
-      if (removed) return changedRow('removed', line, { before: ++at.before });
-      return rowOf('same', line, { before: ++at.before, after: ++at.after });
+  const groups = runs.map(({ kind, lines }) =>
+    lines.map((line) => {
+      if (kind === 'same') return rowOf(kind, line, { before: ++at.before, after: ++at.after });
+      const row = rowOf(kind, line, kind === 'added' ? { after: ++at.after } : { before: ++at.before });
+      if (!line.endsWith('\n')) row.note = 'no newline';
+      else if (hasBothEndings && line.endsWith('\r\n')) row.note = 'CRLF';
+      return row;
     }),
   );
   groups.forEach((group, index) => {

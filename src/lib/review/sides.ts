@@ -1,13 +1,15 @@
-// Finds the content of changed files. Only bytes that hash to a manifest's entry ever leave this file as a side.
+// Finds the content of changed files. Only bytes that hash to a manifest's entry ever leave `findSides` as a side.
 import { groupBy } from '../collections.ts';
 import type { LiveEntry } from '../contracts/manifest-schema.ts';
-import { sourcePath } from '../contracts/store-layout.ts';
+import { sourcePatchPath, sourcePath } from '../contracts/store-layout.ts';
 import type { ByteArray } from '../encoding/bytes.ts';
+import { attempt } from '../errors.ts';
 import { readListed } from '../inputs/list-scope.ts';
 import { readAgain, type SuppliedFile } from '../inputs/load-files.ts';
 import { SIDE_LIMITS } from '../limits.ts';
 import type { RunContext } from '../run-context.ts';
 import { type Content, type Place } from '../sources/tree.ts';
+import { applyPatch } from './patch.ts';
 
 export type Side =
   | { kind: 'found'; bytes: ByteArray }
@@ -16,7 +18,31 @@ export type Side =
   | { kind: 'left-out' }
   /** A link holds other bytes under its digest. */
   | { kind: 'altered' }
+  /** A link holds source, but not this. */
+  | { kind: 'not-in-link' }
   | { kind: 'absent' };
+
+export type Readable = Pick<Content, 'size' | 'read'>;
+
+const exactText = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
+
+/** Undefined for anything but UTF-8 text. */
+export function textOf(bytes: Uint8Array): string | undefined {
+  return bytes.includes(0) ? undefined : attempt(() => exactText.decode(bytes));
+}
+
+export const textOfSide = (side?: Side) => (side?.kind === 'found' ? textOf(side.bytes) : undefined);
+
+/** Reads within the limits for one file and for all. */
+export const sideReader = () => ({
+  room: SIDE_LIMITS.allBytes,
+  async read(content: Readable): Promise<Side> {
+    if (content.size > SIDE_LIMITS.fileBytes) return { kind: 'too-large' };
+    if (content.size > this.room) return { kind: 'left-out' };
+    this.room -= content.size;
+    return { kind: 'found', bytes: (await content.read()).slice() };
+  },
+});
 
 /** Tries each source in turn, until every side is found. The function that it resolves to takes a digest. */
 export async function findSides(
@@ -26,39 +52,42 @@ export async function findSides(
   context: RunContext,
 ) {
   const sides = new Map<string, Side>();
-  const isLacking = ({ digest }: LiveEntry) => sides.get(digest)?.kind !== 'found';
-  let room = SIDE_LIMITS.allBytes;
+  const lacking = () => wanted.filter(({ digest }) => sides.get(digest)?.kind !== 'found');
+  const reader = sideReader();
+  let missing: Side = { kind: 'absent' };
 
   function note(digests: readonly string[], side: Side) {
     for (const digest of digests) if (!sides.has(digest)) sides.set(digest, side);
   }
 
   /** `digests` are the sides that this content may be. */
-  async function take(content: Content, digests: readonly string[], isAtAddress: boolean) {
-    if (content.size > Math.min(room, SIDE_LIMITS.fileBytes)) {
-      note(digests, { kind: content.size > SIDE_LIMITS.fileBytes ? 'too-large' : 'left-out' });
-      return;
-    }
-    room -= content.size;
-    const bytes = (await content.read()).slice();
-    const digest = await context.hasher.digest(bytes);
-    if (digests.includes(digest)) return void sides.set(digest, { kind: 'found', bytes });
-    room += content.size;
-    if (isAtAddress) note(digests, { kind: 'altered' });
+  async function take(content: Readable, digests: readonly string[], isInLink: boolean) {
+    if (isInLink) missing = { kind: 'not-in-link' };
+    const side = await reader.read(content);
+    if (side.kind !== 'found') return note(digests, side);
+    const digest = await context.hasher.digest(side.bytes);
+    if (digests.includes(digest)) return void sides.set(digest, side);
+    reader.room += content.size;
+    if (isInLink) note(digests, { kind: 'altered' });
   }
 
   for (const place of places) {
-    const lacking = wanted.filter(isLacking);
-    if (lacking.length === 0) break;
-    const byPath = groupBy(lacking, ({ path }) => path);
-    const byAddress = groupBy(lacking, ({ digest }) => sourcePath(digest));
+    if (lacking().length === 0) break;
+    const byPath = groupBy(lacking(), ({ path }) => path);
+    const byAddress = groupBy(lacking(), ({ digest }) => sourcePath(digest));
     await readListed(place, new Set([...byPath.keys(), ...byAddress.keys()]), context, (path, content) => {
       const digests = (byAddress.get(path) ?? byPath.get(path) ?? []).map(({ digest }) => digest);
       return take(content, digests, byAddress.has(path));
     });
+    const patches = new Map(lacking().map(({ digest }) => [sourcePatchPath(digest), [digest]]));
+    await readListed(place, new Set(patches.keys()), context, async (path, content) => {
+      const patch = await reader.read(content);
+      const bytes = patch.kind === 'found' && applyPatch(patch.bytes, (digest) => textOfSide(sides.get(digest)));
+      if (bytes) await take({ size: bytes.length, read: () => Promise.resolve(bytes) }, patches.get(path) ?? [], true);
+    });
   }
-  const digests = new Set(wanted.filter(isLacking).map(({ digest }) => digest));
+  const digests = new Set(lacking().map(({ digest }) => digest));
   const loose = files.filter(({ digest }) => digests.has(digest));
   await readAgain(loose, context, ({ digest }, content) => take(content, [digest], false));
-  return (digest: string): Side => sides.get(digest) ?? { kind: 'absent' };
+  return (digest: string): Side => sides.get(digest) ?? missing;
 }

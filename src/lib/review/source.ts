@@ -1,7 +1,6 @@
 // Reads the source that a review shows: both sides of the changed files, and the other files that are cited.
 import { isLive, type LiveEntry, type Manifest } from '../contracts/manifest-schema.ts';
 import type { SourceLocation } from '../contracts/references.ts';
-import { attempt } from '../errors.ts';
 import { readListed } from '../inputs/list-scope.ts';
 import { SIDE_LIMITS } from '../limits.ts';
 import { changedFilesOf, type ChangedFile } from '../report/changed-files.ts';
@@ -12,27 +11,47 @@ import { RunContext, type RunOptions } from '../run-context.ts';
 import { FolderTree } from '../sources/folder.ts';
 import type { FolderInput } from '../sources/input.ts';
 import type { Place } from '../sources/tree.ts';
+import type { highlighter } from './highlight.ts';
+import { pullRequestFiles, readObjects, type OpenObject } from './pull-request.ts';
+import { withEditedRenames, withExactRenames } from './renames.ts';
 import { findSides, type Side } from './sides.ts';
 
 /** The files past this many are only listed. */
 export const MOST_FILES_READ = 300;
 const MOST_CITED_FILES = 30;
 
-export interface SourceFile extends ChangedFile {
+export interface FileSide {
+  /** For a file of a pull request, the digest is Git's id. */
+  entry: LiveEntry;
+  side: Side;
+}
+
+export interface ListedFile extends ChangedFile {
+  /** The earlier path of a renamed file. */
+  from?: string;
+  /** What changed besides the content, such as "now executable". */
+  remark?: string;
+  /** At the gate: it needs a verdict, and none has judged it as it is. */
+  isUnjudged?: boolean;
+}
+
+export interface SourceFile extends ListedFile {
   /** A side is absent where the path is not on it. */
-  before?: { entry: LiveEntry; side: Side };
-  after?: { entry: LiveEntry; side: Side };
+  before?: FileSide;
+  after?: FileSide;
 }
 
 export interface ReviewSource {
   files: SourceFile[];
   /** The changed files that were not read. */
-  rest: ChangedFile[];
+  rest: ListedFile[];
   locations: SourceLocation[];
-  /** The cited files that did not change. `isJudged`: the manifest lists these very bytes. */
+  /** The cited files that the diff does not have as they were judged. `isJudged`: the manifest lists these very bytes. */
   cited: Map<string, { bytes: Uint8Array; isJudged: boolean }>;
   /** A project was compared, and its files are not those that were judged. */
   differsFromSubject?: boolean;
+  /** Loaded only where a file was read. */
+  highlighter?: typeof highlighter;
 }
 
 export interface SourceOptions extends RunOptions {
@@ -43,47 +62,68 @@ export interface SourceOptions extends RunOptions {
    * leaves this machine must name a commit here, and never a working tree.
    */
   citedFrom?: FolderInput | 'subject';
+  /** With it, a result of the gate shows the pull request in place of the judged change. */
+  openObject?: OpenObject;
 }
 
 const placeOf = (folder: FolderInput): Place => ({ tree: new FolderTree(folder), top: '' });
 const entriesOf = (manifest?: Manifest) =>
   new Map(manifest?.entries.filter(isLive).map((entry) => [entry.path, entry]));
 
-/** Where not all can be read, the cited files come first, and then the tests, in which a cheat would be. */
-function mostWanted(files: readonly ChangedFile[], cited: ReadonlySet<string>): Set<ChangedFile> {
-  const rank = ({ path, kind = 'code' }: ChangedFile) => (cited.has(path) ? 0 : { test: 1, code: 2, exempt: 3 }[kind]);
-  return new Set(files.toSorted((a, b) => rank(a) - rank(b)).slice(0, MOST_FILES_READ));
+export const sidesOf = ({ before, after }: SourceFile) => [after ?? [], before ?? []].flat();
+
+/** Where room is short, a lower rank comes first: the cited files, and then the tests, in which a cheat would be. */
+export function ranker(locations: readonly SourceLocation[]) {
+  const cited = new Set(locations.map(({ path }) => path));
+  return ({ path, kind = 'code', isUnjudged }: ListedFile) =>
+    cited.has(path) ? 0 : { test: 1, code: isUnjudged ? 2 : 3, exempt: 4 }[kind];
 }
 
-/** For the verdict that the summary shows. It is empty unless that verdict's digest and its manifest hold. */
+/** For the verdict that the summary shows, if its digest and its manifest hold, or for the gate's pull request. */
 export async function readSource(verification: Verification, options: SourceOptions = {}): Promise<ReviewSource> {
-  const record = summarisedVerdict(verification);
+  const shown = summarisedVerdict(verification);
+  const record = shown?.digest && shown.manifest?.manifest ? shown : undefined;
   const { manifest, base, matchesSubject } = record?.manifest ?? {};
-  if (!record?.digest || !manifest) return { files: [], rest: [], locations: [], cited: new Map() };
   const context = new RunContext(options);
-  const references = verdictLines(record).flatMap((line) => line.references ?? []);
+  const references = (record ? verdictLines(record) : []).flatMap((line) => line.references ?? []);
   const locations = references.flatMap(({ location }) => location ?? []);
-  const changed = changedFilesOf(record);
-  const chosen = mostWanted(changed, new Set(locations.map(({ path }) => path)));
-  const changedPaths = new Set(changed.map(({ path }) => path));
-  const withLines = locations.filter(({ path, firstLine }) => firstLine && !changedPaths.has(path));
+  const [before, after] = [entriesOf(base), entriesOf(manifest)];
+  const unread = (entry?: LiveEntry): FileSide | undefined => entry && { entry, side: { kind: 'absent' } };
+  const openObject = verification.pullRequest && options.openObject;
+  const changed = withExactRenames(
+    openObject
+      ? pullRequestFiles(verification, record)
+      : (record ? changedFilesOf(record) : []).map((file) => ({
+          ...file,
+          before: unread(before.get(file.path)),
+          after: unread(after.get(file.path)),
+        })),
+  );
+  const rank = ranker(locations);
+  const chosen = new Set(changed.toSorted((a, b) => rank(a) - rank(b)).slice(0, MOST_FILES_READ));
+  const sides = [...chosen].flatMap(sidesOf);
+  const changedPaths = new Set(changed.flatMap(({ path, from = path }) => [path, from]));
+  // A citation is about the judged bytes, which a pull request may no longer have.
+  const withLines = locations.filter(
+    ({ path, firstLine }) => firstLine && (!changedPaths.has(path) || (openObject && after.has(path))),
+  );
   const unchanged = [...new Set(withLines.map(({ path }) => path))].slice(0, MOST_CITED_FILES);
 
-  const [before, after] = [entriesOf(base), entriesOf(manifest)];
   const wanted = [
-    ...[...chosen].flatMap(({ path }) => [after.get(path) ?? [], before.get(path) ?? []].flat()),
+    ...(openObject ? [] : sides.map(({ entry }) => entry)),
     ...unchanged.flatMap((path) => after.get(path) ?? []),
   ];
   const { subject, others = [] } = verification.places ?? {};
   const supplied = others.filter(({ tree, top }) => tree !== subject?.tree || top !== subject.top);
   const places = [...(subject ? [subject] : []), ...supplied, ...(options.folders ?? []).map(placeOf)];
   const sideOf = await findSides(wanted, places, verification.files, context);
-  const withSide = (entry?: LiveEntry) => entry && { entry, side: sideOf(entry.digest) };
+  if (openObject) await readObjects(sides, openObject);
+  else for (const each of sides) each.side = sideOf(each.entry.digest);
 
   const cited: ReviewSource['cited'] = new Map();
   for (const path of unchanged) {
-    const side = withSide(after.get(path))?.side;
-    if (side?.kind === 'found') cited.set(path, { bytes: side.bytes, isJudged: true });
+    const side = sideOf(after.get(path)?.digest ?? '');
+    if (side.kind === 'found') cited.set(path, { bytes: side.bytes, isJudged: true });
   }
   const { citedFrom } = options;
   const citedPlace = citedFrom === 'subject' ? matchesSubject && subject : citedFrom && placeOf(citedFrom);
@@ -95,20 +135,15 @@ export async function readSource(verification: Verification, options: SourceOpti
     });
   }
 
+  const hasSource = cited.size > 0 || sides.some(({ side }) => side.kind === 'found');
+  // A diff is of use without its colours too, should the browser fail to fetch them.
+  const colours = hasSource ? await import('./highlight.ts').catch(() => undefined) : undefined;
   return {
-    files: changed
-      .filter((file) => chosen.has(file))
-      .map((file) => ({ ...file, before: withSide(before.get(file.path)), after: withSide(after.get(file.path)) })),
+    files: withEditedRenames(changed.filter((file) => chosen.has(file))),
     rest: changed.filter((file) => !chosen.has(file)),
     locations,
     cited,
-    differsFromSubject: verification.subject !== undefined && !matchesSubject,
+    highlighter: colours?.highlighter,
+    differsFromSubject: !openObject && verification.subject !== undefined && !matchesSubject,
   };
-}
-
-const exactText = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
-
-/** Undefined for anything but UTF-8 text. */
-export function textOf(bytes: Uint8Array): string | undefined {
-  return bytes.includes(0) ? undefined : attempt(() => exactText.decode(bytes));
 }

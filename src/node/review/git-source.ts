@@ -44,8 +44,9 @@ export async function sourceIn(
   const base = baseCommit ? folderAt(baseCommit) : undefined;
   const commits = await latestCommits(repository, where.head ?? 'HEAD');
   const folders = [...(base ? [base] : []), ...((await where.folders?.(repository)) ?? []), ...commits.map(folderAt)];
+  const openObject = (id: string) => repository.objects.open(id);
   // A file that the change did not touch is the same in the base, which holds nothing that Git ignores.
-  return readSource(verification, { hasher: nodeHasher, folders, citedFrom: base });
+  return readSource(verification, { hasher: nodeHasher, folders, citedFrom: base, openObject });
 }
 
 /** As `sourceIn`, with the repository that a folder is in. */

@@ -4,8 +4,9 @@ import { randomBytes } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
 import { memoryFolder, openLink, reviewLink, summarise, toMarkdown, toReport, verify } from '../../../src/lib/index.ts';
 import { rowsShownIn } from '../../../src/lib/review/blocks.ts';
+import { linesOf } from '../../../src/lib/review/line-runs.ts';
 import { reviewOf } from '../../../src/lib/review/review.ts';
-import { diffRows, linesOf } from '../../../src/lib/review/rows.ts';
+import { diffRows } from '../../../src/lib/review/rows.ts';
 import { readSource } from '../../../src/lib/review/source.ts';
 import { hostOfRemote } from '../../../src/node/review/forge.ts';
 import { reviewPage } from '../../../src/views/review-page.tsx';
@@ -127,7 +128,7 @@ describe('the diff', () => {
       'added go |well',
       'same three',
     ]);
-    expect(diffRows('a\nb\n', 'a\r\nb', 9)?.map(({ ending }) => ending)).toEqual([
+    expect(diffRows('a\nb\n', 'a\r\nb', 9)?.map(({ note }) => note)).toEqual([
       undefined,
       undefined,
       'CRLF',

@@ -1,0 +1,53 @@
+// The lines of existing tests that were rewritten or removed. A loosened test still passes, so only a reader can tell.
+import { rowsShownIn } from '../lib/review/blocks.ts';
+import type { FileDiff, Review } from '../lib/review/review.ts';
+import type { Row } from '../lib/review/rows.ts';
+import { count } from '../lib/wording.ts';
+import { FileHead } from './Change.tsx';
+import { Rows } from './Code.tsx';
+import { DiffLink } from './anchors.tsx';
+
+const MOST = { files: 10, rows: 24 };
+
+const isChangedTest = ({ kind, change, from, removed }: Review['rest'][number]) =>
+  kind === 'test' && change !== 'added' && (removed !== 0 || from !== undefined);
+
+/** The removed lines, with the first of those that took their place. */
+function rewrittenRows({ body }: FileDiff): Row[] {
+  let room = 0;
+  return (body.kind === 'diff' ? rowsShownIn(body.blocks) : []).filter(({ kind }) => {
+    if (kind === 'added') return room-- > 0;
+    room = kind === 'removed' ? Math.max(room, 2) + 1 : 0;
+    return kind === 'removed';
+  });
+}
+
+export function ChangedTests({ review }: { review: Review }) {
+  const files = review.files.filter(isChangedTest);
+  if (files.length === 0) return null;
+  const others = files.slice(MOST.files).length + review.rest.filter(isChangedTest).length;
+  return (
+    <div class="changed-tests stack">
+      <h3>Lines of existing tests that were rewritten or removed</h3>
+      {files.slice(0, MOST.files).map((file) => {
+        const rows = rewrittenRows(file);
+        const more = rows.slice(MOST.rows).length;
+        return (
+          <figure key={file.path} class="excerpt">
+            <figcaption>
+              <DiffLink review={review} location={file}>
+                <FileHead file={file} />
+              </DiffLink>
+            </figcaption>
+            <div class="code">
+              <Rows rows={rows.slice(0, MOST.rows)} />
+              {more > 0 && <p class="gap">{count(more, 'more line')} in the diff</p>}
+              {file.body.kind !== 'diff' && <p class="gap">Its lines cannot be shown here.</p>}
+            </div>
+          </figure>
+        );
+      })}
+      {others > 0 && <p>And {count(others, 'more test file')}, below.</p>}
+    </div>
+  );
+}
