@@ -52,3 +52,21 @@ export function changeOf({
   const folders = { base: memoryFolder('base', entriesOf(before)), project: memoryFolder('project', entriesOf(after)) };
   return { entries, store: memoryFolder('evidence', entries), ...folders };
 }
+
+export const linesLike = (length: number, line: (n: number) => string) =>
+  Array.from({ length }, (_, n) => `${line(n)}\n`).join('');
+
+/** Lines that take about 48 characters each in a link. */
+export const noise = (seed: string, length: number) => linesLike(length, (n) => sha256(`${seed} ${n}`));
+
+/** For `changeOf`: facts that say which files are tests. */
+export function factsOn(before: Files, after: Files) {
+  const files = Object.keys({ ...before, ...after })
+    .sort()
+    .map((path) => ({
+      ...{ path, added: null, removed: null, listed: false },
+      change: path in before ? (path in after ? 'modified' : 'deleted') : 'added',
+      kind: path.includes('.test.') ? 'test' : 'code',
+    }));
+  return { facts: { files } };
+}
