@@ -4,7 +4,6 @@ import { SIDE_LIMITS } from '../lib/limits.ts';
 import { CHANGE_WORDS, type ChangedFile } from '../lib/report/changed-files.ts';
 import { type Block } from '../lib/review/blocks.ts';
 import type { FileDiff, NoDiff, Review } from '../lib/review/review.ts';
-import type { ListedFile } from '../lib/review/source.ts';
 import { amount, byteSize, count } from '../lib/wording.ts';
 import { Rows } from './Code.tsx';
 import { LazyFold } from './Fold.tsx';
@@ -39,7 +38,7 @@ function Counts({ added, removed }: Pick<ChangedFile, 'added' | 'removed'>) {
   );
 }
 
-export function FileHead({ file }: { file: ListedFile }) {
+export function FileHead({ file }: { file: Omit<FileDiff, 'body' | 'isOpen'> }) {
   const { path, from, change, kind, remark, isUnjudged } = file;
   const tags = [change !== 'modified' && CHANGE_WORDS[change], from && 'renamed', remark, kind === 'exempt' && kind];
   return (

@@ -62,7 +62,8 @@ test('the gate’s page has every file, whatever the result', async ({ page }) =
     env: { PATH: '/usr/bin:/bin', HOME: home, GIT_CONFIG_NOSYSTEM: '1', NODE: process.execPath },
   };
   const cli = join(process.cwd(), 'build/cli.cjs');
-  const sh = (script) => execFileSync('sh', ['-ec', `ao() { "$NODE" "${cli}" "$@"; }; ${script}`], options);
+  const sh = (script) =>
+    execFileSync('sh', ['-ec', `ao() { "$NODE" "${cli}" "$@"; }; ${script}`], { ...options, stdio: 'pipe' });
   async function expectPage(headline, files, ...flags) {
     sh('git add -A; git commit -q --allow-empty -m Work');
     spawnSync(process.execPath, [cli, 'gate', 'pr', '--html', '../page.html', ...flags], options);
@@ -75,7 +76,7 @@ test('the gate’s page has every file, whatever the result', async ({ page }) =
   const settings = {
     checks: [{ id: 'test', run: ['true'] }],
     agents: { validate: ['sh', '-c', 'cp "$HOME/answer.json" "$AO_RESULT"'] },
-    ...{ signers: false, exempt: ['*.md'] },
+    ...{ signers: false, waivers: 'waivers', exempt: ['*.md'] },
   };
   try {
     writeFiles(home, {
@@ -84,6 +85,7 @@ test('the gate’s page has every file, whatever the result', async ({ page }) =
       'intent.md': '# Add a\n\n## Acceptance\n\n- AC-1: It is there.\n',
     });
     writeFiles(options.cwd, { 'ao-evidence.json': JSON.stringify(settings) });
+    sh('ssh-keygen -qt ed25519 -N "" -f ../key; echo "test@example.org $(cat ../key.pub)" > waivers');
     sh('git init -q -b main; git add -A; git commit -qm Base; git switch -qc work; echo Read > notes.md');
     const notes = 'notes.md newexempt +1';
     await expectPage('EXEMPT', [notes]);
@@ -96,7 +98,7 @@ test('the gate’s page has every file, whatever the result', async ({ page }) =
     sh('echo "let late;" > late.js');
     await expectPage('INCONSISTENT', ['a.js new +1', 'late.js new not judged +1', notes]);
     await expect(page.locator('.change ins .keyword')).toHaveText(['const', 'let']);
-    sh('ao waive --reason Urgent');
+    sh('ao waive --reason Urgent --sign ../key');
     await expectPage('WAIVED', ['a.js new not judged +1', 'late.js new not judged +1', notes]);
   } finally {
     rmSync(home, { recursive: true, force: true });

@@ -13,7 +13,8 @@ import { summarise } from '../report/summary.ts';
 import type { Verification } from '../report/verification.ts';
 import { patchTo } from '../review/patch.ts';
 import { textOfSide } from '../review/sides.ts';
-import { ranker, sidesOf, type ReviewSource, type SourceFile } from '../review/source.ts';
+import { ranker, sidesOf, type SourceFile } from '../review/source-file.ts';
+import type { ReviewSource } from '../review/source.ts';
 import { isFailed, isIn, isOk, type Check } from '../rules/check.ts';
 import { verify } from '../verify.ts';
 import { allOf, amount } from '../wording.ts';
@@ -72,7 +73,7 @@ const PATCHED_FROM_CHARACTERS = 16_000;
 
 /** What a link must hold of a file. It is empty unless every side is text and is at hand. */
 function packable(file: SourceFile): EvidenceFile[] {
-  const sides = sidesOf(file).map(({ entry, side }) => ({ digest: entry.digest, text: textOfSide(side) }));
+  const sides = sidesOf(file).map(({ id, side }) => ({ digest: id, text: textOfSide(side) }));
   if (!sides.every((side): side is { digest: string; text: string } => side.text !== undefined)) return [];
   const whole = sides.map(({ digest, text }) => ({ path: sourcePath(digest), content: utf8(text) }));
   const [after, before] = sides;

@@ -1,5 +1,6 @@
 // Matches the lines of two texts as Git's default diff does, so that the counts are Git's.
 import { diffArrays } from 'diff';
+import { groupBy } from '../collections.ts';
 
 export interface LineRun {
   kind: 'same' | 'added' | 'removed';
@@ -12,23 +13,17 @@ export const linesOf = (text: string): string[] => text.match(/[^\n]*\n|[^\n]+/g
 /** The search costs the square of the edits that it finds, and more on a file of few different lines. */
 const SEARCH_LIMITS = { maxEditLength: 3000, timeout: 5000 };
 
-export function tally(texts: readonly string[]): Map<string, number> {
-  const counts = new Map<string, number>();
-  for (const text of texts) counts.set(text, (counts.get(text) ?? 0) + 1);
-  return counts;
-}
-
 /**
  * The positions of the lines worth matching, by the rule of Git's `xdl_cleanup_records`. It drops a line that the
  * other side lacks, and a common one, such as a blank line, that stands among many of those.
  */
 function candidates(lines: string[], others: string[], start: number, end: number): number[] {
-  const counts = tally(others);
+  const matches = groupBy(others, String);
   const common = Math.min(1024, 2 ** Math.ceil(Math.log2(lines.length + 1) / 2));
   // One letter for each line: new, rare or common.
   const letters = lines
     .slice(start, lines.length - end)
-    .map((line) => counts.get(line) ?? 0)
+    .map((line) => matches.get(line)?.length ?? 0)
     .map((count) => (count === 0 ? 'n' : count < common ? 'r' : 'c'))
     .join('');
   function isAmongNew(at: number) {

@@ -1,12 +1,12 @@
 // The files of a pull request, judged or not. Both sides are read from Git by their ids, so no manifest is needed.
 import { isWaiver } from '../contracts/standing.ts';
 import { utf8 } from '../encoding/bytes.ts';
-import { isSubmoduleChange, kindOfChange, type PathEntry } from '../policy/change.ts';
+import { kindOfChange } from '../policy/change.ts';
 import { changedFilesOf } from '../report/changed-files.ts';
 import type { VerdictRecord, Verification } from '../report/verification.ts';
 import { isOk } from '../rules/check.ts';
 import { sideReader, type Readable } from './sides.ts';
-import type { FileSide, SourceFile } from './source.ts';
+import type { FileSide, SourceFile } from './source-file.ts';
 
 export type OpenObject = (id: string) => Promise<Readable>;
 
@@ -20,37 +20,28 @@ export function pullRequestFiles({ pullRequest = [], checks, outcome, tested }: 
   const measured = (tested ?? record)?.facts?.files ?? [];
   const tests = new Set(measured.filter(({ kind }) => kind === 'test').map(({ path }) => path));
   return pullRequest.map((file): SourceFile => {
-    const { path, kind } = file;
-    const sideOf = (entry?: PathEntry): FileSide | undefined =>
-      entry && {
-        entry: {
-          path,
-          kind: entry.mode === 'symlink' ? 'symlink' : 'file',
-          executable: entry.mode === 'executable',
-          digest: entry.id,
-        },
-        side:
-          entry.mode === 'submodule'
-            ? { kind: 'found', bytes: utf8(`Subproject commit ${entry.id}\n`) }
-            : { kind: 'absent' },
-      };
+    const { path, kind, before, after } = file;
     return {
       path,
       kind: tests.has(path) ? 'test' : kind,
       change: kindOfChange(file),
-      remark: isSubmoduleChange(file) ? 'submodule' : undefined,
       isUnjudged: kind !== 'exempt' && !(hasJudgment && (outcome === 'consistent' || judged.has(path))),
-      before: sideOf(file.before),
-      after: sideOf(file.after),
+      before: before && { ...before },
+      after: after && { ...after },
     };
   });
 }
 
 export async function readObjects(sides: readonly FileSide[], open: OpenObject) {
   const reader = sideReader();
-  for (const each of sides.filter(({ side }) => side.kind === 'absent')) {
-    // A partial clone may lack the object.
-    const content = await open(each.entry.digest).catch(() => undefined);
-    if (content) each.side = await reader.read(content);
+  for (const each of sides) {
+    // A partial clone may lack an object.
+    each.side =
+      each.mode === 'submodule'
+        ? { kind: 'found', bytes: utf8(`Subproject commit ${each.id}\n`) }
+        : await open(each.id).then(
+            (content) => reader.read(content),
+            () => ({ kind: 'absent' }),
+          );
   }
 }

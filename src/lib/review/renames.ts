@@ -1,7 +1,6 @@
 // Joins a deleted and a new file into one renamed file, where Git would.
 import { groupBy } from '../collections.ts';
-import { tally } from './line-runs.ts';
-import type { FileSide, SourceFile } from './source.ts';
+import type { FileSide, SourceFile } from './source-file.ts';
 
 /** Each is a deleted file and the new one that it may have become. The best come first. */
 type Pair = readonly [SourceFile, SourceFile];
@@ -31,9 +30,9 @@ const only = (files: readonly SourceFile[], wanted: SourceFile['change']) =>
 
 /** It needs no content. */
 export function withExactRenames(files: readonly SourceFile[]): SourceFile[] {
-  const deleted = groupBy(only(files, 'deleted'), ({ before }) => before?.entry.digest);
+  const deleted = groupBy(only(files, 'deleted'), ({ before }) => before?.id);
   const pairs = only(files, 'added').flatMap((file): Pair[] => {
-    const old = deleted.get(file.after?.entry.digest)?.shift();
+    const old = deleted.get(file.after?.id)?.shift();
     return old ? [[old, file]] : [];
   });
   return joined(files, pairs);
@@ -42,7 +41,7 @@ export function withExactRenames(files: readonly SourceFile[]): SourceFile[] {
 /** Git compares lines, and long ones in pieces of 64 bytes. */
 function piecesOf({ side }: Partial<FileSide> = {}) {
   const text = side?.kind === 'found' ? new TextDecoder().decode(side.bytes).replaceAll('\r\n', '\n') : '';
-  return { size: text.length, pieces: tally(text.match(/[^\n]{0,63}[^]/g) ?? []) };
+  return { size: text.length, pieces: groupBy(text.match(/[^\n]{0,63}[^]/g) ?? [], String) };
 }
 
 /** As in Git, half of the larger file must be shared. */
@@ -52,7 +51,8 @@ export function withEditedRenames(files: readonly SourceFile[]): SourceFile[] {
     const added = piecesOf(file.after);
     return deleted.map(({ old, size, pieces }) => {
       let shared = 0;
-      for (const [piece, count] of pieces) shared += piece.length * Math.min(count, added.pieces.get(piece) ?? 0);
+      for (const [piece, { length }] of pieces)
+        shared += piece.length * Math.min(length, added.pieces.get(piece)?.length ?? 0);
       return { pair: [old, file] as const, score: shared / Math.max(size, added.size) };
     });
   });

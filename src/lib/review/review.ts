@@ -6,12 +6,15 @@ import type { highlighter } from './highlight.ts';
 import { linesOf } from './line-runs.ts';
 import { diffRows, rowOf, type Row } from './rows.ts';
 import { textOf, textOfSide, type Side } from './sides.ts';
-import { ranker, type ListedFile, type ReviewSource, type SourceFile } from './source.ts';
+import { ranker, type SourceFile } from './source-file.ts';
+import type { ReviewSource } from './source.ts';
 
 /** Why a file has no diff. */
 export type NoDiff = Exclude<Side['kind'], 'found'> | 'not-judged' | 'no-before' | 'binary' | 'too-long' | 'same';
 
-export interface FileDiff extends ListedFile {
+export interface FileDiff extends Omit<SourceFile, 'before' | 'after'> {
+  /** What changed besides the content, such as "now executable". */
+  remark?: string;
   body: { kind: 'diff'; blocks: Block[] } | { kind: NoDiff };
   isOpen: boolean;
 }
@@ -29,7 +32,7 @@ export interface Excerpt {
 export interface Review extends Pick<ReviewSource, 'differsFromSubject'> {
   files: FileDiff[];
   /** The first of the changed files that were not read, and how many those are in all. */
-  rest: ListedFile[];
+  rest: SourceFile[];
   restCount: number;
   /** By `keyOf` a location. */
   excerpts: Map<string, Excerpt>;
@@ -41,21 +44,21 @@ const MOST_LISTED = 5000;
 const MOST_EXCERPTS = 200;
 const EXCERPT_LINES = 8;
 
+const MODE_WORDS = { file: '', executable: 'executable', symlink: 'a link', submodule: 'a submodule' };
+
 function remarkOn({ before, after }: SourceFile): string | undefined {
-  const [was, is] = [before?.entry, after?.entry];
-  if (is?.kind === 'symlink') return was?.kind === 'file' ? 'now a link' : 'link';
-  if (was?.kind === 'symlink') return is ? 'no longer a link' : 'link';
-  if (!is || is.executable === (was?.executable ?? false)) return undefined;
-  return is.executable ? 'now executable' : 'no longer executable';
+  const [was, is] = [before, after].map((side) => side && MODE_WORDS[side.mode]);
+  if (!before || !after || was === is) return is ?? was;
+  return is ? `now ${is}` : `no longer ${was}`;
 }
 
 function textsOf({ change, before, after }: SourceFile): { before: string; after: string } | { lack: NoDiff } {
   if (!before && !after) return { lack: 'not-judged' };
-  const kinds = [before?.side.kind, after?.side.kind];
+  const kinds = [before?.side?.kind, after?.side?.kind];
   const lack = (['altered', 'too-large', 'left-out', 'not-in-link'] as const).find((kind) => kinds.includes(kind));
   if (lack) return { lack };
-  if (after?.side.kind === 'absent') return { lack: 'absent' };
-  if (before?.side.kind === 'absent' || change === 'newly-covered') return { lack: 'no-before' };
+  if (kinds[1] === 'absent') return { lack: 'absent' };
+  if (kinds[0] === 'absent' || change === 'newly-covered') return { lack: 'no-before' };
   const [was, is] = [before?.side, after?.side].map((side) => (side ? textOfSide(side) : ''));
   return was === undefined || is === undefined ? { lack: 'binary' } : { before: was, after: is };
 }
@@ -70,8 +73,8 @@ function differ(highlight?: Highlight) {
   const room = { ...MOST_ROWS };
   return (file: SourceFile, cited: readonly SourceLocation[]): FileDiff => {
     const { before, after, ...changed } = file;
-    const known = { ...changed, remark: file.remark ?? remarkOn(file) };
-    const isSame = before && before.entry.digest === after?.entry.digest;
+    const known = { ...changed, remark: remarkOn(file) };
+    const isSame = before && before.id === after?.id;
     function without(kind: NoDiff): FileDiff {
       const counts = isSame ? { added: 0, removed: 0 } : {};
       return { ...known, ...counts, body: { kind: isSame && kind !== 'altered' ? 'same' : kind }, isOpen: false };
@@ -112,7 +115,7 @@ function differ(highlight?: Highlight) {
 function excerptsOf({ files, cited, locations }: ReviewSource, diffs: readonly FileDiff[], highlight?: Highlight) {
   const texts = new Map(cited);
   for (const { path, kind, after, isUnjudged } of files) {
-    if (after?.side.kind === 'found' && !isUnjudged && !cited.has(path))
+    if (after?.side?.kind === 'found' && !isUnjudged && !cited.has(path))
       texts.set(path, { bytes: after.side.bytes, isJudged: kind !== 'exempt' });
   }
   const read = new Map<string, { all: string[]; coloursOf?: ReturnType<Highlight> }>();

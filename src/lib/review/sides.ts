@@ -64,7 +64,10 @@ export async function findSides(
   async function take(content: Readable, digests: readonly string[], isInLink: boolean) {
     if (isInLink) missing = { kind: 'not-in-link' };
     const side = await reader.read(content);
-    if (side.kind !== 'found') return note(digests, side);
+    if (side.kind !== 'found') {
+      note(digests, side);
+      return;
+    }
     const digest = await context.hasher.digest(side.bytes);
     if (digests.includes(digest)) return void sides.set(digest, side);
     reader.room += content.size;

@@ -3,7 +3,7 @@ import { isLive, type LiveEntry, type Manifest } from '../contracts/manifest-sch
 import type { SourceLocation } from '../contracts/references.ts';
 import { readListed } from '../inputs/list-scope.ts';
 import { SIDE_LIMITS } from '../limits.ts';
-import { changedFilesOf, type ChangedFile } from '../report/changed-files.ts';
+import { changedFilesOf } from '../report/changed-files.ts';
 import { summarisedVerdict } from '../report/standing-record.ts';
 import { verdictLines } from '../report/verdict-lines.ts';
 import type { Verification } from '../report/verification.ts';
@@ -14,37 +14,17 @@ import type { Place } from '../sources/tree.ts';
 import type { highlighter } from './highlight.ts';
 import { pullRequestFiles, readObjects, type OpenObject } from './pull-request.ts';
 import { withEditedRenames, withExactRenames } from './renames.ts';
-import { findSides, type Side } from './sides.ts';
+import { findSides } from './sides.ts';
+import { ranker, sidesOf, type FileSide, type SourceFile } from './source-file.ts';
 
 /** The files past this many are only listed. */
 export const MOST_FILES_READ = 300;
 const MOST_CITED_FILES = 30;
 
-export interface FileSide {
-  /** For a file of a pull request, the digest is Git's id. */
-  entry: LiveEntry;
-  side: Side;
-}
-
-export interface ListedFile extends ChangedFile {
-  /** The earlier path of a renamed file. */
-  from?: string;
-  /** What changed besides the content, such as "now executable". */
-  remark?: string;
-  /** At the gate: it needs a verdict, and none has judged it as it is. */
-  isUnjudged?: boolean;
-}
-
-export interface SourceFile extends ListedFile {
-  /** A side is absent where the path is not on it. */
-  before?: FileSide;
-  after?: FileSide;
-}
-
 export interface ReviewSource {
   files: SourceFile[];
   /** The changed files that were not read. */
-  rest: ListedFile[];
+  rest: SourceFile[];
   locations: SourceLocation[];
   /** The cited files that the diff does not have as they were judged. `isJudged`: the manifest lists these very bytes. */
   cited: Map<string, { bytes: Uint8Array; isJudged: boolean }>;
@@ -70,14 +50,8 @@ const placeOf = (folder: FolderInput): Place => ({ tree: new FolderTree(folder),
 const entriesOf = (manifest?: Manifest) =>
   new Map(manifest?.entries.filter(isLive).map((entry) => [entry.path, entry]));
 
-export const sidesOf = ({ before, after }: SourceFile) => [after ?? [], before ?? []].flat();
-
-/** Where room is short, a lower rank comes first: the cited files, and then the tests, in which a cheat would be. */
-export function ranker(locations: readonly SourceLocation[]) {
-  const cited = new Set(locations.map(({ path }) => path));
-  return ({ path, kind = 'code', isUnjudged }: ListedFile) =>
-    cited.has(path) ? 0 : { test: 1, code: isUnjudged ? 2 : 3, exempt: 4 }[kind];
-}
+const asSide = (entry?: LiveEntry): FileSide | undefined =>
+  entry && { id: entry.digest, mode: entry.kind === 'file' && entry.executable ? 'executable' : entry.kind };
 
 /** For the verdict that the summary shows, if its digest and its manifest hold, or for the gate's pull request. */
 export async function readSource(verification: Verification, options: SourceOptions = {}): Promise<ReviewSource> {
@@ -88,15 +62,14 @@ export async function readSource(verification: Verification, options: SourceOpti
   const references = (record ? verdictLines(record) : []).flatMap((line) => line.references ?? []);
   const locations = references.flatMap(({ location }) => location ?? []);
   const [before, after] = [entriesOf(base), entriesOf(manifest)];
-  const unread = (entry?: LiveEntry): FileSide | undefined => entry && { entry, side: { kind: 'absent' } };
   const openObject = verification.pullRequest && options.openObject;
   const changed = withExactRenames(
     openObject
       ? pullRequestFiles(verification, record)
       : (record ? changedFilesOf(record) : []).map((file) => ({
           ...file,
-          before: unread(before.get(file.path)),
-          after: unread(after.get(file.path)),
+          before: asSide(before.get(file.path)),
+          after: asSide(after.get(file.path)),
         })),
   );
   const rank = ranker(locations);
@@ -109,16 +82,17 @@ export async function readSource(verification: Verification, options: SourceOpti
   );
   const unchanged = [...new Set(withLines.map(({ path }) => path))].slice(0, MOST_CITED_FILES);
 
+  const inDiff = openObject ? [] : [...chosen];
   const wanted = [
-    ...(openObject ? [] : sides.map(({ entry }) => entry)),
-    ...unchanged.flatMap((path) => after.get(path) ?? []),
-  ];
+    ...inDiff.flatMap(({ path, from = path }) => [after.get(path), before.get(from)]),
+    ...unchanged.map((path) => after.get(path)),
+  ].filter((entry) => entry !== undefined);
   const { subject, others = [] } = verification.places ?? {};
   const supplied = others.filter(({ tree, top }) => tree !== subject?.tree || top !== subject.top);
   const places = [...(subject ? [subject] : []), ...supplied, ...(options.folders ?? []).map(placeOf)];
   const sideOf = await findSides(wanted, places, verification.files, context);
   if (openObject) await readObjects(sides, openObject);
-  else for (const each of sides) each.side = sideOf(each.entry.digest);
+  else for (const each of sides) each.side = sideOf(each.id);
 
   const cited: ReviewSource['cited'] = new Map();
   for (const path of unchanged) {
@@ -135,7 +109,7 @@ export async function readSource(verification: Verification, options: SourceOpti
     });
   }
 
-  const hasSource = cited.size > 0 || sides.some(({ side }) => side.kind === 'found');
+  const hasSource = cited.size > 0 || sides.some(({ side }) => side?.kind === 'found');
   // A diff is of use without its colours too, should the browser fail to fetch them.
   const colours = hasSource ? await import('./highlight.ts').catch(() => undefined) : undefined;
   return {

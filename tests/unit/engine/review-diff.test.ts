@@ -89,7 +89,10 @@ test('the result has the rewritten lines of existing tests, and a test that left
 
 describe('colours', () => {
   test('follow a comment that starts above the rows shown, and leave the text as it is', async () => {
-    const file = (word) => ({ 'f.mjs': `/*\n${'text\n'.repeat(20)}*/ const ${word} = '<b>😀';\n`, 'g.py': `${word}😀` });
+    const file = (word) => ({
+      'f.mjs': `/*\n${'text\n'.repeat(20)}*/ const ${word} = '<b>😀';\n`,
+      'g.py': `${word}😀`,
+    });
     const { texts } = await shown(file('a'), file('b'));
     expect(texts('ins')).toEqual(["*/ const b = '<b>😀';", 'b😀no newline']);
     expect(['comment', 'keyword', 'string'].map((type) => texts(`ins .${type}`).join(''))).toEqual([
@@ -148,13 +151,22 @@ describe('the gate’s page', () => {
   }
 
   test('has Git’s counts and renames', async () => {
-    const prose = (seed) => linesLike(90, (n) => (n % 9 === 4 ? '' : createHash('md5').update(seed + n).digest('hex')));
+    const prose = (seed) =>
+      linesLike(90, (n) =>
+        n % 9 === 4
+          ? ''
+          : createHash('md5')
+              .update(seed + n)
+              .digest('hex'),
+      );
     const files = { third: linesLike(2000, (n) => `${n}`), prose: prose('a'), edited: noise('e', 80), moved: 'm\n' };
     const { top, sh } = makeProject({ files });
     writeFiles(top, { third: linesLike(2000, (n) => (n % 3 === 2 ? `${n}!` : `${n}`)), prose: prose('b') });
     sh('mv edited edited2; echo more >> edited2; mv moved moved2; chmod +x check.sh; git add -A; git commit -qm Edit');
     const { review, heads } = await gatePage(top);
-    const lines = review.files.map(({ added, removed, from, path }) => `${added}\t${removed}\t${from ? `${from} => ` : ''}${path}\n`);
+    const lines = review.files.map(
+      ({ added, removed, from, path }) => `${added}\t${removed}\t${from ? `${from} => ` : ''}${path}\n`,
+    );
     expect(lines.join('')).toBe(sh('git diff --numstat main'));
     expect(heads).toContain('check.sh now executable not judged');
   });
@@ -170,7 +182,7 @@ describe('the gate’s page', () => {
     sh(`git update-index --add --cacheinfo 160000,${'1'.repeat(40)},lib; git commit -qm Submodule`);
     const { heads, texts } = await gatePage(top);
     expect(heads).toEqual([
-      'lib newsubmodule not judged +1',
+      'lib newa submodule not judged +1',
       'src/count not judged +1 −1',
       'src/late new not judged +1',
       'src/other +1 −1',
