@@ -1,37 +1,47 @@
+import { satteri } from '@astrojs/markdown-satteri';
 import preact from '@astrojs/preact';
 import starlight from '@astrojs/starlight';
 import { defineConfig } from 'astro/config';
 import { reference } from './scripts/reference/integration.ts';
 import { finishSite } from './src/site/build/finish.ts';
 import { siteLocation } from './src/site/build/location.ts';
-import { markdownPlugins } from './src/site/build/markdown-plugins.ts';
+import { keepFlagsWhole, resolveLinks, stackWideTables } from './src/site/build/markdown-plugins.ts';
 import { searchBox } from './src/site/build/search.ts';
 import { buildSettings } from './src/site/build/settings.ts';
-import { decisions } from './src/site/decisions/plugin.ts';
-import { navigation } from './src/site/navigation.ts';
+import { clauseSections } from './src/site/decisions/clause-sections.ts';
 import { sidebar } from './src/site/sidebar.ts';
 
+const { site, base } = siteLocation(process.env);
+const docsFolder = new URL('src/content/docs/', import.meta.url);
+
 export default defineConfig({
-  ...siteLocation(process.env),
+  site,
+  base,
+  markdown: {
+    // These run before Starlight's own, so a clause has its id before Starlight would derive one from its words.
+    processor: satteri({
+      hastPlugins: [clauseSections(docsFolder), resolveLinks(docsFolder, base), stackWideTables, keepFlagsWhole],
+    }),
+  },
   integrations: [
     starlight({
       title: 'AgentOps Evidence',
       description: 'Read the AgentOps architecture, decisions and contracts, and verify a verdict in your browser.',
-      customCss: ['./src/views/styles/tones.css', './src/styles/site.css'],
+      customCss: ['./src/views/styles/tones.css', './src/styles/site.css', './src/components/decisions/records.css'],
+      components: { MarkdownContent: './src/components/site/MarkdownContent.astro' },
+      routeMiddleware: './src/site/route-middleware.ts',
       expressiveCode: {
         defaultProps: { wrap: true, hangingIndent: 2 },
         styleOverrides: { codeFontSize: 'var(--sl-text-code-sm)' },
         // In a here-document, a line that starts with # is content.
         frames: { removeCommentsWhenCopyingTerminalFrames: false },
       },
-      plugins: [buildSettings(), decisions(), navigation()],
+      plugins: [buildSettings()],
       sidebar,
     }),
     preact(),
     reference(),
-    markdownPlugins,
-    searchBox(),
     finishSite(),
   ],
-  vite: { worker: { format: 'es' } },
+  vite: { plugins: [searchBox(docsFolder)], worker: { format: 'es' } },
 });

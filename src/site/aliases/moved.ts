@@ -1,5 +1,5 @@
 /** A page whose text is now on others. */
-export interface Move {
+interface Move {
   /** The id of the page that it leads to. */
   to: string;
   /** Where each of its published anchors leads: an anchor of that page, or an address from the site's root. */
@@ -49,4 +49,17 @@ export const MOVED: Record<string, Move> = {
       library: '/reference/library/#exports',
     },
   },
+};
+
+/** Addresses that people guess, each with the page that it leads to. */
+export const GUESSES = {
+  conformance: 'reference/conformance',
+  schemas: 'contracts',
+  'contracts/verdict.v2': 'contracts/verdict',
+  'contracts/subject-manifest.v1': 'contracts/subject-manifest',
+  'contracts/rpi-report.v1': 'contracts/rpi-report',
+  'contracts/ao-evidence-check.v1': 'contracts/receipts',
+  'contracts/ao-evidence-facts.v1': 'contracts/facts',
+  'contracts/ao-evidence-facts.v2': 'contracts/facts',
+  'contracts/ao-evidence-results.v1': 'contracts/results',
 };

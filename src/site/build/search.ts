@@ -1,4 +1,3 @@
-import type { AstroIntegration } from 'astro';
 import { fileURLToPath } from 'node:url';
 import { recordFiles } from '../decisions/files.ts';
 
@@ -7,13 +6,15 @@ const LAZY_IMPORT = /const \{ PagefindUI \} = await import\(['"]@pagefind\/defau
 const WHEN_IDLE = 'window.requestIdleCallback ||';
 
 /**
+ * A Vite plugin.
  * Starlight has no setting for how Pagefind's box treats queries, results and failures, so its script is given our box.
  * That is imported with the page, to be there when the connection fails. It does not wait for an idle moment, which a
  * busy browser may never report.
  */
-export function searchBox(): AstroIntegration {
-  const plugin = {
+export function searchBox(docsFolder: URL) {
+  return {
     name: 'search-box',
+    config: () => ({ define: { RECORD_IDS: JSON.stringify([...recordFiles(docsFolder).keys()]) } }),
     transform(code: string, id: string) {
       if (!/starlight.*Search\.astro\?.*type=script/.test(id) || !code.includes('new PagefindUI')) return undefined;
       if (!LAZY_IMPORT.test(code) || !code.includes(WHEN_IDLE))
@@ -22,15 +23,6 @@ export function searchBox(): AstroIntegration {
         code: `import { PagefindUI } from ${BOX};\n${code.replace(LAZY_IMPORT, '').replace(WHEN_IDLE, '')}`,
         map: null,
       };
-    },
-  };
-  return {
-    name: plugin.name,
-    hooks: {
-      'astro:config:setup'({ config, updateConfig }) {
-        const ids = [...recordFiles(new URL('content/docs/', config.srcDir)).keys()];
-        updateConfig({ vite: { plugins: [plugin], define: { RECORD_IDS: JSON.stringify(ids) } } });
-      },
     },
   };
 }

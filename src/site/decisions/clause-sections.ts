@@ -1,5 +1,5 @@
 import type { HastNode } from 'satteri';
-import type { HastElement as Element, HastPlugin } from '../build/hast.ts';
+import type { HastElement as Element, HastPlugin } from '../build/markdown-plugins.ts';
 import { MARK, readClauses, type Clause } from './clauses.ts';
 import { parseFrontMatter } from './front-matter.ts';
 import { nameOfFile } from './series.ts';

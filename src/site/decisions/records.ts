@@ -1,7 +1,6 @@
+import type { StarlightRouteData } from '@astrojs/starlight/route-data';
 import { getCollection } from 'astro:content';
-import type { DecisionIndex } from '../../lib/report/decisions.ts';
 import { catalogueOfEntries, type DecisionRecord } from './catalogue.ts';
-import { indexEntry } from './citation.ts';
 
 /** The records of one series, or of both. */
 export async function getRecords(folder?: string): Promise<DecisionRecord[]> {
@@ -9,7 +8,7 @@ export async function getRecords(folder?: string): Promise<DecisionRecord[]> {
   return records.filter(({ series }) => folder === undefined || series.folder === folder);
 }
 
-/** For the verifier's page to carry, so that it can say what a mention means with no request. */
-export async function getDecisionIndex(): Promise<DecisionIndex> {
-  return (await getRecords()).map(indexEntry);
+/** The record that a page shows, if it shows one. */
+export async function recordOf({ entry: { data } }: StarlightRouteData) {
+  return data.record && (await getRecords()).find(({ id }) => id === data.record?.id);
 }
