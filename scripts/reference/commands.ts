@@ -23,16 +23,15 @@ function describe(command: CommandUnknownOpts, name: string, group: string): Des
     group,
     usage: help.commandUsage(command),
     summary: command.description(),
-    terms: [
-      ...help.visibleArguments(command).map((argument) => ({
-        name: `<${argument.name()}>`,
-        meaning: help.argumentDescription(argument),
-      })),
-      ...flags.map((flag) => ({
-        name: help.optionTerm(flag),
-        meaning: help.optionDescription(flag) + (flag.mandatory ? ' (required)' : ''),
-      })),
-    ],
+    terms: Object.fromEntries([
+      ...help
+        .visibleArguments(command)
+        .map((argument) => [`<${argument.name()}>`, help.argumentDescription(argument)] as const),
+      ...flags.map(
+        (flag) =>
+          [help.optionTerm(flag), help.optionDescription(flag) + (flag.mandatory ? ' (required)' : '')] as const,
+      ),
+    ]),
     notes: paragraphs.filter((text) => text !== example),
     example: example.replace(EXAMPLE, '').replace(/^ {2}/gm, ''),
   };

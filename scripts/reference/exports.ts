@@ -1,7 +1,7 @@
 // Describes every export of the package from its declaration and doc comment.
 import { join } from 'node:path';
 import ts from 'typescript';
-import type { DescribedExport, Term } from '../../src/site/reference/described.ts';
+import type { DescribedExport } from '../../src/site/reference/described.ts';
 
 const ENTRIES = { 'agentops-evidence': 'src/lib/index.ts', 'agentops-evidence/node': 'src/node/index.ts' };
 
@@ -44,16 +44,16 @@ function commentOf(node: ts.Node): string {
   return ts.getTextOfJSDocComment(comment) ?? '';
 }
 
-function membersOf(node: ts.Declaration): Term[] {
+function membersOf(node: ts.Declaration): [name: string, comment: string][] {
   if (!ts.isInterfaceDeclaration(node) && !ts.isClassDeclaration(node)) return [];
   return [...node.members].flatMap((member) => {
     if (!member.name || ts.isPrivateIdentifier(member.name)) return [];
     const name = member.name.getText() + ('questionToken' in member && member.questionToken ? '?' : '');
     if (ts.isMethodDeclaration(member) || ts.isMethodSignature(member)) {
-      return { name: callText(name, member), meaning: commentOf(member) };
+      return [[callText(name, member), commentOf(member)]];
     }
     const type = 'type' in member ? (member.type as ts.TypeNode | undefined) : undefined;
-    return { name: type ? oneLine(`${name}: ${type.getText()}`) : name, meaning: commentOf(member) };
+    return [[type ? oneLine(`${name}: ${type.getText()}`) : name, commentOf(member)]];
   });
 }
 
@@ -93,7 +93,7 @@ export function describeExports(root: string): DescribedExport[] {
       const { name } = symbol;
       const node = (symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol).declarations?.[0];
       if (!node) throw new Error(`${file} exports ${name}, whose declaration is not in this project.`);
-      const facts = { text: commentOf(node), members: membersOf(node), examples: examplesOf(node) };
+      const facts = { text: commentOf(node), members: Object.fromEntries(membersOf(node)), examples: examplesOf(node) };
       return { name, entry, ...shapeOf(name, node), ...facts };
     });
     return described.sort((a, b) => a.name.localeCompare(b.name, 'en'));

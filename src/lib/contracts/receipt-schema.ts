@@ -1,8 +1,5 @@
 import * as z from 'zod';
-import { digest, nonEmpty } from './fields.ts';
-import { TIMESTAMP } from './timestamp.ts';
-
-const time = z.string().regex(TIMESTAMP, 'a time such as 2026-09-09T12:00:00Z');
+import { digest, nonEmpty, time } from './fields.ts';
 
 const output = z.strictObject({
   sha256: digest.describe('The SHA-256 of everything written to the stream.'),

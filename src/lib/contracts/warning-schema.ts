@@ -26,7 +26,7 @@ export type WarningCode = keyof typeof WARNING_CODES;
 
 export const warningSchema = z.object({
   code: z.enum(Object.keys(WARNING_CODES) as WarningCode[]).describe('The kind of warning.'),
-  message: z.string().describe('The warning in words.'),
+  message: z.string().describe('The warning in words. It may quote text from the input.'),
   paths: z.array(z.string()).optional().describe('The files that it is about, if any.'),
 });
 

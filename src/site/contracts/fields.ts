@@ -1,18 +1,27 @@
 // The rows of the field tables, read from the same schemas that are published.
+import * as z from 'zod';
 import { NOT_BLANK } from '../../lib/contracts/fields.ts';
 import { TIMESTAMP } from '../../lib/contracts/timestamp.ts';
 import { DIGEST } from '../../lib/encoding/sha256.ts';
-import type { Field } from './field-rows.ts';
-import { jsonSchemaOf, type Format, type JsonSchema } from './json-schemas.ts';
-import { JUDGMENT_FIELDS } from './judgment-fields.ts';
-import { REPORT_FIELDS } from './report-fields.ts';
+import type { RuleId } from '../../lib/rules/table.ts';
+import { FORMATS, type JsonSchema } from './json-schemas.ts';
+import { judgmentFields } from './judgment-fields.ts';
+import { checkFields, reportFields } from './report-fields.ts';
 
-/** Tables of the formats that have no zod schema. */
-const WRITTEN_OUT = { ...REPORT_FIELDS, 'judgment-receipt': JUDGMENT_FIELDS };
+const TABLES = { ...FORMATS, report: reportFields, check: checkFields, 'judgment-receipt': judgmentFields };
 
-export type FieldTable = Format | keyof typeof WRITTEN_OUT;
+export type FieldTable = keyof typeof TABLES;
 
-export const fieldAnchor = ({ name, anchorPrefix = '' }: Field) => `field.${anchorPrefix}${name.replaceAll('[]', '')}`;
+/** One row of a field table. */
+interface Field {
+  /** Such as `criteria[].result`. */
+  name: string;
+  /** Backticks mark code, here and in the description. */
+  type: string;
+  optional: boolean;
+  description: string;
+  inPass?: { demand: string; rule: RuleId }[];
+}
 
 const RECEIPTS_PASSED = { demand: 'no receipt of a failed check', rule: 'verdict.pass.receipts' } as const;
 
@@ -89,10 +98,8 @@ function fieldsIn(schemas: JsonSchema[], prefix: string): Field[] {
   });
 }
 
-const isWrittenOut = (table: FieldTable): table is keyof typeof WRITTEN_OUT => table in WRITTEN_OUT;
-
-export function fieldsOf(table: FieldTable): Field[] {
-  if (isWrittenOut(table)) return WRITTEN_OUT[table];
-  const fields = fieldsIn([jsonSchemaOf(table)], '');
+/** `prefix` goes before each name. */
+export function fieldsOf(table: FieldTable, prefix = ''): Field[] {
+  const fields = fieldsIn([z.toJSONSchema(TABLES[table], { io: 'input' })], prefix);
   return table === 'verdict.v2' ? fields.map((field) => ({ ...field, inPass: IN_PASS[field.name] })) : fields;
 }

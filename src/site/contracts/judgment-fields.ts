@@ -1,23 +1,25 @@
-// The verifier does not read a judgment receipt's fields, so no schema of ours describes them. The table has the example's keys.
-import type { judgmentReceipt } from '../examples/project.ts';
-import { rows } from './field-rows.ts';
+// The verifier does not read a judgment receipt's fields, so this schema serves only the field table.
+import * as z from 'zod';
+import { digest } from '../../lib/contracts/fields.ts';
 
-export const JUDGMENT_FIELDS = rows<typeof judgmentReceipt>('', {
-  version: ['`1`, as a string', 'Names the format.'],
-  requested: [
-    'object',
-    'The strings `id`, `runtime`, `model`, `family` and `effort`. They must equal the caller’s profile for the leg.',
-  ],
-  subject_manifest_digest: ['digest', 'Must be the subject’s, as in the verdict.'],
-  acceptance_digest: ['digest', 'Must be the intent’s, as in the verdict.'],
-  author_context_id: ['string', 'Must be the caller’s value, as in the verdict.'],
-  transcript: [
-    'object',
-    'In the file at `path`, the bytes from `start` up to `end` must be whole lines with the digest `sha256`.',
-  ],
-  exit_code: ['integer or null', 'Must be 0.'],
-  timed_out: ['boolean or null', 'Must be false.'],
-  truncated: ['boolean or null', 'Must be false.'],
-  cleanup_verified: ['boolean or null', 'Must be true.'],
-  omissions: ['array of strings', 'Must be empty.'],
-}).map((field) => ({ ...field, anchorPrefix: 'judgment.' }));
+export const judgmentFields = z.object({
+  version: z.literal('1').describe('Names the format. It is a string.'),
+  requested: z
+    .object()
+    .describe(
+      'The strings `id`, `runtime`, `model`, `family` and `effort`. They must equal the caller’s profile for the leg.',
+    ),
+  subject_manifest_digest: digest.describe('Must be the subject’s, as in the verdict.'),
+  acceptance_digest: digest.describe('Must be the intent’s, as in the verdict.'),
+  author_context_id: z.string().describe('Must be the caller’s value, as in the verdict.'),
+  transcript: z
+    .object()
+    .describe(
+      'In the file at `path`, the bytes from `start` up to `end` must be whole lines with the digest `sha256`.',
+    ),
+  exit_code: z.int().nullable().describe('Must be 0.'),
+  timed_out: z.boolean().nullable().describe('Must be false.'),
+  truncated: z.boolean().nullable().describe('Must be false.'),
+  cleanup_verified: z.boolean().nullable().describe('Must be true.'),
+  omissions: z.array(z.string()).describe('Must be empty.'),
+});

@@ -1,10 +1,5 @@
 // What the build learns of the command and the library. `scripts/reference/` reads it from their source.
 
-export interface Term {
-  name: string;
-  meaning: string;
-}
-
 export interface DescribedCommand {
   /** The words after `ao-evidence`, such as `gate pr`. */
   name: string;
@@ -12,8 +7,8 @@ export interface DescribedCommand {
   group: string;
   usage: string;
   summary: string;
-  /** The arguments, then the flags. */
-  terms: Term[];
+  /** The arguments, then the flags, each with its meaning. */
+  terms: Record<string, string>;
   /** The paragraphs that `--help` prints after the flags, but for the example. */
   notes: string[];
   example: string;
@@ -28,8 +23,8 @@ export interface DescribedExport {
   signature: string;
   /** The doc comment. Backticks mark code. */
   text: string;
-  /** The fields of an interface, or the public members of a class. */
-  members: Term[];
+  /** The fields of an interface, or the public members of a class, each with its doc comment. */
+  members: Record<string, string>;
   examples: string[];
 }
 

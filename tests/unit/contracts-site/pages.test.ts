@@ -1,12 +1,11 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { toReport } from '../../../src/lib/report/report.ts';
-import { CAUSES } from '../../../src/lib/rules/causes.ts';
 import { RULE_IDS } from '../../../src/lib/rules/table.ts';
 import { requestOf } from '../../../src/lib/inputs/scenario.ts';
 import { verify } from '../../../src/lib/verify.ts';
 import { fieldsOf } from '../../../src/site/contracts/fields.ts';
-import { generatedHeadings, requireEveryRule } from '../../../src/site/contracts/outline.ts';
+import { requireEveryRule } from '../../../src/site/contracts/rule-pages.ts';
 import { EXAMPLES } from '../../../src/site/examples/scenarios.ts';
 
 const folder = 'src/content/docs/contracts';
@@ -21,14 +20,6 @@ test('a rule that is missing from its page, or repeated, stops the build', () =>
   expect(() => requireEveryRule(pages)).not.toThrow();
   expect(() => requireEveryRule(withRule(''))).toThrow(/contracts\/subject\.mdx.*subject\.kind/);
   expect(() => requireEveryRule(withRule('$&\n$&'))).toThrow(/subject\.kind/);
-});
-
-test('the outline has rules, causes and top-level fields', () => {
-  const slugs = generatedHeadings(
-    '<Fields of="verdict.v2" />\n<Rule id="verdict.shape">\n<Causes />\n<RuleIndex />',
-  ).map(({ slug }) => slug);
-  expect(slugs).toHaveLength(14 + 1 + Object.keys(CAUSES).length);
-  expect(slugs).toEqual(expect.arrayContaining(['field.criteria', 'verdict.shape', 'cause.bom']));
 });
 
 test.each([
