@@ -3,8 +3,6 @@ import { withBase } from '../../site/base.ts';
 import { SUITE_ADDRESS, verifierAddress, type Suite, type Vector } from '../../site/conformance/format.ts';
 import type { Mismatch } from '../../site/conformance/run.ts';
 
-type State = 'running' | 'matched' | 'mismatched' | 'error';
-
 const FRAME_MS = 16;
 
 async function fetchSuite(): Promise<Suite> {
@@ -44,18 +42,19 @@ export function setUpRunner(root: HTMLElement) {
   const list = root.querySelector('ul');
   if (!button || !progress || !tally || !status || !list) return;
 
-  const show = (state: State, message: string) => {
-    root.dataset.state = state;
+  /** With no tone, the run is under way. */
+  const show = (message: string, tone?: 'good' | 'bad') => {
+    status.className = `callout ${tone ?? ''}`;
     status.textContent = message;
     // A disabled button would lose the keyboard's focus.
-    button.setAttribute('aria-disabled', String(state === 'running'));
+    button.ariaDisabled = String(!tone);
   };
 
   const run = async () => {
     list.replaceChildren();
     list.hidden = progress.hidden = true;
     tally.textContent = '';
-    show('running', 'Running the suite…');
+    show('Running the suite…');
     const [{ vectors }, { runVector }] = await Promise.all([fetchSuite(), import('../../site/conformance/run.ts')]);
     Object.assign(progress, { max: vectors.length, value: 0, hidden: false });
 
@@ -75,18 +74,18 @@ export function setUpRunner(root: HTMLElement) {
 
     const wrong = list.childElementCount;
     const totals = `${amount(vectors.length - wrong)} of ${count(vectors.length, 'vector')} gave the expected result.`;
-    if (wrong === 0) show('matched', totals);
-    else show('mismatched', `${count(wrong, 'mismatch', 'mismatches')}, listed below. ${totals}`);
+    if (wrong === 0) show(totals, 'good');
+    else show(`${count(wrong, 'mismatch', 'mismatches')}, listed below. ${totals}`, 'bad');
   };
 
   button.addEventListener('click', () => {
-    if (root.dataset.state === 'running') return;
+    if (button.ariaDisabled === 'true') return;
     if (!isSecureContext) {
-      show('error', 'The suite needs WebCrypto. Open this page over HTTPS or on localhost.');
+      show('The suite needs WebCrypto. Open this page over HTTPS or on localhost.', 'bad');
       return;
     }
     run().catch((error: unknown) =>
-      show('error', `The suite could not be loaded. Check the connection and reload the page. ${errorMessage(error)}`),
+      show(`The suite could not be loaded. Check the connection and reload the page. ${errorMessage(error)}`, 'bad'),
     );
   });
 }

@@ -1,12 +1,10 @@
-/** What a box means; `Diagram.astro` gives each tone its colours. */
-type Tone = 'step' | 'optional' | 'outside' | 'decision' | 'good' | 'bad' | 'open';
-
 export interface Box {
   title: string;
   /** Smaller text under the title. Graphviz does not wrap, so `\n` breaks the lines. */
   detail?: string;
-  /** A step, unless given. */
-  tone?: Tone;
+  /** The class that gives it its colours. With none it is grey. */
+  tone?: string;
+  link?: { href: string; name: string };
 }
 
 export interface Graph {
@@ -18,3 +16,15 @@ export interface Graph {
   /** Replaces `layout` where the figure has the width of a desktop page. */
   wideLayout?: string;
 }
+
+const boxOf =
+  (tone: string) =>
+  (title: string, detail?: string): Box => ({ title, detail, tone });
+
+export const step = boxOf('step');
+export const optional = boxOf('optional');
+export const outside = boxOf('outside');
+export const decision = boxOf('decision');
+export const good = boxOf('good');
+export const bad = boxOf('bad');
+export const open = boxOf('open');

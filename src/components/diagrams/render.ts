@@ -10,10 +10,14 @@ const DEFAULTS = `
   node [shape=box, style=rounded, margin="0.13,0.09", height=0.5, fontname=Helvetica, fontsize=${TITLE_SIZE}]
   edge [arrowsize=0.7, fontname=Helvetica, fontsize=${DETAIL_SIZE}]`;
 
-function declare([id, { title, detail, tone = 'step' }]: [string, Box]): string {
-  const lines = detail?.split('\n').map((line) => `<font point-size="${DETAIL_SIZE}">${line}</font>`) ?? [];
-  const rows = [`<b>${title}</b>`, ...lines].map((line) => `<tr><td>${line}</td></tr>`).join('');
-  return `${id} [class=${tone}, label=<<table border="0" cellspacing="0" cellpadding="1">${rows}</table>>]`;
+/** A record's title may hold anything. */
+const escaped = (text: string) => text.replace(/[&<>"\\[\]]/g, (character) => `&#${character.charCodeAt(0)};`);
+
+function declare([id, { title, detail, tone = '', link }]: [string, Box]): string {
+  const lines = detail?.split('\n').map((line) => `<font point-size="${DETAIL_SIZE}">${escaped(line)}</font>`) ?? [];
+  const rows = [`<b>${escaped(title)}</b>`, ...lines].map((line) => `<tr><td>${line}</td></tr>`).join('');
+  const label = `<table border="0" cellspacing="0" cellpadding="1">${rows}</table>`;
+  return `"${id}" [class="${tone}", href="${link ? id : ''}", label=<${label}>]`;
 }
 
 /** `shapes` holds the children of the `svg` element. */
@@ -23,9 +27,14 @@ export async function render(boxes: Graph['boxes'], layout: string) {
   const [, width, height, shapes] = /viewBox="\S+ \S+ (\S+) (\S+)"[^>]*>(.*)<\/svg>/s.exec(svg) ?? [];
   if (!shapes) throw new Error(`Graphviz drew nothing for this layout: ${layout}`);
   return {
-    width: Number(width),
-    height: Number(height),
-    // Graphviz's ids would repeat between the figures of a page, and its titles would show node ids as tooltips.
-    shapes: shapes.replace(/<!--.*?-->|<title>.*?<\/title>| id="[^"]*"/gs, ''),
+    width,
+    height,
+    shapes: shapes
+      // Graphviz's ids would repeat between the figures of a page, and its titles would show node ids as tooltips.
+      .replace(/<!--.*?-->|<title>.*?<\/title>| id="[^"]*"/gs, '')
+      .replace(/<a xlink:href="([^"]*)"[^>]*>/g, (_, id: string) => {
+        const { href = '', name = '' } = boxes[id]?.link ?? {};
+        return `<a href="${href}"><title>${escaped(name)}</title>`;
+      }),
   };
 }

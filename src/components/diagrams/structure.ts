@@ -1,4 +1,4 @@
-import type { Graph } from './graph.ts';
+import { optional, outside, step, type Graph } from './graph.ts';
 
 export const components: Graph = {
   description:
@@ -7,16 +7,13 @@ export const components: Graph = {
     'candidate and gets it back judged. A factory gives run facts and may read verdicts. A fresh validator gives ' +
     'the result, which can be stored as a verdict.',
   boxes: {
-    caller: { title: 'Caller', detail: 'intent', tone: 'outside' },
-    sources: { title: 'Sources', detail: 'cited evidence', tone: 'outside' },
-    agent: { title: 'Agent', detail: 'candidate', tone: 'outside' },
-    core: {
-      title: 'AgentOps',
-      detail: 'skills and evidence formats that join the six,\nand hold the state of none',
-    },
-    factory: { title: 'Factory', detail: 'run facts', tone: 'outside' },
-    checks: { title: 'Checks', detail: 'receipts', tone: 'outside' },
-    validator: { title: 'Validator', detail: 'result', tone: 'outside' },
+    caller: outside('Caller', 'intent'),
+    sources: outside('Sources', 'cited evidence'),
+    agent: outside('Agent', 'candidate'),
+    core: step('AgentOps', 'skills and evidence formats that join the six,\nand hold the state of none'),
+    factory: outside('Factory', 'run facts'),
+    checks: outside('Checks', 'receipts'),
+    validator: outside('Validator', 'result'),
   },
   layout: `
     splines=ortho; nodesep=0.12; ranksep=0.5
@@ -32,14 +29,14 @@ export const ports: Graph = {
     'it. A tracker can hold the intent for Plan, a runtime can run Implement, a council can advise Validate, and ' +
     'a provenance ledger can record a stored verdict.',
   boxes: {
-    plan: { title: 'Plan' },
-    implement: { title: 'Implement' },
-    validate: { title: 'Validate' },
-    report: { title: 'Report' },
-    tracker: { title: 'Tracker', detail: 'holds the intent', tone: 'optional' },
-    runtime: { title: 'Runtime', detail: 'runs the agent', tone: 'optional' },
-    council: { title: 'Council', detail: 'advises the judge', tone: 'optional' },
-    ledger: { title: 'Provenance', detail: 'records a verdict', tone: 'optional' },
+    plan: step('Plan'),
+    implement: step('Implement'),
+    validate: step('Validate'),
+    report: step('Report'),
+    tracker: optional('Tracker', 'holds the intent'),
+    runtime: optional('Runtime', 'runs the agent'),
+    council: optional('Council', 'advises the judge'),
+    ledger: optional('Provenance', 'records a verdict'),
   },
   layout: `
     newrank=true; nodesep=0.6; ranksep=0.25; style=rounded
@@ -58,14 +55,10 @@ export const boundary: Graph = {
     'change meets its intent. Both end in evidence. Beyond the boundary the repository may read that evidence, ' +
     'and its own policy decides on commit, push, pull request, CI, release, rollback and deployment.',
   boxes: {
-    gate: { title: 'ao gate check', detail: 'Did the checks\npass?' },
-    validate: { title: 'Validate', detail: 'Does the change\nmeet its intent?' },
-    evidence: { title: 'Evidence', detail: 'receipts, result, optional verdict' },
-    policy: {
-      title: 'Repository policy',
-      detail: 'commit, push, pull request, CI,\nrelease, rollback, deployment',
-      tone: 'outside',
-    },
+    gate: step('ao gate check', 'Did the checks\npass?'),
+    validate: step('Validate', 'Does the change\nmeet its intent?'),
+    evidence: step('Evidence', 'receipts, result, optional verdict'),
+    policy: outside('Repository policy', 'commit, push, pull request, CI,\nrelease, rollback, deployment'),
   },
   layout: `
     ranksep=0.25; style=rounded

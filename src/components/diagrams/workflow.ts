@@ -1,4 +1,4 @@
-import type { Graph } from './graph.ts';
+import { bad, decision, good, open, optional, outside, step, type Graph } from './graph.ts';
 
 export const flow: Graph = {
   description:
@@ -6,13 +6,13 @@ export const flow: Graph = {
     'manifest and check receipts. Validate judges them in a fresh context. Findings go back to Implement for ' +
     'repair and a new judgment. The result is PASS, FAIL or NOT_PROVEN.',
   boxes: {
-    intent: { title: 'Intent', detail: 'what the caller\nasks for', tone: 'outside' },
-    plan: { title: 'Plan', detail: 'only if the intent\nhas gaps', tone: 'optional' },
-    implement: { title: 'Implement', detail: 'change, manifest\nand receipts' },
-    validate: { title: 'Validate', detail: 'a fresh context\njudges the change' },
-    pass: { title: 'PASS', tone: 'good' },
-    fail: { title: 'FAIL', tone: 'bad' },
-    unproven: { title: 'NOT_PROVEN', tone: 'open' },
+    intent: outside('Intent', 'what the caller\nasks for'),
+    plan: optional('Plan', 'only if the intent\nhas gaps'),
+    implement: step('Implement', 'change, manifest\nand receipts'),
+    validate: step('Validate', 'a fresh context\njudges the change'),
+    pass: good('PASS'),
+    fail: bad('FAIL'),
+    unproven: open('NOT_PROVEN'),
   },
   layout: `
     nodesep=0.15; ranksep=0.25
@@ -34,21 +34,13 @@ export const outcomes: Graph = {
     'NOT_PROVEN. Otherwise, if a criterion fails, a change is out of scope or a check was weakened, it is FAIL. ' +
     'Otherwise, if a criterion lacks evidence or a required judge is missing, it is NOT_PROVEN. Otherwise it is PASS.',
   boxes: {
-    footing: {
-      title: 'Basis in doubt?',
-      detail: 'subject, intent, changed\npaths, identities, freshness',
-      tone: 'decision',
-    },
-    failure: {
-      title: 'Failure shown?',
-      detail: 'a criterion fails, scope is\nbroken, a check weakened',
-      tone: 'decision',
-    },
-    gap: { title: 'Evidence lacking?', detail: 'for a criterion, or from\na required judge', tone: 'decision' },
-    unsound: { title: 'NOT_PROVEN', tone: 'open' },
-    fail: { title: 'FAIL', tone: 'bad' },
-    unproven: { title: 'NOT_PROVEN', tone: 'open' },
-    pass: { title: 'PASS', tone: 'good' },
+    footing: decision('Basis in doubt?', 'subject, intent, changed\npaths, identities, freshness'),
+    failure: decision('Failure shown?', 'a criterion fails, scope is\nbroken, a check weakened'),
+    gap: decision('Evidence lacking?', 'for a criterion, or from\na required judge'),
+    unsound: open('NOT_PROVEN'),
+    fail: bad('FAIL'),
+    unproven: open('NOT_PROVEN'),
+    pass: good('PASS'),
   },
   layout: `
     nodesep=0.2; ranksep=0.25
@@ -65,13 +57,13 @@ export const repair: Graph = {
     'the cause is understood, repair it directly. If not, this is a stall: ask one helper one question. A ' +
     'testable new approach leads to repair, and anything else ends the attempt. Repaired content is judged afresh.',
   boxes: {
-    finding: { title: 'Failed check or finding', tone: 'outside' },
-    bounds: { title: 'Free to go on?', detail: 'within bounds, and not\ncancelled or refused', tone: 'decision' },
-    cause: { title: 'Cause understood?', tone: 'decision' },
-    helper: { title: 'One helper', detail: 'gives a new\napproach?', tone: 'optional' },
-    fix: { title: 'Repair directly' },
-    judge: { title: 'Judge afresh', detail: 'the changed content' },
-    stop: { title: 'Stop', detail: 'report it as\nunfinished', tone: 'open' },
+    finding: outside('Failed check or finding'),
+    bounds: decision('Free to go on?', 'within bounds, and not\ncancelled or refused'),
+    cause: decision('Cause understood?'),
+    helper: optional('One helper', 'gives a new\napproach?'),
+    fix: step('Repair directly'),
+    judge: step('Judge afresh', 'the changed content'),
+    stop: open('Stop', 'report it as\nunfinished'),
   },
   layout: `
     nodesep=0.25; ranksep=0.25
@@ -91,16 +83,16 @@ export const onePassAndPresent: Graph = {
     'stops whatever the result. In the present workflow Plan is optional, findings from Validate go back to ' +
     'Implement, and a verdict is stored only on request.',
   boxes: {
-    planOnce: { title: 'Plan', detail: 'always' },
-    implementOnce: { title: 'Implement', detail: 'once' },
-    validateOnce: { title: 'Validate', detail: 'once' },
-    storeOnce: { title: 'Store verdict', detail: 'always' },
-    reportOnce: { title: 'Report', detail: 'on any result' },
-    plan: { title: 'Plan', detail: 'when needed', tone: 'optional' },
-    implement: { title: 'Implement', detail: 'and repair' },
-    validate: { title: 'Validate', detail: 'each revision' },
-    store: { title: 'Store verdict', detail: 'on request', tone: 'optional' },
-    report: { title: 'Report', detail: 'done or stopped' },
+    planOnce: step('Plan', 'always'),
+    implementOnce: step('Implement', 'once'),
+    validateOnce: step('Validate', 'once'),
+    storeOnce: step('Store verdict', 'always'),
+    reportOnce: step('Report', 'on any result'),
+    plan: optional('Plan', 'when needed'),
+    implement: step('Implement', 'and repair'),
+    validate: step('Validate', 'each revision'),
+    store: optional('Store verdict', 'on request'),
+    report: step('Report', 'done or stopped'),
   },
   layout: `
     ranksep=0.25; style=rounded

@@ -1,7 +1,10 @@
 // A browser opens a link with an unknown anchor at the top of the page, and says nothing.
 import { shorten } from '../../lib/wording.ts';
 
-const notice = Object.assign(document.createElement('div'), { className: 'missing-anchor', role: 'alert' });
+const notice = Object.assign(document.createElement('div'), {
+  className: 'missing-anchor callout open',
+  role: 'alert',
+});
 
 function decoded(fragment: string): string {
   try {

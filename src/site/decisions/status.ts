@@ -30,6 +30,13 @@ export const FORCE_SIGNS: Record<Force, string> = {
   unknown: '?',
 };
 
+/** The other forces are grey. */
+export const FORCE_TONES: Partial<Record<ClauseForce, 'good' | 'open' | 'bad'>> = {
+  'in-force': 'good',
+  partly: 'open',
+  lapsed: 'bad',
+};
+
 export const USUAL_FORCE: Record<Status, Force> = {
   proposed: 'not-adopted',
   accepted: 'in-force',

@@ -17,14 +17,20 @@ const TIMEOUT_MS = 30_000;
 function failureNotice(retry: () => void): HTMLElement {
   const button = Object.assign(document.createElement('button'), { type: 'button', textContent: 'Try again' });
   button.addEventListener('click', retry);
-  const notice = Object.assign(document.createElement('p'), { className: 'search-failure', role: 'alert' });
+  const notice = Object.assign(document.createElement('p'), {
+    className: 'search-failure callout open',
+    role: 'alert',
+  });
   notice.append('Search could not be loaded. Check your connection, then try again or reload the page. ', button);
   return notice;
 }
 
 /** Says when the query asks for a record that the site does not have. The style sheet then hides the results. */
 function watchForMissingRecords(root: HTMLElement): void {
-  const notice = Object.assign(document.createElement('p'), { className: 'search-no-record', role: 'status' });
+  const notice = Object.assign(document.createElement('p'), {
+    className: 'search-no-record callout open',
+    role: 'status',
+  });
   const update = () => {
     const missing = missingRecord(root.querySelector('input')?.value ?? '', RECORD_IDS);
     notice.textContent = missing ? `There is no record ${missing} on this site.` : '';
