@@ -3,7 +3,6 @@ import { linksIn } from '../lib/inputs/links.ts';
 import { isIntentName, isJsonName } from '../lib/inputs/names.ts';
 import type { VerifyRequest } from '../lib/inputs/request.ts';
 import { fileName } from '../lib/paths.ts';
-import { isArchiveName } from '../lib/sources/archive/formats.ts';
 import type { Input } from '../lib/sources/input.ts';
 import { verify } from '../lib/verify.ts';
 import { InputArguments, isLink } from './arguments.ts';
@@ -13,10 +12,11 @@ const LINK_FILE_BYTES = 2 ** 18;
 /** A link is too long for some shells, so it may come in a text file or on standard input. */
 async function textWithLink(input: Input): Promise<string | undefined> {
   if (input.type !== 'file' || input.bytes.size > LINK_FILE_BYTES) return undefined;
-  if (isArchiveName(input.name) || isJsonName(input.name) || isIntentName(fileName(input.name))) return undefined;
+  if (isJsonName(input.name) || isIntentName(fileName(input.name))) return undefined;
   // A file that cannot be read is left for the engine to report.
   const text = new TextDecoder().decode(await input.bytes.read().catch(() => undefined)).trim();
-  return linksIn(text).length > 0 ? text : undefined;
+  // An archive that is not compressed may hold a link in one of its files.
+  return !text.includes('\0') && linksIn(text).length > 0 ? text : undefined;
 }
 
 async function withLinks(inputs: Input[], texts: string[]): Promise<VerifyRequest> {

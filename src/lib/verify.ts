@@ -9,6 +9,7 @@ import { checkExpected, checkPresence, checkReports } from './checks/verdict-sel
 import { uniqueBy } from './collections.ts';
 import { withRole } from './discover/loose-roles.ts';
 import { discover, type Discovery } from './discover/resolve.ts';
+import { filesSentTogether } from './discover/sent-together.ts';
 import { InputCache } from './inputs/load-files.ts';
 import { allStores, readInputs, type Inputs } from './inputs/read-inputs.ts';
 import { checkRequest, type VerifyRequest } from './inputs/request.ts';
@@ -35,11 +36,23 @@ function checkMemory({ stores }: Inputs, { evidence }: Discovery, context: RunCo
   return checkMemoryFolders(isAlone ? stores.map(({ tree }) => tree) : [], isReviewOf, context);
 }
 
+/** Only a first look shows which tree is the subject, and so which others are loose files that were sent together. */
+async function readAndDiscover(request: VerifyRequest, cache: InputCache, context: RunContext) {
+  const look = async (inputs: Inputs) => ({
+    inputs,
+    discovery: await withTieSettled(await discover(inputs, request, context), context),
+  });
+  const first = await look(await readInputs(request, cache, context));
+  const { files, emptied } = await filesSentTogether(first.inputs, first.discovery.evidence.subject, context);
+  if (files.length === 0) return { ...first, emptied };
+  const inputs = await readInputs({ ...request, inputs: [...request.inputs, ...files] }, cache, context);
+  return { ...(await look({ ...inputs, stores: inputs.stores.filter(({ tree }) => !emptied.has(tree)) })), emptied };
+}
+
 async function run(request: VerifyRequest, cache: InputCache, context: RunContext): Promise<Verification> {
   const { expect, changed } = request;
   const signers = request.signers === undefined ? undefined : parseAllowedSigners(request.signers);
-  const inputs = await readInputs(request, cache, context);
-  const discovery = await withTieSettled(await discover(inputs, request, context), context);
+  const { inputs, discovery, emptied } = await readAndDiscover(request, cache, context);
   const { evidence, roles } = discovery;
 
   const ofInputs = await checkInputs(inputs, discovery, expect, context);
@@ -61,16 +74,12 @@ async function run(request: VerifyRequest, cache: InputCache, context: RunContex
   // The search and the comparison may both have failed to read one file.
   const checks = uniqueBy(found, (check) => (check.rule === 'input.unreadable' ? check.file : check));
 
-  const inStores = allStores(inputs).flatMap((store) => [
-    ...store.invalidVerdicts,
-    ...store.snapshots,
-    ...store.intentsAtTop,
-  ]);
+  const inStores = allStores(inputs).flatMap((store) => [...store.invalidVerdicts, ...store.snapshots]);
   return {
     outcome: outcomeOf(checks, hasEvidence(discovery) || memory.size > 0),
     checks: checks.map(withHint),
     asides: ofInputs.asides.map(withHint),
-    inputs: describeInputs(inputs, discovery, new Set(memory.keys())),
+    inputs: describeInputs(inputs, discovery, new Set([...memory.keys(), ...emptied])),
     ...describeEvidence(evidence, results),
     otherManifests: discovery.otherManifests.map((each) => describeManifest(each, results)),
     ledgers: ledgers.results,

@@ -18,7 +18,7 @@ import { useRun } from './state/run.ts';
 import { useSigners } from './state/signers.ts';
 import { ChangedPaths } from './views/ChangedPaths.tsx';
 import { Documents, VerdictChoice } from './views/Evidence.tsx';
-import { Files } from './views/Files.tsx';
+import { Files, NextSteps } from './views/Files.tsx';
 import { Intake, type ExampleCard } from './views/Intake.tsx';
 import { Ledger } from './views/Ledger.tsx';
 import { Notices } from './views/Notices.tsx';
@@ -119,7 +119,12 @@ export function Verifier({ examples, signers: siteSigners, decisions }: Verifier
           <RefusedSigners control={signers} />
           <Status run={run} onCancel={cancel} onRestart={readAgain} />
           {overview && (
-            <Result summary={overview} review={review} look={overview.look}>
+            <Result
+              summary={overview}
+              review={review}
+              look={overview.look}
+              steps={<NextSteps inputs={inputs} overview={overview} dispatch={dispatch} />}
+            >
               {overview.hasUnknownKey && (
                 <div class="controls">
                   <SignersPicker label="Check the key against your allowed signers" control={signers} />

@@ -25,7 +25,7 @@ const WHY_NOT_SHOWN: Record<NoDiff, string> = {
 };
 
 const HOW_TO_SEE =
-  'To see the diff, ask for a link from `ao-evidence link --files`, or run `ao-evidence verify --html FILE` in the repository.';
+  'To see the diff, ask for a link from `ao-evidence link BUNDLE --files`, or run `ao-evidence verify BUNDLE --root . --html FILE` in the repository.';
 
 const isNotAtHand = ({ body }: FileDiff) => body.kind === 'absent' || body.kind === 'no-before';
 

@@ -32,11 +32,13 @@ interface ResultProps {
   /** In place of the summary's own tone. */
   look?: Tone;
   mostLines?: number;
+  /** Buttons that follow the lead. */
+  steps?: ComponentChildren;
   /** They follow the facts. */
   children?: ComponentChildren;
 }
 
-export function Result({ summary, review, look = summary.tone, mostLines, children }: ResultProps) {
+export function Result({ summary, review, look = summary.tone, mostLines, steps, children }: ResultProps) {
   const { headline, caveat, outcome, title, warnings, lead, notes, decisions, facts, digests } = summary;
   const { site } = useSurface();
   const hasAlteredCopy = review?.files.some(({ body }) => body.kind === 'altered');
@@ -59,6 +61,7 @@ export function Result({ summary, review, look = summary.tone, mostLines, childr
         <p class="lead">
           <Prose>{lead}</Prose>
         </p>
+        {steps}
         {notes.map((note) => (
           <p key={note} class="notice open slim">
             <Prose>{note}</Prose>

@@ -73,7 +73,7 @@ function test(pull: Prepared) {
 const setOutput = (name: string, value: boolean) => appendFileSync(env.GITHUB_OUTPUT ?? '', `${name}=${value}\n`);
 
 const NO_ANSWER =
-  'No validator answered, so this run made no verdict. The log of the job `judge` says why. If the secret with the model’s key is missing, set it; if the model is down, wait. Then re-run all jobs. To merge without a verdict, use `ao-evidence waive`.';
+  'No validator answered, so this run made no verdict. The log of the job `judge` says why. If the secret with the model’s key is missing, set it; if the model is down, wait. Then re-run all jobs. To merge without a verdict, use `ao-evidence waive --reason TEXT --sign KEY`.';
 
 function judge(pull: Prepared) {
   const { stdout } = runOn(pull, ['validate', '--tested', RESULTS, '--kept', pull.number, '--out', BUNDLE, '--json']);
@@ -91,7 +91,7 @@ async function keep({ number }: Prepared) {
   if (status !== 0) {
     say(
       'error',
-      'The verdict could not be signed. Set the secret AO_SIGNING_KEY, and re-run this job. To merge without a verdict, use `ao-evidence waive`.',
+      'The verdict could not be signed. Set the secret AO_SIGNING_KEY, and re-run this job. To merge without a verdict, use `ao-evidence waive --reason TEXT --sign KEY`.',
     );
   }
   // It is kept even unsigned, since a FAIL stands without a signature and a re-run must not forget it.

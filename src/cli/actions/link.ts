@@ -1,6 +1,7 @@
 import { packLink, type PackedLink } from '../../lib/create/review-link.ts';
 import { EvidenceError } from '../../lib/errors.ts';
-import { linkTo, longLinkNote } from '../../lib/report/share-url.ts';
+import { leftOutNote } from '../../lib/report/evidence-files.ts';
+import { linkTo, longLinkNote, PAGE_COMMAND } from '../../lib/report/share-url.ts';
 import { verify } from '../../lib/verify.ts';
 import { count, quote, someOf } from '../../lib/wording.ts';
 import { diskInput } from '../../node/disk/input.ts';
@@ -9,8 +10,6 @@ import type { LinkFlags } from '../commands/verify.ts';
 import { openInputs } from '../open-inputs.ts';
 import { knownSite, LOCAL_SITE } from '../site.ts';
 import { runOptions, toStdout, warn } from '../terminal/streams.ts';
-
-const PAGE_COMMAND = '`ao-evidence verify BUNDLE --root . --html FILE`';
 
 function tellOfSource({ held, leftOut }: NonNullable<PackedLink['source']>) {
   if (held === 0) {
@@ -34,8 +33,8 @@ export async function run(words: string[], flags: LinkFlags) {
   const link = linkTo(site ?? LOCAL_SITE, packed);
   const note = longLinkNote(link);
   if (packed.source) tellOfSource(packed.source);
-  if (verification.inputs.some(({ role }) => role === 'results'))
-    warn('Test results hold logs, so the link leaves them out.');
+  const leftOut = leftOutNote(verification);
+  if (leftOut) warn(leftOut);
   if (verification.outcome === 'inconsistent') warn('The evidence does not hold, and the link shows that.');
   if (!site) warn(`The link leads to ${LOCAL_SITE}. Name your copy of the site in the settings, or with --site.`);
   if (note) warn(`${note} There, send the page from ${PAGE_COMMAND}.`);

@@ -186,7 +186,7 @@ export async function curate(words: string[], { json, ...flags }: CurateFlags) {
   };
   for (const [label, text] of Object.entries(fields)) page.field(label, text);
   if (draft && !bundle)
-    page.line('', 'To go on by hand, edit a copy of the draft and give it to `memory curate --draft`.');
+    page.line('', 'To go on by hand, edit a copy of the draft and run `ao-evidence memory curate --draft FILE`.');
   page.print();
 }
 

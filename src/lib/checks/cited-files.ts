@@ -93,7 +93,7 @@ function checkPassed(receipt: Receipt): Check {
 const UNREADABLE_RECEIPT = unchecked(
   'verdict.pass.receipts',
   'This is cited as a check receipt, but it is no ao-evidence-check.v1, so it is not known whether the check passed.',
-  { hint: 'Read the file yourself, or have the check run by `ao-evidence check` or `validate`.' },
+  { hint: 'Read the file yourself, or have `ao-evidence validate INTENT` run the check.' },
 );
 
 function checkFacts(cited: CitedEvidence, verdict: Verdict): Check[] {

@@ -41,24 +41,11 @@ async function checkLooseFiles({ roles }: Discovery, context: RunContext): Promi
 }
 
 /** Someone who supplies an intent believes that it was judged. If none was, finding the right one does not excuse it. */
-async function checkStrayIntents(
-  inputs: Inputs,
-  { strayIntents, evidence }: Discovery,
-  context: RunContext,
-): Promise<Check[]> {
+async function checkStrayIntents({ strayIntents, evidence }: Discovery, context: RunContext): Promise<Check[]> {
   const selected = evidence.verdicts.filter((each) => each.selected);
   const wanted = new Set(sealedAmong(selected).map((each) => each.acceptance_digest));
   const reported = new Set(selected.flatMap((each) => each.intent.offered).map((file) => file.digest));
-  // Files that were sent in one folder or archive count as loose ones do. In a project, an intent may be a later one.
-  const judged = new Set(evidence.verdicts.map(({ reading }) => reading.verdict?.acceptance_digest));
-  const sentTogether = allStores(inputs)
-    .filter(
-      ({ tree, verdicts }) =>
-        tree !== evidence.subject.place?.tree &&
-        selected.some(({ files }) => files.some((file) => verdicts.includes(file))),
-    )
-    .flatMap(({ intentsAtTop }) => intentsAtTop.filter(({ digest }) => !judged.has(digest)));
-  const stray = wanted.size > 0 ? [...strayIntents, ...sentTogether].filter((file) => !reported.has(file.digest)) : [];
+  const stray = wanted.size > 0 ? strayIntents.filter((file) => !reported.has(file.digest)) : [];
   return Promise.all(stray.map((file) => wrongIntent(file, wanted, context)));
 }
 
@@ -94,14 +81,14 @@ async function checkStores(inputs: Inputs, { selection }: Discovery, pin: string
 }
 
 export async function checkInputs(inputs: Inputs, discovery: Discovery, pin: string | undefined, context: RunContext) {
-  // An intent that only has an archive's name is no damaged archive.
+  // An intent that only looks like an archive is no damaged archive.
   const intents = new Set<Input>(withRole(discovery.roles, 'intent').map((file) => file.source));
   const stores = await checkStores(inputs, discovery, pin, context);
   const checks = [
     ...inputs.trees.flatMap((each) => (intents.has(each.input) ? [] : each.checks)),
     ...inputs.refused.values(),
     ...(await checkLooseFiles(discovery, context)),
-    ...(await checkStrayIntents(inputs, discovery, context)),
+    ...(await checkStrayIntents(discovery, context)),
     ...stores.checks,
   ];
   return { checks, asides: stores.asides };

@@ -36,8 +36,7 @@ async function judge(
 function checkValid({ file, status, fingerprint = '', reason = '' }: SignatureRecord): Check {
   if (status === 'valid') return ok('signature.valid', `The signature by ${quote(fingerprint)} is valid.`, { file });
   if (status === 'invalid') return failed('signature.valid', reason, { file });
-  const hint =
-    'Check it with `ao-evidence verify` or `ssh-keygen -Y verify`, or have it signed with another kind of key.';
+  const hint = 'Check it with `ao-evidence verify BUNDLE`, or have it signed with another kind of key.';
   return unchecked('signature.valid', reason, { file, hint });
 }
 
@@ -45,7 +44,7 @@ function checkSigner(signatures: readonly SignatureRecord[]): Check[] {
   const principals = [...new Set(signatures.flatMap((each) => each.principals))];
   if (principals.length > 0) return [ok('signature.signer', `Signed by ${someOf(principals.map(quote))}.`)];
   if (signatures.some(({ status }) => status === 'unsupported')) {
-    const hint = 'Check it with `ao-evidence verify --signers FILE`.';
+    const hint = 'Check it with `ao-evidence verify BUNDLE --signers FILE`.';
     return [unchecked('signature.signer', 'A signature could not be checked, so its signer is not known.', { hint })];
   }
   const valid = signatures.filter(({ status }) => status === 'valid');

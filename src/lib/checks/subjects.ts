@@ -32,7 +32,7 @@ export const WITHOUT_MANIFEST = cannotCompare(
   'Add the manifest, and the folder or archive that it describes.',
 );
 
-const CHOOSE = '“Use as subject” on the page, or `--root`';
+const CHOOSE = 'press “Compare with” on the page, or give it to `--root`';
 
 async function askForSubject(
   subject: Exclude<SubjectSearch, { kind: 'found' }>,
@@ -46,7 +46,7 @@ async function askForSubject(
     const folder = quote(`${tops.at(-1) ?? ''}/`);
     return cannotCompare(
       `Everything in ${quote(input.name)} is inside ${folder}. Is that folder the project, or a folder in it? The files match in only one of the two cases.`,
-      'Make the archive again from the project’s top with `git archive --prefix=export/`, or unpack it and supply the project’s folder.',
+      'Make the archive again from the project’s top with `git archive --prefix=export/ --output ../project.tar HEAD`, or unpack it and supply the project’s folder.',
     );
   }
   const { kind, trees } = subject;

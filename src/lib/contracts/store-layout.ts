@@ -52,3 +52,6 @@ export function isBundlePath(path: string): boolean {
 
 /** A JSON document's exact bytes in a store. A verdict's signature is over these. */
 export const storedBytes = (value: unknown): ByteArray => utf8(`${canonicalJson(value)}\n`);
+
+/** A folder that holds one of these is the top of a project. */
+export const SIGNS_OF_PROJECT = [SETTINGS_FILE, BUNDLE_FOLDER, '.git'];

@@ -8,7 +8,7 @@ import type { VerifyRequest } from '../inputs/request.ts';
 import { contentOf, inputOf } from '../inputs/scenario.ts';
 import { evidenceFilesOf, type EvidenceFile } from '../report/evidence-files.ts';
 import { linkTo, openLinks, packFiles } from '../report/share-url.ts';
-import { STATUSES } from '../report/statuses.ts';
+import { rankOf } from '../report/statuses.ts';
 import { summarise } from '../report/summary.ts';
 import type { Verification } from '../report/verification.ts';
 import { patchTo } from '../review/patch.ts';
@@ -36,10 +36,7 @@ function refuseIfBetter(sender: Verification, recipient: Verification) {
   const lost = sender.checks.filter(
     (check) => (recipient.outcome === 'inconsistent' ? isFailed(check) : mustCarry(check)) && !seen.has(keyOf(check)),
   );
-  const [sent, received] = [summarise(sender), summarise(recipient)];
-  // An incomplete result is headed PASS where it lacks only the project, so the status alone does not tell.
-  const gainsPass = received.headline === 'PASS' && sent.headline !== 'PASS';
-  if (lost.length === 0 && !gainsPass && STATUSES.indexOf(received.status) <= STATUSES.indexOf(sent.status)) return;
+  if (lost.length === 0 && rankOf(summarise(recipient)) <= rankOf(summarise(sender))) return;
   if (lost.some((check) => isIn(check, 'subject'))) {
     const message =
       'The project’s files do not match the verdict. A link is never compared with them, so it would hide that.';

@@ -1,6 +1,6 @@
 // Chooses the tree to compare, and the level of it at which the manifest’s paths start. Names decide the level, never content.
 import type { Manifest } from '../contracts/manifest-schema.ts';
-import { BUNDLE_FOLDER, SETTINGS_FILE } from '../contracts/store-layout.ts';
+import { SETTINGS_FILE, SIGNS_OF_PROJECT } from '../contracts/store-layout.ts';
 import { listScope } from '../inputs/list-scope.ts';
 import { manifestsAmong, type ManifestFile } from '../inputs/load-files.ts';
 import { originalName } from '../inputs/names.ts';
@@ -19,8 +19,6 @@ interface Top {
   /** A listed path or the settings are there. */
   looksLikeProject: boolean;
 }
-
-const SIGNS_OF_TOP = [SETTINGS_FILE, BUNDLE_FOLDER, '.git'];
 
 /** How many of the paths are there, or may be, counted up to `enough`. It lists only the folders above them. */
 async function countPaths(place: Place, paths: ReadonlySet<string>, enough: number, context: RunContext) {
@@ -46,7 +44,7 @@ async function topOf(tree: Tree, manifests: readonly Manifest[], context: RunCon
   const listedFolders = foldersAbove(listed);
   const isListed = (path: string) => listed.has(path) || listedFolders.has(path);
   const names = (await tree.list(wrapper)).map(({ name }) => name);
-  if (SIGNS_OF_TOP.some((name) => names.includes(name) && !isListed(joinPath(wrapper, name)))) return at(inner);
+  if (SIGNS_OF_PROJECT.some((name) => names.includes(name) && !isListed(joinPath(wrapper, name)))) return at(inner);
 
   const atOuter = await countPaths(outer, listed, Infinity, context);
   const atInner = await countPaths(inner, listed, atOuter + 1, context);

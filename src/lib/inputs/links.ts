@@ -27,6 +27,9 @@ const breakable = (word: string) => `${word.split('').join(' ?')} ?`;
 const KEY = `(?:(${breakable('verdict=')})|${breakable('files=')})`;
 const FIRST_KEY = new RegExp(`# ?${KEY}`, 'g');
 const SECOND_KEY = new RegExp(`^ ?& ?(?:${breakable('amp;')})?${KEY}`);
+/** An address that ends where more must follow: in its second key, or before its first value can be recognised. */
+const CUT_IN_SECOND_KEY = /^&(f(i(l(es?)?)?)?)?(?![\w=])/;
+const CUT_AT_START = /verify\/?#(v[erdict]{0,6}|verdict=[0-9a-f]{0,7}|f[iles]{0,4}|files=\d?) ?$/;
 const PIN = /^(?:(?:[0-9a-f] ?){63}[0-9a-f](?![0-9a-z])|\w*)/i;
 const PACKED = /^(\d+ ?\.)?([\w -]*)/;
 
@@ -50,6 +53,7 @@ function partsAt(text: string, isPin: boolean, before: LinkParts = {}): LinkPart
   const value = withoutBreaks(written);
   const parts = { ...before, ...(isPin ? { pin: value.toLowerCase() } : { packed: value }) };
   const rest = text.slice(written.length);
+  if (CUT_IN_SECOND_KEY.test(rest) && !SECOND_KEY.test(rest)) return { packed: '', ...parts };
   const [key, pinKey] = SECOND_KEY.exec(rest) ?? [];
   const isNew = (pinKey ? parts.pin : parts.packed) === undefined;
   return key && isNew ? partsAt(rest.slice(key.length), Boolean(pinKey), parts) : parts;
@@ -58,7 +62,8 @@ function partsAt(text: string, isPin: boolean, before: LinkParts = {}): LinkPart
 /** The review links in any text, damaged ones included. A placeholder such as `#verdict=DIGEST` is none. */
 export function linksIn(text: string): LinkParts[] {
   const plain = unescaped(text);
-  return Array.from(plain.matchAll(FIRST_KEY), (key) =>
+  const links = Array.from(plain.matchAll(FIRST_KEY), (key) =>
     partsAt(plain.slice(key.index + key[0].length), Boolean(key[1])),
   ).filter(({ pin = '', packed = '' }) => /^[0-9a-f]{8}/.test(pin) || /^\d+\./.test(packed));
+  return CUT_AT_START.test(plain) ? [...links, { pin: '' }] : links;
 }

@@ -12,6 +12,7 @@ import { fileName, joinPath } from '../paths.ts';
 import { unchecked, type Check } from '../rules/check.ts';
 import type { RunContext } from '../run-context.ts';
 import { looksLikeSignature, looksLikeSigners } from '../signatures/index.ts';
+import { looksLikeArchive } from '../sources/archive/open.ts';
 import { readRange } from '../sources/archive/reader.ts';
 import type { ArchiveTree } from '../sources/archive/tree.ts';
 import type { FolderTree } from '../sources/folder.ts';
@@ -34,6 +35,7 @@ export class InputCache {
   readonly looseFiles = new WeakMap<FileInput, LooseFile>();
   readonly trees = new WeakMap<Input, FolderTree | ArchiveTree>();
   readonly innerArchives = new WeakMap<ArchiveTree, FileInput>();
+  readonly sentTogether = new WeakMap<Tree, FileInput[]>();
   readonly refusals = new WeakMap<Input, Check>();
   readonly archiveDigests = new WeakMap<FileInput, string>();
 }
@@ -56,7 +58,7 @@ export interface Document<Kind extends Reading = Reading> extends SuppliedFile {
 export interface LooseFile extends Document {
   source: FileInput;
   /** What it seems to be, should it prove to be no evidence. */
-  looksLike: 'signers' | 'link' | 'text' | 'binary';
+  looksLike: 'archive' | 'signers' | 'link' | 'text' | 'binary';
 }
 
 export type VerdictFile = Document<VerdictReading>;
@@ -122,7 +124,7 @@ export async function readLoose(input: FileInput, context: RunContext): Promise<
     size,
     source: input,
     reading,
-    looksLike: lookOf(opening),
+    looksLike: (await looksLikeArchive(input, opening, context)) ? 'archive' : lookOf(opening),
   };
 }
 

@@ -3,6 +3,7 @@ import { isBundlePath } from '../contracts/store-layout.ts';
 import { addressIn, fileName, parentOf } from '../paths.ts';
 
 export const isJsonName = (name: string) => /\.json$/i.test(name);
+export const isDocumentName = (name: string) => /\.(jsonl?|md|txt|log|sig|intent)$/i.test(name);
 export const isIntentName = (name: string) => /intent/i.test(name);
 export const isVerdictName = (name: string) => /verdict/i.test(name) || addressIn(name, 'json') !== undefined;
 

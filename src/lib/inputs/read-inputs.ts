@@ -178,11 +178,13 @@ export async function readInputs(request: VerifyRequest, cache: InputCache, cont
   const all = [...new Set([...request.inputs, subject ?? [], intent ?? []].flat())].sort((a, b) =>
     compareCodePoints(a.name, b.name),
   );
-  const isLoose = (input: Input): input is FileInput =>
+  const mayBeLoose = (input: Input): input is FileInput =>
     input.type === 'file' && input !== subject && (input === intent || !isArchiveName(input.name));
-  const { files: loose, refused } = await loadLoose(all.filter(isLoose), cache, context);
+  const { files, refused } = await loadLoose(all.filter(mayBeLoose), cache, context);
+  const loose = files.filter(({ looksLike, source }) => looksLike !== 'archive' || source === intent);
 
-  const treeInputs = all.filter((input) => !isLoose(input));
+  const looseInputs = new Set<Input>([...loose.map(({ source }) => source), ...refused.keys()]);
+  const treeInputs = all.filter((input) => !looseInputs.has(input));
   const trees = await openTrees(treeInputs, subject, manifestsAmong(loose), cache, context);
   const usable = trees.flatMap(({ tree }) => tree ?? []);
   const stores: StoreContents[] = [];

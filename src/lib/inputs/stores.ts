@@ -18,7 +18,7 @@ import {
   type SuppliedFile,
   type VerdictFile,
 } from './load-files.ts';
-import { isIntentName, isJsonName, isVerdictName, leadingDigest, signedName } from './names.ts';
+import { isJsonName, isVerdictName, leadingDigest, signedName } from './names.ts';
 
 export interface StoreContents {
   readonly tree: Tree;
@@ -30,8 +30,6 @@ export interface StoreContents {
   readonly signatures: readonly SuppliedFile[];
   /** Files named `<digest>.intent`. */
   readonly snapshots: readonly SuppliedFile[];
-  /** Text files that lie beside a verdict at the top, and are named like an intent. */
-  readonly intentsAtTop: readonly SuppliedFile[];
   /** What could not be read. */
   readonly problems: readonly Check[];
 }
@@ -102,7 +100,6 @@ async function readStoreAt(place: Place, pin: string | undefined, context: RunCo
     invalidVerdicts: documents.filter((file) => addressIn(file.name, 'json') && isInvalid(file)),
     signatures: [],
     snapshots: [],
-    intentsAtTop: [],
     problems: [...listed.problems, ...problems],
   };
   if (!isStore(store)) return store;
@@ -114,14 +111,11 @@ async function readStoreAt(place: Place, pin: string | undefined, context: RunCo
   };
   const snapshotFiles = await filesIn(place, INTENTS, isSnapshot, context);
   const snapshots = await hashTreeFiles(tree, snapshotFiles.paths, context);
-  const isIntentAtTop = (path: string) => !path.includes('/') && isIntentName(path) && /\.(?:md|txt)$/i.test(path);
-  const intentPaths = hasVerdictAtTop ? (await filesIn(place, new Set(), isIntentAtTop, context)).paths : [];
   const signaturePaths = paths.filter((path) => signedName(path) !== undefined);
   const signatures = await hashTreeFiles(tree, signaturePaths, context);
   return {
     ...store,
     snapshots: snapshots.files,
-    intentsAtTop: (await hashTreeFiles(tree, intentPaths, context)).files,
     signatures: signatures.files,
     problems: [...store.problems, ...snapshotFiles.problems, ...snapshots.problems, ...signatures.problems],
   };

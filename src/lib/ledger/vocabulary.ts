@@ -32,3 +32,6 @@ export const TRUST_TIERS = ['authored', 'inferred', 'mined'] as const;
 /** What an intact chain does not show. Every result that says "intact" says this too. */
 export const LEDGER_LIMITS =
   'The chain cannot show that records were cut off its end, that bead_id or merge_sha (which no hash covers) was edited, or that it was rebuilt with new hashes. Compare the tip with one that you kept.';
+
+/** Where a project keeps its ledger, unless its settings name another place. */
+export const DEFAULT_LEDGER = 'docs/provenance/ledger.jsonl';

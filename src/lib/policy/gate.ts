@@ -127,7 +127,7 @@ async function decideByTestsAlone(differences: readonly Difference[], request: P
 /** Where CI judges, an author's own verdict does not count, so no hint may ask for one. */
 function withHintsForCi(verification: Verification): Verification {
   const hint =
-    'CI makes the verdict, once the tests hold. Correct the code or the description, or re-run all jobs. To merge without a verdict, use `ao-evidence waive`.';
+    'CI makes the verdict, once the tests hold. Correct the code or the description, or re-run all jobs. To merge without a verdict, use `ao-evidence waive --reason TEXT --sign KEY`.';
   const checks = verification.checks.map((check) =>
     check.hint?.includes('`ao-evidence validate') ? { ...check, hint } : check,
   );

@@ -4,6 +4,7 @@ import { isFailed, isIn, isOk, type Check } from '../rules/check.ts';
 import { RULES, type DifferenceKind } from '../rules/table.ts';
 import { allOf, amount, count, quote } from '../wording.ts';
 import { exitCodeOf } from './exit-code.ts';
+import { isOnlyLedger } from './headline.ts';
 import type { VerdictRecord, Verification } from './verification.ts';
 
 export interface Statement {
@@ -59,10 +60,9 @@ function whatMatches(selected: readonly VerdictRecord[]): string {
 }
 
 function whatIsOpen(verification: Verification): string {
-  const { checks, verdicts, subject, subjectCandidates, manifests, inputs, ledgers } = verification;
+  const { checks, verdicts, subject, subjectCandidates, manifests, inputs } = verification;
   const open = checks.filter((check) => !isOk(check));
-  if (ledgers.length > 0 && inputs.length === ledgers.length && open.every(({ rule }) => rule === 'chain.verdict'))
-    return 'A ledger holds no verdict, so no change was checked.';
+  if (isOnlyLedger(verification)) return 'A ledger holds no verdict, so no change was checked.';
   if (checks.some(({ rule }) => rule === 'memory.review')) {
     const unmade = open.filter(({ rule }) => rule !== 'chain.verdict');
     return sentences([
@@ -107,22 +107,6 @@ function whatIsOpen(verification: Verification): string {
 /** Nothing was edited then, and the reader must not be told so. */
 export const lacksOnlySigner = ({ outcome, checks }: Verification) =>
   outcome === 'inconsistent' && checks.every((check) => !isFailed(check) || check.rule === 'signature.signer');
-
-/** Everything that was supplied holds, and no tree was offered as the project. */
-export function lacksOnlyProject({
-  outcome,
-  checks,
-  subject,
-  subjectCandidates,
-  inputs,
-  verdicts,
-}: Verification): boolean {
-  if (outcome !== 'incomplete' || subject || subjectCandidates.length > 0) return false;
-  if (inputs.some(({ role }) => role === 'tree' || role === 'unusable')) return false;
-  const selected = verdicts.filter((record) => record.selected);
-  const isWhole = selected.length > 0 && selected.every(({ links }) => links.manifest === 'holds');
-  return isWhole && checks.every((check) => isOk(check) || check.rule === 'subject.content');
-}
 
 export function agreementOf(verification: Verification): Statement {
   const { outcome, checks, subject, verdicts } = verification;

@@ -100,9 +100,9 @@ export function notVerified(verification: Verification): string[] {
   ];
 }
 
-/** What is left open in this result in particular. The rest holds for every verdict, and is on `LIMITS_PAGE`. */
+/** What is left open in this result in particular. The rest is on `LIMITS_PAGE` or, for a ledger, among the notes. */
 export const notVerifiedHere = (verification: Verification) =>
-  notVerified(verification).filter((sentence) => sentence !== CLAIMS && sentence !== SIGNATURE_LIMIT);
+  notVerified(verification).filter((sentence) => ![CLAIMS, SIGNATURE_LIMIT, LEDGER_LIMITS].includes(sentence));
 
 /**
  * The three answers, kept apart. To show a result to a person, prefer `summarise`, which leads with the worst.

@@ -113,3 +113,7 @@ export async function evidenceFilesOf({ verdicts, checks, files, inputs }: Verif
       .flatMap((file) => present(nameOf(file), bytesOf(file))),
   };
 }
+
+/** What a link leaves out of the evidence that was supplied. */
+export const leftOutNote = ({ inputs }: Verification) =>
+  inputs.some(({ role }) => role === 'results') ? 'Test results hold logs, so the link leaves them out.' : undefined;

@@ -111,3 +111,10 @@ export const historyRows = (histories: RelatedVerdicts[]) =>
   );
 
 export type HistoryRow = ReturnType<typeof historyRows>[number];
+
+/** For each group of related verdicts whose latest selected one is no PASS, that verdict's fields. */
+export const openVerdicts = (verdicts: readonly VerdictRecord[]) =>
+  groupRelated(verdicts).flatMap((group) => {
+    const last = group.findLast((each) => each.selected && each.intact);
+    return last?.verdict && last.verdict.verdict !== 'PASS' ? [{ group, last, ...last.verdict }] : [];
+  });

@@ -82,7 +82,8 @@ const NOT_USED: Partial<Record<LooseRole, string>> = {
 export function describeInputs(
   inputs: Inputs,
   { evidence, roles, strayIntents }: Discovery,
-  memoryFolders: ReadonlySet<Tree>,
+  /** Memory folders, and trees whose files were all read as loose ones. */
+  usedWhole: ReadonlySet<Tree>,
 ): InputRecord[] {
   const used = usedFiles(evidence);
   const hasVerdict = evidence.verdicts.some((each) => each.selected && each.reading.digest);
@@ -104,7 +105,7 @@ export function describeInputs(
   function describeTree({ tree, isCopy }: OpenedTree): Description {
     if (isCopy) return { role: 'copy' };
     if (!tree) return { role: 'unusable', unused: 'could not be used' };
-    if (memoryFolders.has(tree)) return { role: 'store' };
+    if (usedWhole.has(tree)) return { role: 'store' };
     const stores = storesIn(inputs, tree);
     const holdsVerdicts = stores.some(isStore);
     const { place } = evidence.subject;

@@ -1,16 +1,18 @@
 // The sentences under a summary's headline, which say why it is what it is and what to do next.
-import { isOk } from '../rules/check.ts';
-import { count, quote } from '../wording.ts';
+import { isFailed, isOk } from '../rules/check.ts';
+import { count, quote, someOf } from '../wording.ts';
 import { agreementOf, sentences } from './agreement.ts';
 import { recordOf } from './answers.ts';
 import { meaningOf } from './intent-notes.ts';
 import { latestVerdict } from './standing-record.ts';
 import type { SummaryStatus } from './statuses.ts';
 import { TESTED_LEADS } from './tested-summary.ts';
-import type { InputRecord, VerdictRecord, Verification } from './verification.ts';
+import type { InputRecord, InputRole, VerdictRecord, Verification } from './verification.ts';
 import { waiverLead } from './waiver.ts';
 
 const MOST_FILES = 3;
+
+const DOES_NOT_COUNT = 'The PASS that the verdict records does not count.';
 
 const NEXT_STEPS = {
   FAIL: 'It needs a fix for each failure below, and then a new verdict.',
@@ -23,6 +25,24 @@ export const whyUnused = ({ input, unused = '' }: InputRecord) => `${quote(input
 export function filesInLead({ outcome, subject, inputs }: Verification): InputRecord[] {
   if (outcome !== 'incomplete' || subject) return [];
   return [false, true].flatMap((is) => inputs.filter(({ isJudgedFile }) => isJudgedFile === is)).slice(0, MOST_FILES);
+}
+
+const UNUSABLE: InputRole[] = ['broken', 'unsupported', 'would-be-verdict', 'unusable'];
+
+/** The inputs that hold no evidence, and yet keep the result from being better. */
+export const strayInputs = ({ inputs, checks }: Verification) =>
+  inputs.filter(
+    ({ input, role }) =>
+      (UNUSABLE.includes(role) || (input.type === 'file' && input.bytes.size === 0)) &&
+      checks.some((check) => !isOk(check) && check.file === input.name),
+  );
+
+/** A stray file says nothing against a PASS, so the reader is not told that it does. */
+function aboutPass(verification: Verification): string {
+  const stray = strayInputs(verification).map(({ input }) => input.name);
+  return verification.checks.every((check) => !isFailed(check) || stray.includes(check.file ?? ''))
+    ? `Nothing else failed, and the verdict records PASS. Remove or replace ${someOf(stray.map(quote))} to get a result.`
+    : DOES_NOT_COUNT;
 }
 
 export function leadOf(verification: Verification, status: SummaryStatus, shown?: VerdictRecord): string {
@@ -39,10 +59,7 @@ export function leadOf(verification: Verification, status: SummaryStatus, shown?
   const unsettled = verification.outcome !== 'consistent' && agreement;
   switch (status) {
     case 'INCONSISTENT':
-      return sentences([
-        agreement,
-        record.result === 'PASS' ? 'The PASS that the verdict records does not count.' : recorded,
-      ]);
+      return sentences([agreement, record.result === 'PASS' ? aboutPass(verification) : recorded]);
     case 'NO_ALLOWED_SIGNER':
       return sentences([recorded, 'It counts only once an allowed signer has signed it.', agreement]);
     case 'FILE_DIFFERS':
@@ -61,10 +78,7 @@ export function leadOf(verification: Verification, status: SummaryStatus, shown?
     case 'NOT_TESTED':
     case 'TESTS_CHANGED':
     case 'TESTS_HOLD':
-      return sentences([
-        TESTED_LEADS[status],
-        record.result === 'PASS' && 'The PASS that the verdict records does not count.',
-      ]);
+      return sentences([TESTED_LEADS[status], record.result === 'PASS' && DOES_NOT_COUNT]);
     case 'WAIVED':
       return sentences([shown && waiverLead(verification, shown), several, ...files, unsettled]);
     case 'PASS':

@@ -3,6 +3,7 @@ import type { Check } from '../rules/check.ts';
 import { ruleAddress } from '../rules/table.ts';
 import { count, shortDigest } from '../wording.ts';
 import { describeSize, type ChangedFile } from './changed-files.ts';
+import { leftOutNote } from './evidence-files.ts';
 import { forgeAddress, type Forge } from './forge.ts';
 import type { HistoryEntry } from './history.ts';
 import { code, codeBlock, decisionLink, link, prose, sentence } from './markdown-text.ts';
@@ -117,7 +118,7 @@ export function toMarkdown(verification: Verification, site?: string, reviewLink
     ),
     summary.facts.map(sentence).join(' · '),
     site && decisions.length > 0 && `Decisions named: ${decisions.map((each) => decisionLink(each, site)).join(', ')}`,
-    ...(reviewLink ? showReviewLink(reviewLink) : []),
+    ...(reviewLink ? [...showReviewLink(reviewLink), leftOutNote(verification)] : []),
     titled('Not checked', checks(summary.notChecked)),
     titled('History, latest first', firstLines(history, showEntry)),
     titled('Other files', checks(summary.otherFiles)),

@@ -36,6 +36,9 @@ export const linkTo = (site: string, parts: LinkParts) => `${site.replace(/\/?$/
 /** Slack advises at most the first length. GitHub stops rendering a link somewhat past the second. */
 export const LINK_LENGTHS = { slack: 4000, github: 10_000 };
 
+/** It writes the page that is sent in place of a link. */
+export const PAGE_COMMAND = '`ao-evidence verify BUNDLE --root . --html FILE`';
+
 /** Where a link of this length may not work. Undefined for one that is short enough for anywhere. */
 export function longLinkNote({ length }: string): string | undefined {
   if (length <= LINK_LENGTHS.slack) return undefined;

@@ -2,33 +2,29 @@
 import { uniqueBy } from '../collections.ts';
 import { citedSubmodules, earlierVerdictsOf } from '../contracts/references.ts';
 import type { Warning } from '../contracts/warning-schema.ts';
+import { LEDGER_LIMITS } from '../ledger/vocabulary.ts';
 import { CAUSES } from '../rules/causes.ts';
 import { isFailed, isOk, type Check } from '../rules/check.ts';
 import { amount, count, quote, shortDigest, shorten } from '../wording.ts';
-import { DIFFERENCE_WORDS, differenceOf, lacksOnlyProject, lacksOnlySigner } from './agreement.ts';
+import { DIFFERENCE_WORDS, differenceOf, lacksOnlySigner } from './agreement.ts';
 import { notVerifiedHere } from './answers.ts';
 import { changedFilesOf, withSize, type ChangedFile } from './changed-files.ts';
 import { findDecisions, type Mention } from './decisions.ts';
 import { exitCodeOf } from './exit-code.ts';
-import { groupRelated, historiesOf, titleOf, type RelatedVerdicts } from './history.ts';
+import { headlineOf, isOnlyLedger } from './headline.ts';
+import { historiesOf, openVerdicts, titleOf, type RelatedVerdicts } from './history.ts';
 import { intentNotes, scopeFact } from './intent-notes.ts';
 import { filesInLead, leadOf, whyUnused } from './lead.ts';
 import { summarisedVerdict } from './standing-record.ts';
-import { STATUSES, type SummaryStatus } from './statuses.ts';
+import { STATUSES, type Headline, type SummaryStatus } from './statuses.ts';
 import type { SummaryLine } from './summary-line.ts';
-import { testedStatus, TESTED_LEADS, testedLines } from './tested-summary.ts';
+import { testedStatus, testedLines } from './tested-summary.ts';
 import { sizeOfChange, verdictLines, whoJudged, whoSigned } from './verdict-lines.ts';
 import type { Outcome, VerdictRecord, Verification } from './verification.ts';
 import { waiverStatus } from './waiver.ts';
 
 /** In `lead`, `notes`, `facts` and `notVerified`, text from files stands in double quotes. */
-export interface Summary {
-  /** The worse of "do the files agree" and "what does the verdict record". */
-  status: SummaryStatus;
-  /** The status or, where the project is all that is lacking, the verdict's own word. */
-  headline: string;
-  /** Set in that case. It must be shown beside the headline. */
-  caveat?: string;
+export interface Summary extends Headline {
   /** `good` only where the exit code is 0, and never for a waiver or for changed tests. */
   tone: 'good' | 'bad' | 'open';
   outcome: Outcome;
@@ -118,13 +114,8 @@ function historyNotes({ verdicts }: Verification, shown: VerdictRecord | undefin
 
 /** The latest verdict says nothing of another intent, whose FAIL would be found only in the history. */
 function otherIntentNotes({ verdicts }: Verification, shown: VerdictRecord | undefined): string[] {
-  const open = groupRelated(verdicts).flatMap((group) => {
-    const last = group.findLast((each) => each.selected && each.intact);
-    return last?.verdict && last.verdict.verdict !== 'PASS' && !group.some((each) => each === shown)
-      ? [{ last, ...last.verdict }]
-      : [];
-  });
-  const notes = open
+  const notes = openVerdicts(verdicts)
+    .filter(({ group }) => !group.some((each) => each === shown))
     .toSorted((a, b) => STATUSES.indexOf(a.verdict) - STATUSES.indexOf(b.verdict))
     .map(
       ({ last, verdict, findings: [first] }) =>
@@ -194,19 +185,6 @@ function decisionsOf({ intent }: VerdictRecord, lines: readonly SummaryLine[]): 
   return uniqueBy(mentions, ({ address }) => address).slice(0, MOST_DECISIONS);
 }
 
-function headlineOf(verification: Verification, status: SummaryStatus): Pick<Summary, 'headline' | 'caveat'> {
-  if (status in TESTED_LEADS) {
-    const caveat = verification.outcome === 'incomplete' ? 'not compared with your files' : undefined;
-    return { headline: status.replace('_', ' '), caveat };
-  }
-  if (status === 'FILE_DIFFERS' || !lacksOnlyProject(verification)) return { headline: status };
-  const caveat = 'not compared with your files';
-  // A FAIL or a NOT_PROVEN that stands is the status already.
-  if (status !== 'INCOMPLETE') return { headline: status, caveat };
-  const isAllPass = verification.verdicts.every(({ selected, verdict }) => !selected || verdict?.verdict === 'PASS');
-  return isAllPass ? { headline: 'PASS', caveat } : { headline: status };
-}
-
 /** Several verdicts often lack the same thing, which is said once. */
 const withoutRepeats = (checks: Check[]) =>
   uniqueBy(checks, (check) => JSON.stringify({ ...check, verdict: undefined }));
@@ -237,8 +215,7 @@ export function summarise(verification: Verification): Summary {
   const judged = shown ? verdictLines(shown) : [];
   const lines = tested ? [...judged.filter(({ kind }) => kind !== 'check'), ...testedLines(tested)] : judged;
   return {
-    status,
-    ...headlineOf(verification, status),
+    ...headlineOf(verification, status, shown),
     tone: exitCode === 0 && !CAUTIOUS_STATUSES.includes(status) ? 'good' : tone,
     outcome,
     exitCode,
@@ -250,6 +227,7 @@ export function summarise(verification: Verification): Summary {
       ...historyNotes(verification, shown),
       ...unusedNotes(verification),
       ...intentNotes(shown),
+      ...(verification.ledgers.length > 0 ? [LEDGER_LIMITS] : []),
     ],
     lines: [...differenceLines(differences), ...lines],
     files: shown && verdict ? changedFilesOf(shown) : (tested?.facts?.files.map(withSize) ?? []),
@@ -257,7 +235,10 @@ export function summarise(verification: Verification): Summary {
     facts: factsOf(verification, shown),
     problems: withoutRepeats(failures.filter((check) => !differenceOf(check))),
     differences,
-    notChecked: withoutRepeats(checks.filter((check) => check.status === 'unchecked')),
+    // Someone who checks a ledger has not forgotten a verdict.
+    notChecked: isOnlyLedger(verification)
+      ? []
+      : withoutRepeats(checks.filter((check) => check.status === 'unchecked')),
     passedChecks: checks.filter(isOk).length,
     histories: verdicts.length > 1 ? historiesOf(verdicts) : [],
     otherFiles: asides,

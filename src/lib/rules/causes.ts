@@ -3,7 +3,7 @@ export const CAUSES = {
   'line-endings': {
     title: 'Line endings',
     proof: 'With CRLF turned into LF, or LF into CRLF, the bytes have the recorded digest.',
-    fix: 'An editor, a paste or Git’s `core.autocrlf` rewrote the line ends. Get the original bytes; in Git, check out with `core.autocrlf=false`, or compare with the commit: `verify --commit HEAD`.',
+    fix: 'An editor, a paste or Git’s `core.autocrlf` rewrote the line ends. Get the original bytes; in Git, check out with `core.autocrlf=false`, or compare with the commit: `ao-evidence verify BUNDLE --commit HEAD`.',
   },
   bom: {
     title: 'Byte order mark',
@@ -23,7 +23,7 @@ export const CAUSES = {
   'lfs-pointer': {
     title: 'Git LFS pointer',
     proof: 'One side is a Git LFS pointer, and the other is the content that it points to.',
-    fix: 'If the file is the pointer, run `git lfs pull`. If the pointer was judged, compare with the commit: `verify --commit HEAD`.',
+    fix: 'If the file is the pointer, run `git lfs pull`. If the pointer was judged, compare with the commit: `ao-evidence verify BUNDLE --commit HEAD`.',
   },
   'unicode-name': {
     title: 'Unicode form of the name',

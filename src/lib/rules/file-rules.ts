@@ -2,7 +2,7 @@ import { ruleGroup, type Rule } from './rule.ts';
 
 const ORIGINAL_VERDICT = 'Get the original from the evidence store, or ask for a new judgment.';
 const REBUILD_MANIFEST =
-  'Get the original manifest, or derive a new one with `ao-evidence manifest` and have it judged.';
+  'Get the original manifest, or derive a new one with `ao-evidence manifest --root . --include . --exclude .git` and have it judged.';
 
 /** The rules that one input meets by itself. */
 export const FILE_RULES = {
@@ -174,7 +174,7 @@ export const FILE_RULES = {
     category: 'format',
     title: 'Receipt fields',
     holds: 'The receipt has the fields of `ao-evidence-check.v1` and no others, with their types.',
-    hint: 'Run the check again with `ao-evidence check`, and cite the receipt that it stores.',
+    hint: 'Run the check again, as `ao-evidence check --help` shows, and cite the receipt that it stores.',
   },
   'facts.shape': {
     page: 'facts',

@@ -6,7 +6,7 @@ export const POLICY_RULES = {
     'signature.valid': {
       title: 'Valid signatures',
       holds: 'Each signature supplied for a verdict is valid for it, in the namespace `agentops-verdict`.',
-      hint: 'Get the original signature, or have the verdict signed again with `ao-evidence sign`.',
+      hint: 'Get the original signature, or have the verdict signed again with `ao-evidence sign BUNDLE --key FILE`.',
     },
     'signature.signer': {
       title: 'An allowed signer',

@@ -55,6 +55,10 @@ export class FolderTree implements Tree {
     });
   }
 
+  bytesAt(path: string) {
+    return this.input.open(path);
+  }
+
   async hashFiles(paths: readonly string[], context: RunContext) {
     const results = new Map<string, FileHash | Unreadable>();
     const fresh = paths.filter((path) => {

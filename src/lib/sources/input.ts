@@ -44,7 +44,7 @@ export interface PackedFile {
   crc: number;
 }
 
-/** A loose file or, by its name, an archive. */
+/** A loose file or an archive. */
 export interface FileInput {
   type: 'file';
   name: string;

@@ -4,7 +4,7 @@ import { BUFFER_BYTES } from '../limits.ts';
 import { joinPath } from '../paths.ts';
 import { errorMessage } from '../wording.ts';
 import type { RunContext } from '../run-context.ts';
-import type { MissingMetadata, Child, Input, FileHash, HashContext, Unreadable } from './input.ts';
+import type { MissingMetadata, Bytes, Child, Input, FileHash, HashContext, Unreadable } from './input.ts';
 
 /** Content that is at hand now, to be read once by either method. */
 export interface Content {
@@ -24,6 +24,8 @@ export interface Tree {
   /** Where the content may start: the top, then the one folder that wraps an archive. */
   tops: readonly string[];
   list(folder: string): Promise<readonly Child[]>;
+  /** One file, to be read any number of times. For many files, `read` is quicker. */
+  bytesAt(path: string): Promise<Bytes>;
   hashFiles(paths: readonly string[], context: RunContext): Promise<Map<string, FileHash | Unreadable>>;
   /** Hands each file to `use`, in any order, and returns those that could not be read. An archive takes one pass. */
   read(

@@ -25,7 +25,7 @@ export async function readExtraEvidence(inputs: readonly FileInput[]) {
     const content = await bytes.read();
     if (startsWithBytes(content, GZIP) || isArchiveName(name)) {
       const { files } = (await readBundle(content)) ?? (await readWrappedBundle(content)) ?? {};
-      const hint = 'Run `ao-evidence verify` on it to see what is wrong.';
+      const hint = 'Run `ao-evidence verify FILE` on it to see what is wrong.';
       if (!files)
         throw new EvidenceError('store.incomplete', `${quote(name)} is damaged, or holds more than evidence.`, {
           hint,

@@ -1,3 +1,4 @@
+import { DEFAULT_LEDGER } from '../../lib/ledger/vocabulary.ts';
 import { existsSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
@@ -12,7 +13,7 @@ import { cannotRead, ifMissing } from '../system-errors.ts';
 export function defaultLedger(start: string): string {
   const has = (folder: string, name: string) => existsSync(join(folder, name));
   const isTop = (folder: string) => has(folder, '.git') || (has(folder, 'docs') && has(folder, 'schemas'));
-  return resolve(withParents(resolve(start)).find(isTop) ?? start, 'docs/provenance/ledger.jsonl');
+  return resolve(withParents(resolve(start)).find(isTop) ?? start, DEFAULT_LEDGER);
 }
 
 /** The file's bytes, in one reused buffer. A missing file is an empty ledger. */

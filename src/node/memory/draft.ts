@@ -41,7 +41,7 @@ export async function draftProblems(bytes: Buffer, current: Buffer | undefined, 
   if (!page) return issues.map(({ line, message }) => `Line ${line}: ${message}`);
   if (page.status !== 'stable') {
     return [
-      `Its status is ${page.status}, and only a stable page is recalled. To retire one, use \`ao-evidence memory retire\`.`,
+      `Its status is ${page.status}, and only a stable page is recalled. To retire one, use \`ao-evidence memory retire PAGE --reason TEXT\`.`,
     ];
   }
   const problems: string[] = [];

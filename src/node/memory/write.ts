@@ -83,7 +83,7 @@ export async function applyPage(
   { bundle, current, draft }: { bundle: Uint8Array; current?: Buffer; draft: string },
 ) {
   const file = join(folder, path);
-  const hint = `The draft is kept at ${draft}. Merge the two, and give the result to \`memory curate --draft\`.`;
+  const hint = `The draft is kept at ${draft}. Merge the two, and run \`ao-evidence memory curate --draft FILE\`.`;
   requireUnchanged(file, current, hint);
   await put(join(folder, reviewPath(basename(path), sha256(bytes))), bundle);
   await put(file, bytes, () => requireUnchanged(file, current, hint));
@@ -93,7 +93,7 @@ export async function applyPage(
     'file.unwritable',
     `The review of ${file} did not read back whole, so the page is not recalled.`,
     {
-      hint: 'Check the disk, and give the page to `memory curate --draft`.',
+      hint: 'Check the disk, and run `ao-evidence memory curate --draft FILE` on the page.',
     },
   );
 }

@@ -38,7 +38,7 @@ async function readIntactBundle(path: string) {
   if (checks.length === 0 && files && record?.verdict && others.length === 0)
     return { verification, files, record, verdict: record.verdict };
   const why = checks.length > 0 ? 'its evidence does not hold' : 'it is not a bundle of one verdict and nothing else';
-  const hint = 'Sign a bundle as `ao-evidence validate` or `ao-evidence bundle` wrote it.';
+  const hint = 'Sign a bundle as `validate` or `bundle` wrote it.';
   throw new EvidenceError('store.incomplete', `${quote(path)} was not signed: ${why}.`, { hint, checks });
 }
 

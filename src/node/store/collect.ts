@@ -106,7 +106,7 @@ export async function collectEvidence(
   const reader = new StoreReader(realFolder(root, label));
   const collected = DIGEST.test(verdict) && (await collectFrom(reader, verdict));
   if (collected) return collected;
-  const hint = 'List the verdicts in it with `ao-evidence verify` on that folder.';
+  const hint = 'List the verdicts in it with `ao-evidence verify FOLDER`.';
   throw new EvidenceError('store.incomplete', `${given(label, root)} holds no verdict ${verdict}.`, { hint });
 }
 

@@ -51,7 +51,8 @@ async function readFiles(
   const source =
     repository && target ? gitSource(repository, target, folder) : base && folderSource(top, base, settings.exclude);
   if (!source) {
-    const hint = 'Give --base-manifest, made before the change with `ao-evidence manifest --root . --include .`.';
+    const hint =
+      'Give --base-manifest, made before the change with `ao-evidence manifest --root . --include . --exclude .git`.';
     throw new EvidenceError('manifest.base', 'This folder is not in Git, so what has changed is not known.', { hint });
   }
   toClose.push(source);

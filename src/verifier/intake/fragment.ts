@@ -35,7 +35,8 @@ async function loadLink(fragment: string): Promise<Action> {
   return { type: 'link', expect, items: inputs.map(writtenItem), error };
 }
 
-export const LINK_FRAGMENT = /(verdict|files)(=|%3D)/i;
+/** A link's fragment, even one that was cut inside its first word. */
+export const LINK_FRAGMENT = /(verdict|files)(=|%3D)|^#(v[erdict]{0,6}|f[iles]{0,4})$/i;
 
 function actionFor(fragment: string): Promise<Action> | undefined {
   const parameters = new URLSearchParams(fragment.slice(1));

@@ -1,4 +1,4 @@
-import { leadingDigest, originalName } from '../../lib/inputs/names.ts';
+import { isDocumentName, leadingDigest, originalName } from '../../lib/inputs/names.ts';
 import type { LocalItem } from '../engine.ts';
 import type { Choices, SignersFile } from '../protocol.ts';
 
@@ -67,14 +67,22 @@ const withItems = (inputs: PageInputs, items: LocalItem[]): PageInputs => ({
 function add({ own, linkError }: State, items: LocalItem[]): State {
   const byName = new Map(items.map((item) => [item.name, item]));
   const successorOf = (old: LocalItem) => (isFromAddress(old) ? undefined : byName.get(old.name));
-  // A choice that was made before `x (1).zip` arrived does not say that `x.zip` is still the one that is meant.
+  // A choice that was made before `x (1).md` arrived does not say that `x.md` is still the one that is meant.
   const names = new Set(items.map(({ name }) => originalName(name)));
   const chosen = withChoices(own, (old) => successorOf(old) ?? (names.has(originalName(old.name)) ? undefined : old));
+  // Nor does the choice of a subject say anything of a newer folder or archive, which may have any name.
+  const hasRival = items.some(
+    ({ id, name, source }) => id !== chosen.subjectId && (source.type === 'folder' || !isDocumentName(name)),
+  );
   const [first, ...others] = new Set(own.items.filter(successorOf).map(({ name }) => name));
   const text = `The new “${first ?? ''}” replaced the one added before${others.length ? `, as did ${others.length} more` : ''}.`;
   return {
     linkError,
-    own: { ...chosen, items: [...own.items.filter((old) => !successorOf(old)), ...items] },
+    own: {
+      ...chosen,
+      subjectId: hasRival ? undefined : chosen.subjectId,
+      items: [...own.items.filter((old) => !successorOf(old)), ...items],
+    },
     notice: first === undefined ? undefined : { text, isError: false },
   };
 }

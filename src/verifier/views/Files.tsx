@@ -5,7 +5,7 @@ import { Fold } from '../../views/Fold.tsx';
 import { Name } from '../../views/text.tsx';
 import { engine, type LocalItem } from '../engine.ts';
 import { isPickedFolder } from '../intake/items.ts';
-import type { PageInputs, Dispatch } from '../state/inputs.ts';
+import type { Action, PageInputs, Dispatch } from '../state/inputs.ts';
 import type { Overview } from '../worker/overview.ts';
 import { FolderPicker } from './Picker.tsx';
 import { Digest, download } from './copy.tsx';
@@ -98,7 +98,8 @@ interface FilesProps {
 
 export function Files({ inputs, overview, dispatch, onReadAgain }: FilesProps) {
   const roles = overview?.roles;
-  const needsChoice = overview?.subjectIsUnclear === true || [...(roles?.values() ?? [])].some((role) => role.unused);
+  const needsChoice =
+    Boolean(overview?.subjectChoices.length) || [...(roles?.values() ?? [])].some((role) => role.unused);
   const [shown, setShown] = useState(SHOWN_AT_ONCE);
   // A row keeps its buttons, and with them the focus, while the next run is under way.
   const lastRoles = useRef(roles);
@@ -139,4 +140,21 @@ export function Files({ inputs, overview, dispatch, onReadAgain }: FilesProps) {
       )}
     </Fold>
   );
+}
+
+/** The answers to what the lead asks, right under it. */
+export function NextSteps({ inputs, overview, dispatch }: Omit<FilesProps, 'onReadAgain'>) {
+  const buttons = (ids: number[] = [], verb: string, action: (id: number) => Action) =>
+    inputs.items
+      .filter(({ id }) => ids.includes(id))
+      .map(({ id, name }) => (
+        <button key={id} class="button small" onClick={() => dispatch(action(id))}>
+          {verb} <Name>{name}</Name>
+        </button>
+      ));
+  const all = [
+    ...buttons(overview?.subjectChoices, 'Compare with', (subjectId) => ({ type: 'set', changes: { subjectId } })),
+    ...buttons(overview?.strayItems, 'Remove', (id) => ({ type: 'remove', id })),
+  ];
+  return all.length > 0 ? <div class="controls">{all.slice(0, SHOWN_AT_ONCE)}</div> : null;
 }

@@ -48,10 +48,13 @@ function LinkWithEvidence({ overview, hasDiff }: { overview: Overview; hasDiff: 
         <strong>Whoever has the link can read them.</strong> Opening it sends nothing to a server, but the place where
         you post it gets it all.
       </p>
-      {link.note && (
-        <p>
-          {link.note} <Hint>There, send the page that `ao-evidence verify --html FILE` writes.</Hint>
-        </p>
+      {link.notes.map(
+        (note) =>
+          note && (
+            <p key={note}>
+              <Hint>{note}</Hint>
+            </p>
+          ),
       )}
       <div class="controls">
         <Copy text={address}>Copy link with files</Copy>

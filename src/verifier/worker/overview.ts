@@ -1,10 +1,11 @@
 // Turns a verification's summary into what the page's main thread gets, with its long lists left in the worker.
 import { differenceOf } from '../../lib/report/agreement.ts';
 import { historyRows } from '../../lib/report/history.ts';
+import { strayInputs } from '../../lib/report/lead.ts';
 import { linkTo } from '../../lib/report/share-url.ts';
 import { summarisedVerdict } from '../../lib/report/standing-record.ts';
 import { summarise } from '../../lib/report/summary.ts';
-import type { Verification } from '../../lib/report/verification.ts';
+import type { InputRecord, Verification } from '../../lib/report/verification.ts';
 import { isIn, type Check } from '../../lib/rules/check.ts';
 import type { Input } from '../../lib/sources/input.ts';
 import { detailOf, lineList, manifestView } from './detail.ts';
@@ -27,19 +28,21 @@ export function overviewOf(verification: Verification, lists: Lists, idOf: (inpu
   const unshown = [...(verdicts.length > 0 ? [] : manifests), ...otherManifests].filter(
     (record) => record.file !== detail?.manifest?.file,
   );
-  const subjectIsUnclear =
-    !subject && (verification.subjectCandidates.length > 0 || inputs.some(({ role }) => role === 'tree'));
+  const trees = inputs.filter(
+    ({ input, role }) => !subject && (role === 'tree' || verification.subjectCandidates.includes(input.name)),
+  );
   // The summary already asks for a part that was not supplied.
   const onlyAsksForPart = (check: Check) =>
-    isIn(check, 'part') || (isIn(check, 'subject') && !subject && !subjectIsUnclear);
+    isIn(check, 'part') || (isIn(check, 'subject') && !subject && trees.length === 0);
   const coverage = checks.find((check) => check.rule === 'subject.coverage');
   const hasAdvice = !notChecked.every(onlyAsksForPart);
+  const isCalm = summary.notes.length === 0 && (summary.caveat !== undefined || !hasAdvice);
+  const idsOf = (records: InputRecord[]) => records.map(({ input }) => idOf(input));
   return {
     ...summary,
     lines: lineList(lines, lists),
     /** Evidence that only lacks a part is the commonest result, and no cause for alarm. */
-    look:
-      summary.status === 'INCOMPLETE' && summary.notes.length === 0 && !hasAdvice ? ('fair' as const) : summary.tone,
+    look: summary.status === 'INCOMPLETE' && isCalm ? ('fair' as const) : summary.tone,
     /** A link that names the verdict and holds nothing. */
     pinLink: shown?.intact ? linkTo(site, { pin: shown.id }) : undefined,
     roles: new Map(
@@ -55,8 +58,9 @@ export function overviewOf(verification: Verification, lists: Lists, idOf: (inpu
     notChecked: list(notChecked),
     /** Something that was not checked needs more than adding the part that the summary asks for. */
     hasAdvice,
-    /** A tree was supplied that is neither a store nor the subject. */
-    subjectIsUnclear,
+    /** The items that could be the subject, while none is. */
+    subjectChoices: idsOf(trees),
+    strayItems: idsOf(strayInputs(verification)),
     /** The verdict is signed, and no list says by whom. */
     hasUnknownKey:
       !checks.some(({ rule }) => rule === 'signature.signer') &&

@@ -6,10 +6,18 @@ import { linksIn } from '../../lib/inputs/links.ts';
 import type { VerifyRequest } from '../../lib/inputs/request.ts';
 import type { ScenarioInput } from '../../lib/inputs/scenario.ts';
 import { earliestFirst, originsOf } from '../../lib/ledger/origins.ts';
-import { evidenceFilesOf } from '../../lib/report/evidence-files.ts';
+import { evidenceFilesOf, leftOutNote } from '../../lib/report/evidence-files.ts';
 import { toMarkdown } from '../../lib/report/markdown.ts';
 import { toReport } from '../../lib/report/report.ts';
-import { fragmentOf, linkTo, longLinkNote, openLinks, pinIn, withoutLabels } from '../../lib/report/share-url.ts';
+import {
+  fragmentOf,
+  linkTo,
+  longLinkNote,
+  openLinks,
+  PAGE_COMMAND,
+  pinIn,
+  withoutLabels,
+} from '../../lib/report/share-url.ts';
 import type { Verification } from '../../lib/report/verification.ts';
 import { reviewOf } from '../../lib/review/review.ts';
 import { readSource, type ReviewSource } from '../../lib/review/source.ts';
@@ -113,7 +121,9 @@ export class Session {
     if (!verification) return undefined;
     if (sample) return `${SAMPLE_NOTE}\n\n${toMarkdown(verification, site, sample)}`;
     const link = await this.reviewLink(site);
-    return toMarkdown(verification, site, link?.address);
+    const whyNoLink =
+      link?.error && verification.verdicts.length > 0 ? `\nThere is no review link. ${link.error}\n` : '';
+    return toMarkdown(verification, site, link?.address) + whyNoLink;
   }
 
   page(listId: number, query: Query) {
@@ -152,7 +162,9 @@ export class Session {
       );
       const address = linkTo(site, link);
       const added = source && { held: source.held, leftOut: source.leftOut.length };
-      return { address, files, mismatching: mismatching.slice(0, 20), note: longLinkNote(address), source: added };
+      const tooLong = longLinkNote(address);
+      const notes = [leftOutNote(verification), tooLong && `${tooLong} There, send the page from ${PAGE_COMMAND}.`];
+      return { address, files, mismatching: mismatching.slice(0, 20), notes, source: added };
     } catch (error) {
       return { error: explain(error), hasBundle: verification.verdicts.some((each) => each.selected && each.digest) };
     }

@@ -14,7 +14,7 @@ export interface InnerArchive {
   input: FileInput;
 }
 
-const FINDER_FILE = /^__MACOSX\/|(^|\/)(\._[^/]*|\.DS_Store)$/;
+export const isFinderFile = (path: string) => /^__MACOSX\/|(^|\/)(\._[^/]*|\.DS_Store)$/.test(path);
 
 async function* streamMember(outer: Bytes, stored: Stored, start: number): AsyncGenerator<ByteArray> {
   let position = 0;
@@ -31,10 +31,10 @@ async function* streamMember(outer: Bytes, stored: Stored, start: number): Async
  * The member's end is unpacked once and kept, since a zip is read from there several times. Whatever lies before that is
  * unpacked again for each reading, so memory stays flat.
  */
-function memberBytes(outer: Bytes, stored: Stored): Bytes {
+export function memberBytes(outer: Bytes, stored: Stored): Bytes {
   const { size } = stored;
   const endStart = Math.max(0, size - BUFFER_BYTES);
-  let end: ByteArray | undefined;
+  let end = endStart === 0 ? stored.kept : undefined;
   async function* stream(start = 0) {
     if (start < endStart) yield* streamMember(outer, stored, start);
     else yield (end ??= await collect(streamMember(outer, stored, endStart))).subarray(start - endStart);
@@ -45,7 +45,7 @@ function memberBytes(outer: Bytes, stored: Stored): Bytes {
 export function onlyArchiveIn(outer: FileInput, catalogue: Catalogue): InnerArchive | undefined {
   let path: string | undefined;
   for (const each of catalogue.paths()) {
-    if (FINDER_FILE.test(each)) continue;
+    if (isFinderFile(each)) continue;
     if (path !== undefined) return undefined;
     path = each;
   }

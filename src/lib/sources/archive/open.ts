@@ -1,6 +1,6 @@
 import type { ByteArray, Chunks } from '../../encoding/bytes.ts';
 import { refuseTreePastLimits, type RunContext } from '../../run-context.ts';
-import type { Bytes } from '../input.ts';
+import type { Bytes, FileInput } from '../input.ts';
 import { FORMAT_BYTES, formatOf } from './formats.ts';
 import { unsupported, type Member } from './member.ts';
 import { Reader, readRange, withProgress } from './reader.ts';
@@ -49,4 +49,22 @@ export async function membersOf(
   const borrowStream = isFirstPass ? bytes.borrowStream?.bind(bytes) : undefined;
   const source = borrowStream ? { ...bytes, stream: (from = 0) => borrowStream(from) } : bytes;
   return tarMembers(new Reader(withProgress(source, context)));
+}
+
+/** Documents and packages that are zips inside. Nobody means one as a project. */
+const ZIP_BASED = /\.(docx|xlsx|pptx|od[tsp]|epub|jar|whl|apk)$/i;
+
+const TAR_MARK = { start: 257, end: 262, text: 'ustar' };
+const isTar = (opening: Uint8Array) =>
+  String.fromCharCode(...opening.subarray(TAR_MARK.start, TAR_MARK.end)) === TAR_MARK.text;
+
+/** Whether a file of any name holds a tree. A gzipped log does not. */
+export async function looksLikeArchive({ name, bytes }: FileInput, opening: Uint8Array, context: RunContext) {
+  const format = formatOf(opening.subarray(0, FORMAT_BYTES));
+  if (format !== 'gzip') return format === 'zip' ? !ZIP_BASED.test(name) : isTar(opening) && opening.includes(0);
+  const reader = new Reader(gunzip(bytes, context));
+  return reader
+    .peek(TAR_MARK.end)
+    .then(isTar, () => false)
+    .finally(() => reader.close());
 }

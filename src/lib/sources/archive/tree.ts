@@ -7,7 +7,7 @@ import { hashContent, streamedContent, type Content, type Tree } from '../tree.t
 import { Catalogue, type Stored } from './catalogue.ts';
 import { unsupported, type Member } from './member.ts';
 import { otherFormatNamed } from './formats.ts';
-import { onlyArchiveIn, type InnerArchive } from './inner.ts';
+import { memberBytes, onlyArchiveIn, type InnerArchive } from './inner.ts';
 import { membersOf } from './open.ts';
 
 /** What the first pass should do besides checking the archive. A wrong guess costs another pass and nothing else. */
@@ -122,6 +122,13 @@ export class ArchiveTree implements Tree {
 
   list(folder: string) {
     return Promise.resolve(this.#catalogue.list(folder));
+  }
+
+  bytesAt(path: string) {
+    const stored = this.#catalogue.get(path);
+    return stored
+      ? Promise.resolve(memberBytes(this.input.bytes, stored))
+      : Promise.reject(new Error('There is no such file.'));
   }
 
   async hashFiles(paths: readonly string[], context: RunContext) {
