@@ -23,13 +23,14 @@ function rewrittenRows({ body }: FileDiff): Row[] {
 }
 
 export function ChangedTests({ review }: { review: Review }) {
-  const files = review.files.filter(isChangedTest);
-  if (files.length === 0) return null;
-  const others = files.slice(MOST.files).length + review.rest.filter(isChangedTest).length;
+  const all = review.files.filter(isChangedTest).sort((a, b) => Number(!a.removed) - Number(!b.removed));
+  const files = all.slice(0, MOST.files);
+  const others = all.length - files.length + review.rest.filter(isChangedTest).length;
+  if (files.length + others === 0) return null;
   return (
     <div class="changed-tests stack">
       <h3>Lines of existing tests that were rewritten or removed</h3>
-      {files.slice(0, MOST.files).map((file) => {
+      {files.map((file) => {
         const rows = rewrittenRows(file);
         const more = rows.slice(MOST.rows).length;
         return (

@@ -27,9 +27,12 @@ function candidates(lines: string[], others: string[], start: number, end: numbe
     .map((count) => (count === 0 ? 'n' : count < common ? 'r' : 'c'))
     .join('');
   function isAmongNew(at: number) {
-    const above = letters.slice(Math.max(0, at - 100), at).replace(/^.*r/, '');
-    const below = letters.slice(at + 1, at + 101).replace(/r.*/, '');
-    if (!above.includes('n') || !below.includes('n')) return false;
+    const above = letters
+      .slice(Math.max(0, at - 100), at)
+      .split('r')
+      .at(-1);
+    const [below] = letters.slice(at + 1, at + 101).split('r');
+    if (!above?.includes('n') || !below?.includes('n')) return false;
     const around = above + below;
     return 4 * (around.replaceAll('n', '').length + 2) < around.length + 2;
   }
@@ -56,7 +59,10 @@ export function lineRuns(beforeText: string, afterText: string): LineRun[] | und
   const runs: LineRun[] = [];
   const done = { before: 0, after: 0 };
   function add(kind: LineRun['kind'], lines: string[]) {
-    if (lines.length > 0) runs.push({ kind, lines });
+    for (const line of lines) {
+      if (runs.at(-1)?.kind !== kind) runs.push({ kind, lines: [] });
+      runs.at(-1)?.lines.push(line);
+    }
   }
   /** Adds lines that match, after what changed on the way to them. */
   function match(inBefore = 0, inAfter = 0, length = 1) {

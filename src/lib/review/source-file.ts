@@ -1,6 +1,6 @@
 // A changed file with its two sides, and which files come first.
 import type { SourceLocation } from '../contracts/references.ts';
-import type { PathEntry } from '../policy/change.ts';
+import { isSameEntry, type PathEntry } from '../policy/change.ts';
 import type { ChangedFile } from '../report/changed-files.ts';
 import type { Side } from './sides.ts';
 
@@ -21,9 +21,13 @@ export interface SourceFile extends ChangedFile {
 
 export const sidesOf = ({ before, after }: SourceFile) => [after ?? [], before ?? []].flat();
 
-/** Where room is short, a lower rank comes first: the cited files, and then the tests, in which a cheat would be. */
+/** Where room is short, a lower rank comes first: the cited files, and then the old tests, in which a cheat would be. */
 export function ranker(locations: readonly SourceLocation[]) {
   const cited = new Set(locations.map(({ path }) => path));
-  return ({ path, kind = 'code', isUnjudged }: SourceFile) =>
-    cited.has(path) ? 0 : { test: 1, code: isUnjudged ? 2 : 3, exempt: 4 }[kind];
+  return ({ path, change, kind = 'code', isUnjudged, before, after }: SourceFile) => {
+    if (cited.has(path)) return 0;
+    // A file that only moved has no lines to show.
+    if (isSameEntry(before, after)) return 6;
+    return { test: change === 'added' ? 2 : 1, code: isUnjudged ? 3 : 4, exempt: 5 }[kind];
+  };
 }

@@ -78,6 +78,14 @@ test('a move of more files than are read is one rename for each', async () => {
   expect(heads.filter((head) => /^old\/(\d+) → new\/\1 renamed$/.test(head))).toHaveLength(310);
 });
 
+test('neither new nor moved tests crowd out a rewritten one', async () => {
+  const many = (name) => Array.from({ length: 300 }, (_, n) => [`${name}${n}.test.js`, `${name[0]}${n}\n`]);
+  const before = Object.fromEntries([...many('moved/a'), ['z.test.js', 'strict();\n']]);
+  const after = Object.fromEntries([...many('moved/b'), ...many('new'), ['z.test.js', 'loose();\n']]);
+  const { texts } = await shown(before, after, factsOn(before, after));
+  expect(texts('.changed-tests :is(.row, p)')).toEqual(['strict();', 'loose();', 'And 300 more test files, below.']);
+});
+
 test('the result has the rewritten lines of existing tests, and a test that left the tests', async () => {
   const kept = linesLike(9, (n) => `keep(${n});`);
   const before = { 'a.test.js': `equal(a, 1);\nequal(b, 2);\n${kept}`, 'b.test.js': 'b();\n', 'c.test.js': 'c();\n' };
