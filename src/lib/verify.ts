@@ -28,7 +28,7 @@ const hasEvidence = ({ evidence, roles }: Discovery) =>
   [...roles.keys()].some((file) => addressIn(file.name, 'intent'));
 
 /** Beside a verdict or a manifest, a memory folder is a tree like any other. */
-function checkMemory({ stores }: Inputs, { evidence }: Discovery, context: RunContext) {
+function checkMemory({ inputs: { stores }, evidence }: Discovery, context: RunContext) {
   const isAlone = evidence.verdicts.length + evidence.manifests.length === 0;
   const options = { hasher: context.hasher, signal: context.signal };
   const isReviewOf: ReviewTest = async (bundle, page) =>
@@ -38,27 +38,27 @@ function checkMemory({ stores }: Inputs, { evidence }: Discovery, context: RunCo
 
 /** Only a first look shows which tree is the subject, and so which others are loose files that were sent together. */
 async function readAndDiscover(request: VerifyRequest, cache: InputCache, context: RunContext) {
-  const look = async (inputs: Inputs) => ({
-    inputs,
-    discovery: await withTieSettled(await discover(inputs, request, context), context),
-  });
+  const look = async (inputs: Inputs) => withTieSettled(await discover(inputs, request, context), context);
   const first = await look(await readInputs(request, cache, context));
-  const { files, emptied } = await filesSentTogether(first.inputs, first.discovery.evidence.subject, context);
-  if (files.length === 0) return { ...first, emptied };
+  const { files, emptied } = await filesSentTogether(first.inputs, first.evidence.subject, context);
+  if (files.length === 0) return { discovery: first, emptied };
   const inputs = await readInputs({ ...request, inputs: [...request.inputs, ...files] }, cache, context);
-  return { ...(await look({ ...inputs, stores: inputs.stores.filter(({ tree }) => !emptied.has(tree)) })), emptied };
+  return {
+    discovery: await look({ ...inputs, stores: inputs.stores.filter(({ tree }) => !emptied.has(tree)) }),
+    emptied,
+  };
 }
 
 async function run(request: VerifyRequest, cache: InputCache, context: RunContext): Promise<Verification> {
   const { expect, changed } = request;
   const signers = request.signers === undefined ? undefined : parseAllowedSigners(request.signers);
-  const { inputs, discovery, emptied } = await readAndDiscover(request, cache, context);
-  const { evidence, roles } = discovery;
+  const { discovery, emptied } = await readAndDiscover(request, cache, context);
+  const { inputs, evidence, roles } = discovery;
 
-  const ofInputs = await checkInputs(inputs, discovery, expect, context);
+  const ofInputs = await checkInputs(discovery, expect, context);
   const results = await checkEvidence(evidence, { changed, signers }, context);
   const ledgers = await checkLedgers(withRole(roles, 'ledger'), context);
-  const memory = await checkMemory(inputs, discovery, context);
+  const memory = await checkMemory(discovery, context);
   const found = [
     ...ofInputs.checks,
     ...ledgers.checks,
@@ -79,7 +79,7 @@ async function run(request: VerifyRequest, cache: InputCache, context: RunContex
     outcome: outcomeOf(checks, hasEvidence(discovery) || memory.size > 0),
     checks: checks.map(withHint),
     asides: ofInputs.asides.map(withHint),
-    inputs: describeInputs(inputs, discovery, new Set([...memory.keys(), ...emptied])),
+    inputs: describeInputs(discovery, new Set([...memory.keys(), ...emptied])),
     ...describeEvidence(evidence, results),
     otherManifests: discovery.otherManifests.map((each) => describeManifest(each, results)),
     ledgers: ledgers.results,

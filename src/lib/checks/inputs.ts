@@ -4,7 +4,7 @@ import { sealedAmong, sealedVerdict } from '../discover/evidence.ts';
 import { withRole } from '../discover/loose-roles.ts';
 import type { Discovery } from '../discover/resolve.ts';
 import { inFile, isInTree, type Document, type LooseFile } from '../inputs/load-files.ts';
-import { allStores, type Inputs } from '../inputs/read-inputs.ts';
+import { allStores } from '../inputs/read-inputs.ts';
 import { isStore } from '../inputs/stores.ts';
 import { fileName, addressIn } from '../paths.ts';
 import { isIn, isOk, unchecked, type Check } from '../rules/check.ts';
@@ -53,7 +53,7 @@ async function checkStrayIntents({ strayIntents, evidence }: Discovery, context:
  * A store's files are checks where the whole store is selected, or where they sit at an address that a selected verdict
  * needs. Otherwise what is wrong with them is an aside: named, and with no effect on the outcome.
  */
-async function checkStores(inputs: Inputs, { selection }: Discovery, pin: string | undefined, context: RunContext) {
+async function checkStores({ inputs, selection }: Discovery, pin: string | undefined, context: RunContext) {
   const selected = selection.verdicts.filter((each) => each.selected);
   const isPinLost = pin !== undefined && !selected.some((each) => each.reading.digest);
   const needed = new Set([
@@ -80,10 +80,11 @@ async function checkStores(inputs: Inputs, { selection }: Discovery, pin: string
   return { checks: checks.flat(), asides: asides.flat().filter((check) => !isOk(check)) };
 }
 
-export async function checkInputs(inputs: Inputs, discovery: Discovery, pin: string | undefined, context: RunContext) {
+export async function checkInputs(discovery: Discovery, pin: string | undefined, context: RunContext) {
+  const { inputs, roles } = discovery;
   // An intent that only looks like an archive is no damaged archive.
-  const intents = new Set<Input>(withRole(discovery.roles, 'intent').map((file) => file.source));
-  const stores = await checkStores(inputs, discovery, pin, context);
+  const intents = new Set<Input>(withRole(roles, 'intent').map((file) => file.source));
+  const stores = await checkStores(discovery, pin, context);
   const checks = [
     ...inputs.trees.flatMap((each) => (intents.has(each.input) ? [] : each.checks)),
     ...inputs.refused.values(),

@@ -13,6 +13,7 @@ import type { Selection } from './select-verdicts.ts';
 import { sortSupplied, type Supplied } from './supplied.ts';
 
 export interface Discovery {
+  readonly inputs: Inputs;
   readonly evidence: Evidence;
   readonly selection: Selection;
   readonly roles: Roles;
@@ -47,6 +48,7 @@ export async function discover(
   const signaturesOf = await pairSignatures(supplied, withRole(roles, 'signature'), context);
   const { evidence, withBase } = await assemble(supplied.selection.verdicts, parts, signaturesOf, offers, context);
   return {
+    inputs,
     evidence,
     selection: supplied.selection,
     roles,

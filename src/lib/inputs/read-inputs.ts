@@ -96,7 +96,7 @@ async function copiesAmong(inputs: readonly Input[], cache: InputCache, context:
 }
 
 /** `manifests` say what is worth hashing while an archive is checked, and whether an inner archive was judged. */
-export async function openTrees(
+async function openTrees(
   inputs: readonly Input[],
   chosen: Input | undefined,
   manifests: readonly Manifest[],

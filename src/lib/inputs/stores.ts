@@ -5,7 +5,6 @@ import { addressIn, fileName, isAtOrUnder, joinPath, parentOf } from '../paths.t
 import { unchecked, type Check } from '../rules/check.ts';
 import type { RunContext } from '../run-context.ts';
 import { FolderTree } from '../sources/folder.ts';
-import type { Child } from '../sources/input.ts';
 import { memoryFolder } from '../sources/memory.ts';
 import { labelOf, walk, type Place, type Tree } from '../sources/tree.ts';
 import { readBundle } from './bundle.ts';
@@ -146,21 +145,13 @@ export async function readBundlesAt(tree: Tree, paths: readonly string[], contex
 }
 
 async function bundlePathsIn(tree: Tree, context: RunContext): Promise<string[]> {
-  const list = (folder: string) =>
-    tree.list(folder).catch((error: unknown): Child[] => {
-      context.rethrowUnlessReadFailure(error);
-      return [];
-    });
-  const folders = fileName(tree.input.name) === BUNDLE_FOLDER ? [''] : [];
-  for (const top of tree.tops) {
-    const isThere = (await list(top)).some(({ name, kind }) => name === BUNDLE_FOLDER && kind === 'folder');
-    if (isThere) folders.push(joinPath(top, BUNDLE_FOLDER));
-  }
-  const [folder] = folders;
-  if (folder === undefined) return [];
-  return (await list(folder))
-    .filter(({ name, kind }) => kind === 'file' && isBundlePath(joinPath(BUNDLE_FOLDER, name)))
-    .map(({ name }) => joinPath(folder, name));
+  const folders =
+    fileName(tree.input.name) === BUNDLE_FOLDER ? [''] : tree.tops.map((top) => joinPath(top, BUNDLE_FOLDER));
+  const enters = (folder: string) => [...tree.tops, ...folders].includes(folder);
+  const covers = (path: string) =>
+    folders.includes(parentOf(path)) && isBundlePath(joinPath(BUNDLE_FOLDER, fileName(path)));
+  const place = { tree, top: '' };
+  return filesFound(place, await walk(place, { enters, covers }, context)).paths;
 }
 
 export interface ProjectBundles {

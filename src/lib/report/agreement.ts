@@ -93,10 +93,10 @@ function whatIsOpen(verification: Verification): string {
   const unsaid = open.filter((check) => !isSaidElsewhere(check));
   const filesMatch = (!rules.has('subject.content') || hasOutdated) && manifests.some((each) => each.matchesSubject);
   return sentences([
+    bound.length > 0 && `The verdict belongs to ${allOf(bound)}.`,
     firstOf(unsaid, 'could not be made', (check) =>
       isIn(check, 'input') || check.path ? withPlace(check) : check.message,
     ),
-    bound.length > 0 && `The verdict belongs to ${allOf(bound)}.`,
     filesMatch && whatMatches(selected),
     unseen.length > 0 && `This source cannot show ${allOf(unseen)}; a tar can.`,
     hasOutdated && 'Not every verdict judged the files as they are now.',

@@ -40,12 +40,10 @@ function caveatOf(verification: Verification, shown: VerdictRecord | undefined):
 
 export function headlineOf(verification: Verification, status: SummaryStatus, shown?: VerdictRecord): Headline {
   const { outcome, verdicts } = verification;
-  if (status in TESTED_LEADS)
-    return {
-      status,
-      headline: status.replace('_', ' '),
-      caveat: outcome === 'incomplete' ? PASS_CAVEATS.files : undefined,
-    };
+  if (status in TESTED_LEADS) {
+    const caveat = outcome === 'incomplete' ? PASS_CAVEATS.files : undefined;
+    return { status, headline: status.replace('_', ' '), caveat };
+  }
   if (isOnlyLedger(verification)) return { status, headline: 'LEDGER INTACT', caveat: 'no change was checked' };
   const caveat = status === 'FILE_DIFFERS' ? undefined : caveatOf(verification, shown);
   // A FAIL or a NOT_PROVEN that stands is the status already.

@@ -66,7 +66,7 @@ export function isSameTime(record: VerdictRecord, other: VerdictRecord | undefin
   return instant !== undefined && compareInstants(instant, instantOf(other)) === 0;
 }
 
-export function timeInUtc(record: VerdictRecord): string | undefined {
+function timeInUtc(record: VerdictRecord): string | undefined {
   const instant = instantOf(record);
   return instant && `${new Date(instant.milliseconds).toISOString().replace('T', ' ').slice(0, -5)} UTC`;
 }

@@ -6,7 +6,7 @@ import type { LooseRole } from '../discover/loose-roles.ts';
 import type { Discovery } from '../discover/resolve.ts';
 import { isOfKind, type LooseFile, type SuppliedFile } from '../inputs/load-files.ts';
 import { originalName } from '../inputs/names.ts';
-import { storesIn, type OpenedTree, type Inputs } from '../inputs/read-inputs.ts';
+import { storesIn, type OpenedTree } from '../inputs/read-inputs.ts';
 import { isStore } from '../inputs/stores.ts';
 import { fileName } from '../paths.ts';
 import type { Input } from '../sources/input.ts';
@@ -80,8 +80,7 @@ const NOT_USED: Partial<Record<LooseRole, string>> = {
 };
 
 export function describeInputs(
-  inputs: Inputs,
-  { evidence, roles, strayIntents }: Discovery,
+  { inputs, evidence, roles, strayIntents }: Discovery,
   /** Memory folders, and trees whose files were all read as loose ones. */
   usedWhole: ReadonlySet<Tree>,
 ): InputRecord[] {

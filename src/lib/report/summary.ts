@@ -14,7 +14,7 @@ import { exitCodeOf } from './exit-code.ts';
 import { headlineOf, isOnlyLedger } from './headline.ts';
 import { historiesOf, openVerdicts, titleOf, type RelatedVerdicts } from './history.ts';
 import { intentNotes, scopeFact } from './intent-notes.ts';
-import { filesInLead, leadOf, whyUnused } from './lead.ts';
+import { filesInLead, leadOf, strayInputs, whyUnused } from './lead.ts';
 import { summarisedVerdict } from './standing-record.ts';
 import { STATUSES, type Headline, type SummaryStatus } from './statuses.ts';
 import type { SummaryLine } from './summary-line.ts';
@@ -129,8 +129,11 @@ function withRestCounted(notes: string[], others: string): string[] {
   return rest > 1 ? [...notes.slice(0, MOST_NAMED), `${amount(rest)} ${others}.`] : notes;
 }
 
-function unusedNotes(verification: Verification): string[] {
-  const inLead = filesInLead(verification);
+function unusedNotes(verification: Verification, lead: string): string[] {
+  const inLead = [
+    ...filesInLead(verification),
+    ...strayInputs(verification).filter(({ input }) => lead.includes(quote(input.name))),
+  ];
   const unused = verification.inputs.filter((each) => each.unused && !inLead.includes(each));
   return withRestCounted(unused.map(whyUnused), 'other inputs were not used');
 }
@@ -212,6 +215,7 @@ export function summarise(verification: Verification): Summary {
   );
   const verdict = shown?.digest ? shown.verdict : undefined;
   const { tested } = verification;
+  const lead = leadOf(verification, status, shown);
   const judged = shown ? verdictLines(shown) : [];
   const lines = tested ? [...judged.filter(({ kind }) => kind !== 'check'), ...testedLines(tested)] : judged;
   return {
@@ -220,12 +224,12 @@ export function summarise(verification: Verification): Summary {
     outcome,
     exitCode,
     title: shown?.intent?.title ? shorten(shown.intent.title, 200) : undefined,
-    lead: leadOf(verification, status, shown),
+    lead,
     warnings: verification.warnings,
     notes: [
       ...otherIntentNotes(verification, shown),
       ...historyNotes(verification, shown),
-      ...unusedNotes(verification),
+      ...unusedNotes(verification, lead),
       ...intentNotes(shown),
       ...(verification.ledgers.length > 0 ? [LEDGER_LIMITS] : []),
     ],

@@ -41,7 +41,7 @@ function manifestNote(link: Link, record?: ManifestRecord): string {
 }
 
 function subjectNote(link: Link, { subjectCandidates }: Verification, manifest?: ManifestRecord) {
-  if (link === 'absent' && subjectCandidates.length > 0) return 'Choose which tree is meant, under Files.';
+  if (link === 'absent' && subjectCandidates.length > 0) return 'Choose which tree is meant.';
   if (link !== 'partial') return SUBJECT[link];
   return manifest?.matchesSubject ? 'Every file matches. A tar would show the rest.' : 'Some of it could not be read.';
 }

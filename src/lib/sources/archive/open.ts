@@ -54,17 +54,17 @@ export async function membersOf(
 /** Documents and packages that are zips inside. Nobody means one as a project. */
 const ZIP_BASED = /\.(docx|xlsx|pptx|od[tsp]|epub|jar|whl|apk)$/i;
 
-const TAR_MARK = { start: 257, end: 262, text: 'ustar' };
+/** A tar's first header has this word at byte 257, and zeros that no text has. */
 const isTar = (opening: Uint8Array) =>
-  String.fromCharCode(...opening.subarray(TAR_MARK.start, TAR_MARK.end)) === TAR_MARK.text;
+  String.fromCharCode(...opening.subarray(257, 262)) === 'ustar' && opening.includes(0);
 
 /** Whether a file of any name holds a tree. A gzipped log does not. */
 export async function looksLikeArchive({ name, bytes }: FileInput, opening: Uint8Array, context: RunContext) {
   const format = formatOf(opening.subarray(0, FORMAT_BYTES));
-  if (format !== 'gzip') return format === 'zip' ? !ZIP_BASED.test(name) : isTar(opening) && opening.includes(0);
+  if (format !== 'gzip') return format === 'zip' ? !ZIP_BASED.test(name) : isTar(opening);
   const reader = new Reader(gunzip(bytes, context));
   return reader
-    .peek(TAR_MARK.end)
+    .peek(512)
     .then(isTar, () => false)
     .finally(() => reader.close());
 }
