@@ -1,7 +1,9 @@
 import { build } from 'esbuild';
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { compileFunction } from 'node:vm';
 import { builtFrom } from './built-from.mjs';
 import { commandCopy } from './command-copy.mjs';
 
@@ -31,6 +33,14 @@ function noticesFor(files) {
     return [`# ${folder.split('node_modules/').at(-1)}`, ...texts].join('\n\n');
   });
   return `The command includes code from these packages.\n\n${notices.join('\n\n')}\n`;
+}
+
+/** The site's decision records, for src/lib/report/decisions.ts. Node 20 cannot run their reader until it is compiled. */
+async function carriedDecisions() {
+  const { code } = await compile({ entryPoints: ['scripts/decision-index.ts'], packages: 'external' });
+  const module = { exports: { decisionIndex: String } };
+  compileFunction(code, ['module', 'require'])(module, createRequire(import.meta.url));
+  return { CARRIED_DECISIONS: JSON.stringify(module.exports.decisionIndex(join(ROOT, 'src/content/docs'))) };
 }
 
 const HASH_WORKER = 'src/node/disk/hash-worker.ts';
@@ -85,6 +95,7 @@ const asPart = (code) => `(function (module, require, __filename) {'use strict';
 export async function bundleCommand(outdir) {
   const worker = await compile({ entryPoints: [HASH_WORKER] });
   const define = {
+    ...(await carriedDecisions()),
     BUILT_FROM: JSON.stringify(builtFrom(ROOT)),
     HASH_WORKER_CODE: JSON.stringify(worker.code),
     'import.meta.url': 'undefined',
@@ -113,5 +124,12 @@ export async function bundleCommand(outdir) {
 /** The library leaves its dependencies to the user's own bundler. @param {string} outdir */
 export async function bundleLibrary(outdir) {
   const entryPoints = { index: 'src/lib/index.ts', node: 'src/node/index.ts', 'hash-worker': HASH_WORKER };
-  await build({ ...COMMON, entryPoints, outdir, splitting: true, packages: 'external' });
+  await build({
+    ...COMMON,
+    entryPoints,
+    outdir,
+    splitting: true,
+    define: await carriedDecisions(),
+    packages: 'external',
+  });
 }

@@ -5,7 +5,7 @@ import type { Review } from '../lib/review/review.ts';
 import { count, visibleText } from '../lib/wording.ts';
 import { Rows } from './Code.tsx';
 import { List } from './List.tsx';
-import { DiffLink } from './anchors.tsx';
+import { DiffLink, placeOf } from './anchors.tsx';
 import { Words } from './decisions.tsx';
 import type { ListProps } from './surface.ts';
 import { Icon, MARK_TONES, Name } from './text.tsx';
@@ -20,12 +20,14 @@ function Reference({
   reference: ShownReference;
   review?: Review;
 }) {
+  const lack = review && location && placeOf(review, location).lack;
   return (
     <span class="reference">
       <DiffLink review={review} location={location}>
         <Name>{text}</Name>
       </DiffLink>
       {isMissing && <span class="tag open">not found</span>}
+      {lack && <span class="tag">{lack}</span>}
     </span>
   );
 }

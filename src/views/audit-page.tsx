@@ -9,13 +9,14 @@ import { List } from './List.tsx';
 import { Result } from './Result.tsx';
 import { staticPage } from './static-page.tsx';
 import css from './styles/audit.css?raw';
-import { SurfaceContext } from './surface.ts';
+import { SurfaceContext, useSurface, type Surface } from './surface.ts';
 import { Badge, Icon, Name, Prose, type Tone } from './text.tsx';
 
 const TONES: Record<AuditResult, Tone> = { PASS: 'good', WAIVED: 'open', EXEMPT: 'none', UNJUDGED: 'bad' };
 const MOST_LINES = 30;
 const MOST_LINKED = 20;
 
+const isWarned = ({ result, warnings }: AuditedChange) => result === 'PASS' && warnings.length > 0;
 const anchorOf = ({ commits }: AuditedChange) => `change-${commits.at(-1) ?? ''}`;
 
 function Totals({ audit }: { audit: Audit }) {
@@ -40,6 +41,9 @@ function Totals({ audit }: { audit: Audit }) {
           </p>
         ))}
         {unjudged.length > MOST_LINKED && <p class="lead">And {count(unjudged.length - MOST_LINKED, 'other')}.</p>}
+        {changes.some(isWarned) && (
+          <p class="notice open slim">{count(changes.filter(isWarned).length, 'change')} passed with a warning.</p>
+        )}
       </div>
       <dl class="totals">
         {AUDIT_RESULTS.map((result) => (
@@ -72,7 +76,13 @@ function OverTime({ changes }: { changes: readonly AuditedChange[] }) {
                   <span key={result} class={TONES[result]} style={{ width: `${(100 * totals[result]) / most}%` }} />
                 ))}
               </td>
-              <td>{results.map((result) => `${amount(totals[result])} ${result}`).join(' · ')}</td>
+              <td>
+                {results.map((result) => (
+                  <span key={result} class="count">
+                    {amount(totals[result])} {result}
+                  </span>
+                ))}
+              </td>
             </tr>
           );
         })}
@@ -101,39 +111,45 @@ function FailedMost({ failures }: { failures: Audit['failed_most'] }) {
 function Audited({ change, review }: { change: AuditedChange; review?: Review }) {
   const { result, title, verification, commits } = change;
   const summary = verification && summarise(verification);
+  const surface = useSurface();
   return (
-    <details id={anchorOf(change)}>
+    <details>
       <summary>
         <Badge tone={TONES[result]}>{result}</Badge>
+        {isWarned(change) && <Badge tone="open">{count(change.warnings.length, 'warning')}</Badge>}
         <strong>
           <Prose>{title}</Prose>
         </strong>
         <span class="quiet when">
           {dayOf(change)} <Name>{commitsOf(change)}</Name>
         </span>
-        {[whoOf(change).join(' · '), ...remarksOf(change)].filter(Boolean).map((remark) => (
-          <span key={remark} class="quiet remark">
+        <span class="quiet who">
+          <Prose>{whoOf(change).join(' · ')}</Prose>
+        </span>
+        {remarksOf(change).map((remark) => (
+          <span key={remark} class={`notice slim ${remark === change.reason ? 'bad' : 'open'}`}>
             <Prose>{remark}</Prose>
           </span>
         ))}
       </summary>
+      {/* A browser opens a fold for a link to something inside it, but not for one to the fold itself. */}
+      <p id={anchorOf(change)} class="quiet commits">
+        {count(commits.length, 'commit')}: <Name>{commits.join(' ')}</Name>
+      </p>
       {summary && (
         <div class="verifier" data-tone={summary.tone}>
-          <SurfaceContext.Provider value={{ idPrefix: `${anchorOf(change)}-` }}>
+          <SurfaceContext.Provider value={{ ...surface, idPrefix: `${anchorOf(change)}-` }}>
             <Result summary={summary} review={review} mostLines={MOST_LINES} />
             {review && <Change review={review} />}
           </SurfaceContext.Provider>
         </div>
       )}
-      <p class="quiet">
-        {count(commits.length, 'commit')}: <Name>{commits.join(' ')}</Name>
-      </p>
     </details>
   );
 }
 
 /** `reviews` are the diffs of the latest changes that have a verdict. */
-export function auditPage(audit: Audit, reviews: ReadonlyMap<AuditedChange, Review>): string {
+export function auditPage(audit: Audit, reviews: ReadonlyMap<AuditedChange, Review>, surface: Surface): string {
   const { changes } = audit;
   const content = (
     <>
@@ -156,5 +172,5 @@ export function auditPage(audit: Audit, reviews: ReadonlyMap<AuditedChange, Revi
     </>
   );
   // Each PASS had an exit 0 of its own, so it is green even beside a change that was not judged.
-  return staticPage(content, { title: `Audit of ${audit.branch}`, tone: 'good', css });
+  return staticPage(content, { title: `Audit of ${audit.branch}`, tone: 'good', css, ...surface });
 }

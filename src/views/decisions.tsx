@@ -1,30 +1,16 @@
 // Text in which the decision records that it names are links.
 import type { ComponentChildren } from 'preact';
-import { findDecisions, lookUpDecision, type DecisionIndex, type Mention } from '../lib/report/decisions.ts';
+import { describeDecision, findDecisions, mentionText, type Mention } from '../lib/report/decisions.ts';
 import { visibleText } from '../lib/wording.ts';
 import { useSurface } from './surface.ts';
-import { SiteLink } from './text.tsx';
-
-/** Undefined for a record that the site lacks, which is most likely one of the project's own. */
-function describe(index: DecisionIndex, mention: Mention) {
-  const found = lookUpDecision(index, mention);
-  if (found.kind === 'no-such-record') return undefined;
-  const { title } = found.record;
-  if (found.kind === 'no-such-clause') return { title, status: 'It has no such clause', isInForce: false };
-  const { status, force } = found.kind === 'clause' ? found.clause : found.record;
-  return {
-    title: found.kind === 'clause' ? `${title}: ${found.clause.title}` : title,
-    status,
-    isInForce: force === 'in-force',
-  };
-}
+import { Name, Prose, SiteLink } from './text.tsx';
 
 function DecisionLink({ mention, children }: { mention: Mention; children: string }) {
-  const { decisions } = useSurface();
-  const known = decisions && describe(decisions, mention);
-  if (decisions && !known) return children;
+  const { decisions = [] } = useSurface();
+  const known = describeDecision(decisions, mention);
+  if (!known || known.file) return children;
   return (
-    <SiteLink path={mention.address} title={known && `${known.title} (${known.status})`}>
+    <SiteLink path={mention.address} title={`${known.title} (${known.status})`}>
       {children}
     </SiteLink>
   );
@@ -58,19 +44,20 @@ export function Words({ children }: { children: string }) {
   );
 }
 
-/** Each record's title, and whether it still holds. Only the site itself knows those. */
+/** Each record's title, and whether it still holds. */
 export function Decisions({ mentions }: { mentions: readonly Mention[] }) {
   const { decisions } = useSurface();
   if (!decisions || mentions.length === 0) return null;
   return (
     <ul class="decisions stack" aria-label="Decisions named">
       {mentions.map((mention) => {
-        const known = describe(decisions, mention);
+        const known = describeDecision(decisions, mention);
         return (
           <li key={mention.address}>
-            <DecisionLink mention={mention}>{mention.id + (mention.clause ? `#${mention.clause}` : '')}</DecisionLink>{' '}
-            {known ? known.title : <span class="quiet">is not among this site’s records.</span>}{' '}
-            {known && <span class={known.isInForce ? 'tag' : 'tag open'}>{known.status}</span>}
+            <DecisionLink mention={mention}>{mentionText(mention)}</DecisionLink>{' '}
+            {known ? <Prose>{known.title}</Prose> : <span class="quiet">is not among the known records.</span>}{' '}
+            {known?.file && <Name>{known.file}</Name>}{' '}
+            {known && <span class={known.isInForce ? 'tag' : 'tag open'}>{visibleText(known.status)}</span>}
           </li>
         );
       })}

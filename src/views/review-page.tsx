@@ -10,9 +10,10 @@ import { Details, Findings } from './Findings.tsx';
 import { History } from './History.tsx';
 import { Result } from './Result.tsx';
 import { staticPage } from './static-page.tsx';
+import type { Surface } from './surface.ts';
 import { Name, Definitions } from './text.tsx';
 
-export function reviewPage(verification: Verification, review: Review, site?: string): string {
+export function reviewPage(verification: Verification, review: Review, surface?: Surface): string {
   const summary = summarise(verification);
   const { caveat, title, tone, digests } = summary;
   const intent = summarisedVerdict(verification)?.intent;
@@ -34,5 +35,5 @@ export function reviewPage(verification: Verification, review: Review, site?: st
     </>
   );
   const status = headlineText(summary);
-  return staticPage(content, { title: title ? `${status}: ${title}` : status, tone, site });
+  return staticPage(content, { title: title ? `${status}: ${title}` : status, tone, ...surface });
 }

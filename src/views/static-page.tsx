@@ -7,17 +7,15 @@ import change from './styles/change.css?raw';
 import page from './styles/page.css?raw';
 import summary from './styles/summary.css?raw';
 import tones from './styles/tones.css?raw';
-import { SurfaceContext } from './surface.ts';
+import { SurfaceContext, type Surface } from './surface.ts';
 
 /** The browser enforces what the views already keep to. */
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
 
-export interface PageOptions {
+export interface PageOptions extends Surface {
   title: string;
   /** Only with `good` is anything of the class `good` green. Give it only where the exit code is 0. */
   tone?: 'good' | 'bad' | 'open';
-  /** The site that rules and decisions link to. */
-  site?: string;
   /** Further rules, for content that the shared style sheets do not cover. It must hold no text from a file. */
   css?: string;
 }
@@ -26,7 +24,7 @@ export interface PageOptions {
 export const isStaticPage = (text: string) =>
   text.startsWith('<!doctype html>\n') && text.includes('</head><body><main class="verifier"');
 
-export function staticPage(content: ComponentChildren, { title, tone, site, css = '' }: PageOptions): string {
+export function staticPage(content: ComponentChildren, { title, tone, css = '', ...surface }: PageOptions): string {
   const styles = [page, tones, base, summary, change, css].join('\n');
   const html = (
     <html lang="en">
@@ -40,7 +38,7 @@ export function staticPage(content: ComponentChildren, { title, tone, site, css 
       <body>
         <main class="verifier" data-tone={tone}>
           <h1 class="sr-only">{visibleLine(title)}</h1>
-          <SurfaceContext.Provider value={{ site }}>{content}</SurfaceContext.Provider>
+          <SurfaceContext.Provider value={surface}>{content}</SurfaceContext.Provider>
         </main>
       </body>
     </html>

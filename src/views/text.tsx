@@ -1,5 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import type { Result } from '../lib/contracts/fields.ts';
+import { onSite } from '../lib/report/decisions.ts';
 import { RESULT_MARKS, type Mark } from '../lib/report/summary-line.ts';
 import { ruleAddress, type RuleId } from '../lib/rules/table.ts';
 import { amount, visibleLine, visibleText } from '../lib/wording.ts';
@@ -100,7 +101,7 @@ export function SiteLink({
   const { site } = useSurface();
   if (site === undefined) return <span {...rest}>{children}</span>;
   return (
-    <a {...rest} href={site.replace(/\/$/, '') + path} target="_blank" rel="noreferrer">
+    <a {...rest} href={onSite(site, path)} target="_blank" rel="noreferrer">
       {children}
     </a>
   );

@@ -1,11 +1,14 @@
 import { expect, test } from '@playwright/test';
 import { cpSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { RULES, ruleAddress } from '../../src/lib/rules/table.ts';
 import { readSite } from '../../src/site/build/built-site.ts';
 import { writeServiceWorker } from '../../src/site/offline/service-worker.ts';
+import { changeOf } from '../support/change.ts';
 import { host, listen } from '../support/host.ts';
 import { exampleFiles, expectOutcome, filesUnder, PICKER, polyfillAddresses } from '../support/site.ts';
 import { storedForOffline, verifyFiles } from '../support/site.ts';
+import { sourceLinks } from '../support/source-link.ts';
 
 test.use({ serviceWorkers: 'allow' });
 
@@ -87,12 +90,33 @@ test('a host that is down gives way to the stored verifier, under either name', 
   expect((await page.reload()).status()).toBe(403);
 });
 
-test('reading pages neither install the service worker nor pass through it', async ({ page }) => {
+test('offline, every kind of link in a result opens its page', async ({ page, context }) => {
+  const origin = await visitOnce(page);
+  await context.setOffline(true);
+  const { whole } = await sourceLinks(changeOf({ reason: 'As ADR-0017#repair-phase and DEC-0002 say.' }));
+  await page.goto(`${origin}/verify/${whole}`);
+  const limits = page.getByRole('link', { name: 'what no verdict can show' });
+  const [tab] = await Promise.all([context.waitForEvent('page'), limits.click()]);
+  await expect(tab.locator('h1')).toBeVisible();
+
+  const addresses = await page.locator('.verifier a[target]').evaluateAll((links) => links.map((a) => a.pathname));
+  expect(addresses).toEqual(expect.arrayContaining(['/adr/0017/', '/decisions/0002/', '/contracts/signatures/']));
+  const failed = [];
+  tab.on('requestfailed', (request) => request.resourceType() === 'stylesheet' && failed.push(request.url()));
+  for (const address of new Set(addresses)) expect((await tab.goto(origin + address)).status()).toBe(200);
+  expect(failed).toEqual([]);
+  const rulePages = Object.keys(RULES).map((rule) => ruleAddress(rule).split('#')[0]);
+  expect(await storedPaths(page)).toEqual(expect.arrayContaining(rulePages));
+});
+
+test('reading pages install no service worker, and those that no result links to pass through none', async ({
+  page,
+}) => {
   await page.goto('/adr/0017/');
   expect(await page.evaluate(() => navigator.serviceWorker.getRegistrations())).toEqual([]);
   await page.goto('/verify/');
   await storedForOffline(page);
-  expect((await page.goto('/adr/0017/')).fromServiceWorker()).toBe(false);
+  expect((await page.goto('/architecture/rpi/')).fromServiceWorker()).toBe(false);
   expect(await page.evaluate(() => navigator.serviceWorker.controller)).toBeNull();
 });
 

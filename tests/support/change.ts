@@ -1,4 +1,5 @@
 // Builds the evidence of a change, with its facts and both sides of its files.
+import { compareCodePoints } from '../../src/lib/encoding/canonical.ts';
 import { memoryFolder, type MemoryEntry } from '../../src/lib/sources/memory.ts';
 import { manifestOf, sha256, storeEntries, verdictOf } from './evidence.ts';
 
@@ -27,7 +28,13 @@ export function changeOf({
   fields = {} as object,
 } = {}) {
   const base = manifestOf(entriesOf(before));
-  const manifest = manifestOf(entriesOf(after), { base_manifest_digest: base.canonical_manifest_digest });
+  const deletions = base.entries
+    .filter(({ path }) => !(path in after))
+    .map(({ path, executable }) => ({ path, kind: 'deletion', executable }));
+  const manifest = manifestOf([], {
+    base_manifest_digest: base.canonical_manifest_digest,
+    entries: [...manifestOf(entriesOf(after)).entries, ...deletions].sort((a, b) => compareCodePoints(a.path, b.path)),
+  });
   const facts = JSON.stringify({
     schema_version: 'ao-evidence-facts.v1',
     acceptance_digest: sha256(intent),

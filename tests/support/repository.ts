@@ -24,9 +24,12 @@ export function writeFiles(folder: string, files: Record<string, string | Uint8A
 }
 
 /** The files are committed to `main`, and the branch `work` is checked out. */
-export function makeRepository(files: Record<string, string | Uint8Array>, { git = true } = {}) {
+export function makeRepository(
+  files: Record<string, string | Uint8Array>,
+  { git = true, afterwards = onTestFinished } = {},
+) {
   const home = realpathSync(mkdtempSync(join(tmpdir(), 'ao-repository-')));
-  onTestFinished(() => rmSync(home, { recursive: true, force: true }));
+  afterwards(() => rmSync(home, { recursive: true, force: true }));
   const top = join(home, 'project');
   const env = { PATH: '/usr/bin:/bin', HOME: home, GIT_CONFIG_NOSYSTEM: '1', LANG: 'C.UTF-8' };
   const sh = (script: string) =>

@@ -21,8 +21,9 @@ squash() { git switch -q main; git merge -q --squash "$1"; git commit -qm "Squas
 rebase() { git switch -q "$1"; git rebase -q main; git switch -q main; git merge -q --ff-only "$1"; }
 `;
 
-export function makeTeam(settings = {}) {
-  const repository = makeRepository({ 'src/app.txt': '1\n2\n3\n4\n5\n6\n7\n8\n9\n', 'deps.lock': '1\n' });
+/** A browser test has no `onTestFinished`, so it gives its own `afterwards` in `options`. */
+export function makeTeam(settings = {}, options = {}) {
+  const repository = makeRepository({ 'src/app.txt': '1\n2\n3\n4\n5\n6\n7\n8\n9\n', 'deps.lock': '1\n' }, options);
   const { home, top, env } = repository;
   const all = {
     checks: [{ id: 'lint', run: ['true'] }],

@@ -2,8 +2,10 @@ import type { Audit } from '../../lib/audit/audit.ts';
 import { auditMarkdown } from '../../lib/audit/markdown.ts';
 import { commitsOf, dayOf, failureOf, headlineOf, remarksOf, totalsOf, whoOf } from '../../lib/audit/wording.ts';
 import { auditBranch } from '../../node/gate/audit.ts';
+import { decisionsFor } from '../../node/review/decisions.ts';
 import { readEvidenceArguments } from '../arguments.ts';
 import type { AuditFlags } from '../commands/gate.ts';
+import { knownSite } from '../site.ts';
 import { Page } from '../terminal/page.ts';
 import { printJson, toStdout, warn } from '../terminal/streams.ts';
 
@@ -28,13 +30,20 @@ function printAudit(audit: Audit) {
   page.print();
 }
 
+async function recordsOf({ changes, branch }: Audit, { site }: AuditFlags) {
+  const verifications = changes.flatMap(({ verification }) => verification ?? []);
+  return { site: await knownSite(site), decisions: await decisionsFor(verifications, '.', branch) };
+}
+
 export async function run(branch: string | undefined, flags: AuditFlags) {
   const evidence = await readEvidenceArguments(flags.evidence);
   const { audit, warnings } = await auditBranch({ branch, since: flags.since, evidence });
   warnings.forEach(warn);
-  if (flags.html !== undefined) await (await import('../../node/review/page.ts')).writeAuditPage(flags.html, audit);
+  const records = flags.html || flags.markdown ? await recordsOf(audit, flags) : {};
+  if (flags.html !== undefined)
+    await (await import('../../node/review/page.ts')).writeAuditPage(flags.html, audit, records);
   process.exitCode = audit.totals.UNJUDGED > 0 ? 1 : 0;
   if (flags.json) printJson({ ...audit, changes: audit.changes.map((each) => ({ ...each, verification: undefined })) });
-  else if (flags.markdown) toStdout(auditMarkdown(audit));
+  else if (flags.markdown) toStdout(auditMarkdown(audit, records));
   else printAudit(audit);
 }

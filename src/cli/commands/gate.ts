@@ -1,6 +1,15 @@
 // The commands that decide on a pull request, or on a branch's history.
 import { Command, Option } from 'commander';
-import { baseOption, keptOption, once, repeated, requestOption, withExample, type FlagsOf } from '../options.ts';
+import {
+  baseOption,
+  keptOption,
+  once,
+  repeated,
+  requestOption,
+  siteOption,
+  withExample,
+  type FlagsOf,
+} from '../options.ts';
 import { withResultFlags } from './verify.ts';
 
 const EVIDENCE = [
@@ -76,6 +85,7 @@ export const auditCommand = withExample(
     .option('--json', 'print the audit as JSON')
     .addOption(new Option('--markdown', 'print it as Markdown').conflicts('json'))
     .option('--html <file>', 'also write it as one page, with each change’s summary and the latest diffs', once)
+    .addOption(siteOption())
     .addHelpText('after', AUDIT_EXIT_CODES),
   'ao-evidence audit main --since 2026-01-01 --html audit.html',
 );

@@ -15,15 +15,24 @@ export interface Circumstances extends Whereabouts {
   link?: string;
 }
 
+async function decisionsOf(verification: Verification, { project, head }: Circumstances) {
+  return (await import('../../node/review/decisions.ts')).decisionsFor([verification], project, head);
+}
+
 async function writeHtml(file: string, verification: Verification, where: Circumstances, site?: string) {
   const { sourceAround } = await import('../../node/review/git-source.ts');
   const { writePage } = await import('../../node/review/page.ts');
-  await writePage(file, verification, await sourceAround(where.project ?? '.', verification, where), site);
+  const decisions = await decisionsOf(verification, where);
+  await writePage(file, verification, await sourceAround(where.project ?? '.', verification, where), {
+    site,
+    decisions,
+  });
 }
 
-async function markdownOf(verification: Verification, { head, link }: Circumstances, site?: string) {
+async function markdownOf(verification: Verification, where: Circumstances, site?: string) {
+  const { head, link } = where;
   const forge = head === undefined ? undefined : await (await import('../../node/review/forge.ts')).forgeAt(head);
-  return toMarkdown(verification, site, link, forge);
+  return toMarkdown(verification, site, link, forge, await decisionsOf(verification, where));
 }
 
 /** Prints in the form that the flags ask for, writes the page if one is asked for, and sets the exit code. */

@@ -117,6 +117,8 @@ export interface SourceLocation {
   path: string;
   firstLine?: number;
   lastLine?: number;
+  /** The change deletes the file, so only the diff can show it. */
+  isDeleted?: boolean;
 }
 
 /** What may follow a path in a reference. A full stop does so only at the end of a sentence. */

@@ -30,6 +30,8 @@ export interface Mention extends DecisionName {
   end: number;
   /** The id after `#`, in lower case. `address` then ends with it. */
   clause?: string;
+  /** It starts with `AO-`, so it never means one of the project's own. */
+  isOfSite?: boolean;
 }
 
 /** `ADR 3`, `adr-017`, `ADR #17`, an autolink's `AO-ADR-7`, and any of them with `#clause`. */
@@ -43,7 +45,7 @@ const SPELLING = new RegExp(
 export function findSpellings(text: string): Mention[] {
   return Array.from(text.matchAll(SPELLING), ({ 0: typed, 1: prefix = '', 2: digits, 3: fragment, index }) => {
     const { id, address } = decisionName(prefix.toUpperCase() === ADR.prefix ? ADR : DEC, Number(digits));
-    const place = { id, start: index, end: index + typed.length };
+    const place = { id, start: index, end: index + typed.length, isOfSite: /^ao/i.test(typed) };
     const clause = fragment?.toLowerCase();
     return clause ? { ...place, clause, address: `${address}#${clause}` } : { ...place, address };
   });
@@ -63,7 +65,7 @@ function isDate(before: string, typed: string, after: string): boolean {
   return !/^(DEC|dec)\p{Pd}\d{1,3}$/u.test(typed) || /\d[ /]$/.test(before) || /^[-/]\d/.test(after);
 }
 
-/** The decisions that some prose names, in order. Whether a site has them is for `lookUpDecision` to say. */
+/** The decisions that some prose names, in order. Whether a site has them is for `describeDecision` to say. */
 export function findDecisions(text: string): Mention[] {
   return findSpellings(text).filter(({ start, end }) => {
     const before = text.slice(Math.max(0, start - 2), start);
@@ -73,14 +75,24 @@ export function findDecisions(text: string): Mention[] {
 }
 
 /** `site` is the site's address or its base path, with or without the closing slash. */
-export function decisionUrl(site: string, { address }: DecisionName): string {
-  return site.replace(/\/$/, '') + address;
-}
+export const onSite = (site: string, path: string) => site.replace(/\/$/, '') + path;
 
 /** Whether a record or a clause binds anyone now. */
 export type Force = 'in-force' | 'partly' | 'lapsed' | 'not-adopted' | 'unknown';
 /** An amendment dated after the baseline is reported, but its force is not judged. */
 export type ClauseForce = Force | 'later';
+
+export const FORCE_LABELS: Record<Force, string> = {
+  'in-force': 'In force',
+  partly: 'Partly in force',
+  lapsed: 'No longer in force',
+  'not-adopted': 'Not adopted',
+  unknown: 'Force not established',
+};
+
+export function isForce(word: string): word is Force {
+  return Object.hasOwn(FORCE_LABELS, word);
+}
 
 interface Listed {
   id: string;
@@ -90,19 +102,31 @@ interface Listed {
   status: string;
 }
 
-/** What a site knows of its records. `getDecisionIndex` in `src/site/decisions/records.ts` makes it. */
-export type DecisionIndex = (Listed & { clauses: Listed[] })[];
+/**
+ * The records that are known to exist. `indexEntry` in `src/site/decisions/citation.ts` makes an entry for the site's.
+ * One with a `file` is the project's own, and has no page on the site and no list of clauses.
+ */
+export type DecisionIndex = (Listed & { clauses?: Listed[]; file?: string })[];
 
-export type LookedUp =
-  | { kind: 'record'; record: Listed }
-  | { kind: 'clause'; record: Listed; clause: Listed }
-  | { kind: 'no-such-clause'; record: Listed }
-  | { kind: 'no-such-record' };
+/** The package's build writes it, from the site's pages. */
+declare const CARRIED_DECISIONS: string | undefined;
 
-export function lookUpDecision(index: DecisionIndex, mention: Mention): LookedUp {
-  const record = index.find(({ id }) => id === mention.id);
-  if (!record) return { kind: 'no-such-record' };
-  if (mention.clause === undefined) return { kind: 'record', record };
-  const clause = record.clauses.find(({ id }) => id === mention.clause);
-  return clause ? { kind: 'clause', record, clause } : { kind: 'no-such-clause', record };
+export const carriedDecisions = () =>
+  typeof CARRIED_DECISIONS === 'string' ? (JSON.parse(CARRIED_DECISIONS) as DecisionIndex) : [];
+
+export const mentionText = ({ id, clause }: Mention) => (clause ? `${id}#${clause}` : id);
+
+/** Undefined for a record that is not known.  */
+export function describeDecision(index: DecisionIndex, mention: Mention) {
+  const record = index.find(({ id, file }) => id === mention.id && !(file && mention.isOfSite));
+  if (!record) return undefined;
+  const clause = record.clauses?.find(({ id }) => id === mention.clause);
+  const { status, force } =
+    clause ?? (mention.clause && record.clauses ? { status: 'It has no such clause', force: 'unknown' } : record);
+  return {
+    title: clause ? `${record.title}: ${clause.title}` : record.title,
+    status,
+    isInForce: force === 'in-force',
+    file: record.file,
+  };
 }

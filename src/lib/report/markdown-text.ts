@@ -1,6 +1,6 @@
 // Keeps text from files as text in Markdown that a forge will render.
 import { shorten, splitQuoted, visibleLine, visibleText } from '../wording.ts';
-import { decisionUrl, findDecisions, type Mention } from './decisions.ts';
+import { describeDecision, findDecisions, mentionText, onSite, type DecisionIndex, type Mention } from './decisions.ts';
 
 /**
  * A code span is the one place where a forge makes nothing of text: escapes do not stop mentions, issue numbers or bare
@@ -46,27 +46,36 @@ function words(text: string): string {
     .join(' ');
 }
 
-function withDecisions(text: string, site: string | undefined): string {
-  if (!site) return words(text);
+/** A decision is a link only if it is among `decisions`, and `site` is given. */
+export interface SiteRecords {
+  site?: string;
+  decisions?: DecisionIndex;
+}
+
+function withDecisions(text: string, records: SiteRecords): string {
   let end = 0;
   const parts = findDecisions(text).flatMap((mention) => {
+    const linked = decisionLink(mention, records);
+    if (!linked) return [];
     const before = words(text.slice(end, mention.start));
     end = mention.end;
-    return [before, decisionLink(mention, site)];
+    return [before, linked];
   });
   return joined([...parts, words(text.slice(end))]);
 }
 
-export const decisionLink = (mention: Mention, site: string) =>
-  link(mention.id + (mention.clause ? `#${mention.clause}` : ''), decisionUrl(site, mention));
+export function decisionLink(mention: Mention, { site, decisions = [] }: SiteRecords) {
+  const known = describeDecision(decisions, mention);
+  return site && known && !known.file ? link(mentionText(mention), onSite(site, mention.address)) : undefined;
+}
 
 /**
  * Text for the middle of a line, in which backticks mark code. Nothing else in it has any effect, except that with
- * `site` a decision that it names becomes a link.
+ * `records` a decision that it names becomes a link.
  */
-export function prose(text: string, site?: string): string {
+export function prose(text: string, records: SiteRecords = {}): string {
   const parts = text.split(/(?<!`)`([^`]+)`(?!`)/);
-  return joined(parts.map((part, index) => (index % 2 === 1 ? code(part) : withDecisions(part, site))));
+  return joined(parts.map((part, index) => (index % 2 === 1 ? code(part) : withDecisions(part, records))));
 }
 
 /** One of our own messages. What it quotes from the files becomes code. */

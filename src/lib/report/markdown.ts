@@ -4,9 +4,10 @@ import { ruleAddress } from '../rules/table.ts';
 import { count, shortDigest } from '../wording.ts';
 import { describeSize, type ChangedFile } from './changed-files.ts';
 import { leftOutNote } from './evidence-files.ts';
+import { carriedDecisions, describeDecision, mentionText, onSite, type Mention } from './decisions.ts';
 import { forgeAddress, type Forge } from './forge.ts';
 import type { HistoryEntry } from './history.ts';
-import { code, codeBlock, decisionLink, link, prose, sentence } from './markdown-text.ts';
+import { code, codeBlock, decisionLink, link, prose, sentence, type SiteRecords } from './markdown-text.ts';
 import { LINK_LENGTHS, longLinkNote } from './share-url.ts';
 import { summarisedVerdict } from './standing-record.ts';
 import { headlineText } from './statuses.ts';
@@ -18,8 +19,7 @@ const MOST_LISTED = 10;
 const MOST_LINES = 30;
 
 /** Where links may lead. */
-interface LinkTargets {
-  site?: string;
+interface LinkTargets extends SiteRecords {
   forge?: Forge;
 }
 
@@ -33,21 +33,20 @@ function firstLines<Item>(items: readonly Item[], show: (item: Item, next?: Item
 const list = (lines: string[]) => lines.map((line) => `- ${line.replaceAll('\n', '\n  ')}`).join('\n');
 
 const titled = (title: string, lines: string[]) => lines.length > 0 && `**${title}**\n\n${list(lines)}`;
-const onSite = (label: string, path: string, site: string) => link(label, site.replace(/\/$/, '') + path);
 
 function showReference({ text, location, isMissing }: ShownReference, { forge }: LinkTargets): string {
   if (isMissing) return `${code(text)} (not found)`;
-  return forge && location ? link(code(text), forgeAddress(forge, location)) : code(text);
+  return forge && location && !location.isDeleted ? link(code(text), forgeAddress(forge, location)) : code(text);
 }
 
 function showLine(
   { mark, label, text, note = '', references = [], verbatim }: SummaryLine,
   targets: LinkTargets,
 ): string {
-  const first = [MARK_SYMBOLS[mark], code(label), prose(text, targets.site)].join(' ').trimEnd();
+  const first = [MARK_SYMBOLS[mark], code(label), prose(text, targets)].join(' ').trimEnd();
   const cited = references.map((reference) => showReference(reference, targets)).join(' · ');
   // The arrow keeps a reason from starting a list or a heading of its own.
-  const second = [prose(note, targets.site), cited].filter(Boolean).join(' ');
+  const second = [prose(note, targets), cited].filter(Boolean).join(' ');
   return first + (second && `\\\n↳ ${second}`) + (verbatim ? `\n${codeBlock(verbatim)}` : '');
 }
 
@@ -58,7 +57,7 @@ function showFile(file: ChangedFile, { forge }: LinkTargets): string {
 }
 
 function showCheck({ rule, file, path, cause, message, hint }: Check, next: Check | undefined, { site }: LinkTargets) {
-  const name = site ? onSite(code(rule), ruleAddress(rule), site) : code(rule);
+  const name = site ? link(code(rule), onSite(site, ruleAddress(rule))) : code(rule);
   const place = path ?? file;
   const parts = [
     sentence(message),
@@ -72,6 +71,12 @@ function showEntry({ result, digest, file, time, labels }: HistoryEntry): string
   return [`${result ?? 'Not intact'} ${code(digest ? shortDigest(digest) : file)}`, time, ...labels]
     .filter(Boolean)
     .join(', ');
+}
+
+function showDecision(mention: Mention, targets: LinkTargets): string | string[] {
+  const known = describeDecision(targets.decisions ?? [], mention);
+  const name = decisionLink(mention, targets) ?? code(mentionText(mention));
+  return known ? `${name} ${prose(`${known.title} (${known.status})`)}` : [];
 }
 
 function showWarnings({ warnings }: Summary): string {
@@ -89,6 +94,7 @@ function showReviewLink(address: string): string[] {
 /**
  * A short summary for a review comment. It has no link unless `site`, the address of a copy of this site, is given.
  * `reviewLink` follows the result. With `forge`, references and files link to that commit, if the subject matched.
+ * Only the records in `decisions` are named and linked. By default those are the ones that the package was built with.
  *
  * @example
  * ```ts
@@ -97,14 +103,24 @@ function showReviewLink(address: string): string[] {
  * console.log(toMarkdown(await verify({ inputs: [] }), 'https://example.org/evidence/'));
  * ```
  */
-export function toMarkdown(verification: Verification, site?: string, reviewLink?: string, forge?: Forge): string {
+export function toMarkdown(
+  verification: Verification,
+  site?: string,
+  reviewLink?: string,
+  forge?: Forge,
+  decisions = carriedDecisions(),
+): string {
   const summary = summarise(verification);
-  const { title, decisions, notVerified, digests } = summary;
+  const { title, notVerified, digests } = summary;
   // In other files than the judged ones, a line's number may mean another line.
-  const targets = { site, forge: summarisedVerdict(verification)?.manifest?.matchesSubject ? forge : undefined };
+  const targets = {
+    site,
+    decisions,
+    forge: summarisedVerdict(verification)?.manifest?.matchesSubject ? forge : undefined,
+  };
   const checks = (items: readonly Check[]) => firstLines(items, (check, next) => showCheck(check, next, targets));
   const history = summary.histories.flatMap(({ entries }) => entries.toReversed());
-  const limits = site && digests.length > 0 ? [onSite('What no verdict can show', LIMITS_PAGE, site)] : [];
+  const limits = site && digests.length > 0 ? [link('What no verdict can show', onSite(site, LIMITS_PAGE))] : [];
   const blocks = [
     `### ${headlineText(summary)}${title ? `: ${prose(title)}` : ''}`,
     showWarnings(summary),
@@ -117,7 +133,10 @@ export function toMarkdown(verification: Verification, site?: string, reviewLink
       firstLines(summary.files, (file) => showFile(file, targets), MOST_LINES),
     ),
     summary.facts.map(sentence).join(' · '),
-    site && decisions.length > 0 && `Decisions named: ${decisions.map((each) => decisionLink(each, site)).join(', ')}`,
+    titled(
+      'Decisions named',
+      summary.decisions.flatMap((each) => showDecision(each, targets)),
+    ),
     ...(reviewLink ? [...showReviewLink(reviewLink), leftOutNote(verification)] : []),
     titled('Not checked', checks(summary.notChecked)),
     titled('History, latest first', firstLines(history, showEntry)),

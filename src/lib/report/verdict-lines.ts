@@ -28,7 +28,7 @@ function referenceReader({ manifest, cited, facts }: VerdictRecord) {
     const places = sourceLocationsOf(reference);
     const listed = places.find(({ path }) => entries.has(path));
     const entry = listed && entries.get(listed.path);
-    if (entry) return isLive(entry) ? listed : undefined;
+    if (entry) return isLive(entry) ? listed : { path: entry.path, isDeleted: true };
     return places.find(looksLikeFile);
   }
 

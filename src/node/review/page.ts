@@ -8,18 +8,20 @@ import type { ReviewSource } from '../../lib/review/source.ts';
 import { auditPage } from '../../views/audit-page.tsx';
 import { reviewPage } from '../../views/review-page.tsx';
 import { isStaticPage } from '../../views/static-page.tsx';
+import type { Surface } from '../../views/surface.ts';
 import { replaceFile, requireReplaceable } from '../disk/replace.ts';
 import { withRepository, type Repository } from '../git/repository.ts';
 import type { Store } from '../store/store.ts';
+import { decisionsFor } from './decisions.ts';
 import { sourceIn } from './git-source.ts';
 
 /** A project's own web pages are HTML too, so only a page that this program wrote is replaced. */
 const requireOwnPage = (file: string) =>
   requireReplaceable(file, 'a page that ao-evidence wrote', () => isStaticPage(readFileSync(file, 'utf8')));
 
-export async function writePage(file: string, verification: Verification, source: ReviewSource, site?: string) {
+export async function writePage(file: string, verification: Verification, source: ReviewSource, surface: Surface) {
   await requireOwnPage(file);
-  replaceFile(file, reviewPage(verification, reviewOf(source), site));
+  replaceFile(file, reviewPage(verification, reviewOf(source), surface));
 }
 
 interface Keeping {
@@ -37,14 +39,15 @@ export async function keepPage(verification: Verification, { store, repository, 
   const file = store.locate(path);
   // It holds source, so its folder is as private as the rest of the store.
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-  replaceFile(file, reviewPage(verification, reviewOf(await sourceIn(repository, verification)), site));
+  const decisions = await decisionsFor([verification], repository?.top);
+  replaceFile(file, reviewPage(verification, reviewOf(await sourceIn(repository, verification)), { site, decisions }));
   return file;
 }
 
 /** The diffs of a long history would make a page that no browser opens. */
 const MOST_DIFFS = 30;
 
-export async function writeAuditPage(file: string, audit: Audit): Promise<void> {
+export async function writeAuditPage(file: string, audit: Audit, surface: Surface): Promise<void> {
   await requireOwnPage(file);
   const reviews = new Map<AuditedChange, Review>();
   await withRepository('.', async (repository) => {
@@ -54,5 +57,5 @@ export async function writeAuditPage(file: string, audit: Audit): Promise<void> 
         reviews.set(change, reviewOf(await sourceIn(repository, verification, { head: commits.at(-1) })));
     }
   });
-  replaceFile(file, auditPage(audit, reviews));
+  replaceFile(file, auditPage(audit, reviews, surface));
 }

@@ -1,8 +1,7 @@
-import type { ClauseForce, Force } from '../../lib/report/decisions.ts';
+import { FORCE_LABELS, isForce, type ClauseForce, type Force } from '../../lib/report/decisions.ts';
 import { dateProblem } from './date.ts';
 import { RecordError } from './error.ts';
 import type { Series } from './series.ts';
-import { FORCE_LABELS, isForce } from './status.ts';
 
 export interface Heading {
   depth: number;

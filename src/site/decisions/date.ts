@@ -1,4 +1,4 @@
-import { z } from 'astro/zod';
+import { z } from 'zod';
 
 /** What is wrong with a date as it was written, if anything. */
 export function dateProblem(text: string): string | undefined {

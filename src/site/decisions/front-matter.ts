@@ -1,9 +1,9 @@
-import { z } from 'astro/zod';
-import type { Force } from '../../lib/report/decisions.ts';
+import { z } from 'zod';
+import { FORCE_LABELS, type Force } from '../../lib/report/decisions.ts';
 import { dateProblem } from './date.ts';
 import { RecordError } from './error.ts';
 import { SERIES, type RecordName, type Series } from './series.ts';
-import { FORCE_LABELS, STATUS_LABELS, USUAL_FORCE, type Status } from './status.ts';
+import { STATUS_LABELS, USUAL_FORCE, type Status } from './status.ts';
 
 const line = z
   .string()

@@ -1,4 +1,4 @@
-import type { ClauseForce, Force } from '../../lib/report/decisions.ts';
+import { FORCE_LABELS, type ClauseForce, type Force } from '../../lib/report/decisions.ts';
 import type { Series } from './series.ts';
 
 /** What a record says of itself. */
@@ -10,14 +10,6 @@ export const STATUS_LABELS = {
   superseded: 'Superseded',
 } as const;
 export type Status = keyof typeof STATUS_LABELS;
-
-export const FORCE_LABELS: Record<Force, string> = {
-  'in-force': 'In force',
-  partly: 'Partly in force',
-  lapsed: 'No longer in force',
-  'not-adopted': 'Not adopted',
-  unknown: 'Force not established',
-};
 
 const CLAUSE_FORCE_LABELS: Record<ClauseForce, string> = { ...FORCE_LABELS, later: 'After the baseline' };
 
@@ -44,10 +36,6 @@ export const USUAL_FORCE: Record<Status, Force> = {
   deprecated: 'lapsed',
   superseded: 'lapsed',
 };
-
-export function isForce(word: string): word is Force {
-  return Object.hasOwn(FORCE_LABELS, word);
-}
 
 /** A force in words. An upstream record's force was judged on one day, and holds only for that day. */
 export function forceAsOf(force: ClauseForce, { baseline }: Series): string {

@@ -4,10 +4,10 @@ import type { BuiltSite } from '../build/built-site.ts';
 
 const isAsset = (address: string) => address.startsWith('/_astro/');
 
-/** The assets that a page names, and that those name in turn. A hash makes each name unmistakable. */
-export function assetsOf({ files }: BuiltSite, page: string): string[] {
+/** The assets that the pages name, and that those name in turn. A hash makes each name unmistakable. */
+export function assetsOf({ files }: BuiltSite, ...pages: string[]): string[] {
   const assets = [...files.keys()].filter(isAsset);
-  const reached = new Set([page]);
+  const reached = new Set(pages);
   for (const address of reached) {
     const text = readFileSync(files.get(address) ?? '', 'utf8');
     for (const asset of assets) if (text.includes(basename(asset))) reached.add(asset);

@@ -1,6 +1,7 @@
 import { useEffect, useMemo, useState } from 'preact/hooks';
 import type { Review } from '../../lib/review/review.ts';
 import { count } from '../../lib/wording.ts';
+import { useSurface } from '../../views/surface.ts';
 import { Hint, Name } from '../../views/text.tsx';
 import { siteAddress } from '../address.ts';
 import { engine } from '../engine.ts';
@@ -79,11 +80,12 @@ interface ShareProps {
 export function Share({ overview, review, sample }: ShareProps) {
   const [isOpen, setOpen] = useState(false);
   const { pinLink, selectedCount } = overview;
+  const { decisions } = useSurface();
   const markdown = useMemo(() => {
     let made: Promise<string | undefined> | undefined;
-    const make = async () => (await engine().session).markdown(siteAddress('/'), sample);
+    const make = async () => (await engine().session).markdown(siteAddress('/'), decisions, sample);
     return async () => (await (made ??= make())) ?? '';
-  }, [overview, sample]);
+  }, [overview, decisions, sample]);
   // Packing its link takes the worker a while, so that waits until the diff is shown.
   useEffect(() => void (review && markdown()), [review, markdown]);
   const saveReport = async () => download(await (await engine().session).report(), 'verification-report.json');

@@ -6,6 +6,7 @@ import { linksIn } from '../../lib/inputs/links.ts';
 import type { VerifyRequest } from '../../lib/inputs/request.ts';
 import type { ScenarioInput } from '../../lib/inputs/scenario.ts';
 import { earliestFirst, originsOf } from '../../lib/ledger/origins.ts';
+import type { DecisionIndex } from '../../lib/report/decisions.ts';
 import { evidenceFilesOf, leftOutNote } from '../../lib/report/evidence-files.ts';
 import { toMarkdown } from '../../lib/report/markdown.ts';
 import { toReport } from '../../lib/report/report.ts';
@@ -116,14 +117,14 @@ export class Session {
   }
 
   /** `sample` is the address of the example that is shown, if one is. */
-  async markdown(site: string, sample?: string): Promise<string | undefined> {
+  async markdown(site: string, decisions?: DecisionIndex, sample?: string): Promise<string | undefined> {
     const verification = this.#result?.verification;
     if (!verification) return undefined;
-    if (sample) return `${SAMPLE_NOTE}\n\n${toMarkdown(verification, site, sample)}`;
+    if (sample) return `${SAMPLE_NOTE}\n\n${toMarkdown(verification, site, sample, undefined, decisions)}`;
     const link = await this.reviewLink(site);
     const whyNoLink =
       link?.error && verification.verdicts.length > 0 ? `\nThere is no review link. ${link.error}\n` : '';
-    return toMarkdown(verification, site, link?.address) + whyNoLink;
+    return toMarkdown(verification, site, link?.address, undefined, decisions) + whyNoLink;
   }
 
   page(listId: number, query: Query) {

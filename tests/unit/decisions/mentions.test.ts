@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { decisionUrl, findDecisions, lookUpDecision } from '../../../src/lib/report/decisions.ts';
+import { describeDecision, findDecisions, onSite } from '../../../src/lib/report/decisions.ts';
 
 const found = (text) => findDecisions(text).map(({ start, end, address }) => [text.slice(start, end), address]);
 
@@ -35,18 +35,19 @@ test.each([
   ['https://acme.example', 'https://acme.example/adr/0017/#a'],
   ['/', '/adr/0017/#a'],
 ])('on the site %s the address is %s', (site, url) => {
-  expect(decisionUrl(site, findDecisions('ADR 17#a')[0])).toBe(url);
+  expect(onSite(site, findDecisions('ADR 17#a')[0].address)).toBe(url);
 });
 
 test('a look-up tells a record, a clause and the two mistakes apart', () => {
-  const index = [{ id: 'ADR-0017', clauses: [{ id: 'a', force: 'lapsed' }] }];
+  const clauses = [{ id: 'a', title: 'A', force: 'lapsed', status: 'Ended' }];
+  const index = [{ id: 'ADR-0017', title: 'Loop', force: 'in-force', status: 'In force', clauses }];
   const results = findDecisions('ADR-17 ADR-17#a ADR-17#constructor ADR-99#a').map((each) =>
-    lookUpDecision(index, each),
+    describeDecision(index, each),
   );
   expect(results).toMatchObject([
-    { kind: 'record' },
-    { kind: 'clause', clause: { force: 'lapsed' } },
-    { kind: 'no-such-clause', record: { id: 'ADR-0017' } },
-    { kind: 'no-such-record' },
+    { title: 'Loop', isInForce: true, address: '/adr/0017/' },
+    { title: 'Loop: A', status: 'Ended', isInForce: false },
+    { status: 'It has no such clause', isInForce: false },
+    undefined,
   ]);
 });

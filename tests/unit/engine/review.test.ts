@@ -63,11 +63,18 @@ describe('the summary', () => {
   });
 
   test('in Markdown, links references to the forge and decisions to the site', async () => {
-    const change = changeOf({ reason: 'As ADR-17 says.' });
+    const change = changeOf({ reason: 'As ADR-17 says, and ADR-99.' });
+    const index = [{ id: 'ADR-0017', title: 'Loop', force: 'in-force', status: 'In force', clauses: [] }];
     const forge = { kind: 'github', url: 'https://github.com/a/b', commit: 'c0ffee' } as const;
-    const markdown = toMarkdown((await reviewed(change)).verification, 'https://site.example/', undefined, forge);
+    const markdown = toMarkdown(
+      (await reviewed(change)).verification,
+      'https://site.example/',
+      undefined,
+      forge,
+      index,
+    );
     expect(markdown).toContain('[`src/greet.js:2`](https://github.com/a/b/blob/c0ffee/src/greet.js?plain=1#L2)');
-    expect(markdown).toContain('As [ADR-0017](https://site.example/adr/0017/) says.');
+    expect(markdown).toContain('As [ADR-0017](https://site.example/adr/0017/) says, and ADR-99.');
     expect(toMarkdown(await verify({ inputs: [change.store] }), undefined, undefined, forge)).not.toContain('github');
   });
 
