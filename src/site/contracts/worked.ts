@@ -1,5 +1,5 @@
 // Shell commands that redo a digest without this project's code.
-// The digests of verdicts and manifests that they must print come from the engine.
+// The digests that they must print are those of the examples, which the engine accepts.
 import { canonicalJson } from '../../lib/encoding/canonical.ts';
 import { crlf, sha256, stored } from '../conformance/kit/files.ts';
 import * as project from '../examples/project.ts';

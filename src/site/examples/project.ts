@@ -1,15 +1,18 @@
-// The tiny project that every example is about. All digests are computed here, at build time.
-import { deletionsFrom } from '../../lib/contracts/changes.ts';
-import type { Manifest } from '../../lib/contracts/manifest-schema.ts';
-import { sealManifest } from '../../lib/contracts/manifest.ts';
+// The tiny project that every example is about. Its digests are computed at build time, without the engine.
 import type { Receipt } from '../../lib/contracts/receipt-schema.ts';
-import { intentReference } from '../../lib/contracts/references.ts';
+import { intentReference, receiptReference } from '../../lib/contracts/references.ts';
 import type { RpiReport } from '../../lib/contracts/rpi-report-schema.ts';
 import { storePath } from '../../lib/contracts/store-layout.ts';
-import type { Verdict } from '../../lib/contracts/verdict-schema.ts';
-import { sealVerdict } from '../../lib/contracts/verdict.ts';
-import { compareCodePoints } from '../../lib/encoding/canonical.ts';
-import { sha256, stored } from '../conformance/kit/files.ts';
+import {
+  deleted,
+  file,
+  manifestOf,
+  sha256,
+  stored,
+  verdictOn,
+  type SealedManifest,
+  type SealedVerdict,
+} from '../conformance/kit/index.ts';
 
 export type Files = Record<string, string>;
 
@@ -48,7 +51,7 @@ export const repairedFiles: Files = {
 };
 
 /** The files of a store that holds these. */
-export function storeOf(intents: string[], manifests: Manifest[], verdicts: Verdict[]): Files {
+export function storeOf(intents: string[], manifests: SealedManifest[], verdicts: SealedVerdict[]): Files {
   const files: Files = {};
   for (const text of intents) files[storePath('intent', sha256(text))] = text;
   for (const each of manifests) files[storePath('manifest', each.canonical_manifest_digest)] = stored(each);
@@ -56,27 +59,17 @@ export function storeOf(intents: string[], manifests: Manifest[], verdicts: Verd
   return files;
 }
 
-export async function manifestOf(files: Files, base?: Manifest): Promise<Manifest> {
-  const scope = { declared_roots: ['src', 'test'], exclusions: ['*.log'] };
-  const inScope = Object.entries(files).filter(([path]) => !(path in OUTSIDE_SCOPE));
-  const live = inScope.map(([path, text]) => ({
-    path,
-    kind: 'file' as const,
-    executable: false,
-    digest: sha256(text),
-  }));
-  const entries = [...live, ...(base ? deletionsFrom(base, scope, live) : [])].sort((a, b) =>
-    compareCodePoints(a.path, b.path),
-  );
-  const link = base && { base_manifest_digest: base.canonical_manifest_digest };
-  return sealManifest({ schema_version: 'subject-manifest.v1' as const, ...scope, entries, ...link });
+export function derivedManifest(files: Files, base?: SealedManifest) {
+  const inScope = Object.entries(files).flatMap(([path, text]) => (path in OUTSIDE_SCOPE ? [] : file(path, text)));
+  const deletions = base?.entries.flatMap(({ path }) => (path in files ? [] : deleted(path)));
+  return manifestOf(inScope, { roots: ['src', 'test'], exclusions: ['*.log'], base, deletions });
 }
 
-export const baseManifest = await manifestOf(BEFORE);
-export const failedManifest = await manifestOf(FIRST_TRY);
+export const baseManifest = derivedManifest(BEFORE);
+export const failedManifest = derivedManifest(FIRST_TRY);
 /** The repaired files with no base, and the same files with one. */
-export const manifest = await manifestOf(repairedFiles);
-export const manifestWithBase = await manifestOf(repairedFiles, baseManifest);
+export const manifest = derivedManifest(repairedFiles);
+export const manifestWithBase = derivedManifest(repairedFiles, baseManifest);
 
 export const intent = `# Make slugs safe for addresses
 
@@ -97,53 +90,44 @@ export const intent = `# Make slugs safe for addresses
 Scripts other than Latin.
 `;
 
-type JudgedFields = Pick<Verdict, 'verdict' | 'criteria' | 'findings' | 'validated_at' | 'validator_context_id'>;
+const MANIFEST_REFERENCE = 'subject-manifest:manifest.json';
 
-async function verdictOf(
+/** A PASS, unless `fields` say otherwise. `references` are cited after the intent. */
+export function verdictOf(
   intentText: string,
-  subject: Manifest,
-  judgment: JudgedFields,
-  references: string[] = [],
-): Promise<Verdict> {
-  const acceptance = sha256(intentText);
-  const { verdict, criteria, findings, validated_at, validator_context_id } = judgment;
-  return sealVerdict({
-    schema_version: 'verdict.v2' as const,
-    acceptance_digest: acceptance,
-    subject_manifest_digest: subject.canonical_manifest_digest,
+  subject: SealedManifest,
+  fields: object,
+  references = [MANIFEST_REFERENCE],
+) {
+  const acceptance_digest = sha256(intentText);
+  return verdictOn(subject, {
+    acceptance_digest,
     author_context_id: 'implementer-1',
-    validator_context_id,
-    freshness_attestation: { source: 'runtime' as const, attester_identity: 'example-runner' },
-    verdict,
-    criteria,
-    findings,
-    evidence_refs: [intentReference(acceptance), 'subject-manifest:manifest.json', ...references],
+    freshness_attestation: { source: 'runtime', attester_identity: 'example-runner' },
+    evidence_refs: [intentReference(acceptance_digest), ...references],
     checked: ['both tests, run on the files in the manifest', 'the change is inside the write scope'],
-    not_checked: [],
-    validated_at,
+    validated_at: '2026-09-09T14:20:00Z',
+    ...fields,
   });
 }
 
 const hyphens = {
   id: 'AC-1',
-  result: 'PASS' as const,
+  result: 'PASS',
   evidence_refs: ['test/slug.test.js:5'],
   reason: '"Hello,  World!" gives "hello-world".',
 };
 const accents = { id: 'AC-2', evidence_refs: ['test/slug.test.js:6'] };
 
-const PASSED: JudgedFields = {
-  verdict: 'PASS',
+const PASSED = {
   criteria: [
     hyphens,
     { ...accents, result: 'PASS', reason: 'Letters are decomposed and their marks removed before words are matched.' },
   ],
-  findings: [],
   validator_context_id: 'validator-2',
-  validated_at: '2026-09-09T14:20:00Z',
 };
 
-export const failedVerdict = await verdictOf(intent, failedManifest, {
+export const failedVerdict = verdictOf(intent, failedManifest, {
   verdict: 'FAIL',
   criteria: [hyphens, { ...accents, result: 'FAIL', reason: '"Crème brûlée" gives "cr-me-br-l-e".' }],
   findings: [
@@ -154,11 +138,10 @@ export const failedVerdict = await verdictOf(intent, failedManifest, {
       evidence_refs: ['src/slug.js:2'],
     },
   ],
-  validator_context_id: 'validator-1',
   validated_at: '2026-09-09T13:45:00Z',
 });
 
-export const verdict = await verdictOf(intent, manifest, PASSED);
+export const verdict = verdictOf(intent, manifest, PASSED);
 
 export const receipt: Receipt = {
   schema_version: 'ao-evidence-check.v1',
@@ -174,10 +157,12 @@ export const receipt: Receipt = {
 };
 
 export const receiptDigest = sha256(stored(receipt));
-const RECEIPT_REFERENCE = `check-receipt:receipts/sha256/${receiptDigest}.json#sha256=${receiptDigest}`;
 
 /** Names the manifest that has a base, and cites the receipt. */
-export const fullVerdict = await verdictOf(intent, manifestWithBase, PASSED, [RECEIPT_REFERENCE]);
+export const fullVerdict = verdictOf(intent, manifestWithBase, PASSED, [
+  MANIFEST_REFERENCE,
+  receiptReference(receiptDigest),
+]);
 
 export const judgmentReceipt = {
   version: '1',
@@ -193,9 +178,9 @@ export const judgmentReceipt = {
   omissions: [],
 };
 
-export const judgmentDigest = sha256(stored(judgmentReceipt));
-export const judgedVerdict = await verdictOf(intent, manifest, PASSED, [
-  `judgment-receipt:/srv/evidence/judgment.json#sha256=${judgmentDigest}`,
+export const judgedVerdict = verdictOf(intent, manifest, PASSED, [
+  MANIFEST_REFERENCE,
+  `judgment-receipt:/srv/evidence/judgment.json#sha256=${sha256(stored(judgmentReceipt))}`,
 ]);
 
 export const repairIntent = `# Repair: accents in slugs
@@ -207,7 +192,7 @@ failed on accented letters. Mend that and nothing else.
 - AC-2: "Crème brûlée" gives "creme-brulee".
 `;
 
-export const repairVerdict = await verdictOf(repairIntent, manifest, PASSED);
+export const repairVerdict = verdictOf(repairIntent, manifest, PASSED);
 
 export const report: RpiReport = {
   schema_version: 'rpi-report.v1',

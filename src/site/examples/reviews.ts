@@ -1,13 +1,11 @@
 // Changes as `validate` would record them, with their facts and both sides of each file.
 import { structuredPatch } from 'diff';
 import type { Facts, FurtherRuns, RunFacts } from '../../lib/contracts/facts-schema.ts';
-import { factsReference, intentReference } from '../../lib/contracts/references.ts';
+import { factsReference } from '../../lib/contracts/references.ts';
 import { receiptFieldsSchema, type Results } from '../../lib/contracts/results-schema.ts';
 import { sourcePath, storePath } from '../../lib/contracts/store-layout.ts';
-import type { Verdict } from '../../lib/contracts/verdict-schema.ts';
-import { sealVerdict } from '../../lib/contracts/verdict.ts';
 import { sha256, stored } from '../conformance/kit/files.ts';
-import { manifestOf, type Files, receipt, storeOf } from './project.ts';
+import { derivedManifest, receipt, storeOf, verdictOf, type Files } from './project.ts';
 
 const slugEndingIn = (body: string) => `const SEPARATOR = '-';
 
@@ -56,22 +54,15 @@ function lineCounts(before: string, after: string) {
 interface ExampleChange {
   intent: string;
   after: Files;
-  criteria: Verdict['criteria'];
+  criteria: ReturnType<typeof passed>[];
   /** The tests that pass on the change, and the two further runs. */
   runs: { head: RunFacts } & Omit<FurtherRuns, 'put_back' | 'base'>;
 }
 
 /** The files of a link that was made with `--files`, and the project that it is about. */
-async function recordedChange(
-  { intent, after, criteria, runs: { head, ...runs } }: ExampleChange,
-  more?: Partial<Facts>,
-) {
-  const base = await manifestOf(BEFORE);
-  const manifest = await manifestOf(after, base);
-  const about = {
-    acceptance_digest: sha256(intent),
-    subject_manifest_digest: manifest.canonical_manifest_digest,
-  };
+function recordedChange({ intent, after, criteria, runs: { head, ...runs } }: ExampleChange, more?: Partial<Facts>) {
+  const base = derivedManifest(BEFORE);
+  const manifest = derivedManifest(after, base);
   const files = Object.entries(after).map(([path, text]) => ({
     path,
     change: 'modified' as const,
@@ -83,7 +74,8 @@ async function recordedChange(
   const tests = { put_back: putBack, base: countedRun(3), ...runs };
   const facts: Facts = {
     schema_version: 'ao-evidence-facts.v2',
-    ...about,
+    acceptance_digest: sha256(intent),
+    subject_manifest_digest: manifest.canonical_manifest_digest,
     place: 'clean-checkout',
     files,
     files_left_out: 0,
@@ -97,20 +89,12 @@ async function recordedChange(
     ...more,
   };
   const factsDigest = sha256(stored(facts));
-  const verdict = await sealVerdict<Omit<Verdict, 'artifact_digest'>>({
-    schema_version: 'verdict.v2',
-    ...about,
-    author_context_id: 'implementer-1',
-    validator_context_id: 'validator-1',
+  const judgment = {
     freshness_attestation: { source: 'runtime', attester_identity: 'ao-evidence' },
-    verdict: 'PASS',
     criteria,
-    findings: [],
-    evidence_refs: [intentReference(about.acceptance_digest), factsReference(factsDigest)],
     checked: ['check test', ...criteria.map(({ id }) => id)],
-    not_checked: [],
-    validated_at: '2026-09-09T14:20:00Z',
-  });
+  };
+  const verdict = verdictOf(intent, manifest, judgment, [factsReference(factsDigest)]);
   const evidence: Files = {
     ...storeOf([intent], [manifest, base], [verdict]),
     [storePath('receipt', factsDigest)]: stored(facts),
@@ -121,7 +105,7 @@ async function recordedChange(
 
 const passed = (id: string, reason: string, reference: string) => ({
   id,
-  result: 'PASS' as const,
+  result: 'PASS',
   reason,
   evidence_refs: [reference],
 });
@@ -162,8 +146,8 @@ const PLAIN_CHANGE: ExampleChange = {
   },
 };
 
-export const plainPass = await recordedChange(PLAIN_CHANGE);
-export const testedPass = await recordedChange(PLAIN_CHANGE, { tested_in_ci: true });
+export const plainPass = recordedChange(PLAIN_CHANGE);
+export const testedPass = recordedChange(PLAIN_CHANGE, { tested_in_ci: true });
 
 const LOG = '# tests 4\n# pass 4\n# fail 0\n';
 
@@ -192,7 +176,7 @@ export const results: Results = {
   ],
 };
 
-export const warnedPass = await recordedChange({
+export const warnedPass = recordedChange({
   intent: `${ASKED}\n## Tests that may change\n\n- \`test/slug.test.js\`\n`,
   after: {
     'src/slug.js': slugEndingIn(`  if (whole.length <= limit) return whole;

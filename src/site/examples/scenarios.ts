@@ -1,11 +1,8 @@
 import { packTar } from 'modern-tar';
 import { gzip } from 'pako';
-import type { Verdict } from '../../lib/contracts/verdict-schema.ts';
 import { utf8 } from '../../lib/encoding/bytes.ts';
-import { contentOf, type Scenario, type ScenarioFile } from '../../lib/inputs/scenario.ts';
-import { crlf, json, loose, stored } from '../conformance/kit/files.ts';
-import { LEDGER } from '../conformance/kit/ledger.ts';
-import { testKey } from '../conformance/kit/sign.ts';
+import type { Scenario, ScenarioFile } from '../../lib/inputs/scenario.ts';
+import { crlf, json, LEDGER, loose, stored, testKey, type SealedVerdict } from '../conformance/kit/index.ts';
 import * as project from './project.ts';
 import { plainPass, results, testedPass, warnedPass } from './reviews.ts';
 
@@ -20,10 +17,10 @@ export async function tarGz(name: string, files: project.Files): Promise<Scenari
     const body = utf8(text);
     return { header: { name: path, size: body.length, mode: 0o644, mtime: new Date('2026-09-09T14:00:00Z') }, body };
   });
-  return { name, ...contentOf(gzip(await packTar(members))) };
+  return loose(name, gzip(await packTar(members)));
 }
 
-const atAddress = (verdict: Verdict) => json(`${verdict.artifact_digest}.json`, verdict);
+const atAddress = (verdict: SealedVerdict) => json(`${verdict.artifact_digest}.json`, verdict);
 const intent = loose('intent.md', project.intent);
 const manifest = json('manifest.json', project.manifest);
 const manifestWithBase = [json('manifest.json', project.manifestWithBase), json('base.json', project.baseManifest)];
@@ -78,7 +75,7 @@ export const EXAMPLES = {
   crlf: {
     title: 'An intent saved with CRLF',
     summary: 'The same words in other bytes.',
-    inputs: [verdict, { ...intent, text: crlf(project.intent) }, manifest],
+    inputs: [verdict, loose(intent.name, crlf(project.intent)), manifest],
   },
   chain: {
     title: 'A complete chain',

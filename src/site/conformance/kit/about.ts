@@ -6,10 +6,16 @@ import type { Expectation, Vector } from '../format.ts';
 /** The inputs alone, or with the user's choices. */
 type Request = Scenario['inputs'] | Omit<Scenario, 'title'>;
 
-interface Details extends Omit<Expectation, 'outcome' | 'status' | 'failed'> {
+/** What a vector expects, beyond the status of its rule. */
+interface Details extends Partial<Omit<Expectation, 'status' | 'failed'>> {
   /** Other rules that fail. */
   also?: RuleId[];
 }
+
+export const RECORDS_PASS: Details = { verdicts: ['PASS'] };
+export const RECORDS_FAIL: Details = { verdicts: ['FAIL'] };
+export const NONE_INTACT: Details = { verdicts: [] };
+export const INCOMPLETE: Details = { outcome: 'incomplete' };
 
 /**
  * Makes vectors for one rule. The rule and `name` form the id, which is public: do not change a name.
@@ -17,14 +23,8 @@ interface Details extends Omit<Expectation, 'outcome' | 'status' | 'failed'> {
  */
 export function about(rule: RuleId, outcomeIfHeld: Outcome = 'consistent') {
   const withStatus =
-    (status: Expectation['status'], usualOutcome: Outcome) =>
-    (
-      name: string,
-      title: string,
-      request: Request,
-      outcome = usualOutcome,
-      { also = [], ...details }: Details = {},
-    ): Vector => ({
+    (status: Expectation['status'], outcome: Outcome) =>
+    (name: string, title: string, request: Request, { also = [], ...details }: Details = {}): Vector => ({
       id: `${rule.replaceAll('.', '-')}-${name}`,
       title,
       rule,
@@ -35,7 +35,6 @@ export function about(rule: RuleId, outcomeIfHeld: Outcome = 'consistent') {
     ok: withStatus('ok', outcomeIfHeld),
     unchecked: withStatus('unchecked', 'incomplete'),
     none: withStatus('none', outcomeIfHeld),
-    fails: (name: string, title: string, request: Request, details?: Details) =>
-      withStatus('failed', 'inconsistent')(name, title, request, undefined, details),
+    fails: withStatus('failed', 'inconsistent'),
   };
 }

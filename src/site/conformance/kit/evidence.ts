@@ -5,8 +5,7 @@ import { byCodePoint, canonical, file, folder, json, loose, sha256, stored, type
 type Fields = Record<string, unknown>;
 
 export const INTENT = '# Greet by name\n\nAC-1: greet("Ada") returns "Hello, Ada".\n';
-export const GREET_TEXT = 'export const greet = (name) =>\n  `Hello, ${name}`;\n';
-export const GREET = file('src/greet.js', GREET_TEXT);
+export const GREET = file('src/greet.js', 'export const greet = (name) =>\n  `Hello, ${name}`;\n');
 export const INDEX = file('src/index.js', "export * from './greet.js';\n");
 export const FILES = [GREET, INDEX];
 export const OTHER_DIGEST = sha256('something else');
@@ -86,17 +85,22 @@ export const manifestFile = (manifest: object = MANIFEST) => json('manifest.json
 export const project = (entries = FILES, blind?: Folder['blind']) => folder('project', entries, blind);
 
 /** A PASS on `files` with its intent, its manifest and any base: all but the subject. */
-export function judged(files = FILES, scope: Scope = {}) {
+export function judged(files = FILES, scope: Scope = {}, fields?: Fields) {
   const manifest = manifestOf(files, scope);
   const base = scope.base ? [json('base.json', scope.base)] : [];
-  return [json('verdict.json', verdictOn(manifest)), intentFile, manifestFile(manifest), ...base];
+  return [json('verdict.json', verdictOn(manifest, fields)), intentFile, manifestFile(manifest), ...base];
 }
 
 /** A PASS on the files `was`, and a project that holds the files `now`. */
 export const compared = (was: Entry[], now: Entry[], scope?: Scope) => [...judged(was, scope), project(now)];
 
-/** The whole chain, with `fields` set in its verdict. */
-export const wholeChain = (fields?: Fields) => [verdictFile(fields), intentFile, manifestFile(), project()];
+/** The whole chain, with `fields` set in its verdict and `entries` in its project. */
+export const wholeChain = (fields?: Fields, entries?: Entry[]) => [
+  verdictFile(fields),
+  intentFile,
+  manifestFile(),
+  project(entries),
+];
 
 /** The inputs, with the user's pin on this verdict. */
 export const pinnedTo = (verdict: SealedVerdict, inputs: Scenario['inputs']) => ({

@@ -1,8 +1,26 @@
 import { gzip } from 'pako';
-import { about } from '../kit/about.ts';
-import { BLOCK, directory, flipped, gnuLongName, pax, tar, zip, type Member } from '../kit/archives.ts';
-import { FILES, GREET, INDEX, judged } from '../kit/evidence.ts';
-import { file, link, loose, script, under } from '../kit/files.ts';
+import {
+  about,
+  BLOCK,
+  directory,
+  file,
+  FILES,
+  flipped,
+  gnuLongName,
+  GREET,
+  INDEX,
+  judged,
+  link,
+  loose,
+  pax,
+  script,
+  tar,
+  under,
+  zip,
+  type Entry,
+  type Member,
+  type Scope,
+} from '../kit/index.ts';
 
 const integrity = about('archive.integrity');
 const missing = about('subject.missing');
@@ -11,12 +29,13 @@ const content = about('subject.content');
 const kind = about('subject.kind');
 const executable = about('subject.executable');
 
-const packed = (extension: string, bytes: Uint8Array, evidence = judged()) => [
-  ...evidence,
+/** A PASS on `listed`, and an archive as the subject. */
+const packed = (extension: string, bytes: Uint8Array, listed = FILES, scope?: Scope) => [
+  ...judged(listed, scope),
   loose(`project.${extension}`, bytes),
 ];
-const asTar = (members: Member[], evidence = judged()) => packed('tar', tar(members), evidence);
-const asZip = (members: Member[], evidence = judged()) => packed('zip', zip(members), evidence);
+const asTar = (members: Member[], listed?: Entry[], scope?: Scope) => packed('tar', tar(members), listed, scope);
+const asZip = (members: Member[], listed?: Entry[]) => packed('zip', zip(members), listed);
 
 const TAR = tar(FILES);
 const TAR_GZ = gzip(TAR);
@@ -91,34 +110,31 @@ export const archiveVectors = [
   missing.ok(
     'ustar-prefix',
     'A long path in the ustar prefix field',
-    asTar([{ ...LONG, prefix: LONG_FOLDER, path: 'a.js' }], judged([LONG])),
+    asTar([{ ...LONG, prefix: LONG_FOLDER, path: 'a.js' }], [LONG]),
   ),
-  missing.ok('pax-path', 'A long path in a pax header', asTar([pax('x', 'path', LONG.path), LONG], judged([LONG]))),
-  missing.ok('gnu-long-name', 'A long path in a GNU header', asTar([gnuLongName(LONG.path), LONG], judged([LONG]))),
+  missing.ok('pax-path', 'A long path in a pax header', asTar([pax('x', 'path', LONG.path), LONG], [LONG])),
+  missing.ok('gnu-long-name', 'A long path in a GNU header', asTar([gnuLongName(LONG.path), LONG], [LONG])),
   content.ok(
     'tar-hard-link',
     'A hard link is a file with its target’s bytes',
-    asTar(
-      [GREET, { path: 'src/copy.js', flag: '1', text: GREET.path }],
-      judged([GREET, { ...GREET, path: 'src/copy.js' }]),
-    ),
+    asTar([GREET, { path: 'src/copy.js', flag: '1', text: GREET.path }], [GREET, { ...GREET, path: 'src/copy.js' }]),
   ),
   content.unchecked(
     'archive-top-first',
     'A match inside the wrapping folder does not vouch for an edit outside it',
-    asTar([file(GREET.path), INDEX, ...under('src', FILES)], judged(FILES, { exclusions: ['src/src'] })),
+    asTar([file(GREET.path), INDEX, ...under('src', FILES)], FILES, { exclusions: ['src/src'] }),
   ),
   content.unchecked('wrapped-twice', 'An archive wrapped in two folders is not searched', asTar(under('a/b', FILES))),
   extra.ok(
     'tar-global-header',
     'Git’s global header is no file',
-    asTar([pax('g', 'comment', COMMIT), ...FILES], judged(FILES, { roots: ['.'] })),
+    asTar([pax('g', 'comment', COMMIT), ...FILES], FILES, { roots: ['.'] }),
   ),
   extra.ok('tar-empty-folder', 'An empty folder does not count', asTar([...FILES, directory('src/empty')])),
   extra.ok(
     'tar-excluded-folder',
     'An excluded folder that the tar does not list',
-    asTar([...FILES, file('src/__pycache__/a.pyc')], judged(FILES, { exclusions: ['**/__pycache__'] })),
+    asTar([...FILES, file('src/__pycache__/a.pyc')], FILES, { exclusions: ['**/__pycache__'] }),
   ),
   extra.fails(
     'apple-double',
@@ -126,12 +142,12 @@ export const archiveVectors = [
     asTar([file('src/._greet.js', APPLE_DOUBLE), ...FILES]),
     { cause: 'apple-double', paths: ['src/._greet.js'] },
   ),
-  kind.ok('tar-link', 'A link in a tar', asTar([INDEX, LINK], judged([INDEX, LINK]))),
-  kind.ok('zip-link', 'A link in a zip', asZip([INDEX, LINK], judged([INDEX, LINK]))),
+  kind.ok('tar-link', 'A link in a tar', asTar([INDEX, LINK], [INDEX, LINK])),
+  kind.ok('zip-link', 'A link in a zip', asZip([INDEX, LINK], [INDEX, LINK])),
   kind.fails('tar-pipe', 'A pipe in a tar', asTar([...FILES, { path: 'src/queue', kind: 'other' }]), {
     paths: ['src/queue'],
   }),
-  executable.ok('tar-other-bit', 'Any one execute bit counts', asTar([{ ...RUN, mode: 0o641 }], judged([RUN]))),
+  executable.ok('tar-other-bit', 'Any one execute bit counts', asTar([{ ...RUN, mode: 0o641 }], [RUN])),
   executable.ok(
     'tar-other-modes',
     'Other mode bits are not judged',
@@ -140,11 +156,11 @@ export const archiveVectors = [
       { ...INDEX, mode: 0o666 },
     ]),
   ),
-  executable.ok('zip-mode', 'An execute bit in a zip', asZip([RUN], judged([RUN]))),
+  executable.ok('zip-mode', 'An execute bit in a zip', asZip([RUN], [RUN])),
   executable.unchecked(
     'zip-no-modes',
     'A zip with no Unix modes cannot show the bit',
-    packed('zip', zip([RUN], { modes: false }), judged([RUN])),
+    packed('zip', zip([RUN], { modes: false }), [RUN]),
   ),
   executable.ok(
     'git-zip',
@@ -154,7 +170,7 @@ export const archiveVectors = [
   executable.fails(
     'git-zip-lost',
     'A zip from Git with no mode on a script',
-    packed('zip', zip([RUN], { modes: false, comment: COMMIT }), judged([RUN])),
+    packed('zip', zip([RUN], { modes: false, comment: COMMIT }), [RUN]),
     { paths: [RUN.path] },
   ),
 ];

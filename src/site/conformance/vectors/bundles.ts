@@ -1,22 +1,29 @@
 // Bundles: on their own, inside a CI artifact, and kept in a project.
 import { gzip } from 'pako';
-import { about } from '../kit/about.ts';
-import { tar, zip } from '../kit/archives.ts';
 import {
+  about,
+  binary,
   FAIL,
+  file,
   FILES,
+  folder,
   judged,
+  loose,
   MANIFEST,
   manifestOf,
   project,
+  RECORDS_PASS,
+  storeOf,
+  tar,
+  under,
   VERDICT,
   verdictOn,
   verdictWith,
+  zip,
+  type Entry,
   type SealedManifest,
   type SealedVerdict,
-  storeOf,
-} from '../kit/evidence.ts';
-import { file, folder, loose, under, type Entry, binary } from '../kit/files.ts';
+} from '../kit/index.ts';
 
 const verdict = about('chain.verdict');
 const content = about('subject.content');
@@ -46,29 +53,24 @@ export const bundleVectors = [
     'bundle-before-project',
     'A bundle on its own outranks the verdicts that the project keeps',
     [loose('new.tar.gz', bundle([VERDICT])), project([...FILES, ...under('.agents/ao', layOut([FAILED], MANIFEST))])],
-    'consistent',
-    { verdicts: ['PASS'] },
+    RECORDS_PASS,
   ),
   verdict.ok(
     'earlier-round',
     'In a bundle, a verdict that another cites as earlier is history',
     [loose('a.tar.gz', bundle([FAILED, AGAIN])), project()],
-    'consistent',
-    { verdicts: ['PASS'] },
+    RECORDS_PASS,
   ),
   verdict.ok(
     'uncited-fail',
     'A FAIL that the PASS does not cite still counts',
     [loose('a.tar.gz', bundle([FAILED, VERDICT])), project()],
-    'consistent',
     { verdicts: ['FAIL', 'PASS'] },
   ),
-  verdict.ok(
-    'earlier-in-store',
-    'In a store too, a verdict that a PASS cites is history',
-    [folder('store', layOut([FAILED, AGAIN], MANIFEST)), project()],
-    'consistent',
-  ),
+  verdict.ok('earlier-in-store', 'In a store too, a verdict that a PASS cites is history', [
+    folder('store', layOut([FAILED, AGAIN], MANIFEST)),
+    project(),
+  ]),
   extra.fails(
     'no-bundle',
     'An archive in .evidence/ that holds more than evidence',

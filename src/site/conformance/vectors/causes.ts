@@ -1,7 +1,5 @@
 import type { Cause } from '../../../lib/rules/causes.ts';
-import { about } from '../kit/about.ts';
-import { INDEX, OTHER_DIGEST, compared } from '../kit/evidence.ts';
-import { BOM, crlf, file, sha256 } from '../kit/files.ts';
+import { about, BOM, compared, crlf, file, INDEX, OTHER_DIGEST, sha256 } from '../kit/index.ts';
 
 const content = about('subject.content');
 const missing = about('subject.missing');

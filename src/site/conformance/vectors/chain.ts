@@ -1,26 +1,34 @@
-import { about } from '../kit/about.ts';
 import {
+  about,
   deleted,
   FAIL,
+  file,
   FILES,
   GREET,
+  INCOMPLETE,
   INDEX,
   intentFile,
+  json,
   judged,
+  link,
   MANIFEST,
   manifestFile,
   manifestOf,
+  NONE_INTACT,
   OTHER_DIGEST,
+  pinnedTo,
   project,
+  RECORDS_FAIL,
+  RECORDS_PASS,
+  script,
+  stored,
   VERDICT,
   verdictFile,
   verdictWith,
   wholeChain,
   type Scope,
-  pinnedTo,
   type SealedManifest,
-} from '../kit/evidence.ts';
-import { file, json, link, script, stored } from '../kit/files.ts';
+} from '../kit/index.ts';
 
 const verdict = about('chain.verdict');
 const manifest = about('chain.manifest');
@@ -43,9 +51,9 @@ const withoutBase = since(BASE, OLD_DELETED).filter(({ name }) => name !== 'base
 const BASE_WITH_DELETION = manifestOf(FILES, { base: BASE, deletions: OLD_DELETED });
 
 export const chainVectors = [
-  verdict.ok('pass', 'A whole chain that records PASS', wholeChain(), 'consistent', { verdicts: ['PASS'] }),
-  verdict.ok('fail', 'An intact FAIL is consistent', wholeChain(FAIL), 'consistent', { verdicts: ['FAIL'] }),
-  verdict.ok('not-proven', 'An intact NOT_PROVEN is consistent', wholeChain({ verdict: 'NOT_PROVEN' }), 'consistent', {
+  verdict.ok('pass', 'A whole chain that records PASS', wholeChain(), RECORDS_PASS),
+  verdict.ok('fail', 'An intact FAIL is consistent', wholeChain(FAIL), RECORDS_FAIL),
+  verdict.ok('not-proven', 'An intact NOT_PROVEN is consistent', wholeChain({ verdict: 'NOT_PROVEN' }), {
     verdicts: ['NOT_PROVEN'],
   }),
   verdict.ok('reversed', 'The order of the inputs does not matter', wholeChain().toReversed()),
@@ -53,8 +61,7 @@ export const chainVectors = [
     'twice',
     'The same verdict twice counts once',
     [...wholeChain(), json('copy.json', VERDICT)],
-    'consistent',
-    { verdicts: ['PASS'] },
+    RECORDS_PASS,
   ),
   verdict.ok('any-name', 'Content decides what a file is, not its name', [
     json('manifest.txt', VERDICT),
@@ -62,16 +69,14 @@ export const chainVectors = [
     json('verdict.json', MANIFEST),
     project(),
   ]),
-  verdict.unchecked('absent', 'Everything but the verdict', [intentFile, manifestFile(), project()], 'incomplete', {
-    verdicts: [],
-  }),
+  verdict.unchecked('absent', 'Everything but the verdict', [intentFile, manifestFile(), project()], NONE_INTACT),
 
-  manifest.ok('named', 'The manifest that the verdict names', [verdictFile(), manifestFile()], 'incomplete'),
+  manifest.ok('named', 'The manifest that the verdict names', [verdictFile(), manifestFile()], INCOMPLETE),
   manifest.ok(
     'other-notes',
     'The same manifest with other Git notes',
     [verdictFile(), manifestFile({ ...MANIFEST, git_metadata: { head: 'fedcba9' } })],
-    'incomplete',
+    INCOMPLETE,
   ),
   manifest.ok('among-others', 'The right manifest beside another', [...wholeChain(), json('other.json', OTHER)]),
   manifest.ok('in-tree', 'A manifest inside the subject, outside its roots', [
@@ -94,7 +99,7 @@ export const chainVectors = [
     json('fail.json', FAILED),
     manifestFile(OTHER),
   ]),
-  manifest.fails('other', 'Another manifest', [verdictFile(), manifestFile(OTHER)], { verdicts: ['PASS'] }),
+  manifest.fails('other', 'Another manifest', [verdictFile(), manifestFile(OTHER)], RECORDS_PASS),
   manifest.fails(
     'stated-digest',
     'An edited manifest that still states the named digest',
@@ -151,8 +156,7 @@ export const chainVectors = [
     'one-of-two',
     'A pin picks one of two loose verdicts',
     pinnedTo(FAILED, [...wholeChain(), json('fail.json', FAILED)]),
-    'consistent',
-    { verdicts: ['FAIL'] },
+    RECORDS_FAIL,
   ),
   expected.none('no-pin', 'With no pin there is no check', wholeChain()),
   expected.unchecked('no-verdict', 'A pin and no verdict yet', { inputs: [manifestFile()], expect: OTHER_DIGEST }),

@@ -1,20 +1,22 @@
-import { about } from '../kit/about.ts';
+import { receipt as exampleReceipt } from '../../examples/project.ts';
 import {
+  about,
   CRITERION,
+  crlf,
   FAIL,
+  file,
   FILES,
   FINDING,
-  intentFile,
-  manifestOf,
-  verdictOn,
+  judged,
+  loose,
   MANIFEST,
-  manifestFile,
+  NONE_INTACT,
   OTHER_DIGEST,
   project,
-  verdictFile,
+  sha256,
+  stored,
   wholeChain,
-} from '../kit/evidence.ts';
-import { crlf, file, json, loose, sha256, stored } from '../kit/files.ts';
+} from '../kit/index.ts';
 
 const evidence = about('chain.evidence');
 const shape = about('receipt.shape');
@@ -25,25 +27,16 @@ const LOG = '1 test passed\n';
 const REFERENCE = `log:/evidence/logs/test.log#sha256=${sha256(LOG)}`;
 const CITING = { evidence_refs: [REFERENCE] };
 const RECEIPT = {
-  schema_version: 'ao-evidence-check.v1',
+  ...exampleReceipt,
   command: ['npm', 'test'],
-  exit_code: 0,
-  signal: null,
-  timed_out: false,
   started_at: '2026-09-09T11:58:00Z',
   finished_at: '2026-09-09T11:59:00Z',
   stdout: { sha256: sha256(LOG), bytes: LOG.length },
-  stderr: { sha256: sha256(''), bytes: 0 },
   subject_manifest_digest: MANIFEST.canonical_manifest_digest,
 };
 
 const withLog = (text: string, name = 'test.log') => [...wholeChain(CITING), loose(name, text)];
-const withLogInTree = (text: string) => [
-  verdictFile(CITING),
-  intentFile,
-  manifestFile(),
-  project([...FILES, file('out/test.log', text)]),
-];
+const withLogInTree = (text: string) => wholeChain(CITING, [...FILES, file('out/test.log', text)]);
 
 const RED = { exit_code: 1 };
 const TIMED_OUT = { exit_code: null, signal: 'SIGKILL', timed_out: true };
@@ -56,11 +49,7 @@ function citingReceipt(fields = {}, verdictFields = {}, saved = stored) {
   return [...chain, loose('receipt.json', saved({ ...RECEIPT, ...fields }))];
 }
 
-function sharingName() {
-  const files = [...FILES, file('src/test.log', 'A sample\n')];
-  const manifest = manifestOf(files);
-  return [json('verdict.json', verdictOn(manifest, CITING)), intentFile, manifestFile(manifest), project(files)];
-}
+const SHARING_NAME = [...FILES, file('src/test.log', 'A sample\n')];
 
 export const citedVectors = [
   evidence.ok('loose', 'A cited file with its digest', withLog(LOG)),
@@ -89,7 +78,10 @@ export const citedVectors = [
     'A receipt’s reference with half a digest',
     wholeChain({ evidence_refs: [referenceTo().slice(0, -32)] }),
   ),
-  evidence.none('entry-name', 'A judged file that only shares the cited name', sharingName()),
+  evidence.none('entry-name', 'A judged file that only shares the cited name', [
+    ...judged(SHARING_NAME, {}, CITING),
+    project(SHARING_NAME),
+  ]),
 
   passed.ok('exit-0', 'A PASS that cites a passing check', citingReceipt()),
   passed.none(
@@ -97,7 +89,7 @@ export const citedVectors = [
     'A finding may cite a failed check',
     citingReceipt(RED, { evidence_refs: ['t'], findings: [{ ...FINDING, evidence_refs: [referenceTo(RED)] }] }),
   ),
-  passed.fails('exit-1', 'A PASS that cites a failed check', citingReceipt(RED), { verdicts: [] }),
+  passed.fails('exit-1', 'A PASS that cites a failed check', citingReceipt(RED), NONE_INTACT),
   passed.fails('timed-out', 'A PASS that cites a check that timed out', citingReceipt(TIMED_OUT)),
   passed.fails('exit-0-late', 'A check that exited 0 after its time ran out', citingReceipt({ timed_out: true })),
   passed.fails(

@@ -1,6 +1,4 @@
-import { about } from '../kit/about.ts';
-import { CRITERION, FAIL, manifestFile, project, verdictFile } from '../kit/evidence.ts';
-import { BOM, crlf, loose, sha256 } from '../kit/files.ts';
+import { about, BOM, CRITERION, crlf, FAIL, loose, manifestFile, project, sha256, verdictFile } from '../kit/index.ts';
 
 const criteria = about('chain.criteria');
 

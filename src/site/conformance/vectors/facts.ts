@@ -1,7 +1,17 @@
-import { countedRun, results } from '../../examples/reviews.ts';
-import { about } from '../kit/about.ts';
-import { FAIL, MANIFEST, OTHER_DIGEST, wholeChain, VERDICT } from '../kit/evidence.ts';
-import { json, loose, sha256, stored } from '../kit/files.ts';
+import { countedRun, plainPass, results } from '../../examples/reviews.ts';
+import {
+  about,
+  FAIL,
+  json,
+  loose,
+  MANIFEST,
+  NONE_INTACT,
+  OTHER_DIGEST,
+  sha256,
+  stored,
+  VERDICT,
+  wholeChain,
+} from '../kit/index.ts';
 
 const evidence = about('chain.evidence');
 const shape = about('facts.shape');
@@ -14,12 +24,7 @@ const tests = about('verdict.pass.tests');
 const withRuns = (head: object, old_tests: object | null, more = {}) => ({
   checks: [
     {
-      id: 'test',
-      command: ['npm', 'test'],
-      cwd: '.',
-      env: {},
-      blocking: true,
-      receipt: null,
+      ...plainPass.facts.checks[0],
       head,
       tests: { put_back: [], base: countedRun(2), old_tests, old_code: null, ...more },
     },
@@ -27,19 +32,12 @@ const withRuns = (head: object, old_tests: object | null, more = {}) => ({
 });
 
 const FACTS = {
-  schema_version: 'ao-evidence-facts.v2',
+  ...plainPass.facts,
   acceptance_digest: VERDICT.acceptance_digest,
   subject_manifest_digest: MANIFEST.canonical_manifest_digest,
-  place: 'clean-checkout',
   files: [],
-  files_left_out: 0,
-  given_tests: [],
   ...withRuns(countedRun(3), countedRun(2)),
-  skipped_checks: [],
   validators: [],
-  references_not_found: [],
-  judge_files_changed: [],
-  earlier_doubts: [],
 };
 
 function citingFacts(fields = {}, verdictFields = {}) {
@@ -106,7 +104,7 @@ export const factsVectors = [
     citingFacts({ ...FIRST, ...withRuns(countedRun(3), EXITED) }),
   ),
   tests.none('fail', 'A FAIL may record old tests that fail', citingFacts(BROKEN, FAIL)),
-  tests.fails('failing', 'A PASS although an old test fails', citingFacts(BROKEN), { verdicts: [] }),
+  tests.fails('failing', 'A PASS although an old test fails', citingFacts(BROKEN), NONE_INTACT),
   tests.fails(
     'switched-off',
     'A PASS although fewer tests ran than on the base',

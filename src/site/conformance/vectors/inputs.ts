@@ -1,16 +1,19 @@
-import { about } from '../kit/about.ts';
 import {
+  about,
+  compared,
   CRITERION,
+  file,
   FILES,
   GREET,
   INDEX,
+  json,
+  loose,
   manifestWith,
   OTHER_DIGEST,
+  RECORDS_PASS,
   verdictFile,
   wholeChain,
-  compared,
-} from '../kit/evidence.ts';
-import { file, json, loose } from '../kit/files.ts';
+} from '../kit/index.ts';
 
 const format = about('input.format');
 const limit = about('input.limit');
@@ -18,6 +21,7 @@ const unreadable = about('input.unreadable');
 
 const nested = (levels: number) => loose('data.json', '['.repeat(levels) + ']'.repeat(levels));
 const locked = (path: string) => ({ ...file(path), unreadable: true });
+const NO_EVIDENCE = { outcome: 'unchecked' } as const;
 const OLD_REPORT = {
   schema_version: 'rpi-report.v1',
   status: 'NOT_PLANNED',
@@ -40,53 +44,52 @@ export const inputVectors = [
     ...wholeChain(),
     json('verdict.v2.schema.json', { $schema: 'https://json-schema.org/draft/2020-12/schema' }),
   ]),
-  format.none('no-evidence', 'Nothing but an unrelated file', [loose('notes.txt', 'To do\n')], 'unchecked'),
-  format.unchecked('verdict-v3', 'A verdict.v3', [verdictFile({ schema_version: 'verdict.v3' })], 'unchecked', {
+  format.none('no-evidence', 'Nothing but an unrelated file', [loose('notes.txt', 'To do\n')], NO_EVIDENCE),
+  format.unchecked('verdict-v3', 'A verdict.v3', [verdictFile({ schema_version: 'verdict.v3' })], {
+    outcome: 'unchecked',
     verdicts: [],
   }),
   format.unchecked(
     'manifest-v2',
     'A subject-manifest.v2',
     [json('m.json', manifestWith({ schema_version: 'subject-manifest.v2' }))],
-    'unchecked',
+    NO_EVIDENCE,
   ),
   format.unchecked(
     'old-report',
     'The old rpi-report.v1 is unsupported, not malformed',
     [json('report.json', OLD_REPORT)],
-    'unchecked',
+    NO_EVIDENCE,
   ),
   format.unchecked(
     'draft',
     'A draft that was never stored',
     [json('draft.json', { verdict: 'PASS', criteria: [CRITERION] })],
-    'unchecked',
-    { verdicts: [] },
+    { outcome: 'unchecked', verdicts: [] },
   ),
   format.unchecked(
     'text-verdict',
     'A text file named as a verdict',
     [loose('VERDICT.md', 'Verdict: PASS\n')],
-    'unchecked',
+    NO_EVIDENCE,
   ),
   format.unchecked(
     'digest-name',
     'Other JSON named as a stored verdict',
     [json(`${OTHER_DIGEST}.json`, { name: 'greet' })],
-    'unchecked',
+    NO_EVIDENCE,
   ),
   format.unchecked(
     'beside-chain',
     'Unsupported evidence beside a whole chain',
     [...wholeChain(), json('next.json', { schema_version: 'verdict.v3' })],
-    'incomplete',
-    { verdicts: ['PASS'] },
+    RECORDS_PASS,
   ),
 
   limit.none('64-levels', 'JSON that is 64 levels deep', [...wholeChain(), nested(64)]),
   limit.none('brackets-in-string', 'Brackets in a string are not levels', wholeChain({ checked: ['['.repeat(100)] })),
   limit.unchecked('65-levels', 'JSON that is 65 levels deep', [...wholeChain(), nested(65)]),
-  limit.unchecked('deep', 'JSON that is 10,000 levels deep', [nested(10_000)], 'unchecked'),
+  limit.unchecked('deep', 'JSON that is 10,000 levels deep', [nested(10_000)], NO_EVIDENCE),
 
   unreadable.none(
     'not-needed',
@@ -102,7 +105,6 @@ export const inputVectors = [
     'beside-edit',
     'An unreadable file does not hide an edit to another',
     compared(FILES, [file(INDEX.path), locked(GREET.path)]),
-    'inconsistent',
-    { also: ['subject.content'] },
+    { outcome: 'inconsistent', also: ['subject.content'] },
   ),
 ];

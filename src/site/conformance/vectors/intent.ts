@@ -1,16 +1,22 @@
-import { about } from '../kit/about.ts';
 import {
+  about,
+  BOM,
+  compared,
+  crlf,
+  file,
   FILES,
   INTENT,
   intentFile,
+  loose,
   MANIFEST,
+  pinnedTo,
   project,
+  RECORDS_PASS,
+  sha256,
+  stored,
   VERDICT,
   verdictFile,
-  compared,
-  pinnedTo,
-} from '../kit/evidence.ts';
-import { BOM, crlf, file, loose, sha256, stored } from '../kit/files.ts';
+} from '../kit/index.ts';
 
 const address = about('intent.address', 'incomplete');
 const intent = about('chain.intent', 'incomplete');
@@ -92,9 +98,9 @@ export const intentVectors = [
     'subject-entry',
     'The intent is one of the subject’s entries',
     compared([...FILES, PLAN], [...FILES, PLAN]).filter((input) => input !== intentFile),
-    'consistent',
+    { outcome: 'consistent' },
   ),
-  intent.unchecked('absent', 'A verdict alone', [verdictFile()], 'incomplete', { verdicts: ['PASS'] }),
+  intent.unchecked('absent', 'A verdict alone', [verdictFile()], RECORDS_PASS),
   intent.unchecked('unrelated-file', 'An unrelated file is not taken for the intent', given(OTHER, 'notes.md')),
   intent.unchecked('other-in-tree', 'Another intent in a tree is not taken for it', inTree('docs/intent.md', OTHER)),
   intent.unchecked('in-node-modules', 'node_modules is not searched', inTree('node_modules/a/intent.md')),

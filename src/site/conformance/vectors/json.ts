@@ -1,6 +1,18 @@
-import { about } from '../kit/about.ts';
-import { MANIFEST, VERDICT, verdictWith, manifestFile } from '../kit/evidence.ts';
-import { BOM, canonical, crlf, edit, loose, stored } from '../kit/files.ts';
+import {
+  about,
+  BOM,
+  canonical,
+  crlf,
+  edit,
+  loose,
+  MANIFEST,
+  manifestFile,
+  NONE_INTACT,
+  RECORDS_PASS,
+  stored,
+  VERDICT,
+  verdictWith,
+} from '../kit/index.ts';
 
 const encoding = about('json.encoding', 'incomplete');
 const syntax = about('json.syntax', 'incomplete');
@@ -22,13 +34,11 @@ const withNotes = (members: string) => [
 
 export const jsonVectors = [
   encoding.ok('utf-8', 'UTF-8 text beyond ASCII', spelled('Zoë 日本 🙂')),
-  encoding.ok('bom', 'A leading byte order mark is dropped', saved(BOM + TEXT), 'incomplete', { verdicts: ['PASS'] }),
+  encoding.ok('bom', 'A leading byte order mark is dropped', saved(BOM + TEXT), RECORDS_PASS),
   encoding.ok('surrogate-pair', 'An escaped surrogate pair', spelled('🙂', '\\ud83d\\ude42')),
   encoding.ok('replacement-character', 'A real U+FFFD', spelled('\ufffd')),
   encoding.ok('escaped-backslash', 'An escaped backslash before ud800 is plain text', spelled('\\ud800', '\\\\ud800')),
-  encoding.fails('lone-high-surrogate', 'An unpaired high surrogate escape', spelled('\ufffd', '\\ud83d'), {
-    verdicts: [],
-  }),
+  encoding.fails('lone-high-surrogate', 'An unpaired high surrogate escape', spelled('\ufffd', '\\ud83d'), NONE_INTACT),
   encoding.fails('lone-low-surrogate', 'An unpaired low surrogate escape', spelled('\ufffd', '\\ude42')),
   encoding.fails(
     'reversed-surrogates',
@@ -45,13 +55,11 @@ export const jsonVectors = [
   encoding.fails('encoded-surrogate', 'A surrogate encoded as three bytes', withBytes('\xed\xa0\x80')),
   encoding.fails('utf-16', 'UTF-16 with a byte order mark', saved(Buffer.from(BOM + TEXT, 'utf16le'))),
 
-  syntax.ok('indented-crlf', 'Indented, with CRLF line ends', saved(crlf(INDENTED)), 'incomplete', {
-    verdicts: ['PASS'],
-  }),
+  syntax.ok('indented-crlf', 'Indented, with CRLF line ends', saved(crlf(INDENTED)), RECORDS_PASS),
   syntax.ok('no-final-newline', 'No newline at the end', saved(canonical(VERDICT))),
   syntax.ok('outer-white-space', 'White space before and after the value', saved(` \t\r\n${TEXT}\n\t `)),
   syntax.fails('empty', 'An empty file', saved('')),
-  syntax.fails('cut', 'A file that stops halfway', saved(TEXT.slice(0, 300)), { verdicts: [] }),
+  syntax.fails('cut', 'A file that stops halfway', saved(TEXT.slice(0, 300)), NONE_INTACT),
   syntax.fails('trailing-comma', 'A comma before a closing bracket', edited('["src"]', '["src",]')),
   syntax.fails('comment', 'A comment on the second line', saved(edit(INDENTED, '{\n', '{\n  // judged\n')), {
     line: 2,
@@ -74,7 +82,7 @@ export const jsonVectors = [
     'last-wins',
     'FAIL, then a PASS that the digest fits',
     edited('"verdict":', '"verdict":"FAIL","verdict":'),
-    { verdicts: [] },
+    NONE_INTACT,
   ),
   duplicate.fails(
     'equal-values',

@@ -1,7 +1,4 @@
-import { about } from '../kit/about.ts';
-import { wholeChain } from '../kit/evidence.ts';
-import { crlf, edit, loose } from '../kit/files.ts';
-import { LEDGER } from '../kit/ledger.ts';
+import { about, crlf, edit, LEDGER, loose, wholeChain } from '../kit/index.ts';
 
 const chain = about('ledger.chain', 'incomplete');
 
@@ -10,7 +7,9 @@ const ledger = (text: string) => [loose('ledger.jsonl', text)];
 
 export const ledgerVectors = [
   chain.ok('alone', 'A ledger is no verdict, so alone it is incomplete', ledger(TEXT)),
-  chain.ok('beside-verdict', 'A ledger beside a whole chain', [...wholeChain(), ...ledger(TEXT)], 'consistent'),
+  chain.ok('beside-verdict', 'A ledger beside a whole chain', [...wholeChain(), ...ledger(TEXT)], {
+    outcome: 'consistent',
+  }),
   chain.ok('crlf', 'A ledger saved with CRLF', ledger(crlf(TEXT))),
   chain.ok('tail-cut', 'The chain cannot show that its last record was removed', ledger(LEDGER.slice(0, -1).join(''))),
   chain.fails('edited', 'An edited record', ledger(edit(TEXT, 'keep-accents', 'drop-accents')), { line: 2 }),

@@ -1,6 +1,19 @@
-import { about } from '../kit/about.ts';
-import { deleted, GREET, INDEX, listed, MANIFEST, manifestWith, OTHER_DIGEST, manifestFile } from '../kit/evidence.ts';
-import { canonical, file, loose, sha256, stored } from '../kit/files.ts';
+import {
+  about,
+  canonical,
+  deleted,
+  file,
+  GREET,
+  INDEX,
+  listed,
+  loose,
+  MANIFEST,
+  manifestFile,
+  manifestWith,
+  OTHER_DIGEST,
+  sha256,
+  stored,
+} from '../kit/index.ts';
 
 const shape = about('manifest.shape', 'incomplete');
 const paths = about('manifest.paths', 'incomplete');

@@ -1,8 +1,19 @@
 import { gzip } from 'pako';
-import { about } from '../kit/about.ts';
-import { tar } from '../kit/archives.ts';
-import { CRITERION, FAIL, manifestOf, storeOf, verdictOn } from '../kit/evidence.ts';
-import { file, folder, sha256, under, type Entry, binary } from '../kit/files.ts';
+import {
+  about,
+  binary,
+  CRITERION,
+  FAIL,
+  file,
+  folder,
+  manifestOf,
+  sha256,
+  storeOf,
+  tar,
+  under,
+  verdictOn,
+  type Entry,
+} from '../kit/index.ts';
 
 const review = about('memory.review', 'incomplete');
 

@@ -1,6 +1,4 @@
-import { about } from '../kit/about.ts';
-import { compared } from '../kit/evidence.ts';
-import { file } from '../kit/files.ts';
+import { about, compared, file } from '../kit/index.ts';
 
 const extra = about('subject.extra');
 const README = file('README');

@@ -1,6 +1,16 @@
-import { about } from '../kit/about.ts';
-import { FAIL, OTHER_DIGEST, VERDICT, verdictFile, verdictWith, wholeChain } from '../kit/evidence.ts';
-import { json } from '../kit/files.ts';
+import {
+  about,
+  FAIL,
+  INCOMPLETE,
+  json,
+  NONE_INTACT,
+  OTHER_DIGEST,
+  RECORDS_FAIL,
+  VERDICT,
+  verdictFile,
+  verdictWith,
+  wholeChain,
+} from '../kit/index.ts';
 
 const shape = about('report.shape', 'incomplete');
 const chain = about('chain.report');
@@ -35,8 +45,7 @@ export const reportVectors = [
     'pass-without-references',
     'A PASS with every reference null has the shape, and proves nothing',
     [report(NO_REFERENCES)],
-    'incomplete',
-    { verdicts: [] },
+    NONE_INTACT,
   ),
   shape.ok('empty-strings', 'Unlike a verdict, a report may list empty strings', [
     report({ checked: [''], verdict_ref: '' }),
@@ -54,7 +63,7 @@ export const reportVectors = [
     'ref-is-a-claim',
     'The digest pairs a report, not verdict_ref',
     [verdictFile(), report({ verdict_ref: 'elsewhere.json' })],
-    'incomplete',
+    INCOMPLETE,
   ),
   chain.unchecked('alone', 'A report alone', [report()]),
   chain.unchecked('other-verdict', 'A report on a verdict that is not supplied', [
@@ -65,7 +74,7 @@ export const reportVectors = [
     'status',
     'A report says PASS of a FAIL',
     [verdictFile(FAIL), report({ verdict_digest: verdictWith(FAIL).artifact_digest })],
-    { verdicts: ['FAIL'] },
+    RECORDS_FAIL,
   ),
   chain.fails('intent', 'A report names another intent', [verdictFile(), report({ acceptance_digest: OTHER_DIGEST })]),
   chain.fails('manifest', 'A report names another manifest', [

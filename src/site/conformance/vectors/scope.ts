@@ -1,18 +1,19 @@
-import { about } from '../kit/about.ts';
 import {
+  about,
+  compared,
   deleted,
+  file,
   FILES,
   GREET,
   judged,
+  link,
   MANIFEST,
+  manifestFile,
   manifestOf,
   project,
-  type Scope,
-  compared,
-  manifestFile,
   wholeChain,
-} from '../kit/evidence.ts';
-import { file, link } from '../kit/files.ts';
+  type Scope,
+} from '../kit/index.ts';
 
 const scope = about('manifest.scope', 'incomplete');
 const extra = about('subject.extra');

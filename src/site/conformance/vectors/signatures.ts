@@ -1,7 +1,19 @@
-import { about } from '../kit/about.ts';
-import { FAIL, INTENT, project, storeOf, VERDICT, verdictWith, wholeChain } from '../kit/evidence.ts';
-import { crlf, file, folder, loose, stored } from '../kit/files.ts';
-import { testKey } from '../kit/sign.ts';
+import {
+  about,
+  crlf,
+  FAIL,
+  file,
+  folder,
+  INTENT,
+  loose,
+  project,
+  stored,
+  storeOf,
+  testKey,
+  VERDICT,
+  verdictWith,
+  wholeChain,
+} from '../kit/index.ts';
 
 const valid = about('signature.valid');
 const signer = about('signature.signer');
@@ -9,10 +21,12 @@ const signer = about('signature.signer');
 const [CI, OTHER] = [testKey('ci'), testKey('other')];
 const NAME = `${VERDICT.artifact_digest}.json`;
 const SIGNATURE = CI.sign(stored(VERDICT));
+const OTHER_SIGNATURE = OTHER.sign(stored(VERDICT));
 const LIST = CI.line('ci@example.org');
 
 const signedWith = (text: string, name = `${NAME}.sig`) => [...wholeChain(), loose(name, text)];
 const SIGNED = signedWith(SIGNATURE);
+const allowing = (signers: string, inputs = SIGNED) => ({ inputs, signers });
 const inStore = (...signatures: string[]) => [
   folder('evidence', [
     ...storeOf([VERDICT]),
@@ -30,7 +44,7 @@ export const signatureVectors = [
     ...reformatted,
     loose('verdict.json.sig', SIGNATURE),
   ]),
-  valid.ok('in-store', 'Two signatures in a store', inStore(SIGNATURE, OTHER.sign(stored(VERDICT)))),
+  valid.ok('in-store', 'Two signatures in a store', inStore(SIGNATURE, OTHER_SIGNATURE)),
   valid.none('unsigned', 'An unsigned verdict', wholeChain()),
   valid.fails('other-verdict', 'The signature of another verdict', signedWith(CI.sign(stored(verdictWith(FAIL))))),
   valid.fails(
@@ -42,34 +56,19 @@ export const signatureVectors = [
   valid.fails('cut-short', 'A signature that was cut short', signedWith(SIGNATURE.slice(0, 200))),
   valid.fails('second', 'A good signature does not excuse a bad one', inStore(SIGNATURE, OTHER.sign(INTENT))),
 
-  signer.ok('listed', 'The key is on the list', { inputs: SIGNED, signers: LIST }),
-  signer.ok('one-of-two', 'One of two keys is on the list', {
-    inputs: inStore(OTHER.sign(stored(VERDICT)), SIGNATURE),
-    signers: LIST,
-  }),
+  signer.ok('listed', 'The key is on the list', allowing(LIST)),
+  signer.ok('one-of-two', 'One of two keys is on the list', allowing(LIST, inStore(OTHER_SIGNATURE, SIGNATURE))),
   signer.none('no-list', 'With no list there is no check', SIGNED),
   signer.none('list-in-evidence', 'A list that comes with the evidence is not used', [
     ...SIGNED,
     loose('allowed_signers', LIST),
   ]),
-  signer.fails('not-listed', 'The key is not on the list', {
-    inputs: SIGNED,
-    signers: OTHER.line('other@example.org'),
+  signer.fails('not-listed', 'The key is not on the list', allowing(OTHER.line('other@example.org'))),
+  signer.fails('unsigned', 'An unsigned verdict', allowing(LIST, wholeChain())),
+  signer.fails('empty-list', 'An empty list allows nobody', allowing('')),
+  signer.fails('expired', 'The key has expired', allowing(CI.line('ci@example.org', 'valid-before="20200101"'))),
+  signer.fails('namespace', 'The key is allowed only for Git', allowing(CI.line('ci@example.org', 'namespaces="git"'))),
+  signer.fails('invalid', 'A listed key’s signature of something else', allowing(LIST, signedWith(CI.sign(INTENT))), {
+    also: ['signature.valid'],
   }),
-  signer.fails('unsigned', 'An unsigned verdict', { inputs: wholeChain(), signers: LIST }),
-  signer.fails('empty-list', 'An empty list allows nobody', { inputs: SIGNED, signers: '' }),
-  signer.fails('expired', 'The key has expired', {
-    inputs: SIGNED,
-    signers: CI.line('ci@example.org', 'valid-before="20200101"'),
-  }),
-  signer.fails('namespace', 'The key is allowed only for Git', {
-    inputs: SIGNED,
-    signers: CI.line('ci@example.org', 'namespaces="git"'),
-  }),
-  signer.fails(
-    'invalid',
-    'A listed key’s signature of something else',
-    { inputs: signedWith(CI.sign(INTENT)), signers: LIST },
-    { also: ['signature.valid'] },
-  ),
 ];

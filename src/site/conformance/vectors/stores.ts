@@ -1,27 +1,34 @@
 // Which verdicts are selected, and which tree is the subject.
-import { about } from '../kit/about.ts';
-import { tar } from '../kit/archives.ts';
 import {
+  about,
+  compared,
   FAIL,
+  file,
   FILES,
+  folder,
   GREET,
   INDEX,
   INTENT,
   judged,
+  loose,
   MANIFEST,
   manifestOf,
   OTHER_DIGEST,
+  pinnedTo,
   project,
+  RECORDS_FAIL,
+  RECORDS_PASS,
+  stored,
   storeOf,
+  tar,
+  under,
   VERDICT,
   verdictFile,
   verdictOn,
   verdictWith,
   wholeChain,
-  compared,
-  pinnedTo,
-} from '../kit/evidence.ts';
-import { file, folder, loose, stored, under, type Entry } from '../kit/files.ts';
+  type Entry,
+} from '../kit/index.ts';
 
 const verdict = about('chain.verdict');
 const expected = about('chain.expected');
@@ -40,10 +47,10 @@ const FIRST_MANIFEST = manifestOf(FIRST_TRY);
 const FIRST = verdictOn(FIRST_MANIFEST, { ...FAIL, validated_at: '2026-09-09T13:00:00+02:00' });
 const HISTORY = store(storeOf([FIRST, VERDICT], [FIRST_MANIFEST, MANIFEST]));
 const TWO_TREES = [...judged(), project(FIRST_TRY), folder('backup', FILES)];
-const paths = [GREET.path];
+const IN_GREET = { paths: [GREET.path] };
 
 export const storeVectors = [
-  verdict.ok('store', 'A store and a tree', [store(STORE), project()], 'consistent', { verdicts: ['PASS'] }),
+  verdict.ok('store', 'A store and a tree', [store(STORE), project()], RECORDS_PASS),
   verdict.ok('store-archive', 'A store in a tar, wrapped in a folder', [
     loose('evidence.tar', tar(under('evidence', STORE))),
     project(),
@@ -59,33 +66,33 @@ export const storeVectors = [
     'loose-before-store',
     'A loose verdict is selected, and the store is history',
     [verdictFile(), HISTORY, project()],
-    'consistent',
-    { verdicts: ['PASS'] },
+    RECORDS_PASS,
   ),
   verdict.ok(
     'fixture-beside',
     'A broken verdict among a tree’s fixtures is just content',
     compared(FILES, [...FILES, file(`tests/${OTHER_DIGEST}.json`, stored({ ...VERDICT, verdict: 'FAIL' }))]),
-    'consistent',
-    { verdicts: ['PASS'] },
+    RECORDS_PASS,
   ),
   verdict.unchecked(
     'only-fixture',
     'A verdict among a tree’s fixtures is not selected',
     [project([file('tests/verdict.json', stored(VERDICT))])],
-    'unchecked',
-    { verdicts: [] },
+    { outcome: 'unchecked', verdicts: [] },
   ),
 
   about('verdict.address').fails(
     'in-store',
     'A stored verdict under another digest',
     storeWith(stored(verdictWith(FAIL))),
-    { verdicts: ['PASS'] },
+    RECORDS_PASS,
   ),
-  about('json.syntax').fails('in-store', 'A stored verdict that was cut short', storeWith('{"schema_version":'), {
-    verdicts: ['PASS'],
-  }),
+  about('json.syntax').fails(
+    'in-store',
+    'A stored verdict that was cut short',
+    storeWith('{"schema_version":'),
+    RECORDS_PASS,
+  ),
   about('intent.address').fails(
     'in-store',
     'A stored intent under another digest',
@@ -97,22 +104,19 @@ export const storeVectors = [
     'history',
     'A pin on the last verdict of a history',
     pinnedTo(VERDICT, [HISTORY, project()]),
-    'consistent',
-    { verdicts: ['PASS'] },
+    RECORDS_PASS,
   ),
   expected.ok(
     'before-loose',
     'A pin on a stored verdict outranks a loose one',
     pinnedTo(FIRST, [verdictFile(), HISTORY, project(FIRST_TRY)]),
-    'consistent',
-    { verdicts: ['FAIL'] },
+    RECORDS_FAIL,
   ),
   expected.ok(
     'broken-history',
     'A broken verdict in a store’s history adds no check',
     pinnedTo(VERDICT, storeWith(stored({ ...VERDICT, verdict: 'FAIL' }))),
-    'consistent',
-    { verdicts: ['PASS'] },
+    RECORDS_PASS,
   ),
   about('verdict.digest').fails(
     'loose-under-pin',
@@ -124,22 +128,21 @@ export const storeVectors = [
     expect: OTHER_DIGEST,
   }),
 
-  content.unchecked(
-    'history',
-    'The older verdict of a history judged other content',
-    [HISTORY, project()],
-    'incomplete',
-    { verdicts: ['FAIL', 'PASS'] },
-  ),
+  content.unchecked('history', 'The older verdict of a history judged other content', [HISTORY, project()], {
+    verdicts: ['FAIL', 'PASS'],
+  }),
   content.fails(
     'history-newest',
     'The tree matches only the older verdict, by instant and not by text',
     [HISTORY, project(FIRST_TRY)],
-    { paths },
+    IN_GREET,
   ),
-  content.fails('history-pinned', 'A pinned older verdict is held to the tree', pinnedTo(FIRST, [HISTORY, project()]), {
-    paths,
-  }),
+  content.fails(
+    'history-pinned',
+    'A pinned older verdict is held to the tree',
+    pinnedTo(FIRST, [HISTORY, project()]),
+    IN_GREET,
+  ),
   content.ok('unrelated-tree', 'The subject is the only tree with a listed path', [
     ...wholeChain(),
     folder('other', [file('README')]),
@@ -150,19 +153,19 @@ export const storeVectors = [
     'chosen-changed-tree',
     'The user chooses the tree that has changed',
     { inputs: TWO_TREES, subject: 'project' },
-    { paths },
+    IN_GREET,
   ),
   content.fails(
     'copy-in-store',
     'A copy in the store does not vouch for the tree',
     [store([...STORE, ...FILES]), project(FIRST_TRY)],
-    { paths },
+    IN_GREET,
   ),
   content.fails(
     'backup-inside',
     'A pristine backup/ does not vouch for the tree around it',
     compared(FILES, [...FIRST_TRY, ...under('backup', FILES)]),
-    { paths },
+    IN_GREET,
   ),
   content.unchecked('parent-folder', 'A folder, unlike an archive, is never unwrapped', [
     ...judged(),

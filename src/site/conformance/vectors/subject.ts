@@ -1,18 +1,26 @@
-import { about } from '../kit/about.ts';
 import {
+  about,
+  compared,
   deleted,
+  file,
   FILES,
   GREET,
+  INCOMPLETE,
   INDEX,
   judged,
+  link,
   listed,
+  loose,
   MANIFEST,
   manifestFile,
   manifestWith,
+  pipe,
   project,
-  compared,
-} from '../kit/evidence.ts';
-import { file, link, loose, pipe, script, type Entry, type Folder } from '../kit/files.ts';
+  RECORDS_PASS,
+  script,
+  type Entry,
+  type Folder,
+} from '../kit/index.ts';
 
 const content = about('subject.content');
 const missing = about('subject.missing');
@@ -34,25 +42,26 @@ const afterDeleting = (now: Entry[], was: Entry[] = []) =>
 
 const LINK = link('src/main.js', 'index.js');
 const RUN = script('src/run.sh');
-const paths = [GREET.path];
+/** The rule fails for these and no others. */
+const at = (...entries: Entry[]) => ({ paths: entries.map(({ path }) => path) });
 const BINARY = { path: 'src/logo.bin', base64: '//4AgA0K' };
 const BROWSER: Folder['blind'] = ['modes', 'links'];
 const PICKED_FOLDER: Folder['blind'] = [...BROWSER, 'linked-folders'];
 const LINK_NOT_EXECUTABLE = manifestWith({ entries: [listed(INDEX), { ...listed(LINK), executable: false }] });
 
 export const subjectVectors = [
-  content.ok('same', 'The files as they were judged', tree([GREET]), 'consistent', { verdicts: ['PASS'] }),
+  content.ok('same', 'The files as they were judged', tree([GREET]), RECORDS_PASS),
   content.ok('binary-and-empty', 'Bytes that are not text, and an empty file', tree([BINARY, file('src/empty', '')])),
   content.ok('link-text', 'A link’s digest is that of its target text', tree([LINK])),
   content.ok('dangling-link', 'A link’s target need not exist', tree([link('src/config', '../../elsewhere')])),
-  content.ok('without-verdict', 'A manifest and a tree, with no verdict', [manifestFile(), project()], 'incomplete'),
+  content.ok('without-verdict', 'A manifest and a tree, with no verdict', [manifestFile(), project()], INCOMPLETE),
   content.unchecked('no-subject', 'No tree is supplied', judged()),
   content.unchecked('loose-file', 'A loose file with an entry’s digest is no subject', [
     ...judged([GREET]),
     loose('greet.js', GREET.text ?? ''),
   ]),
   content.fails('edited', 'One file was edited', tree([GREET], [file(GREET.path)]), {
-    paths,
+    ...at(GREET),
     verdicts: ['PASS'],
   }),
   content.fails(
@@ -62,37 +71,37 @@ export const subjectVectors = [
       { ...GREET, path: INDEX.path },
       { ...INDEX, path: GREET.path },
     ]),
-    { paths: [GREET.path, INDEX.path] },
+    at(GREET, INDEX),
   ),
   content.fails(
     'invalid-utf-8',
     'Bytes that differ and decode to the same text',
     tree([BINARY], [{ ...BINARY, base64: '/v8AgA0K' }]),
-    { paths: [BINARY.path] },
+    at(BINARY),
   ),
   content.fails(
     'link-respelled',
     'A link to the same file by another spelling',
     tree([LINK], [link(LINK.path, './index.js')]),
-    { paths: [LINK.path] },
+    at(LINK),
   ),
   content.fails(
     'browser-folder',
     'A browser’s folder still shows an edit',
     tree([GREET], [file(GREET.path)], BROWSER),
-    { paths },
+    at(GREET),
   ),
   content.fails(
     'every-problem',
     'An edit, a loss, an addition and a mode are all reported',
     tree([GREET, RUN, file('src/old.js')], [file(GREET.path), file(RUN.path), file('src/new.js')]),
-    { paths, also: ['subject.missing', 'subject.extra', 'subject.executable'] },
+    { ...at(GREET), also: ['subject.missing', 'subject.extra', 'subject.executable'] },
   ),
 
   missing.ok('all-there', 'Every listed file is there', tree([GREET])),
-  missing.fails('file', 'A file is gone', tree([GREET], []), { paths }),
+  missing.fails('file', 'A file is gone', tree([GREET], []), at(GREET)),
   missing.fails('empty-file', 'An empty file is gone', tree([file('src/empty', '')], []), { paths: ['src/empty'] }),
-  missing.fails('link', 'A link is gone', tree([LINK], []), { paths: [LINK.path] }),
+  missing.fails('link', 'A link is gone', tree([LINK], []), at(LINK)),
   missing.fails(
     'behind-link',
     'A listed file that only a link to a folder leads to',
@@ -103,13 +112,13 @@ export const subjectVectors = [
     'picked-folder-no-links',
     'A picked folder hides nothing where no link is listed',
     tree([GREET], [], PICKED_FOLDER),
-    { paths },
+    at(GREET),
   ),
   missing.fails(
     'picked-folder-part',
     'A link hides no file from a folder that is there',
     tree([link('src/b', 'a'), GREET], [], PICKED_FOLDER),
-    { paths },
+    at(GREET),
   ),
   content.unchecked('deletions-alone', 'Any folder matches a manifest of deletions alone', DELETIONS_ALONE),
   content.ok('deletions-listed', 'A list of changed paths names the deletions', {
@@ -127,12 +136,13 @@ export const subjectVectors = [
   ),
 
   deletion.ok('still-gone', 'A deleted file is still gone', afterDeleting([])),
-  deletion.fails('back', 'A deleted file is back, and is not also extra', afterDeleting([GREET]), {
-    paths,
-  }),
-  deletion.fails('back-as-link', 'A deleted file is back as a link', afterDeleting([link(GREET.path, 'index.js')]), {
-    paths,
-  }),
+  deletion.fails('back', 'A deleted file is back, and is not also extra', afterDeleting([GREET]), at(GREET)),
+  deletion.fails(
+    'back-as-link',
+    'A deleted file is back as a link',
+    afterDeleting([link(GREET.path, 'index.js')]),
+    at(GREET),
+  ),
   deletion.ok(
     'now-a-folder',
     'A deleted file’s path is now a folder',
@@ -151,15 +161,15 @@ export const subjectVectors = [
     'link-to-file',
     'A link became a file that holds its target text',
     tree([LINK], [file(LINK.path, 'index.js')]),
-    { paths: [LINK.path] },
+    at(LINK),
   ),
   kind.fails(
     'file-to-link',
     'A file became a link, and fails nothing else',
     tree([GREET], [link(GREET.path, 'index.js')]),
-    { paths },
+    at(GREET),
   ),
-  kind.fails('file-to-pipe', 'A file became a pipe', tree([GREET], [pipe(GREET.path)]), { paths }),
+  kind.fails('file-to-pipe', 'A file became a pipe', tree([GREET], [pipe(GREET.path)]), at(GREET)),
   kind.fails('new-pipe', 'A pipe in scope, which is not also extra', tree([], [pipe('src/queue')]), {
     paths: ['src/queue'],
   }),
@@ -169,7 +179,7 @@ export const subjectVectors = [
     'link-not-judged',
     'A link’s bit is not judged',
     [manifestFile(LINK_NOT_EXECUTABLE), project([INDEX, { ...LINK, executable: true }])],
-    'incomplete',
+    INCOMPLETE,
   ),
   executable.unchecked('no-modes', 'A folder that shows no modes', [...judged(), project(FILES, ['modes'])]),
   executable.unchecked(
@@ -177,8 +187,6 @@ export const subjectVectors = [
     'A script in a folder that shows no modes',
     tree([RUN], [file(RUN.path)], ['modes']),
   ),
-  executable.fails('lost', 'A script lost its bit', tree([RUN], [file(RUN.path)]), { paths: [RUN.path] }),
-  executable.fails('gained', 'A file gained the bit', tree([GREET], [{ ...GREET, executable: true }]), {
-    paths,
-  }),
+  executable.fails('lost', 'A script lost its bit', tree([RUN], [file(RUN.path)]), at(RUN)),
+  executable.fails('gained', 'A file gained the bit', tree([GREET], [{ ...GREET, executable: true }]), at(GREET)),
 ];

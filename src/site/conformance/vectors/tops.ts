@@ -1,8 +1,5 @@
 // Which level of an archive is its top, and which tree is the subject.
-import { about } from '../kit/about.ts';
-import { tar } from '../kit/archives.ts';
-import { FILES, judged, compared } from '../kit/evidence.ts';
-import { file, loose, under, type Entry } from '../kit/files.ts';
+import { about, compared, file, FILES, judged, loose, tar, under, type Entry } from '../kit/index.ts';
 
 const content = about('subject.content');
 const missing = about('subject.missing');

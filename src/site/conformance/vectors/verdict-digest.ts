@@ -1,6 +1,19 @@
-import { about } from '../kit/about.ts';
-import { FAIL, OTHER_DIGEST, VERDICT, verdictFile, verdictWith } from '../kit/evidence.ts';
-import { canonical, edit, json, loose, sha256, stored } from '../kit/files.ts';
+import {
+  about,
+  canonical,
+  edit,
+  FAIL,
+  json,
+  loose,
+  NONE_INTACT,
+  OTHER_DIGEST,
+  RECORDS_PASS,
+  sha256,
+  stored,
+  VERDICT,
+  verdictFile,
+  verdictWith,
+} from '../kit/index.ts';
 
 const digest = about('verdict.digest', 'incomplete');
 const address = about('verdict.address', 'incomplete');
@@ -16,7 +29,7 @@ const hashedAs = (value: string, spelling = value) =>
   stating(sha256(edit(canonical(BODY), 'author-1', spelling)), { author_context_id: value });
 
 export const verdictDigestVectors = [
-  digest.ok('stored-form', 'A verdict as a store writes it', [verdictFile()], 'incomplete', { verdicts: ['PASS'] }),
+  digest.ok('stored-form', 'A verdict as a store writes it', [verdictFile()], RECORDS_PASS),
   digest.ok('key-order', 'Keys in another order', [loose('verdict.json', JSON.stringify(VERDICT))]),
   digest.ok('escape-spelling', 'Needless escapes in the file', [
     loose('verdict.json', edit(stored(VERDICT), '"checked":["src"]', '"\\u0063hecked":["\\u0073rc"]')),
@@ -44,7 +57,7 @@ export const verdictDigestVectors = [
     'A digest taken with artifact_digest emptied, not removed',
     stating(sha256(canonical({ ...BODY, artifact_digest: '' }))),
   ),
-  digest.fails('made-to-pass', 'A FAIL edited into a PASS', stating(FAILED.artifact_digest), { verdicts: [] }),
+  digest.fails('made-to-pass', 'A FAIL edited into a PASS', stating(FAILED.artifact_digest), NONE_INTACT),
   digest.fails(
     'list-order',
     'A list put in another order',
@@ -52,9 +65,7 @@ export const verdictDigestVectors = [
   ),
 
   address.ok('own-digest', 'A verdict named by its digest', [json(`${DIGEST}.json`, VERDICT)]),
-  address.none('plain-name', 'Another name is not judged', [json('result.json', VERDICT)], 'incomplete', {
-    verdicts: ['PASS'],
-  }),
+  address.none('plain-name', 'Another name is not judged', [json('result.json', VERDICT)], RECORDS_PASS),
   address.none('download-suffix', 'A digest followed by (1) is no address', [
     json(`${OTHER_DIGEST} (1).json`, VERDICT),
   ]),
@@ -63,7 +74,7 @@ export const verdictDigestVectors = [
     'resealed',
     'A resealed PASS under the name of a FAIL',
     [json(`${FAILED.artifact_digest}.json`, VERDICT)],
-    { verdicts: [] },
+    NONE_INTACT,
   ),
   address.fails('hash-of-bytes', 'A verdict named by the hash of its bytes', [
     json(`${sha256(stored(VERDICT))}.json`, VERDICT),

@@ -1,12 +1,11 @@
-import { about } from '../kit/about.ts';
-import { CRITERION, FAIL, FINDING, verdictFile } from '../kit/evidence.ts';
+import { about, CRITERION, FAIL, FINDING, NONE_INTACT, RECORDS_FAIL, verdictFile } from '../kit/index.ts';
 
 const identities = about('verdict.pass.identities', 'incomplete');
 const freshness = about('verdict.pass.freshness', 'incomplete');
 const criteria = about('verdict.pass.criteria', 'incomplete');
-const evidence = about('verdict.pass.evidence');
-const checked = about('verdict.pass.checked');
-const notChecked = about('verdict.pass.not-checked');
+const evidence = about('verdict.pass.evidence', 'incomplete');
+const checked = about('verdict.pass.checked', 'incomplete');
+const notChecked = about('verdict.pass.not-checked', 'incomplete');
 
 const alone = (fields = {}) => [verdictFile(fields)];
 const second = (fields: object) => alone({ criteria: [CRITERION, { ...CRITERION, id: 'AC-2', ...fields }] });
@@ -36,12 +35,9 @@ export const verdictPassVectors = [
     'fail',
     'A FAIL may come from the author',
     alone({ ...FAIL, validator_context_id: 'author-1' }),
-    'incomplete',
-    { verdicts: ['FAIL'] },
+    RECORDS_FAIL,
   ),
-  identities.fails('same', 'The author is the validator', alone({ validator_context_id: 'author-1' }), {
-    verdicts: [],
-  }),
+  identities.fails('same', 'The author is the validator', alone({ validator_context_id: 'author-1' }), NONE_INTACT),
   identities.fails('no-author', 'A null author', alone({ author_context_id: null })),
   identities.fails('no-validator', 'A null validator', alone({ validator_context_id: null })),
 
@@ -55,7 +51,6 @@ export const verdictPassVectors = [
     'not-proven',
     'A NOT_PROVEN needs none of what a PASS needs',
     alone({ ...NO_SUPPORT, verdict: 'NOT_PROVEN' }),
-    'incomplete',
     { verdicts: ['NOT_PROVEN'] },
   ),
   freshness.fails('null', 'A null attestation', alone({ freshness_attestation: null })),
@@ -78,15 +73,14 @@ export const verdictPassVectors = [
     'free-text',
     'References are free text and need not resolve',
     alone({ evidence_refs: ['no/such/file:12'] }),
-    'incomplete',
   ),
   evidence.fails('none-at-top', 'Evidence under the criteria only', alone({ evidence_refs: [] })),
   evidence.fails('none-for-criterion', 'The second criterion cites nothing', second({ evidence_refs: [] })),
 
-  checked.ok('one', 'One thing was checked', alone(), 'incomplete'),
+  checked.ok('one', 'One thing was checked', alone()),
   checked.fails('empty', 'Nothing was checked', alone({ checked: [] })),
 
-  notChecked.ok('empty', 'Nothing is left unchecked', alone(), 'incomplete'),
+  notChecked.ok('empty', 'Nothing is left unchecked', alone()),
   notChecked.fails('one', 'One thing is left unchecked', alone({ not_checked: ['Windows'] })),
   notChecked.fails('the-word-none', 'The word none is an item like any other', alone({ not_checked: ['none'] })),
 ];

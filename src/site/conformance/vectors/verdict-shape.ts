@@ -1,13 +1,11 @@
-import { about } from '../kit/about.ts';
-import { CRITERION, FAIL, FINDING, VERDICT, verdictFile } from '../kit/evidence.ts';
+import { about, CRITERION, FAIL, FINDING, NONE_INTACT, VERDICT, verdictFile } from '../kit/index.ts';
 
-const shape = about('verdict.shape');
-const timestamp = about('verdict.timestamp');
+const shape = about('verdict.shape', 'incomplete');
+const timestamp = about('verdict.timestamp', 'incomplete');
 
 type Fields = Record<string, unknown>;
 
-const good = (name: string, title: string, fields: Fields) =>
-  shape.ok(name, title, [verdictFile(fields)], 'incomplete');
+const good = (name: string, title: string, fields: Fields) => shape.ok(name, title, [verdictFile(fields)]);
 /** Built on a FAIL, so that no rule for a PASS applies. */
 const bad = (name: string, title: string, fields: Fields, pointer?: string) =>
   shape.fails(name, title, [verdictFile({ ...FAIL, ...fields })], { pointer, verdicts: [] });
@@ -115,10 +113,10 @@ export const verdictShapeVectors = [
   ),
 
   ...Object.entries(GOOD_TIMES).map(([name, validated_at]) =>
-    timestamp.ok(name, `The time ${validated_at}`, [verdictFile({ validated_at })], 'incomplete'),
+    timestamp.ok(name, `The time ${validated_at}`, [verdictFile({ validated_at })]),
   ),
   ...Object.entries(BAD_TIMES).map(([name, validated_at]) =>
-    timestamp.fails(name, `The time ${validated_at}`, [verdictFile({ validated_at })], { verdicts: [] }),
+    timestamp.fails(name, `The time ${validated_at}`, [verdictFile({ validated_at })], NONE_INTACT),
   ),
   timestamp.fails('final-newline', 'A time followed by a newline', [
     verdictFile({ validated_at: '2026-09-09T12:00:00Z\n' }),
