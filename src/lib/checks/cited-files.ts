@@ -16,7 +16,7 @@ import { inFile, isInTree, isOfKind, type SuppliedFile } from '../inputs/load-fi
 import { failed, problemsOrOk, unchecked, ok, type Check } from '../rules/check.ts';
 import { quote, commandLine } from '../wording.ts';
 
-export const UNREADABLE_FACTS = unchecked(
+const UNREADABLE_FACTS = unchecked(
   'chain.facts',
   'This is cited as the facts, but it is in no format that this version reads, so it is not known what was measured.',
 );
@@ -35,7 +35,7 @@ export function checkFactsAreAbout(facts: Facts, verdict: Verdict): Check[] {
   return problemsOrOk('chain.facts', problems, 'The facts are about the files and the intent that were judged.');
 }
 
-export function checkOldTests({ checks }: Facts, { verdict }: Verdict): Check[] {
+function checkOldTests({ checks }: Facts, { verdict }: Verdict): Check[] {
   if (verdict !== 'PASS' || !checks.some(({ tests }) => tests)) return [];
   const problems = checks.flatMap((check, index) => {
     const fault = oldTestsFault(check)?.why;

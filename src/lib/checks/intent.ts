@@ -5,8 +5,7 @@ import { explainBytes } from '../discover/read-parts.ts';
 import { utf16Encoding } from '../encoding/byte-changes.ts';
 import { inFile, type SuppliedFile } from '../inputs/load-files.ts';
 import { addressIn } from '../paths.ts';
-import { CAUSES } from '../rules/causes.ts';
-import { failed, ok, unchecked, type Check } from '../rules/check.ts';
+import { failed, ok, unchecked, withCause, type Check } from '../rules/check.ts';
 import type { RunContext } from '../run-context.ts';
 import { count, quote, someOf } from '../wording.ts';
 
@@ -15,18 +14,16 @@ export async function checkIntentAddress(file: SuppliedFile, context: RunContext
   if (!expected) return [];
   if (expected === file.digest) return inFile(file, [ok('intent.address', 'The intent is named by its digest.')]);
   const cause = await explainBytes(file, new Set([expected]), context);
-  const message = `The intent’s bytes do not have the digest in its name.${cause ? ` ${CAUSES[cause].proof}` : ''}`;
-  return inFile(file, [failed('intent.address', message, { expected, found: file.digest, ...(cause && { cause }) })]);
+  const message = 'The intent’s bytes do not have the digest in its name.';
+  return inFile(file, [withCause(failed('intent.address', message, { expected, found: file.digest }), cause)]);
 }
 
 /** `wanted` are the digests that the file could have been meant to have. */
 export async function wrongIntent(file: SuppliedFile, wanted: ReadonlySet<string>, context: RunContext) {
   const cause = await explainBytes(file, wanted, context);
-  const message = cause
-    ? `These are not the exact bytes that were judged. ${CAUSES[cause].proof}`
-    : 'This is not the intent that was judged.';
+  const message = cause ? 'These are not the exact bytes that were judged.' : 'This is not the intent that was judged.';
   const [expected] = wanted.size === 1 ? wanted : [];
-  return failed('chain.intent', message, { file: file.label, expected, found: file.digest, ...(cause && { cause }) });
+  return withCause(failed('chain.intent', message, { file: file.label, expected, found: file.digest }), cause);
 }
 
 export async function checkIntent({ found, offered }: NamedPart<IntentFile>, expected: string, context: RunContext) {

@@ -9,7 +9,7 @@ export type Role = (typeof ROLES)[number];
 
 export const DEFAULTS = { checkTimeout: 600, agentTimeout: 3600, repairRounds: 2 } as const;
 /** A timer holds 2^31 milliseconds. */
-export const MOST_SECONDS = 2_000_000;
+const MOST_SECONDS = 2_000_000;
 
 // Each constraint's message is what was expected, which the reader puts in a sentence.
 const COMMAND = 'a program and its arguments as a list, such as ["npm", "test"]';
@@ -83,7 +83,7 @@ const presetWithModel = z.strictObject({
 });
 const agent = z.union([z.enum(PRESET_NAMES), presetWithModel, command], AGENT).optional();
 
-export const agentsSchema = z.strictObject(
+const agentsSchema = z.strictObject(
   {
     implement: agent.describe('Makes and repairs the change. Only `run` needs it.'),
     validate: agent.describe('Judges the change.'),

@@ -1,7 +1,7 @@
 // Reads `ao-evidence.json`, and answers what it says of a change.
 import { findNodeAtLocation, getNodeValue, parseTree, printParseErrorCode } from 'jsonc-parser';
 import type { Node, ParseError } from 'jsonc-parser';
-import type * as z from 'zod';
+import * as z from 'zod';
 import { canonicalJson } from '../encoding/canonical.ts';
 import { decodeJsonText, utf16Problem } from '../encoding/json-text.ts';
 import { EvidenceError } from '../errors.ts';
@@ -45,14 +45,14 @@ function repeatedIds(root: Node): Problem[] {
   return repeats(ids, 'check id');
 }
 
-function shapeProblems(root: Node, issue: z.core.$ZodIssue): Problem[] {
+function problemsOfIssue(root: Node, issue: z.core.$ZodIssue): Problem[] {
   const path = issue.path as (string | number)[];
   const node = findNodeAtLocation(root, [...path]);
   if (issue.code === 'invalid_union' && path[0] === 'setup') {
     // Where the value has the type of one of the forms, the fault inside it is the one to report.
     const inner = issue.errors.flat().filter((each) => each.path.length > 0 || each.code === 'unrecognized_keys');
     if (inner.length > 0)
-      return inner.flatMap((each) => shapeProblems(root, { ...each, path: [...path, ...each.path] }));
+      return inner.flatMap((each) => problemsOfIssue(root, { ...each, path: [...path, ...each.path] }));
   }
   if (issue.code === 'unrecognized_keys') {
     const known = allOf(KNOWN_KEYS[path.findLast((step) => typeof step === 'string') ?? ''] ?? []);
@@ -61,9 +61,13 @@ function shapeProblems(root: Node, issue: z.core.$ZodIssue): Problem[] {
       text: `There is no setting ${quote(key)}. The keys here are ${known}.`,
     }));
   }
-  const name = path.map((step, i) => (typeof step === 'number' ? `[${step}]` : i ? `.${step}` : step)).join('');
   const { offset } = node ?? findNodeAtLocation(root, path.slice(0, -1)) ?? root;
-  return [{ offset, text: `${name || 'The file'} ${node ? 'must' : 'is missing. It must'} be ${issue.message}.` }];
+  return [
+    {
+      offset,
+      text: `${z.core.toDotPath(path) || 'The file'} ${node ? 'must' : 'is missing. It must'} be ${issue.message}.`,
+    },
+  ];
 }
 
 function invalid(name: string, text: string, problems: Problem[]): EvidenceError {
@@ -99,7 +103,7 @@ export function readSettings(bytes: Uint8Array, name = SETTINGS_FILE): Settings 
   const { data, error } = settingsSchema.safeParse(getNodeValue(root));
   const problems = [
     ...repeatedKeys(root),
-    ...(error ? error.issues.flatMap((issue) => shapeProblems(root, issue)) : repeatedIds(root)),
+    ...(error ? error.issues.flatMap((issue) => problemsOfIssue(root, issue)) : repeatedIds(root)),
   ];
   if (!data || problems.length > 0) throw invalid(name, text, problems);
   return data;

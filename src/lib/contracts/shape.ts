@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { failed, type Check } from '../rules/check.ts';
 import { isObject, type JsonObject } from '../encoding/json-object.ts';
-import { jsonPointer } from '../encoding/json.ts';
+import { jsonPointer } from '../encoding/json-problems.ts';
 import { PROBLEMS_PER_RULE } from '../limits.ts';
 import type { RuleId } from '../rules/table.ts';
 import { quote } from '../wording.ts';
@@ -30,10 +30,6 @@ function valueAt(root: unknown, path: readonly PropertyKey[]): unknown {
   return path.reduce<unknown>((value, step) => (value as Record<PropertyKey, unknown> | undefined)?.[step], root);
 }
 
-function fieldName(path: readonly PropertyKey[]): string {
-  return path.map((step, i) => (typeof step === 'number' ? `[${step}]` : `${i ? '.' : ''}${String(step)}`)).join('');
-}
-
 function problemsOf(rule: RuleId, issue: z.core.$ZodIssue, root: JsonObject): Check[] {
   if (issue.code === 'unrecognized_keys') {
     return issue.keys.map((key) => {
@@ -48,7 +44,7 @@ function problemsOf(rule: RuleId, issue: z.core.$ZodIssue, root: JsonObject): Ch
   const value = valueAt(root, issue.path);
   const fault = value === undefined ? 'is missing' : 'has a value that the contract does not allow';
   const detail = { pointer: jsonPointer(issue.path), expected: issue.message, found: describeValue(value) };
-  return [failed(rule, `The field ${quote(fieldName(issue.path))} ${fault}.`, detail)];
+  return [failed(rule, `The field ${quote(z.core.toDotPath(issue.path))} ${fault}.`, detail)];
 }
 
 /** Zod keeps an object per issue, so a file of millions of wrong items would exhaust memory without this. */

@@ -6,8 +6,6 @@ import { isObject } from './json-object.ts';
 import { findJsonProblems } from './json-problems.ts';
 import { decodeJsonText, placeOf, utf16Problem } from './json-text.ts';
 
-export { jsonPointer } from './json-problems.ts';
-
 export interface ParsedJson {
   /** Absent where the text is not JSON at all. With `problems` it only shows what the file claims to be. */
   value?: unknown;
@@ -37,13 +35,7 @@ function limitProblem(bytes: Uint8Array, { isManifest, passed }: JsonMeasure): C
     : unchecked('input.limit', `The JSON holds more than the limit of ${count(JSON_LIMITS.values, 'value')}.`);
 }
 
-interface ValueFacts {
-  keys: number;
-  isWellFormed: boolean;
-  hasUnsafeNumber: boolean;
-}
-
-function inspect(value: unknown, found: ValueFacts): ValueFacts {
+function inspect(value: unknown, found = { keys: 0, isWellFormed: true, hasUnsafeNumber: false }) {
   if (typeof value === 'string') found.isWellFormed &&= value.isWellFormed();
   else if (typeof value === 'number') found.hasUnsafeNumber ||= !Number.isSafeInteger(value);
   else if (Array.isArray(value)) for (const item of value) inspect(item, found);
@@ -69,11 +61,7 @@ export function parseJson(bytes: Uint8Array): ParsedJson {
   } catch {
     return { problems: findJsonProblems(text) };
   }
-  const { keys, isWellFormed, hasUnsafeNumber } = inspect(value, {
-    keys: 0,
-    isWellFormed: true,
-    hasUnsafeNumber: false,
-  });
+  const { keys, isWellFormed, hasUnsafeNumber } = inspect(value);
   // If parsing kept as many keys as the text has, none was repeated.
   const problems = isWellFormed && keys === measure.keys ? [] : findJsonProblems(text);
   return { value, problems, lossyNumber: measure.hasDecimal || hasUnsafeNumber };

@@ -1,7 +1,8 @@
 // Reads an agent's answer from what it wrote.
 import type * as z from 'zod';
 import { utf8 } from '../encoding/bytes.ts';
-import { jsonPointer, parseJson } from '../encoding/json.ts';
+import { jsonPointer } from '../encoding/json-problems.ts';
+import { parseJson } from '../encoding/json.ts';
 import type { AgentResult } from './callbacks.ts';
 
 /** An escaped backslash, an escaped surrogate pair, or (captured) half of one, as a program that cuts text short leaves. */

@@ -29,17 +29,17 @@ export interface Check extends CheckDetail {
   message: string;
 }
 
-export function ok(rule: RuleId, message: string, detail?: CheckDetail): Check {
-  return { rule, status: 'ok', message, ...detail };
-}
+const checkWith =
+  (status: Status) =>
+  (rule: RuleId, message: string, detail?: CheckDetail): Check => ({ rule, status, message, ...detail });
 
-export function failed(rule: RuleId, message: string, detail?: CheckDetail): Check {
-  return { rule, status: 'failed', message, ...detail };
-}
+export const ok = checkWith('ok');
+export const failed = checkWith('failed');
+export const unchecked = checkWith('unchecked');
 
-export function unchecked(rule: RuleId, message: string, detail?: CheckDetail): Check {
-  return { rule, status: 'unchecked', message, ...detail };
-}
+/** The check with the cause, if one was proven, and with the proof after its message. */
+export const withCause = (check: Check, cause: Cause | undefined): Check =>
+  cause ? { ...check, message: `${check.message} ${CAUSES[cause].proof}`, cause } : check;
 
 /** The problems found under one rule or, where there are none, the check that says it holds. */
 export function problemsOrOk(rule: RuleId, problems: Check[], holds: string): Check[] {

@@ -1,5 +1,7 @@
 import { ruleGroup, type Rule } from './rule.ts';
 
+const VALIDATE_AGAIN = 'Run `ao-evidence validate INTENT` again, and commit the bundle that it writes.';
+
 /** The rules on who signed a verdict, and on whether it is enough for a pull request. */
 export const POLICY_RULES = {
   ...ruleGroup('signatures', 'signature', {
@@ -20,7 +22,7 @@ export const POLICY_RULES = {
       title: 'Judged against the current base',
       holds:
         'The base commit that the verdict cites, or for a PASS a recent commit with the same tree, is in the target’s history, and the judged paths are the same there as at the current merge base, clean merges aside.',
-      hint: 'Run `ao-evidence validate INTENT` again, and commit the bundle that it writes.',
+      hint: VALIDATE_AGAIN,
     },
     'gate.scope': {
       title: 'Within the write scope',
@@ -31,13 +33,13 @@ export const POLICY_RULES = {
       title: 'Required checks passed',
       holds:
         'Each blocking check that the target’s settings select has a cited, passing receipt with the same command, `cwd` and `env`.',
-      hint: 'Run `ao-evidence validate INTENT` again, and commit the bundle that it writes.',
+      hint: VALIDATE_AGAIN,
     },
     'gate.tests': {
       title: 'The old tests held',
       holds:
         'Where the change touches a test file that the intent does not list, the PASS cites facts that show that the old tests held on the new code.',
-      hint: 'Run `ao-evidence validate INTENT` again, and commit the bundle that it writes.',
+      hint: VALIDATE_AGAIN,
     },
     'gate.tested': {
       title: 'The tests hold in CI',
@@ -47,7 +49,7 @@ export const POLICY_RULES = {
     'gate.validators': {
       title: 'Two validators',
       holds: 'With `agents.second` in the target’s settings, the facts show two validators.',
-      hint: 'Run `ao-evidence validate INTENT` again, and commit the bundle that it writes.',
+      hint: VALIDATE_AGAIN,
     },
     'gate.settings': {
       title: 'Settings that lock nobody out',

@@ -2,7 +2,7 @@ import type { Clause } from './clauses.ts';
 import { RecordError } from './error.ts';
 import type { WrittenRecord } from './front-matter.ts';
 import { presentRecord, type PresentRecord, type ReadRecord } from './present.ts';
-import { RELATIONS, type RelationKey } from './relations.ts';
+import { RELATIONS, type RelationKey } from './terms.ts';
 
 export interface DecisionRecord extends PresentRecord {
   /** Both directions of every relation. */

@@ -2,7 +2,7 @@
 import type { DecisionIndex } from '../../lib/report/decisions.ts';
 import { allOf } from '../../lib/wording.ts';
 import { amendmentsOf, type Amendment, type PresentClause, type PresentRecord } from './present.ts';
-import { STATUS_LABELS, USUAL_FORCE } from './status.ts';
+import { STATUS_LABELS, USUAL_FORCE } from './terms.ts';
 
 /** A label as it reads in the middle of a sentence. It may end in an id, which keeps its capitals. */
 export const midSentence = (label: string) => label.charAt(0).toLowerCase() + label.slice(1);

@@ -1,6 +1,6 @@
 import { FORCE_LABELS, isForce, type ClauseForce, type Force } from '../../lib/report/decisions.ts';
-import { dateProblem } from './date.ts';
 import { RecordError } from './error.ts';
+import { dateProblem } from './front-matter.ts';
 import type { Series } from './series.ts';
 
 export interface Heading {

@@ -1,14 +1,20 @@
 import { z } from 'zod';
 import { FORCE_LABELS, type Force } from '../../lib/report/decisions.ts';
-import { dateProblem } from './date.ts';
 import { RecordError } from './error.ts';
 import { SERIES, type RecordName, type Series } from './series.ts';
-import { STATUS_LABELS, USUAL_FORCE, type Status } from './status.ts';
+import { STATUS_LABELS, USUAL_FORCE, type Status } from './terms.ts';
 
 const line = z
   .string()
   .transform((text) => text.replace(/\s+/g, ' ').trim())
   .pipe(z.string().min(1, 'must not be blank'));
+
+/** What is wrong with a date as it was written, if anything. */
+export function dateProblem(text: string): string | undefined {
+  if (z.iso.date().safeParse(text).success) return undefined;
+  if (/^\d{4}-\d\d-\d\d$/.test(text)) return `there is no such day as ${text}. Give a real one, as YYYY-MM-DD`;
+  return 'write a date as YYYY-MM-DD';
+}
 
 // Astro reads a bare 2026-09-03 as a Date, and a quoted one as text.
 const day = z.preprocess(

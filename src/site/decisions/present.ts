@@ -3,7 +3,7 @@
 import type { DecisionName } from '../../lib/report/decisions.ts';
 import type { Clause } from './clauses.ts';
 import type { WrittenRecord } from './front-matter.ts';
-import { forceAsOf } from './status.ts';
+import { forceAsOf } from './terms.ts';
 
 export type ReadRecord = WrittenRecord & { clauses: Clause[] };
 

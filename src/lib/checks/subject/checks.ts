@@ -1,5 +1,4 @@
-import { CAUSES } from '../../rules/causes.ts';
-import { failed, ok, unchecked, type Check } from '../../rules/check.ts';
+import { failed, ok, unchecked, withCause, type Check } from '../../rules/check.ts';
 import { isLive } from '../../contracts/manifest-schema.ts';
 import { joinPath } from '../../paths.ts';
 import { unreadableCheck } from '../../inputs/load-files.ts';
@@ -10,6 +9,7 @@ import type { Comparison } from './compare.ts';
 import type { Explanation } from './explain.ts';
 import { extraHint, gitArchiveHint, settleByTar, wrongRootHint } from './hints.ts';
 
+const LIST_AGAIN = 'Supply the tree again, so that every folder can be listed.';
 const KIND_NAMES = { file: 'a file', symlink: 'a link', folder: 'a folder', other: 'a pipe, socket or device' };
 
 /** A rule holds only where nothing failed under it and nothing was out of sight. */
@@ -34,13 +34,8 @@ function contentChecks(result: Comparison, { causes }: Explanation, changedPaths
     const cause = causes.get(path);
     const what =
       kind === 'file' ? 'The file’s bytes are not those that were judged.' : 'The link points somewhere else.';
-    const why = cause ? { cause } : { hint: gitArchiveHint(result, 'changed') };
-    return failed('subject.content', cause ? `${what} ${CAUSES[cause].proof}` : what, {
-      path,
-      expected: digest,
-      found: fileHash.digest,
-      ...why,
-    });
+    const hint = cause ? undefined : gitArchiveHint(result, 'changed');
+    return withCause(failed('subject.content', what, { path, expected: digest, found: fileHash.digest, hint }), cause);
   });
   const matched = matching.files + matching.links;
   const notRead = unreadable.size + unseen.absent.length;
@@ -71,21 +66,15 @@ function missingChecks(result: Comparison, { causes, foundAt, deeper }: Explanat
   const { absent } = result.unseen;
   const wrongRoot = wrongRootHint(result, deeper);
   const missing = result.missing.map(({ path, kind }) => {
-    const [cause, found] = [causes.get(path), foundAt.get(path)];
+    const cause = causes.get(path);
     const what = `The ${kind === 'file' ? 'file' : 'link'} is not there.`;
-    if (!cause || found === undefined)
-      return failed('subject.missing', what, { path, hint: wrongRoot ?? gitArchiveHint(result, 'missing') });
-    return failed('subject.missing', `${what} ${CAUSES[cause].proof}`, {
-      path,
-      cause,
-      expected: path,
-      found,
-      ...(cause === 'moved' && wrongRoot && { hint: wrongRoot }),
-    });
+    if (!cause) return failed('subject.missing', what, { path, hint: wrongRoot ?? gitArchiveHint(result, 'missing') });
+    const hint = cause === 'moved' ? wrongRoot : undefined;
+    return withCause(failed('subject.missing', what, { path, expected: path, found: foundAt.get(path), hint }), cause);
   });
   const hint = result.place.tree.missingMetadata.includes('linked-folders')
     ? 'Drop the folder on the page instead of picking it: the picker can hide a folder that a link points to.'
-    : 'Supply the tree again, so that every folder can be listed.';
+    : LIST_AGAIN;
   const unseen = absent.map((path) =>
     unchecked('subject.missing', 'The file was not seen, and its folder could not be listed or is absent as a whole.', {
       path,
@@ -102,18 +91,15 @@ function extraChecks(result: Comparison, { causes, foundAt, deeper }: Explanatio
     .map(({ path, kind }) => {
       const cause = causes.get(path);
       const what = `This ${kind === 'file' ? 'file' : 'link'} is in scope, but the manifest does not list it.`;
-      return failed(
-        'subject.extra',
-        cause ? `${what} ${CAUSES[cause].proof}` : what,
-        cause ? { path, cause } : { path, hint: wrongRootHint(result, deeper) ?? extraHint(path) },
-      );
+      const hint = cause ? undefined : (wrongRootHint(result, deeper) ?? extraHint(path));
+      return withCause(failed('subject.extra', what, { path, hint }), cause);
     });
   const { underLinks } = result.unseen;
   const folders = [...result.unlisted.keys()].map((folder) => quote(folder || '.'));
   const unseen = [
     folders.length > 0 &&
       unchecked('subject.extra', `Nothing is known of what is in ${someOf(folders)}.`, {
-        hint: 'Supply the tree again, so that every folder can be listed.',
+        hint: LIST_AGAIN,
       }),
     underLinks > 0 &&
       unchecked(

@@ -1,3 +1,4 @@
+// The statuses, forces and relations of decision records, with their words.
 import { FORCE_LABELS, type ClauseForce, type Force } from '../../lib/report/decisions.ts';
 import type { Series } from './series.ts';
 
@@ -42,3 +43,13 @@ export function forceAsOf(force: ClauseForce, { baseline }: Series): string {
   const label = CLAUSE_FORCE_LABELS[force];
   return baseline && force !== 'later' ? `${label} as of ${baseline.date}` : label;
 }
+
+/** A relation is written in one record's front matter under `key`; the reverse is derived for the other record. */
+export const RELATIONS = [
+  { key: 'supersedes', label: 'Supersedes', reverseKey: 'supersededBy', reverseLabel: 'Superseded by' },
+  { key: 'amends', label: 'Amends', reverseKey: 'amendedBy', reverseLabel: 'Amended by' },
+  { key: 'buildsOn', label: 'Builds on', reverseKey: 'builtOnBy', reverseLabel: 'Built on by' },
+  { key: 'cites', label: 'Cites', reverseKey: 'citedBy', reverseLabel: 'Cited by' },
+] as const;
+
+export type RelationKey = (typeof RELATIONS)[number]['key' | 'reverseKey'];
