@@ -69,7 +69,7 @@ export class Agents {
     const { project, env, commandFolder } = this.#context;
     const written = programFor(this.#context.settings, key);
     if (written.kind === 'command' && key !== 'implement' && !commandFolder) {
-      this.#pinned.set(key, await PinnedCommand.of(written.words, project, this.#context.settingsCommit));
+      this.#pinned.set(key, await PinnedCommand.of(written.words, project, this.#context.settingsTree));
     }
     const program = await this.#programFor(key);
     try {

@@ -3,7 +3,7 @@ import { mkdtempSync, readFileSync, realpathSync, statSync, writeFileSync } from
 import { basename, join, posix, resolve } from 'node:path';
 import { filesNamedBy, type NamedFile } from '../../lib/contracts/named-files.ts';
 import { isAtOrUnder, moduleNameOf } from '../../lib/paths.ts';
-import { isRegular, type Difference } from '../../lib/policy/change.ts';
+import type { Difference } from '../../lib/policy/change.ts';
 import { tryGit } from '../git/command.ts';
 import { GitTree, MOST_LINKS } from '../git/tree.ts';
 import { pathWithin } from '../paths.ts';
@@ -35,22 +35,16 @@ function onDisk(file: string): Content | undefined {
 }
 
 /** Links are followed as the commit has them, and out of it to the disk. */
-async function inCommit(project: Project, commit: string, path: string): Promise<Content | undefined> {
-  const { repository, top } = project;
-  if (!repository) return undefined;
-  const tree = new GitTree(repository.objects, commit);
+async function inCommit(project: Project, tree: GitTree, path: string): Promise<Content | undefined> {
   for (let links = 0; links < MOST_LINKS; links++) {
     const entry = await tree.entry(path);
-    if (isRegular(entry))
-      return {
-        bytes: await repository.objects.read(entry.id),
-        isExecutable: entry.mode === 'executable',
-        id: entry.id,
-      };
+    const bytes = await tree.readFile(path);
+    if (entry && bytes) return { bytes, isExecutable: entry.mode === 'executable', id: entry.id };
     const linked = await tree.followLink(path);
     if (linked === undefined) break;
-    const inside = pathInProject(project, resolve(top, linked));
-    if (inside === undefined) return onDisk(resolve(top, linked));
+    const file = resolve(project.top, linked);
+    const inside = pathInProject(project, file);
+    if (inside === undefined) return onDisk(file);
     path = inside;
   }
   return undefined;
@@ -82,13 +76,13 @@ export class PinnedCommand {
   }
 
   /** The files come from where the settings do: the target's tip, or the working copy as it is now. */
-  static async of(words: readonly string[], project: Project, commit: string | undefined) {
+  static async of(words: readonly string[], project: Project, tree: GitTree | undefined) {
     const pins: Pin[] = [];
     for (const named of filesNamedBy(words)) {
       const path = pathInProject(project, resolve(project.top, named.name));
       if (!path) continue;
       const now = () => onDisk(join(project.top, path));
-      const settled = commit ? await inCommit(project, commit, path) : now();
+      const settled = tree ? await inCommit(project, tree, path) : now();
       pins.push({ ...named, path, pinned: settled ?? now(), isNew: !settled });
     }
     return new PinnedCommand(project, words, pins);

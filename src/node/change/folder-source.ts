@@ -71,39 +71,36 @@ export function folderSource(top: string, base: Manifest, exclude: readonly stri
       .filter(({ path, before, after }) => !isSameEntry(before, after) && (after ?? !isBundlePath(path)));
     return { now, differences: differences.sort(byPath) };
   }
-  return {
-    close: () => Promise.resolve(),
-    async capture() {
-      const { now, differences } = await scan();
-      // Windows has no execute bits. The manifests record none there, and are compared with the folder in the same way.
-      const folder = { ...openFolder(top, 'the project'), name: FOLDER_NAME, blind: [] };
-      return {
-        baseId: base.canonical_manifest_digest,
-        differences,
-        folder,
-        entry: (path) => Promise.resolve(now.get(path)),
-        read: async (_, path) => (await folder.open(path)).read(),
-        digestOf: ({ id }) => Promise.resolve(id),
-        basePaths: () => Promise.resolve([...was.keys()]),
-        async lookUp(path) {
-          if (isRegular(now.get(path))) return { kind: 'file', lines: await countLines(await folder.open(path)) };
-          if (now.has(path) || was.has(path)) return { kind: 'file', lines: Infinity };
-          return foldersAbove([...now.keys(), ...was.keys()]).has(path) ? { kind: 'folder' } : undefined;
+  return async () => {
+    const { now, differences } = await scan();
+    // Windows has no execute bits. The manifests record none there, and are compared with the folder in the same way.
+    const folder = { ...openFolder(top, 'the project'), name: FOLDER_NAME, blind: [] };
+    return {
+      baseId: base.canonical_manifest_digest,
+      differences,
+      folder,
+      entry: (path) => Promise.resolve(now.get(path)),
+      read: async (_, path) => (await folder.open(path)).read(),
+      digestOf: ({ id }) => Promise.resolve(id),
+      basePaths: () => Promise.resolve([...was.keys()]),
+      async lookUp(path) {
+        if (isRegular(now.get(path))) return { kind: 'file', lines: await countLines(await folder.open(path)) };
+        if (now.has(path) || was.has(path)) return { kind: 'file', lines: Infinity };
+        return foldersAbove([...now.keys(), ...was.keys()]).has(path) ? { kind: 'folder' } : undefined;
+      },
+      patchOf: (some) => ({
+        lineCounts: () => Promise.resolve(new Map()),
+        // A plain folder has no old content to compare with, so each line of a changed file counts as added.
+        async addedText() {
+          const files = some.filter(({ after }) => isRegular(after));
+          const contents = await mapConcurrently(files, READS_AT_ONCE, async ({ path }) =>
+            (await folder.open(path)).read(),
+          );
+          return Buffer.concat(contents).toString();
         },
-        patchOf: (some) => ({
-          lineCounts: () => Promise.resolve(new Map()),
-          // A plain folder has no old content to compare with, so each line of a changed file counts as added.
-          async addedText() {
-            const files = some.filter(({ after }) => isRegular(after));
-            const contents = await mapConcurrently(files, READS_AT_ONCE, async ({ path }) =>
-              (await folder.open(path)).read(),
-            );
-            return Buffer.concat(contents).toString();
-          },
-          write: (file) => writeFile(file, listOfChanges(some)),
-        }),
-        rescan: async () => (await scan()).differences,
-      };
-    },
+        write: (file) => writeFile(file, listOfChanges(some)),
+      }),
+      rescan: async () => (await scan()).differences,
+    };
   };
 }

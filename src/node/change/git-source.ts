@@ -10,6 +10,7 @@ import { isInHistory, mergeBase, nextParents, type Target } from '../git/revisio
 import type { ScratchObjects } from '../git/scratch.ts';
 import { GitTree } from '../git/tree.ts';
 import { WorkingTree } from '../git/working-tree.ts';
+import type { ReadingContext } from '../project/context.ts';
 import { countLines, FOLDER_NAME, READS_AT_ONCE, type SnapshotSource } from './snapshot.ts';
 
 /** The trees cannot show what lies behind a link or in a submodule, so there the disk is asked whether it exists. */
@@ -39,9 +40,10 @@ function eitherOf(head?: Place, base?: Place): Place | undefined {
 }
 
 /** The target stays the commit that it was at the start, whatever an agent does to the branches. */
-export function gitSource(repository: Repository, target: Target, folder: string): SnapshotSource {
-  const files = new WorkingTree(repository, folder);
+export function gitSource(context: ReadingContext, repository: Repository, target: Target): SnapshotSource {
+  const files = new WorkingTree(repository, join(context.scratch, `git-${context.toClose.length}`));
   const { objects, scratch } = files;
+  context.toClose.push(files);
 
   let commits: { base: string; head: string } | undefined;
   async function findCommits() {
@@ -58,26 +60,23 @@ export function gitSource(repository: Repository, target: Target, folder: string
     return commits;
   }
 
-  return {
-    close: () => files.close(),
-    async capture() {
-      const { base, head } = await findCommits();
-      const { differences, tree } = await files.capture(base);
-      const baseTree = new GitTree(objects, base);
-      const placeIn = (side: GitTree, path: string) => lookUpIn(side, objects, repository.top, path);
-      return {
-        git: { base, head, scratch },
-        baseId: base,
-        differences,
-        folder: { ...tree.asFolder(FOLDER_NAME), hashFiles: (paths) => hashAll(tree, scratch, paths) },
-        entry: (path) => tree.entry(path),
-        read: ({ id }) => objects.read(id),
-        digestOf: async ({ id }) => (await scratch.hashOf(id)).digest,
-        basePaths: async () => [...(await files.listBase(base)).keys()],
-        lookUp: async (path) => eitherOf(await placeIn(tree, path), await placeIn(baseTree, path)),
-        patchOf: (some, comesLast) => patchOf(scratch, base, some, comesLast),
-        rescan: () => files.differences(base),
-      };
-    },
+  return async () => {
+    const { base, head } = await findCommits();
+    const { differences, tree } = await files.capture(base);
+    const baseTree = new GitTree(objects, base);
+    const placeIn = (side: GitTree, path: string) => lookUpIn(side, objects, repository.top, path);
+    return {
+      git: { base, head, scratch },
+      baseId: base,
+      differences,
+      folder: { ...tree.asFolder(FOLDER_NAME), hashFiles: (paths) => hashAll(tree, scratch, paths) },
+      entry: (path) => tree.entry(path),
+      read: ({ id }) => objects.read(id),
+      digestOf: async ({ id }) => (await scratch.hashOf(id)).digest,
+      basePaths: async () => [...(await files.listBase(base)).keys()],
+      lookUp: async (path) => eitherOf(await placeIn(tree, path), await placeIn(baseTree, path)),
+      patchOf: (some, comesLast) => patchOf(scratch, base, some, comesLast),
+      rescan: () => files.differences(base),
+    };
   };
 }

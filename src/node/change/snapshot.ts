@@ -27,10 +27,8 @@ export interface Snapshot {
   rescan(): Promise<Difference[]>;
 }
 
-export interface SnapshotSource {
-  capture(): Promise<Snapshot>;
-  close(): Promise<void>;
-}
+/** Takes a snapshot of the files as they are now. */
+export type SnapshotSource = () => Promise<Snapshot>;
 
 export const READS_AT_ONCE = 64;
 

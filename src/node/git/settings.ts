@@ -25,8 +25,11 @@ async function linkedJudgeFilesIn(tree: GitTree, settings: Settings): Promise<st
 }
 
 /** The settings at the target's tip, or undefined if it has none. */
-export async function settingsAt(repository: Repository, target: Target): Promise<(Settings & Exemptions) | undefined> {
-  const tree = new GitTree(repository.objects, target.commit);
+export async function settingsAt(
+  repository: Repository,
+  target: Target,
+  tree = new GitTree(repository.objects, target.commit),
+): Promise<(Settings & Exemptions) | undefined> {
   const name = `${SETTINGS_FILE} on ${target.name}`;
   const bytes = await tree.readFile(SETTINGS_FILE);
   if (bytes) {

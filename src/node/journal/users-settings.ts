@@ -1,5 +1,6 @@
 // The target and the settings by which a change is judged, less whatever an implementer has done to them.
 import { SETTINGS_FILE } from '../../lib/contracts/settings.ts';
+import { validatorVersions } from '../agents/versions.ts';
 import { currentBranch, findCommit, resolveTarget, type Target } from '../git/revisions.ts';
 import type { ReadingContext } from '../project/context.ts';
 import type { Project } from '../project/project.ts';
@@ -46,8 +47,10 @@ export async function usersSettings({ project, warn }: ReadingContext, base?: st
     );
   }
   const bytes = settingsFile === undefined ? undefined : Buffer.from(settingsFile, 'base64');
+  const chosen = await chooseSettings(project, kept ?? target, bytes, warn);
   return {
-    ...(await chooseSettings(project, kept ?? target, bytes, warn)),
+    ...chosen,
+    validators: await validatorVersions(project, chosen),
     /** The branch that is checked out, or ''. */
     branch,
     /** The working copy's settings file as the user last had it, in Base64. */

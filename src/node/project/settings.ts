@@ -2,9 +2,10 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readSettings, SETTINGS_FILE, type Settings } from '../../lib/contracts/settings.ts';
-import { EvidenceError } from '../../lib/errors.ts';
+import { attempt, EvidenceError } from '../../lib/errors.ts';
 import type { Target } from '../git/revisions.ts';
 import { settingsAt } from '../git/settings.ts';
+import { GitTree } from '../git/tree.ts';
 import type { Warn } from '../observer.ts';
 import { cannotRead } from '../system-errors.ts';
 import type { Project } from './project.ts';
@@ -18,7 +19,8 @@ export function workingSettingsFile({ top }: Project): Uint8Array | undefined {
   }
 }
 
-export function workingSettings(project: Project, bytes = workingSettingsFile(project)): Settings | undefined {
+export function workingSettings(project: Project): Settings | undefined {
+  const bytes = workingSettingsFile(project);
   return bytes && readSettings(bytes);
 }
 
@@ -33,18 +35,9 @@ export interface ChosenSettings {
   settings: Settings;
   /** Undefined in a plain folder. */
   target?: Target;
-  /** The target's commit, if they were read from there. Otherwise they are the working copy's. */
-  settingsCommit?: string;
-}
-
-/** A change may break the working copy's settings. That is for the gate to refuse, and no reason to stop here. */
-function setupIn(project: Project, bytes?: Uint8Array): Settings['setup'] {
-  try {
-    return bytes && workingSettings(project, bytes)?.setup;
-  } catch (error) {
-    if (error instanceof EvidenceError) return undefined;
-    throw error;
-  }
+  targetTree?: GitTree;
+  /** The target's files, if the settings were read from there. Otherwise they are the working copy's. */
+  settingsTree?: GitTree;
 }
 
 /**
@@ -57,14 +50,23 @@ export async function chooseSettings(
   workingCopy: Uint8Array | undefined,
   warn: Warn,
 ): Promise<ChosenSettings> {
-  const settings = project.repository && target && (await settingsAt(project.repository, target));
+  const { repository } = project;
+  const targetTree = repository && target && new GitTree(repository.objects, target.commit);
+  const settings = targetTree && (await settingsAt(repository, target, targetTree));
   if (!settings) {
-    const own = requireSettings(project, workingCopy && workingSettings(project, workingCopy));
+    const own = requireSettings(project, workingCopy && readSettings(workingCopy));
     if (target) warn(`${target.name} has no ${SETTINGS_FILE} yet, so the working copy’s settings are used.`);
-    return { settings: own, target };
+    return { settings: own, target, targetTree };
   }
-  const setup = settings.setup === undefined ? setupIn(project, workingCopy) : undefined;
+  // A change may break the working copy's settings. That is for the gate to refuse, and no reason to stop here.
+  const setup =
+    settings.setup === undefined && workingCopy ? attempt(() => readSettings(workingCopy).setup) : undefined;
   if (setup !== undefined)
     warn(`${SETTINGS_FILE} on ${target.name} has no "setup" yet, so the working copy’s is used.`);
-  return { settings: setup === undefined ? settings : { ...settings, setup }, target, settingsCommit: target.commit };
+  return {
+    settings: setup === undefined ? settings : { ...settings, setup },
+    target,
+    targetTree,
+    settingsTree: targetTree,
+  };
 }

@@ -33,19 +33,26 @@ async function ifIntact(kind: Kind, content: Buffer, digest: string): Promise<{ 
 
 export class StoreReader {
   readonly #root: string;
+  /** The folders that have proved to be no links. */
+  readonly #folders = new Set(['']);
 
   constructor(root: string) {
     this.#root = root;
   }
 
+  #isFolder(path: string): boolean {
+    if (!this.#folders.has(path) && this.#isFolder(parentOf(path)) && lstatSync(join(this.#root, path)).isDirectory())
+      this.#folders.add(path);
+    return this.#folders.has(path);
+  }
+
   /** What cannot be read is taken as absent, and whoever needed it says so. */
   read(path: string, mostBytes: number = LIMITS.jsonBytes): Buffer | undefined {
     try {
-      for (let folder = parentOf(path); folder; folder = parentOf(folder)) {
-        if (!lstatSync(join(this.#root, folder)).isDirectory()) return undefined;
-      }
-      const stats = lstatSync(join(this.#root, path));
-      return stats.isFile() && stats.size <= mostBytes ? readFileSync(join(this.#root, path)) : undefined;
+      if (!this.#isFolder(parentOf(path))) return undefined;
+      const file = join(this.#root, path);
+      const stats = lstatSync(file);
+      return stats.isFile() && stats.size <= mostBytes ? readFileSync(file) : undefined;
     } catch {
       return undefined;
     }

@@ -6,7 +6,6 @@ import { verdictsInBundlesOf } from '../../lib/inputs/bundle.ts';
 import { bundlesApart } from '../change/outline.ts';
 import type { Snapshot } from '../change/snapshot.ts';
 import type { FileChange } from '../change/subject.ts';
-import { GitTree } from '../git/tree.ts';
 import type { OpenChange } from './open-change.ts';
 
 const originOf = ({ stored }: OpenChange, { acceptance_digest, artifact_digest }: Verdict) =>
@@ -37,8 +36,8 @@ export async function importBundles({ store }: OpenChange, snapshot: Snapshot): 
 }
 
 /** The verdicts in the target's bundles or, without Git, in those that the folder had before. */
-function mergedVerdicts({ project: { repository }, target }: OpenChange, { folder, differences }: Snapshot) {
-  if (repository && target) return verdictsInBundlesOf(new GitTree(repository.objects, target.commit).asFolder(''));
+function mergedVerdicts({ targetTree }: OpenChange, { folder, differences }: Snapshot) {
+  if (targetTree) return verdictsInBundlesOf(targetTree.asFolder(''));
   return verdictsInBundlesOf(
     folder,
     differences.map(({ path }) => path),

@@ -6,7 +6,6 @@ import { COMMAND_COPY_FILE, storePath } from '../../lib/contracts/store-layout.t
 import { holdsIntent } from '../../lib/policy/change.ts';
 import type { FileChange } from '../change/subject.ts';
 import { linesOf, tryGit } from '../git/command.ts';
-import { GitTree } from '../git/tree.ts';
 import type { CommandContext } from '../project/context.ts';
 import type { OpenChange } from './open-change.ts';
 
@@ -42,12 +41,11 @@ export async function warnOfGate(change: OpenChange, subject: FileChange) {
 /** The first version whose gate reads the evidence that this one writes. */
 const OLDEST_GATE = '0.4.0';
 
-export async function warnOfOldCopy({ project: { repository }, target, warn }: OpenChange): Promise<void> {
-  const copy =
-    repository && target && (await new GitTree(repository.objects, target.commit).readFile(COMMAND_COPY_FILE));
+export async function warnOfOldCopy({ target, targetTree, warn }: OpenChange): Promise<void> {
+  const copy = await targetTree?.readFile(COMMAND_COPY_FILE);
   const version = copy && /^\/\/ ao-evidence ([\d.]+)/.exec(new TextDecoder().decode(copy.subarray(0, 100)))?.[1];
   if (!version || version.localeCompare(OLDEST_GATE, 'en', { numeric: true }) >= 0) return;
   warn(
-    `The gate on ${target.name} is too old to read this verdict, and will refuse it. Renew it first, in a change of its own: \`ao-evidence init --update\`.`,
+    `The gate on ${target?.name} is too old to read this verdict, and will refuse it. Renew it first, in a change of its own: \`ao-evidence init --update\`.`,
   );
 }

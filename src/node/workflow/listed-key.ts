@@ -4,7 +4,6 @@ import { attempt } from '../../lib/errors.ts';
 import { parseAllowedSigners } from '../../lib/signatures/allowed-signers.ts';
 import { findSigner } from '../../lib/signatures/find-signer.ts';
 import { tryGit } from '../git/command.ts';
-import { GitTree } from '../git/tree.ts';
 import { ownKey } from '../init/own-key.ts';
 import type { ReadingContext } from '../project/context.ts';
 import { readAgain } from '../project/intent-file.ts';
@@ -15,14 +14,12 @@ import type { OpenChange } from './open-change.ts';
 import type { WorkflowRequest } from './request.ts';
 
 /** The text of the list of signers that the gate will use, if there is one. */
-export async function signersOf({
-  project: { repository, top },
-  settings,
-  settingsCommit,
-}: OpenChange<ReadingContext>) {
+export async function signersOf({ project, settings, settingsTree }: OpenChange<ReadingContext>) {
   if (!settings.signers) return undefined;
-  const tree = repository && settingsCommit && new GitTree(repository.objects, settingsCommit);
-  const bytes = tree ? await tree.readFile(settings.signers) : readAgain(join(top, settings.signers));
+
+  const bytes = settingsTree
+    ? await settingsTree.readFile(settings.signers)
+    : readAgain(join(project.top, settings.signers));
   return bytes && new TextDecoder().decode(bytes);
 }
 

@@ -7,7 +7,6 @@ import { SETTINGS_FILE, type Settings } from '../../lib/contracts/settings.ts';
 import { EvidenceError } from '../../lib/errors.ts';
 import { isSameEntry, type Difference } from '../../lib/policy/change.ts';
 import { setUpAmong } from '../../lib/policy/set-up.ts';
-import { validatorVersions } from '../agents/versions.ts';
 import { folderSource } from '../change/folder-source.ts';
 import { gitSource } from '../change/git-source.ts';
 import { outlineOf } from '../change/outline.ts';
@@ -33,30 +32,24 @@ export interface ChangeRequest extends Pick<WorkflowRequest, 'base' | 'baseManif
 /** `status` opens the change once for each intent. Those that have the same base share what was read. */
 export const newSharedReads = ({ project, storeFolder }: ReadingContext) => ({
   stored: new StoredVerdicts(project, storeFolder),
+  unfinished: new UnfinishedRuns(project, storeFolder),
   settings: new Map<string, ReturnType<typeof usersSettings>>(),
   files: new Map<string, ReturnType<typeof readFiles>>(),
 });
 
-async function readFiles(
-  { project, scratch, toClose }: ReadingContext,
-  { settings, target }: ChosenSettings,
-  base?: Manifest,
-) {
-  const { repository, top } = project;
-  if (repository && base) {
-    const hint = 'Leave it out. --base names the target branch.';
-    throw new EvidenceError('request.invalid', '--base-manifest is for a folder that is not in Git.', { hint });
-  }
-  const folder = join(scratch, `git-${toClose.length}`);
-  const source =
-    repository && target ? gitSource(repository, target, folder) : base && folderSource(top, base, settings.exclude);
-  if (!source) {
-    const hint =
-      'Give --base-manifest, made before the change with `ao-evidence manifest --root . --include . --exclude .git`.';
-    throw new EvidenceError('manifest.base', 'This folder is not in Git, so what has changed is not known.', { hint });
-  }
-  toClose.push(source);
-  return { source, start: await source.capture() };
+async function readFiles(context: ReadingContext, { settings, target }: ChosenSettings, base?: Manifest) {
+  const { repository, top } = context.project;
+  if (repository && base)
+    throw invalidRequest(
+      '--base-manifest is for a folder that is not in Git.',
+      'Leave it out. --base names the target branch.',
+    );
+  const capture =
+    repository && target ? gitSource(context, repository, target) : base && folderSource(top, base, settings.exclude);
+  if (capture) return { capture, start: await capture() };
+  const hint =
+    'Give --base-manifest, made before the change with `ao-evidence manifest --root . --include . --exclude .git`.';
+  throw new EvidenceError('manifest.base', 'This folder is not in Git, so what has changed is not known.', { hint });
 }
 
 export async function openChange<Context extends ReadingContext>(
@@ -65,21 +58,21 @@ export async function openChange<Context extends ReadingContext>(
   request: ChangeRequest,
   shared = newSharedReads(context),
 ) {
-  const { project, storeFolder, warn } = context;
+  const { project, warn } = context;
+  const { stored, unfinished } = shared;
   const { intent, intentFile } = given;
-  const journal = shared.stored.journalOf(intent.digest);
-  const unfinished = new UnfinishedRuns(project, storeFolder);
+  const journal = stored.journalOf(intent.digest);
   const earlierRun = unfinished.earlierThan(journal, intentFile);
   const key = JSON.stringify([request.base, earlierRun?.intent, earlierRun?.isSameIntent, earlierRun?.isSameWork]);
   const chosen = await remember(shared.settings, key, () => usersSettings(context, request.base, earlierRun));
-  const { settings, target } = chosen;
+  const { settings, target, validators } = chosen;
   if (journal.notes('shares').some(({ isThisTheEdit }) => isThisTheEdit)) {
     warn(`${given.intentName} was given this text while an implementer ran. See that it still says what you want.`);
   }
 
   const baseManifest = request.baseManifest ?? (target ? undefined : await request.findBase?.(settings, earlierRun));
   const baseKey = target?.commit ?? baseManifest?.canonical_manifest_digest ?? '';
-  const { source, start } = await remember(shared.files, baseKey, () => readFiles(context, chosen, baseManifest));
+  const { capture, start } = await remember(shared.files, baseKey, () => readFiles(context, chosen, baseManifest));
   const out = outFileOf(project, request.out);
   const inProject = (file?: string) => file && pathInProject(project, file);
   const ledger = settings.ledger && settingPath(project, settings.ledger);
@@ -91,8 +84,6 @@ export async function openChange<Context extends ReadingContext>(
   };
   const outline = (snapshot: Snapshot) => outlineOf(snapshot, settings, ownPaths);
 
-  const validators = await validatorVersions(project, chosen);
-
   // What an implementer writes, then or later, is no part of the project's set-up.
   const found = await setUpAmong(start.differences, { read: start.read, entryAtHead: start.entry }, settings);
   const setUp = found.filter(({ path }) => !chosen.areSettingsEdited || path !== SETTINGS_FILE);
@@ -100,14 +91,16 @@ export async function openChange<Context extends ReadingContext>(
     setUp.some((file) => file.path === path && isSameEntry(file.after, after));
 
   return {
-    ...{ ...context, ...given, ...chosen },
-    ...{ journal, unfinished, earlierRun, baseManifest, out, ownPaths, isSetUp },
-    stored: shared.stored,
+    ...context,
+    ...given,
+    ...chosen,
+    ...{ journal, stored, unfinished, earlierRun, baseManifest, out, ownPaths, isSetUp },
+
     /** The target's name as the user gave it. */
     baseName: request.base,
     /** The files as the command found them. */
     start,
-    capture: () => source.capture(),
+    capture,
     /** Undefined if nothing has changed. */
     subjectIn: async (snapshot: Snapshot) =>
       subjectOf(snapshot, await outline(snapshot), { settings, intent, isSetUp, validators }),
@@ -116,7 +109,7 @@ export async function openChange<Context extends ReadingContext>(
       try {
         if (digestOfDifferences(await snapshot.rescan()) === digestOfDifferences(snapshot.differences)) return true;
         // What differs may be no part of the change.
-        return digestOfDifferences((await outline(await source.capture())).differences) === fingerprint;
+        return digestOfDifferences((await outline(await capture())).differences) === fingerprint;
       } catch (error) {
         // The files could be read before, so they are not as they were.
         if (error instanceof EvidenceError) return false;

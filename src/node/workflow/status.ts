@@ -3,28 +3,27 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { groupBy, remember } from '../../lib/collections.ts';
 import type { Result } from '../../lib/contracts/fields.ts';
-import { isPass, deciderOf } from '../../lib/contracts/standing.ts';
+import { parseIntent } from '../../lib/contracts/intent.ts';
+import { deciderOf, isPass } from '../../lib/contracts/standing.ts';
 import { signaturePath, storePath } from '../../lib/contracts/store-layout.ts';
 import { EvidenceError } from '../../lib/errors.ts';
-import { readTask } from '../../lib/loop/fixed-intent.ts';
 import { History, type EarlierWork } from '../../lib/loop/history.ts';
 import { holdsIntent } from '../../lib/policy/change.ts';
 import type { FileChange } from '../change/subject.ts';
 import { sha256 } from '../disk/hasher.ts';
 import { git } from '../git/command.ts';
-import { GitTree } from '../git/tree.ts';
 import type { NoteOf } from '../journal/entries.ts';
 import { intentsIn } from '../journal/journal.ts';
-import { type Warn } from '../observer.ts';
+import type { Warn } from '../observer.ts';
 import { addFlagsFor } from '../project/add-flags.ts';
 import type { ReadingContext } from '../project/context.ts';
 import { readAgain, type GivenIntent } from '../project/intent-file.ts';
-import { type Project, type ProjectRequest } from '../project/project.ts';
+import type { Project, ProjectRequest } from '../project/project.ts';
 import { StoreReader } from '../store/reader.ts';
 import { bundleAt } from './bundles.ts';
 import { withReadingContext } from './context.ts';
 import { listedKey } from './listed-key.ts';
-import { newSharedReads, openChange } from './open-change.ts';
+import { newSharedReads, openChange, type OpenChange } from './open-change.ts';
 
 export interface IntentStatus {
   title: string;
@@ -80,25 +79,23 @@ interface IntentState {
   /** The file to name in a command. */
   intent: string;
   bundle?: string;
-  /** What a run gets with no --repair-rounds. */
-  allowance: number;
-  isJudgedInCi?: boolean;
-  /** Set where the gate needs a signature: finds the key to name in a command. */
-  findKey?: () => Promise<string | undefined>;
+  /** Undefined if the files could not be compared. */
+  change?: OpenChange<ReadingContext>;
 }
 
 async function nextCommand({ project, storeFolder }: ReadingContext, request: ProjectRequest, state: IntentState) {
-  const { opened, history, earlier, intent, bundle, allowance } = state;
+  const { opened, history, earlier, intent, bundle, change } = state;
+  const { judge, signers, repair_rounds: allowance = opened.repairRounds } = change?.settings ?? {};
   const target = opened.target ? ['--base', opened.target] : [];
   const store = request.evidenceRoot === undefined ? [] : ['--evidence-root', storeFolder];
   const command = (verb: string, ...flags: string[]) => ['ao-evidence', verb, intent, ...target, ...store, ...flags];
   if (history.proposal !== undefined) return command('run', '--accept-plan');
   const hasPass = earlier?.settled && isPass(earlier.settled.verdict);
-  if (hasPass && state.isJudgedInCi) return ['git', 'push'];
+  if (hasPass && judge === 'ci') return ['git', 'push'];
   if (hasPass && bundle && existsSync(bundle)) {
     const signature = signaturePath(earlier.settled?.verdict.artifact_digest ?? '', 0);
-    if (state.findKey && !(await bundleAt(bundle))?.files.has(signature))
-      return ['ao-evidence', 'sign', bundle, '--key', (await state.findKey()) ?? 'KEY'];
+    if (change && signers && judge === 'author' && !(await bundleAt(bundle))?.files.has(signature))
+      return ['ao-evidence', 'sign', bundle, '--key', (await listedKey(change)) ?? 'KEY'];
     return commandToHandIn(project, bundle, target);
   }
   if (opened.command === 'validate' && project.repository) return command('validate');
@@ -128,16 +125,13 @@ async function readStatuses(context: ReadingContext, request: ProjectRequest): P
     const baseManifest = opened.baseManifest ? await reader.readManifest(opened.baseManifest) : undefined;
     const quiet = { ...context, warn: () => undefined };
     const change = await openChange(quiet, given, { base: request.base ?? opened.target, baseManifest, out }, shared);
-    const { start, settings, ownPaths, target, branch } = change;
+    const { start, settings, ownPaths, targetTree, branch } = change;
     const changedOwn = Object.values(ownPaths).filter((path) => start.differences.some((each) => each.path === path));
     const key = JSON.stringify([start.baseId, settings, changedOwn]);
-    const [{ repository }, path] = [project, ownPaths.out];
-    const isMerged = repository && target && path && (await new GitTree(repository.objects, target.commit).entry(path));
+    const isMerged = ownPaths.out && (await targetTree?.entry(ownPaths.out));
     return {
       subject: await remember(subjects, key, () => change.subjectIn(start)),
-      allowance: settings.repair_rounds,
-      isJudgedInCi: settings.judge === 'ci',
-      findKey: settings.signers && settings.judge === 'author' ? () => listedKey(change) : undefined,
+      change,
       isOpen: (opened.branch ?? branch) === branch && !isMerged,
     };
   }
@@ -161,34 +155,34 @@ async function readStatuses(context: ReadingContext, request: ProjectRequest): P
 
     // The gate leaves the intent's file out of the change only while it holds the intent.
     const given = {
-      intent: await readTask(new Uint8Array(bytes)),
+      intent: { ...parseIntent(new TextDecoder().decode(bytes)), bytes: new Uint8Array(bytes), digest },
       intentName: intent,
       intentFile: isEdited ? undefined : opened.intentFile,
     };
     const bundles = journal.notes('bundled');
     const compared = await compare(given, opened, bundles.at(-1)?.file).catch(warnOf(warn));
-    const { subject, allowance = opened.repairRounds } = compared ?? {};
+    const { subject, change, isOpen = true } = compared ?? {};
     const earlier =
       subject && history.earlierWorkOn(subject, notPassed.get(subject.manifest.canonical_manifest_digest));
     const current = (earlier?.settled ?? earlier?.pass)?.verdict ?? earlier?.refusal;
     const verdict = current ?? history.lastVerdict?.verdict;
     const bundle = bundles.findLast((note) => note.verdict === verdict?.artifact_digest)?.file;
-    const state = { opened, history, earlier, intent: (isEdited && opened.intentFile) || intent, bundle, allowance };
+    const state = { opened, history, earlier, intent: (isEdited && opened.intentFile) || intent, bundle, change };
     return {
       title: given.intent.title,
       acceptance_digest: digest,
       intent,
       intent_edited: isEdited,
-      open: current !== undefined || (compared?.isOpen ?? true),
+      open: current !== undefined || isOpen,
       updated_at: opened.at,
       rounds_used: history.repairsUsed,
-      repair_rounds: Math.max(opened.repairRounds, allowance),
+      repair_rounds: Math.max(opened.repairRounds, change?.settings.repair_rounds ?? 0),
       stop_reason: (opened.command === 'run' && history.lastStop?.reason) || null,
       verdict: verdict
         ? { result: verdict.verdict, digest: verdict.artifact_digest, validated_at: verdict.validated_at }
         : null,
       covers_files: compared ? current !== undefined : null,
-      next: await nextCommand(context, request, { ...compared, ...state }),
+      next: await nextCommand(context, request, state),
     };
   }
 

@@ -1,5 +1,4 @@
 // Runs the working copy's `setup` and checks once, for `init`. It makes no verdict.
-import { join } from 'node:path';
 import type { TrialResult } from '../../lib/loop/callbacks.ts';
 import { gitSource } from '../change/git-source.ts';
 import type { Snapshot } from '../change/snapshot.ts';
@@ -27,9 +26,7 @@ export function tryChecks(request: Omit<WorkflowRequest, 'intent'>) {
       }
       return { kind: 'ran', runs };
     }
-    const source = gitSource(repository, { name: 'HEAD', commit: head }, join(context.scratch, 'git'));
-    context.toClose.push(source);
-    const snapshot = await source.capture();
+    const snapshot = await gitSource(context, repository, { name: 'HEAD', commit: head })();
     const commit = await commitOf(snapshot.git as NonNullable<Snapshot['git']>, snapshot.differences, head);
     const trial = { commit, purpose: 'head', setup: setup || [], round: 0 } as const;
     return runInCheckout(context, { snapshot, changedPaths: [] }, trial, checks);

@@ -2,18 +2,16 @@ import { signaturePath, storedBytes } from '../../lib/contracts/store-layout.ts'
 import type { Verdict } from '../../lib/contracts/verdict-schema.ts';
 import { packBundle } from '../../lib/create/bundle.ts';
 import { createWaiver } from '../../lib/create/waiver.ts';
-import { EvidenceError } from '../../lib/errors.ts';
+import { EvidenceError, invalidRequest } from '../../lib/errors.ts';
 import { emptyIntent } from '../../lib/loop/fixed-intent.ts';
 import { findSigner, parseAllowedSigners, type SigningKey } from '../../lib/signatures/index.ts';
-import type { Repository } from '../git/repository.ts';
-import { GitTree } from '../git/tree.ts';
 import { addFlagsFor } from '../project/add-flags.ts';
 import type { CommandContext } from '../project/context.ts';
 import { signVerdict } from '../signing/sign.ts';
 import { bundleFileFor, writeBundleFile } from './bundles.ts';
 import { addToOwnLedger } from './callbacks.ts';
 import { withCommandContext } from './context.ts';
-import { type OpenChange, openChange, requireSubject } from './open-change.ts';
+import { openChange, requireSubject, type OpenChange } from './open-change.ts';
 import type { WorkflowRequest, WorkflowResult } from './request.ts';
 
 export interface WaiveRequest extends Omit<WorkflowRequest, 'intent' | 'baseManifest' | 'timeoutSeconds'> {
@@ -34,13 +32,11 @@ export interface Waiver {
   warnings: string[];
 }
 
-const refusal = (message: string, hint: string) => new EvidenceError('request.invalid', message, { hint });
-
 /** Why the gate would not take this key's word, if it would not. */
-async function keyFault(repository: Repository, { settings, settingsCommit, target }: OpenChange, key: SigningKey) {
+async function keyFault({ settings, settingsTree, target }: OpenChange, key: SigningKey) {
   const [path, name] = [settings.waivers, target?.name ?? ''];
-  if (path === undefined || !settingsCommit) return `${name} does not set "waivers".`;
-  const list = await new GitTree(repository.objects, settingsCommit).readFile(path);
+  if (path === undefined || !settingsTree) return `${name} does not set "waivers".`;
+  const list = await settingsTree.readFile(path);
   if (!list) return `${name} lacks ${path}.`;
   try {
     const signer = findSigner(parseAllowedSigners(new TextDecoder().decode(list)), key);
@@ -53,8 +49,8 @@ async function keyFault(repository: Repository, { settings, settingsCommit, targ
 
 async function waive(context: CommandContext, request: WaiveRequest): Promise<Omit<Waiver, 'warnings'>> {
   const { project, store, signal, warn } = context;
-  const { repository } = project;
-  if (!repository) throw refusal('A waiver is for the gate, which needs Git.', 'Run it in the project’s repository.');
+  if (!project.repository)
+    throw invalidRequest('A waiver is for the gate, which needs Git.', 'Run it in the project’s repository.');
   const change = await openChange(context, { intent: await emptyIntent(), intentName: '' }, request);
   const subject = await requireSubject(change, 'waive');
 
@@ -67,7 +63,7 @@ async function waive(context: CommandContext, request: WaiveRequest): Promise<Om
   await writeBundleFile(project, file, (await packBundle(files)).content);
 
   await addToOwnLedger(change, verdict);
-  const fault = await keyFault(repository, change, key);
+  const fault = await keyFault(change, key);
   if (fault) warn(`The gate will not accept this waiver. ${fault}`);
   const bundle = { file, addFlags: await addFlagsFor(project, file, warn) };
   return { verdict, fingerprint: key.fingerprint, changedPaths: subject.changedPaths, bundle };
@@ -86,7 +82,8 @@ async function waive(context: CommandContext, request: WaiveRequest): Promise<Om
  * ```
  */
 export async function waiveChange(request: WaiveRequest): Promise<Waiver> {
-  if (!request.reason.trim()) throw refusal('The reason is blank.', 'Say why this change goes unjudged.');
-  if (!request.sign) throw refusal('A waiver must be signed.', 'Name a key that the target’s "waivers" file lists.');
+  if (!request.reason.trim()) throw invalidRequest('The reason is blank.', 'Say why this change goes unjudged.');
+  if (!request.sign)
+    throw invalidRequest('A waiver must be signed.', 'Name a key that the target’s "waivers" file lists.');
   return withCommandContext(request, (context) => waive(context, request));
 }

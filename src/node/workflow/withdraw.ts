@@ -2,16 +2,15 @@
 import { readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { readEvidence } from '../../lib/contracts/reading.ts';
-import { isPass, hasSameFiles, standingAmong } from '../../lib/contracts/standing.ts';
+import { hasSameFiles, isPass, standingAmong } from '../../lib/contracts/standing.ts';
 import { BUNDLE_FOLDER, isBundlePath, storePath } from '../../lib/contracts/store-layout.ts';
 import type { Verdict } from '../../lib/contracts/verdict-schema.ts';
 import type { BundleContent } from '../../lib/inputs/bundle.ts';
-import { type Sides, findCleanMerges, listsMergedFiles } from '../../lib/policy/clean-merge.ts';
+import { findCleanMerges, listsMergedFiles, type Sides } from '../../lib/policy/clean-merge.ts';
 import type { FileChange } from '../change/subject.ts';
 import { nodeHasher } from '../disk/hasher.ts';
 import { statOf } from '../disk/replace.ts';
 import { textMerger } from '../git/merge-text.ts';
-import type { Target } from '../git/revisions.ts';
 import { isInHistory } from '../git/revisions.ts';
 import { GitTree } from '../git/tree.ts';
 import { workingTreesOf, type Project } from '../project/project.ts';
@@ -19,13 +18,12 @@ import { bundleAt, removeBundle } from './bundles.ts';
 import type { OpenChange } from './open-change.ts';
 
 /** The bundles under `.evidence/` in each of the project's working trees, but for those that the target has already. */
-async function unmergedBundles(project: Project, target?: Target): Promise<string[]> {
-  const merged = project.repository && target && new GitTree(project.repository.objects, target.commit);
+async function unmergedBundles({ project, targetTree }: OpenChange): Promise<string[]> {
   const files: string[] = [];
   for (const top of await workingTreesOf(project)) {
     const names = statOf(join(top, BUNDLE_FOLDER))?.isDirectory() ? readdirSync(join(top, BUNDLE_FOLDER)) : [];
     for (const path of names.map((name) => `${BUNDLE_FOLDER}/${name}`).filter(isBundlePath)) {
-      if (!(await merged?.entry(path))) files.push(join(top, path));
+      if (!(await targetTree?.entry(path))) files.push(join(top, path));
     }
   }
   return files;
@@ -51,11 +49,11 @@ async function coversByMerge({ repository }: Project, pass: Verdict, bundle: Bun
 
 /** `verdict` is one that has not passed the subject. */
 export async function withdrawPasses(change: OpenChange, subject: FileChange, verdict: Verdict): Promise<void> {
-  const { project, target, stored } = change;
+  const { project, stored } = change;
   const passes = (await stored.onFiles(verdict.subject_manifest_digest)).filter(isPass);
   const noted = passes.flatMap((pass) => stored.journalOf(pass.acceptance_digest).notes('bundled', 'project'));
   const elsewhere = noted.map(({ file }) => file).filter((file) => basename(dirname(file)) !== BUNDLE_FOLDER);
-  for (const file of new Set([...(await unmergedBundles(project, target)), ...elsewhere])) {
+  for (const file of new Set([...(await unmergedBundles(change)), ...elsewhere])) {
     const bundle = await bundleAt(file);
     if (!bundle) continue;
     const onSameFiles = [verdict];
