@@ -78,6 +78,12 @@ export const invalidRequest = (message: string, hint?: string) =>
 export const hasCode = (error: unknown, ...codes: ErrorCode[]) =>
   error instanceof EvidenceError && codes.includes(error.code);
 
+/** For a `catch` that can deal only with an `EvidenceError`. Any other error is thrown again. */
+export function ownError(error: unknown): EvidenceError {
+  if (error instanceof EvidenceError) return error;
+  throw error;
+}
+
 /** The result, or undefined if the work throws. It is for work where every kind of failure means the same. */
 export function attempt<Result>(work: () => Result): Result | undefined {
   try {

@@ -2,7 +2,7 @@ import { packTar } from 'modern-tar';
 import { gzip } from 'pako';
 import { uniqueBy } from '../collections.ts';
 import { compareCodePoints } from '../encoding/canonical.ts';
-import { EvidenceError } from '../errors.ts';
+import { EvidenceError, invalidRequest } from '../errors.ts';
 import { pathFault } from '../paths.ts';
 import { isFailed, isIn, isOk, type Check } from '../rules/check.ts';
 import type { RuleId } from '../rules/table.ts';
@@ -24,7 +24,7 @@ export async function packBundle(files: readonly StoredFile[]): Promise<Bundle> 
   const sorted = uniqueBy(files, (file) => file.path).sort((a, b) => compareCodePoints(a.path, b.path));
   const entries = sorted.map(({ path, content }) => {
     const fault = pathFault(path);
-    if (fault) throw new EvidenceError('request.invalid', `The path ${quote(path)} ${fault}.`);
+    if (fault) throw invalidRequest(`The path ${quote(path)} ${fault}.`);
     return { header: { name: path, size: content.length, mode: 0o600, mtime: new Date(0) }, body: content };
   });
   const content = gzip(await packTar(entries), { level: 9 });

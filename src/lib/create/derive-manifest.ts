@@ -1,5 +1,5 @@
 import type { LiveEntry, Manifest } from '../contracts/manifest-schema.ts';
-import { EvidenceError } from '../errors.ts';
+import { EvidenceError, invalidRequest } from '../errors.ts';
 import { listScope } from '../inputs/list-scope.ts';
 import { foldersAbove, foundPathFault } from '../paths.ts';
 import { RunContext } from '../run-context.ts';
@@ -15,7 +15,7 @@ const MOST_NAMED = 20;
 
 export function requireFolder(input: Input, label: string): FolderInput {
   if (input.type === 'folder') return input;
-  throw new EvidenceError('request.invalid', `${label} ${quote(input.name)} is a file.`, { hint: 'Name a folder.' });
+  throw invalidRequest(`${label} ${quote(input.name)} is a file.`, 'Name a folder.');
 }
 
 function refuseUnsupported(found: Map<string, Child['kind']>, names: ArgumentNames) {

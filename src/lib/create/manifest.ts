@@ -4,7 +4,7 @@ import { readManifest, sealManifest } from '../contracts/manifest.ts';
 import type { ScopeDeclaration } from '../contracts/scope.ts';
 import { compareCodePoints } from '../encoding/canonical.ts';
 import { webHasher } from '../encoding/sha256.ts';
-import { EvidenceError } from '../errors.ts';
+import { EvidenceError, invalidRequest } from '../errors.ts';
 import { isOk } from '../rules/check.ts';
 import { quote, someOf } from '../wording.ts';
 import { namesOf, type CreateOptions, type Warned } from './options.ts';
@@ -28,7 +28,7 @@ export interface ManifestResult extends Warned {
 export function scopeFor({ include, exclude }: ManifestRequest, options: CreateOptions) {
   const names = namesOf(options);
   if (include.length === 0) {
-    throw new EvidenceError('request.invalid', `${names.include} names no path.`, { hint: 'Give "." for all files.' });
+    throw invalidRequest(`${names.include} names no path.`, 'Give "." for all files.');
   }
   return { declared_roots: normalPaths(names.include, include), exclusions: normalPaths(names.exclude, exclude) };
 }

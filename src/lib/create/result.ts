@@ -1,5 +1,4 @@
-// Whether a judgment may be a PASS, and what it is if not. It can lower a result, and never raises one.
-import type { Result } from '../contracts/fields.ts';
+// What a judgment comes to at worst, and what keeps it from being a PASS.
 import { describeEnding, hasPassed } from '../contracts/receipt-ending.ts';
 import type { Receipt } from '../contracts/receipt-schema.ts';
 import { isCheckReceipt, supportingReferences } from '../contracts/references.ts';
@@ -14,21 +13,11 @@ export type Claim = Pick<Verdict, 'verdict' | 'criteria' | 'findings' | 'not_che
   Partial<Pick<Verdict, 'evidence_refs' | 'checked'>>;
 
 /** What the runtime knows beside it. */
-export interface Support {
+interface Support {
   /** The ids of the intent's criteria that the claim had to judge, and did not. */
   leftOut: readonly string[];
   /** The receipt that a reference leads to. `other` is a file of any other format. */
   receiptAt(reference: string): Receipt | 'other' | undefined;
-  /** Further reasons why a PASS would not hold, each a sentence. */
-  faults: readonly string[];
-}
-
-export interface ResultOptions {
-  /**
-   * Upstream's `store-verdict` takes the stated result as it is, and so lowers a PASS with a failed criterion to
-   * NOT_PROVEN. Otherwise the worst that the validator said counts, and such a PASS is a FAIL.
-   */
-  takesStatedResult?: boolean;
 }
 
 /** The worst that a validator said, of the whole change or of any part. */
@@ -48,22 +37,14 @@ function receiptFaults({ criteria, findings, evidence_refs = [] }: Claim, suppor
   });
 }
 
-/** `faults` is empty unless a PASS was lowered to NOT_PROVEN for breaking a rule. */
-export function decideResult(
-  claim: Claim,
-  support: Support,
-  { takesStatedResult = false }: ResultOptions = {},
-): { result: Result; faults: string[] } {
-  const result = takesStatedResult ? claim.verdict : worstClaimed(claim);
-  if (result !== 'PASS') return { result, faults: [] };
+/** Why the claim would not hold as a PASS, each reason a sentence. */
+export function faultsOfPass(claim: Claim, support: Support): string[] {
   // The rules on independence are not the claim's to meet, since the runtime supplies the identities.
   const broken = checkPass(claim).filter((check) => isFailed(check) && isIn(check, 'pass'));
   const { leftOut } = support;
-  const faults = [
+  return [
     ...broken.map(({ message }) => message),
     ...receiptFaults(claim, support),
     ...(leftOut.length > 0 ? [`The PASS does not judge ${someOf(leftOut, 20)}, which the intent lists.`] : []),
-    ...support.faults,
   ];
-  return { result: faults.length > 0 ? 'NOT_PROVEN' : 'PASS', faults };
 }

@@ -1,5 +1,5 @@
 import { compareCodePoints } from '../encoding/canonical.ts';
-import { EvidenceError } from '../errors.ts';
+import { EvidenceError, invalidRequest } from '../errors.ts';
 import { fileName, parentOf, pathFault } from '../paths.ts';
 import type { Child } from '../sources/input.ts';
 import type { Tree } from '../sources/tree.ts';
@@ -14,7 +14,7 @@ export function normalPaths(label: string, values: readonly string[] = []): stri
     const fault = pathFault(path);
     if (!fault) return path;
     const hint = 'Give a path from the top of the subject, or "." for all of it.';
-    throw new EvidenceError('request.invalid', `${label} ${quote(value)} ${fault}.`, { hint });
+    throw invalidRequest(`${label} ${quote(value)} ${fault}.`, hint);
   });
   return [...new Set(paths)].sort(compareCodePoints);
 }

@@ -7,14 +7,14 @@ import { INTEGRITY_FINDING } from '../contracts/standing.ts';
 import type { Verdict } from '../contracts/verdict-schema.ts';
 import { sealVerdict } from '../contracts/verdict.ts';
 import { utf16Problem } from '../encoding/json-text.ts';
-import { EvidenceError } from '../errors.ts';
+import { EvidenceError, invalidRequest } from '../errors.ts';
 import { quote } from '../wording.ts';
 import { readCitedReceipts, type CitedReceipts, type ReceiptSource } from './cited-receipts.ts';
 import { confirmBase } from './confirm.ts';
 import { readDraft } from './draft.ts';
 import { requireIntact } from './manifest.ts';
 import { namesOf, type CreateOptions, type Warned } from './options.ts';
-import { decideResult } from './result.ts';
+import { faultsOfPass } from './result.ts';
 import { filesWithVerdict, intentFile, manifestFile, receiptFile, type StoredFile } from './stored-files.ts';
 
 /** What the program that ran the validator knows, and the validator cannot vouch for. */
@@ -46,11 +46,12 @@ export interface VerdictResult extends Warned {
   files: StoredFile[];
 }
 
+export const UTF16_INTENT = 'The intent is UTF-16, so its criteria cannot be read. Save it as UTF-8.';
 const BREACH = 'A path outside the write scope changed.';
 
 function fieldsFrom(facts: RuntimeFacts) {
   if (!RESULTS.includes(facts.scopeResult)) {
-    throw new EvidenceError('request.invalid', `scopeResult must be one of ${RESULTS.join(', ')}.`);
+    throw invalidRequest(`scopeResult must be one of ${RESULTS.join(', ')}.`);
   }
   const named = (id: unknown) => (typeof id === 'string' && NOT_BLANK.test(id) ? id : null);
   const attester = named(facts.freshnessAttesterId);
@@ -78,9 +79,8 @@ function passFaults(draft: Verdict, intent: Uint8Array, receipts: CitedReceipts)
     leftOut: ownIdsLeftOut(parseIntent(new TextDecoder().decode(intent)), draft.criteria),
     receiptAt: (reference: string) =>
       receipts.has(reference) ? (receipts.get(reference)?.receipt ?? 'other') : undefined,
-    faults: utf16Problem(intent) ? ['The intent is UTF-16, so its criteria cannot be read. Save it as UTF-8.'] : [],
   };
-  return decideResult(draft, support, { takesStatedResult: true }).faults;
+  return [...faultsOfPass(draft, support), ...(utf16Problem(intent) ? [UTF16_INTENT] : [])];
 }
 
 function missingReceipts(draft: Verdict, receipts: CitedReceipts): string[] {

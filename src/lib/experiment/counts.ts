@@ -1,10 +1,8 @@
 // Reads tests from what their runner prints. No test code is parsed, so any language will do.
 import { remember } from '../collections.ts';
 import { MISSED_THRESHOLD, NO_TEST, nothingEarlier, RUN_BOUNDS, SUMMARY_LINES } from './runners.ts';
-import { addNames, addTo, emptyTally, type Tally, type TestCounts } from './tally.ts';
+import { addNames, addTo, emptyTally, type Tally } from './tally.ts';
 import { endTapRun, newTapRun, readTapLine } from './tap.ts';
-
-export type { TestCounts };
 
 type Stream = 'stdout' | 'stderr';
 

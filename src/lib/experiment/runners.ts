@@ -2,31 +2,22 @@
 import { addNames, addTest, addTo, countsIn, emptyTally, fullName, type Tally, type TestCounts } from './tally.ts';
 
 /** What earlier lines said, which a later one needs. */
-export interface Earlier {
-  line: string;
-  /** Jest's and Vitest's test files that failed. */
-  failedFiles: number;
-  /** Lines that mark a test as passed, since the last summary. */
-  ticks: number;
-  /** pytest's failed teardowns and subtests, which its summary counts as tests. */
-  failedParts: number;
-  /** The tests that Go or Cargo has named since the last summary. */
-  listed: Tally;
-  /** Go names every test of this package, as it does under `-v`. */
-  isGoVerbose: boolean;
-}
-
-export const nothingEarlier = (): Earlier => ({
+export const nothingEarlier = () => ({
   line: '',
+  /** Jest's and Vitest's test files that failed. */
   failedFiles: 0,
+  /** Lines that mark a test as passed, since the last summary. */
   ticks: 0,
+  /** pytest's failed teardowns and subtests, which its summary counts as tests. */
   failedParts: 0,
+  /** The tests that Go or Cargo has named since the last summary. */
   listed: emptyTally(),
+  /** Go names every test of this package, as it does under `-v`. */
   isGoVerbose: false,
 });
 
 /** `text` is what the pattern's first group caught. */
-type Read = (text: string, tally: Tally, earlier: Earlier, line: string) => void;
+type Read = (text: string, tally: Tally, earlier: ReturnType<typeof nothingEarlier>, line: string) => void;
 
 const list: Read = (text, tally) => addTo(tally, countsIn(text));
 const failed: Read = (text, tally) => addTo(tally, { failed: Number(text) });

@@ -1,65 +1,39 @@
 // TAP (testanything.org), and both reporters of `node --test`, which end in the same summary as some TAP does.
-import {
-  addNames,
-  addTo,
-  countsIn,
-  fullName,
-  noTests,
-  type NamedTest,
-  type Status,
-  type Tally,
-  type TestCounts,
-} from './tally.ts';
+import { addNames, addTo, countsIn, fullName, noTests, type NamedTest, type Status, type Tally } from './tally.ts';
 
 type Result = NamedTest & { indent: number };
 
 /** One run of a program. */
-export interface TapRun {
-  hasVersion: boolean;
-  planned: number | undefined;
-  /** How many results were not indented. The plan is of these. */
-  topLevel: number;
-  /** The results that hold no others, so that a nested test is counted once. */
-  leaves: TestCounts;
-  /** The same by name. The spec reporter's are apart, since any TAP among them is another program's. */
-  results: Result[];
-  specResults: Result[];
-  /** The spec reporter's next result is indented no further than this. What is deeper is an error's text. */
-  specIndent: number;
-  /** The suites that Vitest has opened with a brace. */
-  braces: string[];
-  /** The last comment. Tape names each test in one, and its results are only that test's assertions. */
-  comment: string;
-  lastIndent: number;
-  /** The indent of the YAML block that is open. Its text may quote anything. */
-  blockIndent: number | undefined;
-  /** The summary's lines, such as `pass 3`, by their word. */
-  summary: Record<string, string>;
-  /** How many files reported no test. Node counts each as one test that passed. */
-  emptyFiles: number;
-  /** How many files failed as a whole, as after a hook. Node counts each as one test that failed. */
-  failedFiles: number;
-  /** An assertion failed outside any test. */
-  isPlainScript: boolean;
-}
-
-export const newTapRun = (): TapRun => ({
+export const newTapRun = () => ({
   hasVersion: false,
-  planned: undefined,
+  planned: undefined as number | undefined,
+  /** How many results were not indented. The plan is of these. */
   topLevel: 0,
+  /** The results that hold no others, so that a nested test is counted once. */
   leaves: noTests(),
-  results: [],
-  specResults: [],
+  /** The same by name. The spec reporter's are apart, since any TAP among them is another program's. */
+  results: [] as Result[],
+  specResults: [] as Result[],
+  /** The spec reporter's next result is indented no further than this. What is deeper is an error's text. */
   specIndent: 0,
-  braces: [],
+  /** The suites that Vitest has opened with a brace. */
+  braces: [] as string[],
+  /** The last comment. Tape names each test in one, and its results are only that test's assertions. */
   comment: '',
   lastIndent: 0,
-  blockIndent: undefined,
-  summary: {},
+  /** The indent of the YAML block that is open. Its text may quote anything. */
+  blockIndent: undefined as number | undefined,
+  /** The summary's lines, such as `pass 3`, by their word. */
+  summary: {} as Record<string, string>,
+  /** How many files reported no test. Node counts each as one test that passed. */
   emptyFiles: 0,
+  /** How many files failed as a whole, as after a hook. Node counts each as one test that failed. */
   failedFiles: 0,
+  /** An assertion failed outside any test. */
   isPlainScript: false,
 });
+
+type TapRun = ReturnType<typeof newTapRun>;
 
 const RESULT = /^ *(not )?ok(?:$| (?! *\t)(?:\d+ ?)?(?:- )?(.*))/;
 const DIRECTIVE = /(?<!\\)# *(?:skip|todo)/i;

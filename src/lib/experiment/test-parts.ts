@@ -1,6 +1,7 @@
 // The files that are tests only in part: a runner's settings, and Rust source with a test module. Editing such a part
 // can switch a test off as surely as deleting it.
 
+import { attempt } from '../errors.ts';
 import { fileName } from '../paths.ts';
 
 /** A file's text, or undefined where there is no file. */
@@ -24,13 +25,7 @@ function mixed(before: Fields, after: Fields, isChosen: (key: string) => boolean
   return Object.fromEntries(keys.map((key) => [key, isChosen(key) ? before[key] : after[key]]));
 }
 
-function fieldsIn(text: Text): Fields | undefined {
-  try {
-    return { ...(JSON.parse(text ?? '') as Fields) };
-  } catch {
-    return undefined;
-  }
-}
+const fieldsIn = (text = '') => attempt((): Fields => ({ ...(JSON.parse(text) as Fields) }));
 
 const isSameJson = (a: unknown, b: unknown) => JSON.stringify(a) === JSON.stringify(b);
 

@@ -7,7 +7,8 @@ import { amount, count, quote, shortDigest, someOf } from '../wording.ts';
 import { passedIn, ranIn, whyNotHolding } from './old-tests.ts';
 import { listBroken } from './test-names.ts';
 
-type Words = Omit<Warning, 'code'>;
+/** A warning without its code. One that names no paths is only its message. */
+type Words = Omit<Warning, 'code'> | string;
 
 const named = (texts: readonly string[]) => someOf(texts.map(quote), 5);
 const testChecksOf = ({ checks }: Facts) =>
@@ -26,14 +27,12 @@ function noCheck({ checks, skipped_checks }: Facts): Words[] {
     ...(checks.some(({ blocking }) => blocking) ? [] : [`No blocking check ran on this change.${why}`]),
     ...checks.filter(foundNoTest).map(({ id }) => `The check ${quote(id)} found no test to run.`),
     ...dead.map((id) => `The check ${quote(id)} never runs, since its paths match no file of the project.`),
-  ].map((message) => ({ message }));
+  ];
 }
 
 function inPlace({ place, checks }: Facts): Words[] {
   if (place !== 'in-place' || checks.length === 0) return [];
-  return [
-    { message: 'The checks ran among the author’s own files, ignored ones included, and the old tests were not run.' },
-  ];
+  return ['The checks ran among the author’s own files, ignored ones included, and the old tests were not run.'];
 }
 
 function describeTestChange({ path, change, added, removed }: FileFacts): string {
@@ -97,16 +96,14 @@ function hiddenByThreshold(facts: Facts): Words[] {
 
 function flaky({ checks }: Facts): Words[] {
   const shaky = checks.filter(({ tests, given }) => tests?.flaky ?? given?.flaky);
-  return shaky.map(({ id }) => ({
-    message: `The old tests of the check ${quote(id)} failed, and then passed on the same files.`,
-  }));
+  return shaky.map(({ id }) => `The old tests of the check ${quote(id)} failed, and then passed on the same files.`);
 }
 
 function testsSkipped(facts: Facts): Words[] {
   return testChecksOf(facts).flatMap(({ id, head, base }) => {
     if (!head.counts || !base.counts || head.counts.skipped <= base.counts.skipped) return [];
     const skips = `The check ${quote(id)} skips ${count(head.counts.skipped, 'test')}`;
-    return { message: `${skips}, and skipped ${amount(base.counts.skipped)} before.` };
+    return `${skips}, and skipped ${amount(base.counts.skipped)} before.`;
   });
 }
 
@@ -129,11 +126,11 @@ function notCompared(facts: Facts): Words[] {
     !base.setup_failed && base.timed_out && `The check ${quote(id)} timed out on the base, so it was not compared.`,
     old_code?.setup_failed && '`setup` failed on the old code, so the change’s tests were not tried on it.',
   ]);
-  return messages.flatMap((message) => (message ? { message } : []));
+  return messages.flatMap((message) => message || []);
 }
 
 function referencesNotFound({ references_not_found: references }: Facts): Words[] {
-  return references.length > 0 ? [{ message: `A validator cited what does not exist: ${named(references)}.` }] : [];
+  return references.length > 0 ? [`A validator cited what does not exist: ${named(references)}.`] : [];
 }
 
 function judgeEdited({ judge_files_changed: paths }: Facts): Words[] {
@@ -161,7 +158,7 @@ function earlierDoubts({ earlier_doubts: doubts }: Facts): Words[] {
     ...(ofIntent.length > 0
       ? [`The intent was edited after a validator did not pass the change: ${listed(ofIntent)}.`]
       : []),
-  ].map((message) => ({ message }));
+  ];
 }
 
 /** The weightiest first. */
@@ -183,6 +180,8 @@ const SOURCES: [WarningCode, (facts: Facts) => Words[]][] = [
 
 /** In a message, text from the files stands in double quotes. */
 export function warningsFrom(facts: Facts): Warning[] {
-  const all = SOURCES.flatMap(([code, source]) => source(facts).map((words) => ({ code, ...words })));
+  const all = SOURCES.flatMap(([code, source]) =>
+    source(facts).map((words) => (typeof words === 'string' ? { code, message: words } : { code, ...words })),
+  );
   return [...new Map(all.map((warning) => [warning.message, warning])).values()];
 }

@@ -5,7 +5,7 @@ import { parseTimestamp } from '../contracts/timestamp.ts';
 import { utf8 } from '../encoding/bytes.ts';
 import { isObject } from '../encoding/json-object.ts';
 import type { Hasher } from '../encoding/sha256.ts';
-import { EvidenceError } from '../errors.ts';
+import { invalidRequest } from '../errors.ts';
 import { quote, shorten } from '../wording.ts';
 import { LEDGER_VERSION, MAX_LINE_BYTES, NODE_TYPES, RELATIONS, TRUST_TIERS } from './vocabulary.ts';
 
@@ -102,7 +102,7 @@ export async function sealEdge(edge: Edge, previous: string, hasher: Hasher): Pr
     hash: await hasher.digest(utf8(`${payloadHash}\n${previous}`)),
   };
   const problem = recordProblem(record) ?? textProblem(record);
-  if (problem) throw new EvidenceError('request.invalid', problem, { hint: 'Correct it. Nothing was written.' });
+  if (problem) throw invalidRequest(problem, 'Correct it. Nothing was written.');
   return inFieldOrder(record);
 }
 

@@ -101,7 +101,7 @@ export interface Measurements extends Pick<Facts, 'given_tests' | 'skipped_check
 }
 
 /** What is at a path, in the head or the base. `lines` is the greater of the two, or Infinity if it is not known. */
-export type Place = { kind: 'file'; lines: number } | { kind: 'folder' };
+export type PathInfo = { kind: 'file'; lines: number } | { kind: 'folder' };
 
 export interface StoredEvidence<Change extends Subject> {
   verdict: Verdict;
@@ -123,7 +123,7 @@ export interface ValidateCallbacks<Change extends Subject = Subject> {
   /** With this, each verdict cites a record of facts, which `store` must keep. */
   measure?(subject: Change): Promise<Measurements>;
   /** With this, a criterion passes only with a reference that exists. */
-  lookUp?(subject: Change, path: string): Promise<Place | undefined>;
+  lookUp?(subject: Change, path: string): Promise<PathInfo | undefined>;
   /** The lines that the change adds. With this, a verdict that does not pass cuts short any token that it quotes from them. */
   addedText?(subject: Change): Promise<string>;
   /** Verdicts from outside the intent's `history` that did not pass these files, and other doubts that a new one must cite. */

@@ -4,8 +4,9 @@ import type { CheckSetting } from '../contracts/settings-schema.ts';
 import { testFileMatcher } from '../experiment/test-files.ts';
 import { isRunnerSettings } from '../experiment/test-parts.ts';
 import { fileName, moduleNameOf } from '../paths.ts';
+import { listedTests } from '../policy/change.ts';
 import type { FileComparison, Measurements } from './callbacks.ts';
-import { listedTests, type FixedIntent } from './fixed-intent.ts';
+import type { FixedIntent } from './fixed-intent.ts';
 
 /** A runner reads the settings in its own folder, below it and above it. */
 function mayRead({ cwd = '.' }: CheckSetting, path: string): boolean {
@@ -13,8 +14,7 @@ function mayRead({ cwd = '.' }: CheckSetting, path: string): boolean {
 }
 
 /** The changed files that a listed test may keep: those that the intent lists, and the new helpers that one of them names. */
-async function allowedAmong({ before, changed, textOf }: FileComparison, intent: FixedIntent): Promise<Set<string>> {
-  const listed = changed.filter(pathMatcher(listedTests(intent)));
+async function allowedAmong({ before, changed, textOf }: FileComparison, listed: readonly string[]) {
   const words = new Set<string>();
   for (const path of listed)
     for (const word of (await textOf?.(path))?.match(/[\p{L}\p{N}_-]+/gu) ?? []) words.add(word);
@@ -37,8 +37,8 @@ export async function changedTestsIn(
   const { before, changed, settings = [], testsOnly = [] } = comparison;
   const [old, parts] = [new Set(before), new Set(settings)];
   const files = new Map(measured.files.map((file) => [file.path, file]));
-  const allowed = await allowedAmong(comparison, intent);
   const listed = changed.filter(pathMatcher(listedTests(intent)));
+  const allowed = await allowedAmong(comparison, listed);
 
   return {
     isListedChanged: listed.length > 0,

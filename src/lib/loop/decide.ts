@@ -4,7 +4,7 @@ import type { Result } from '../contracts/fields.ts';
 import { criteriaLeftOut, criterionKey } from '../contracts/intent.ts';
 import { worstResult } from '../contracts/standing.ts';
 import type { Verdict } from '../contracts/verdict-schema.ts';
-import { decideResult, type Claim } from '../create/result.ts';
+import { faultsOfPass, worstClaimed, type Claim } from '../create/result.ts';
 import { quote } from '../wording.ts';
 import type { FixedIntent } from './fixed-intent.ts';
 import type { ResolvedReference } from './resolve-references.ts';
@@ -46,11 +46,13 @@ export function weigh(claim: Claim, intent: FixedIntent, targets: ReadonlyMap<st
     const target = targets.get(reference);
     return (target?.kind === 'check' && target.check.receipt?.receipt) || 'other';
   };
-  const { result, faults } = decideResult(claim, { leftOut, receiptAt, faults: referenceFaults(claim, targets) });
+  const claimed = worstClaimed(claim);
+  const faults =
+    claimed === 'PASS' ? [...faultsOfPass(claim, { leftOut, receiptAt }), ...referenceFaults(claim, targets)] : [];
   const lowered =
     faults.length > 0 ? [integrityFinding(`The validator’s PASS does not hold. ${faults.join(' ')}`)] : [];
   return {
-    verdict: result,
+    verdict: faults.length > 0 ? 'NOT_PROVEN' : claimed,
     criteria: [...claim.criteria, ...leftOut.map((id) => notProven(id, 'It was left out.'))],
     findings: [...claim.findings, ...lowered],
     not_checked: [...new Set([...claim.not_checked, ...leftOut])],

@@ -6,9 +6,10 @@ import { isDoubt } from '../contracts/standing.ts';
 import type { Verdict } from '../contracts/verdict-schema.ts';
 import { envDigests } from '../experiment/env-digests.ts';
 import { isTestCheck, testFileMatcher } from '../experiment/test-files.ts';
+import { listedTests } from '../policy/change.ts';
 import type { Measurements, Subject } from './callbacks.ts';
-import { type Checked, type RanCheck } from './checks.ts';
-import { listedTests, type FixedIntent } from './fixed-intent.ts';
+import type { Checked, RanCheck } from './checks.ts';
+import type { FixedIntent } from './fixed-intent.ts';
 import type { Tester } from './loop.ts';
 import { runFactsOf } from './test-results.ts';
 
@@ -54,9 +55,9 @@ function describeDoubts(earlier: readonly Verdict[], intent: FixedIntent, { mani
 }
 
 /** The facts before any validator is asked. Undefined where the caller measures nothing. */
-export async function gatherFacts<Change extends Subject>(
-  { intent, callbacks }: Tester<Change>,
-  subject: Change,
+export async function gatherFacts(
+  { intent, callbacks }: Tester,
+  subject: Subject,
   { checks, isInPlace, isFromCi }: Checked,
   earlier: readonly Verdict[],
 ): Promise<Facts | undefined> {

@@ -4,6 +4,7 @@ import { noCriteriaError, requireReadableLists } from '../contracts/intent/wordi
 import type { ByteArray } from '../encoding/bytes.ts';
 import { webHasher } from '../encoding/sha256.ts';
 import { EvidenceError } from '../errors.ts';
+import { listedTests, patternsIn } from '../policy/change.ts';
 
 /** An intent, fixed as exact bytes. */
 export interface FixedIntent extends Intent {
@@ -42,17 +43,16 @@ export function requireCriteria(intent: FixedIntent, name = 'The intent'): void 
   throw noCriteriaError(new TextDecoder().decode(intent.bytes), intent, name);
 }
 
-/** The paths and patterns under "Tests that may change". */
-export function listedTests({ testsThatMayChange }: Intent): string[] {
-  return testsThatMayChange.kind === 'paths' ? testsThatMayChange.patterns : [];
-}
-
-/** The part of every brief that comes from the intent. */
-export function briefOf(intent: FixedIntent): Pick<Brief, 'criteria' | 'write_scope' | 'tests_that_may_change'> {
-  const { criteria, writeScope } = intent;
+/** What an intent asks for and allows, as a brief has it. */
+export function termsIn(intent: Intent) {
   return {
-    criteria: criteria.map(({ id, text }) => ({ id, text })),
-    write_scope: writeScope.kind === 'paths' ? writeScope.patterns : null,
+    criteria: intent.criteria.map(({ id, text }) => ({ id, text })),
+    write_scope: patternsIn(intent.writeScope) ?? null,
     tests_that_may_change: listedTests(intent),
   };
+}
+
+/** A brief from before any check has run. */
+export function briefOf(intent: Intent, subject?: { changedPaths: string[] }): Omit<Brief, 'diff'> {
+  return { ...termsIn(intent), changed_paths: subject?.changedPaths ?? [], checks: [], warnings: [] };
 }

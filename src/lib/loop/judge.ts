@@ -24,7 +24,7 @@ import { askValidators, validatorBrief, type ValidatorResult } from './validator
 /** What a verdict rests on, besides its decision. */
 interface Grounds {
   checks: readonly RanCheck[];
-  answers: readonly ValidatorResult[];
+  validator?: ValidatorResult['validator'];
   earlier: readonly Verdict[];
   facts?: Facts;
 }
@@ -34,13 +34,12 @@ function withAnswers(facts: Facts, answers: readonly ValidatorResult[]): Facts {
   return { ...facts, validators: answers.map(({ validator }) => validator), references_not_found };
 }
 
-async function makeVerdict<Change extends Subject>(
-  { intent, history }: Loop<Change>,
-  subject: Change,
+async function makeVerdict(
+  { intent, history }: Loop,
+  subject: Subject,
   decision: Decision,
-  { checks, answers, earlier, facts }: Grounds,
+  { checks, validator, earlier, facts }: Grounds,
 ): Promise<Verdict> {
-  const validator = answers[0]?.validator;
   // A PASS may cite a failed check only in a finding.
   const cited = checks.filter(({ run }) => hasPassed(run) || decision.verdict !== 'PASS');
   return sealVerdict<Omit<Verdict, 'artifact_digest'>>({
@@ -68,17 +67,12 @@ async function makeVerdict<Change extends Subject>(
 }
 
 /** What the earlier verdicts, in the history and outside it, say of the subject. */
-export async function earlierWorkOn<Change extends Subject>({ history, callbacks }: Loop<Change>, subject: Change) {
+export async function earlierWorkOn({ history, callbacks }: Loop, subject: Subject) {
   return history.earlierWorkOn(subject, await callbacks.earlierVerdicts?.(subject));
 }
 
 /** `round` is given within a run. It rejects with the signal's reason if that stops it while no validator is at work. */
-export async function judgeChange<Change extends Subject>(
-  loop: Loop<Change>,
-  subject: Change,
-  results: TestResults,
-  round?: number,
-): Promise<Judged> {
+export async function judgeChange(loop: Loop, subject: Subject, results: TestResults, round?: number): Promise<Judged> {
   const { intent, history, callbacks } = loop;
   // The tests may have taken minutes, in which another working tree may have judged the same files.
   const { toCite } = await earlierWorkOn(loop, subject);
@@ -97,7 +91,7 @@ export async function judgeChange<Change extends Subject>(
   // Decide.
   const decisions = answers.map(({ decision }) => decision);
   const facts = measured && withAnswers(measured, answers);
-  const grounds = { checks, answers, earlier, facts };
+  const grounds = { checks, validator: answers[0]?.validator, earlier, facts };
   const addedText = callbacks.addedText?.bind(callbacks, subject);
   const decision = await withoutQuotedTokens(decide(intent, objections, decisions), subject.changedPaths, addedText);
   const verdict = await makeVerdict(loop, subject, decision, grounds);

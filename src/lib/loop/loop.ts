@@ -1,9 +1,9 @@
-import type { LoopOptions, Subject, ValidateCallbacks } from './callbacks.ts';
+import type { LoopOptions, ValidateCallbacks } from './callbacks.ts';
 import type { FixedIntent } from './fixed-intent.ts';
 import { History } from './history.ts';
 
 /** What every step of one call works with. */
-export interface Loop<Change extends Subject, Callbacks = ValidateCallbacks<Change>> {
+export interface Loop<Callbacks = ValidateCallbacks> {
   intent: FixedIntent;
   history: History;
   callbacks: Callbacks;
@@ -12,10 +12,7 @@ export interface Loop<Change extends Subject, Callbacks = ValidateCallbacks<Chan
 }
 
 /** What testing a change needs, which is no agent and no history. */
-export type Tester<Change extends Subject> = Pick<
-  Loop<Change, Omit<ValidateCallbacks<Change>, 'launch'>>,
-  'intent' | 'callbacks' | 'signal'
->;
+export type Tester = Pick<Loop<Omit<ValidateCallbacks, 'launch'>>, 'intent' | 'callbacks' | 'signal'>;
 
 export function startLoop<Callbacks extends Pick<ValidateCallbacks, 'record' | 'recordedElsewhere'>>(
   { task, history, hasSecondValidator = false, signal }: LoopOptions,

@@ -6,10 +6,10 @@ import { ranIn, whyNotHolding } from '../experiment/old-tests.ts';
 import { isTestCheck, mayRunTests } from '../experiment/test-files.ts';
 import { brokenTests, newFailingTests } from '../experiment/test-names.ts';
 import { isRunnerSettings } from '../experiment/test-parts.ts';
-import type { CheckRun, Subject } from './callbacks.ts';
+import type { CheckRun } from './callbacks.ts';
 import type { ChangedTests } from './changed-tests.ts';
 import { runFactsOf } from './test-results.ts';
-import type { TrialRun, Trials } from './trials.ts';
+import type { RunTrial, TrialRun } from './trials.ts';
 
 interface TestCheck {
   check: CheckSetting;
@@ -25,60 +25,52 @@ export interface Compared {
   refusedRun?: CheckRun;
 }
 
-export class OldTestRuns<Change extends Subject> {
-  readonly #trials: Trials<Change>;
-  readonly #changed: ChangedTests;
-  readonly #withGivenTests: boolean;
-  readonly #heads: Map<CheckSetting, CheckRun>;
+/** A check's further runs, of which only the base's has been made. */
+export const onlyBase = (base: TrialRun): FurtherRuns => ({
+  put_back: [],
+  base: runFactsOf(base),
+  old_tests: null,
+  old_code: null,
+});
+
+export function oldTestRuns(
+  runTrial: RunTrial,
+  heads: Map<CheckSetting, CheckRun>,
+  changed: ChangedTests,
+  withGivenTests: boolean,
+) {
+  const testChecks: TestCheck[] = [];
   /** The checks that may prove to run tests. Those that do not may build what the others need. */
-  readonly #candidates: CheckSetting[];
-  readonly #testChecks: TestCheck[] = [];
+  const candidates = [...heads.keys()].filter(mayRunTests);
 
-  constructor(
-    trials: Trials<Change>,
-    heads: Map<CheckSetting, CheckRun>,
-    changed: ChangedTests,
-    withGivenTests: boolean,
-  ) {
-    this.#trials = trials;
-    this.#changed = changed;
-    this.#withGivenTests = withGivenTests;
-    this.#heads = heads;
-    this.#candidates = [...heads.keys()].filter(mayRunTests);
-  }
-
-  #runBase(check: CheckSetting, isRepeat = false) {
-    return this.#trials.run(
-      { purpose: 'base', withGivenTests: this.#withGivenTests, isRepeat },
-      this.#candidates,
-      check,
-    );
+  function runBase(check: CheckSetting, isRepeat = false) {
+    return runTrial({ purpose: 'base', withGivenTests, isRepeat }, candidates, check);
   }
 
   /** One trial serves every test check that `pathsOf` gives a path, after the checks that come before and run no tests. */
-  #runMixed(
+  function runMixed(
     purpose: 'old-tests' | 'old-code',
     check: CheckSetting,
     pathsOf: (each: TestCheck) => string[],
     isRepeat = false,
   ) {
-    const affected = this.#testChecks.filter((each) => pathsOf(each).length > 0);
+    const affected = testChecks.filter((each) => pathsOf(each).length > 0);
     const isAmong = (some: TestCheck[], one: CheckSetting) => some.some((each) => each.check === one);
-    const last = this.#candidates.findLastIndex((each) => isAmong(affected, each));
-    const checks = this.#candidates
+    const last = candidates.findLastIndex((each) => isAmong(affected, each));
+    const checks = candidates
       .slice(0, last + 1)
-      .filter((each) => isAmong(affected, each) || !isAmong(this.#testChecks, each));
+      .filter((each) => isAmong(affected, each) || !isAmong(testChecks, each));
     const paths = [...new Set(affected.flatMap(pathsOf))];
-    return this.#trials.run({ purpose, paths, withGivenTests: this.#withGivenTests, isRepeat }, checks, check);
+    return runTrial({ purpose, paths, withGivenTests, isRepeat }, checks, check);
   }
 
   /** `repeat` is the place, in order, of the one run that is to be made again. */
-  async #attempt(own: TestCheck, repeat?: number): Promise<Compared & { made: number }> {
+  async function attempt(own: TestCheck, repeat?: number): Promise<Compared & { made: number }> {
     const { check, head, base, putBack } = own;
     const made: TrialRun[] = [];
     const runWith = async (pathsOf: (each: TestCheck) => string[]) => {
       if (pathsOf(own).length === 0) return undefined;
-      made.push(await this.#runMixed('old-tests', check, pathsOf, repeat === made.length));
+      made.push(await runMixed('old-tests', check, pathsOf, repeat === made.length));
       return made.at(-1);
     };
     const holds = (runs: FurtherRuns) => whyNotHolding(runFactsOf(head), runs) === undefined;
@@ -86,7 +78,7 @@ export class OldTestRuns<Change extends Subject> {
     // A missed threshold stops the rest of `a && b`, which must then be tried with the new tests there.
     const withPartialRuns = async (runs: FurtherRuns, run: TrialRun | undefined, paths: string[]) => {
       const partial_runs: FurtherRuns['partial_runs'] = [];
-      for (const { paths: put_back, lostLines } of run && !hasPassed(run) ? this.#changed.partsOf(paths) : []) {
+      for (const { paths: put_back, lostLines } of run && !hasPassed(run) ? changed.partsOf(paths) : []) {
         if (!holds({ ...runs, partial_runs })) break;
         const partial =
           put_back.length === paths.length ? run : await runWith((each) => (each === own ? put_back : []));
@@ -96,23 +88,18 @@ export class OldTestRuns<Change extends Subject> {
     };
 
     const old = await runWith((each) => each.putBack);
-    const first = {
-      put_back: putBack,
-      base: runFactsOf(base),
-      old_tests: old ? runFactsOf(old) : null,
-      old_code: null,
-    };
+    const first = { ...onlyBase(base), put_back: putBack, old_tests: old ? runFactsOf(old) : null };
     let runs = await withPartialRuns(first, old, putBack);
     if (holds(runs)) return { runs, made: made.length };
 
     let deciding = made.at(-1) ?? head;
-    if (this.#changed.isListedChanged) {
-      const unlistedOf = (each: TestCheck) => each.putBack.filter((path) => !this.#changed.isAllowed(path));
+    if (changed.isListedChanged) {
+      const unlistedOf = (each: TestCheck) => each.putBack.filter((path) => !changed.isAllowed(path));
       const run = await runWith(unlistedOf);
       const unlisted_tests = {
         put_back: unlistedOf(own),
         run: run ? runFactsOf(run) : null,
-        settings_listed: this.#changed.areSettingsListed,
+        settings_listed: changed.areSettingsListed,
       };
       runs = await withPartialRuns({ ...first, unlisted_tests }, run, unlistedOf(own));
       deciding = (run && made.at(-1)) ?? head;
@@ -124,39 +111,40 @@ export class OldTestRuns<Change extends Subject> {
   }
 
   /** Before it refuses, it makes sure that a kept base is not out of date, and that the deciding run is not flaky. */
-  async #compare(own: TestCheck): Promise<Compared> {
-    let result = await this.#attempt(own);
+  async function compare(own: TestCheck): Promise<Compared> {
+    let result = await attempt(own);
     if (result.refusedRun && own.base.wasKept) {
-      own.base = await this.#runBase(own.check, true);
-      result = await this.#attempt(own);
+      own.base = await runBase(own.check, true);
+      result = await attempt(own);
     }
     if (!result.refusedRun || result.refusedRun === own.head) return result;
-    const again = await this.#attempt(own, result.made - 1);
+    const again = await attempt(own, result.made - 1);
     return again.refusedRun ? result : { runs: { ...again.runs, flaky: true } };
   }
 
-  /** Runs the base and the old tests, and resolves to what they showed for each test check. */
-  async runOldTests(): Promise<Map<CheckSetting, Compared>> {
-    for (const check of this.#candidates) {
-      const [head, base] = [this.#heads.get(check) as CheckRun, await this.#runBase(check)];
-      if (!isTestCheck(check, (head.counts ?? runFactsOf(base).counts) !== null)) continue;
-      const hadTests = ranIn(runFactsOf(base)) > 0 || this.#changed.hadTestFile(check);
-      this.#testChecks.push({ check, head, base, putBack: hadTests ? this.#changed.of(check) : [] });
-    }
-    const results = new Map<CheckSetting, Compared>();
-    for (const each of this.#testChecks) results.set(each.check, await this.#compare(each));
-    return results;
-  }
+  return {
+    /** Runs the base and the old tests, and resolves to what they showed for each test check. */
+    async runOldTests(): Promise<Map<CheckSetting, Compared>> {
+      for (const check of candidates) {
+        const [head, base] = [heads.get(check) as CheckRun, await runBase(check)];
+        if (!isTestCheck(check, (head.counts ?? runFactsOf(base).counts) !== null)) continue;
+        const hadTests = ranIn(runFactsOf(base)) > 0 || changed.hadTestFile(check);
+        testChecks.push({ check, head, base, putBack: hadTests ? changed.of(check) : [] });
+      }
+      const results = new Map<CheckSetting, Compared>();
+      for (const each of testChecks) results.set(each.check, await compare(each));
+      return results;
+    },
 
-  /** The run of the head's tests on the old code, where both changed. */
-  async runOldCode(check: CheckSetting): Promise<Partial<FurtherRuns>> {
-    const testsOf = (each: TestCheck) =>
-      this.#changed.of(each.check).every(isRunnerSettings) ? [] : this.#changed.of(each.check);
-    const own = this.#testChecks.find((each) => each.check === check);
-    if (!own || testsOf(own).length === 0 || !this.#changed.hasCodeChanged(this.#testChecks.map((each) => each.check)))
-      return {};
-    const run = await this.#runMixed('old-code', check, testsOf);
-    const new_failing = newFailingTests(run.names, own.base.names, own.head.names);
-    return { old_code: runFactsOf(run), ...(new_failing && { new_failing }) };
-  }
+    /** The run of the head's tests on the old code, where both changed. */
+    async runOldCode(check: CheckSetting): Promise<Partial<FurtherRuns>> {
+      const testsOf = (each: TestCheck) =>
+        changed.of(each.check).every(isRunnerSettings) ? [] : changed.of(each.check);
+      const own = testChecks.find((each) => each.check === check);
+      if (!own || testsOf(own).length === 0 || !changed.hasCodeChanged(testChecks.map((each) => each.check))) return {};
+      const run = await runMixed('old-code', check, testsOf);
+      const new_failing = newFailingTests(run.names, own.base.names, own.head.names);
+      return { old_code: runFactsOf(run), ...(new_failing && { new_failing }) };
+    },
+  };
 }

@@ -1,9 +1,9 @@
 import type { RpiReport } from '../contracts/rpi-report-schema.ts';
 import { storePath } from '../contracts/store-layout.ts';
+import { reportOf } from '../create/report.ts';
 import type { Subject } from './callbacks.ts';
 import type { Judged } from './events.ts';
-import type { FixedIntent } from './fixed-intent.ts';
-import type { History } from './history.ts';
+import type { Loop } from './loop.ts';
 import { adviceOnIntent } from './repair.ts';
 
 export type StopReason =
@@ -46,7 +46,7 @@ export function stopFor(signal?: AbortSignal): Stop {
 }
 
 export function outcomeOf<Change extends Subject>(
-  { intent, history }: { intent: FixedIntent; history: History },
+  { intent, history }: Loop<unknown>,
   stop: Stop,
   subject?: Change,
   judged?: Judged,
@@ -55,17 +55,15 @@ export function outcomeOf<Change extends Subject>(
   const unjudged = subject ? 'NOT_PROVEN' : 'NOT_BUILT';
   const status = stop.stopReason === 'not_planned' ? 'NOT_PLANNED' : (verdict?.verdict ?? unjudged);
   const ids = intent.criteria.map(({ id }) => id);
-  const report: RpiReport = {
-    schema_version: 'rpi-report.v1',
-    status,
+  const report = reportOf(status, {
     intent_ref: storePath('intent', intent.digest),
     acceptance_digest: intent.digest,
-    subject_manifest_digest: subject?.manifest.canonical_manifest_digest ?? null,
-    verdict_ref: verdict ? storePath('verdict', verdict.artifact_digest) : null,
-    verdict_digest: verdict?.artifact_digest ?? null,
-    checked: verdict?.checked ?? [],
+    subject_manifest_digest: subject?.manifest.canonical_manifest_digest,
+    verdict_ref: verdict && storePath('verdict', verdict.artifact_digest),
+    verdict_digest: verdict?.artifact_digest,
+    checked: verdict?.checked,
     not_checked: verdict?.not_checked ?? (ids.length > 0 ? ids : ['implement', 'validate']),
-  };
+  });
   const advice = stop.advice ?? adviceOnIntent(verdict);
   return { ...stop, advice, status, roundsUsed: history.repairsUsed, judged, subject, report };
 }

@@ -1,7 +1,7 @@
 // Plan: an intent with no criteria gets a proposal, which only the user can accept.
 import { ANSWER_SCHEMAS } from '../contracts/agent-protocol.ts';
 import { utf8 } from '../encoding/bytes.ts';
-import { EvidenceError } from '../errors.ts';
+import { ownError } from '../errors.ts';
 import { unusable, usableAnswer, type Usable } from './answer.ts';
 import type { LoopOptions, RunCallbacks, Subject } from './callbacks.ts';
 import { briefOf, readTask, requireCriteria, type FixedIntent } from './fixed-intent.ts';
@@ -23,8 +23,7 @@ async function readProposal(text: string): Promise<Usable<FixedIntent>> {
     requireCriteria(proposal, 'Its proposal');
     return { kind: 'answer', answer: proposal };
   } catch (error) {
-    if (error instanceof EvidenceError) return unusable(`gave no usable intent. ${error.message}`);
-    throw error;
+    return unusable(`gave no usable intent. ${ownError(error).message}`);
   }
 }
 
@@ -36,11 +35,10 @@ function withRequest(proposal: string, { bytes }: FixedIntent): string {
   return `${proposal.trimEnd()}\n\n# Request\n\nWhatever else this asks for counts too.\n\n${fence}text\n${request}\n${fence}\n`;
 }
 
-async function propose<Change extends Subject>({ intent, history, callbacks }: Loop<Change, PlanCallbacks<Change>>) {
+async function propose({ intent, history, callbacks }: Loop<PlanCallbacks>) {
   const subject = await callbacks.capture(intent);
   refuseBreaches(subject?.outsideScope ?? []);
-  const known = { ...briefOf(intent), changed_paths: subject?.changedPaths ?? [], checks: [], warnings: [] };
-  const brief = { ...known, ...(await callbacks.authorBrief?.(intent)) };
+  const brief = { ...briefOf(intent, subject), ...(await callbacks.authorBrief?.(intent)) };
   const contextId = newContextId('plan');
   const result = await callbacks.launch({ role: 'plan', round: 0, contextId, task: intent, brief, subject });
   const plan = usableAnswer(result, ANSWER_SCHEMAS.plan);

@@ -5,9 +5,9 @@ import { linesToAllow } from '../experiment/old-tests.ts';
 import { mayRunTests, testFileMatcher } from '../experiment/test-files.ts';
 import type { Subject } from './callbacks.ts';
 import { BY_VALIDATOR } from './claim.ts';
-import { OLD_TESTS_CLASS, type Finding } from './runtime-findings.ts';
+import { OLD_TESTS_CLASS, runtimeFinding, type Finding } from './runtime-findings.ts';
 
-const NO_CHANGE: Finding = { id: 'run.no-change', summary: 'No file has been changed.', evidence_refs: ['runtime'] };
+const NO_CHANGE = runtimeFinding('run.no-change', 'No file has been changed.');
 
 /** The verdict's findings, and one for each thing that the validator held against the change without making one. */
 export function findingsIn(judged: Verdict): Finding[] {

@@ -1,10 +1,17 @@
 // Whether what a validator cites exists.
-import { isLive } from '../contracts/manifest-schema.ts';
-import { checkLogReference, checkReference, sourceLocationsOf } from '../contracts/references.ts';
-import { isCheckReceipt, isFactsReference, isReceiptReference, parseCitation } from '../contracts/references.ts';
 import { groupBy } from '../collections.ts';
+import { isLive } from '../contracts/manifest-schema.ts';
+import {
+  checkLogReference,
+  checkReference,
+  isCheckReceipt,
+  isFactsReference,
+  isReceiptReference,
+  parseCitation,
+  sourceLocationsOf,
+} from '../contracts/references.ts';
 import { fileName, pathFault } from '../paths.ts';
-import type { Place, Subject } from './callbacks.ts';
+import type { PathInfo, Subject } from './callbacks.ts';
 import { referenceTo, type RanCheck } from './checks.ts';
 
 /** `false` is a claim to a receipt or a digest that is not so, which would keep the verdict from verifying. */
@@ -13,7 +20,7 @@ export type ResolvedReference = { kind: 'check'; check: RanCheck } | { kind: 'so
 /** The diff that the validator is handed, which is no file of the project. */
 const GIVEN_DIFF = /^(?:\S*\/)?change\.diff(?:[:#]L?\d+(?:-L?\d+)?)?$/;
 
-type LookUp = (path: string) => Promise<Place | undefined>;
+type LookUp = (path: string) => Promise<PathInfo | undefined>;
 
 function checkNamed(reference: string, checks: readonly RanCheck[]): RanCheck | undefined {
   const text = reference.replaceAll('`', '').trim();
@@ -37,10 +44,10 @@ async function isInProject(reference: string, byName: Map<string, string[]>, loo
     const path = written.replace(/\/$/, '');
     if (path === '.' || pathFault(path)) continue;
     const [only, ...others] = byName.get(path) ?? [];
-    const place = (await lookUp(path)) ?? (only !== undefined && others.length === 0 ? await lookUp(only) : undefined);
+    const found = (await lookUp(path)) ?? (only !== undefined && others.length === 0 ? await lookUp(only) : undefined);
     // A folder counts only as the whole reference, or "src looks fine" would.
-    if (place?.kind === 'folder' && index === 0) return true;
-    if (place?.kind === 'file') return lastLine === undefined || (firstLine >= 1 && firstLine <= place.lines);
+    if (found?.kind === 'folder' && index === 0) return true;
+    if (found?.kind === 'file') return lastLine === undefined || (firstLine >= 1 && firstLine <= found.lines);
   }
   return false;
 }
@@ -48,7 +55,8 @@ async function isInProject(reference: string, byName: Map<string, string[]>, loo
 /** Without `lookUp` the project cannot be seen, and any place in it is taken to exist. */
 export async function resolveReferences(
   references: Iterable<string>,
-  { subject, checks, lookUp }: { subject: Subject; checks: readonly RanCheck[]; lookUp?: LookUp },
+  { subject, checks }: { subject: Subject; checks: readonly RanCheck[] },
+  lookUp?: LookUp,
 ): Promise<Map<string, ResolvedReference>> {
   const byName = groupBy(subject.changedPaths, fileName);
   async function resolve(reference: string): Promise<ResolvedReference> {

@@ -2,7 +2,7 @@
 import { ANSWER_SCHEMAS, type Brief } from '../contracts/agent-protocol.ts';
 import { INTEGRITY_FINDING, isPass } from '../contracts/standing.ts';
 import { isObject } from '../encoding/json-object.ts';
-import { EvidenceError } from '../errors.ts';
+import { EvidenceError, invalidRequest } from '../errors.ts';
 import { allOf, count, quote, shorten, someOf } from '../wording.ts';
 import { usableAnswer } from './answer.ts';
 import { fingerprintOf, type AgentResult, type LoopOptions, type RunCallbacks, type Subject } from './callbacks.ts';
@@ -39,33 +39,26 @@ function reasonIn(answer: unknown, key: 'refused' | 'stalled'): string | undefin
   return typeof answer[key] === 'string' ? answer[key] : shorten(JSON.stringify(answer), 2000);
 }
 
-class RepairLoop<Change extends Subject> {
-  readonly #loop: Loop<Change, RunCallbacks<Change>>;
-  readonly #allowance: number;
-  #subject: Change | undefined;
-  /** The verdict on `#subject`. */
-  #judged: Judged | undefined;
+async function repairLoop<Change extends Subject>(loop: Loop<RunCallbacks<Change>>, allowance: number) {
+  const { intent, history, callbacks, signal } = loop;
+  let current: Change | undefined;
+  /** The verdict on `#current`. */
+  let judged: Judged | undefined;
   /** The test files that the implementer asked to be allowed to change, in its last stall. */
-  #testsAskedFor: string[] = [];
+  let testsAskedFor: string[] = [];
 
-  constructor(loop: Loop<Change, RunCallbacks<Change>>, allowance: number) {
-    this.#loop = loop;
-    this.#allowance = allowance;
-  }
-
-  async #capture(): Promise<Change | undefined> {
-    this.#judged = undefined;
-    this.#subject = await this.#loop.callbacks.capture(this.#loop.intent);
-    return this.#subject;
+  async function capture(): Promise<Change | undefined> {
+    judged = undefined;
+    current = await callbacks.capture(intent);
+    return current;
   }
 
   /** Files on which a validator has spoken are not put to another in the hope of a better answer. */
-  async #judge(subject: Change): Promise<Next> {
-    const { history, signal } = this.#loop;
-    const { settled } = await earlierWorkOn(this.#loop, subject);
+  async function judge(subject: Change): Promise<Next> {
+    const { settled } = await earlierWorkOn(loop, subject);
     const round = history.lastAttempt?.round ?? 0;
-    this.#judged = settled ?? (await judgeChange(this.#loop, subject, await testChange(this.#loop, subject), round));
-    const { verdict, decidedBy } = this.#judged;
+    judged = settled ?? (await judgeChange(loop, subject, await testChange(loop, subject), round));
+    const { verdict, decidedBy } = judged;
     if (isPass(verdict)) return stop('converged', settled && alreadyJudged(settled));
     signal?.throwIfAborted();
     if (decidedBy !== 'nobody') return REPAIR;
@@ -76,23 +69,20 @@ class RepairLoop<Change extends Subject> {
    * Counts a launch against its allowance, and resolves to its context id. It resolves to undefined, and counts nothing,
    * if runs in other working trees have spent the allowance meanwhile.
    */
-  async #reserve(role: 'implement' | 'helper', round: number): Promise<string | undefined> {
-    const { history, signal } = this.#loop;
+  async function reserve(role: 'implement' | 'helper', round: number): Promise<string | undefined> {
     signal?.throwIfAborted();
     const contextId = newContextId(role);
     await history.record({ type: 'launched', role, round, contextId });
-    const isOver = role === 'helper' ? history.helpersUsed > 1 : round > 0 && history.repairsUsed > this.#allowance;
+    const isOver = role === 'helper' ? history.helpersUsed > 1 : round > 0 && history.repairsUsed > allowance;
     if (!isOver) return contextId;
     await history.record({ type: 'released', contextId });
     return undefined;
   }
 
-  #brief(more: Partial<Brief>): Omit<Brief, 'diff'> {
-    const { intent, history } = this.#loop;
-    const { verdict, checks = [], warnings = [] } = this.#judged ?? {};
+  function briefWith(more: Partial<Brief>): Omit<Brief, 'diff'> {
+    const { verdict, checks = [], warnings = [] } = judged ?? {};
     return {
-      ...briefOf(intent),
-      changed_paths: this.#subject?.changedPaths ?? [],
+      ...briefOf(intent, current),
       checks,
       warnings,
       ...((history.lastAttempt ?? verdict) && { findings: findingsToRepair(verdict) }),
@@ -100,13 +90,12 @@ class RepairLoop<Change extends Subject> {
     };
   }
 
-  async #implement(round: number): Promise<Next> {
-    const { intent, history, callbacks, signal } = this.#loop;
+  async function implement(round: number): Promise<Next> {
     const { advice } = history;
-    const brief = this.#brief({ ...(advice && { advice }), ...(await callbacks.authorBrief?.(intent)) });
-    const contextId = await this.#reserve('implement', round);
-    if (!contextId) return this.#exhausted();
-    const before = this.#subject;
+    const brief = briefWith({ ...(advice && { advice }), ...(await callbacks.authorBrief?.(intent)) });
+    const contextId = await reserve('implement', round);
+    if (!contextId) return exhausted();
+    const before = current;
     const result = await callbacks.launch({
       role: 'implement',
       round,
@@ -116,44 +105,42 @@ class RepairLoop<Change extends Subject> {
       subject: before,
     });
 
-    const subject = await this.#capture();
+    const subject = await capture();
     const files = subject ? fingerprintOf(subject) : null;
     const isRepeat = subject !== undefined && history.hasSeen(subject);
     const wasInVain = 'failure' in result && files === (before ? fingerprintOf(before) : null);
     await history.record(wasInVain ? { type: 'released', contextId } : { type: 'implemented', files });
     signal?.throwIfAborted();
-    return this.#afterImplementer(result, isRepeat);
+    return afterImplementer(result, isRepeat);
   }
 
-  async #afterImplementer(result: AgentResult, isRepeat: boolean): Promise<Next> {
-    const subject = this.#subject;
+  async function afterImplementer(result: AgentResult, isRepeat: boolean): Promise<Next> {
     if ('failure' in result) {
       return stop(result.timedOut ? 'timed_out' : 'agent_failed', `The implementer ${result.failure}`);
     }
     const [refused, stalled] = [reasonIn(result.answer, 'refused'), reasonIn(result.answer, 'stalled')];
     const words = refused ?? stalled;
-    if (words) this.#testsAskedFor = testsNamedIn(words, subject);
+    if (words) testsAskedFor = testsNamedIn(words, current);
     if (refused) return stop('refused', `The implementer refused: ${refused}`);
 
-    const next = subject ? await this.#judge(subject) : REPAIR;
+    const next = current ? await judge(current) : REPAIR;
     const question = stalled && `The implementer asks: ${stalled}`;
     if (next.kind === 'stop')
       return question ? stop(next.stop.stopReason, [next.stop.detail ?? [], question].flat().join(' ')) : next;
     if (question) return stall(question);
-    if (!subject) return stall('The round left the files as they are at the base.');
+    if (!current) return stall('The round left the files as they are at the base.');
     if (isRepeat) return stall('The round left the files as an earlier round had them.');
-    const regressions = this.#judged ? this.#loop.history.regressionsIn(this.#judged) : [];
+    const regressions = judged ? history.regressionsIn(judged) : [];
     return regressions.length > 0 ? stall(`${allOf(regressions)} had been repaired, and failed again.`) : REPAIR;
   }
 
   /** The first stall earns one helper. */
-  async #consult(why: string): Promise<Next> {
-    const { intent, history, callbacks, signal } = this.#loop;
+  async function consult(why: string): Promise<Next> {
     const used = stop('stalled', `${why} The one helper has been used.`);
     if (history.helpersUsed > 0) return used;
-    if (history.repairsUsed >= this.#allowance) return this.#exhausted(why);
-    const [round, brief] = [history.lastAttempt?.round ?? 0, this.#brief({ stall: why })];
-    const contextId = await this.#reserve('helper', round);
+    if (history.repairsUsed >= allowance) return exhausted(why);
+    const [round, brief] = [history.lastAttempt?.round ?? 0, briefWith({ stall: why })];
+    const contextId = await reserve('helper', round);
     if (!contextId) return used;
     const result = await callbacks.launch({
       role: 'helper',
@@ -161,7 +148,7 @@ class RepairLoop<Change extends Subject> {
       contextId,
       task: intent,
       brief,
-      subject: this.#subject,
+      subject: current,
     });
     if ('failure' in result) await history.record({ type: 'released', contextId });
     signal?.throwIfAborted();
@@ -173,45 +160,40 @@ class RepairLoop<Change extends Subject> {
     return REPAIR;
   }
 
-  #exhausted(why?: string): Next {
-    const spent = `The allowance of ${count(this.#allowance, 'repair')} is spent.`;
+  function exhausted(why?: string): Next {
+    const spent = `The allowance of ${count(allowance, 'repair')} is spent.`;
     return stop('repair_budget_exhausted', why ? `${why} ${spent}` : spent);
   }
 
   /** Work that is already here is judged before a repair is spent on it. */
-  async #resume(): Promise<Next> {
-    const { history } = this.#loop;
-    const subject = await this.#capture();
+  async function resume(): Promise<Next> {
+    const subject = await capture();
     if (!subject) return REPAIR;
     refuseBreaches(history.foreignBreaches(subject));
-    const { pass, settled } = await earlierWorkOn(this.#loop, subject);
-    this.#judged = settled;
-    return (history.lastAttempt ?? pass) ? this.#judge(subject) : REPAIR;
+    const { pass, settled } = await earlierWorkOn(loop, subject);
+    judged = settled;
+    return (history.lastAttempt ?? pass) ? judge(subject) : REPAIR;
   }
 
-  async #advance(): Promise<Stop> {
-    const { history } = this.#loop;
-    let next = await this.#resume();
+  async function advance(): Promise<Stop> {
+    let next = await resume();
     while (next.kind !== 'stop') {
       const round = history.lastAttempt ? history.repairsUsed + 1 : 0;
-      if (next.kind === 'stall') next = await this.#consult(next.why);
-      else next = round > this.#allowance ? this.#exhausted() : await this.#implement(round);
+      if (next.kind === 'stall') next = await consult(next.why);
+      else next = round > allowance ? exhausted() : await implement(round);
     }
     return next.stop;
   }
 
-  async toEnd(): Promise<LoopOutcome<Change>> {
-    const { history, signal } = this.#loop;
-    const end = (await unlessAborted(this.#advance(), signal)) ?? stopFor(signal);
-    if (end.stopReason !== 'converged') {
-      // A check, a validator or a helper may have written since the last capture.
-      const subject = await this.#capture();
-      this.#judged = subject && history.eventOf(history.earlierWorkOn(subject).refusal);
-      end.advice = adviceOnIntent(this.#judged?.verdict, this.#testsAskedFor);
-    }
-    await history.record({ type: 'stopped', reason: end.stopReason, outsideScope: this.#subject?.outsideScope ?? [] });
-    return outcomeOf(this.#loop, end, this.#subject, this.#judged);
+  const end = (await unlessAborted(advance(), signal)) ?? stopFor(signal);
+  if (end.stopReason !== 'converged') {
+    // A check, a validator or a helper may have written since the last capture.
+    const subject = await capture();
+    judged = subject && history.eventOf(history.earlierWorkOn(subject).refusal);
+    end.advice = adviceOnIntent(judged?.verdict, testsAskedFor);
   }
+  await history.record({ type: 'stopped', reason: end.stopReason, outsideScope: current?.outsideScope ?? [] });
+  return outcomeOf(loop, end, current, judged);
 }
 
 /**
@@ -233,7 +215,7 @@ export async function runLoop<Change extends Subject>(
   const { task, repairRounds } = options;
   requireCriteria(task);
   if (!Number.isInteger(repairRounds) || repairRounds < 0) {
-    throw new EvidenceError('request.invalid', 'repairRounds must be a whole number, 0 or more.');
+    throw invalidRequest('repairRounds must be a whole number, 0 or more.');
   }
-  return new RepairLoop(startLoop(options, callbacks), repairRounds).toEnd();
+  return repairLoop(startLoop(options, callbacks), repairRounds);
 }

@@ -28,16 +28,13 @@ export const OLD_TESTS_CLASS = 'old-tests';
 const MOST_PATHS_NAMED = 50;
 const named = (paths: readonly string[]) => someOf(paths.map(quote), MOST_PATHS_NAMED);
 
-export const integrityFinding = (summary: string): Finding => ({
-  id: INTEGRITY_FINDING,
-  summary,
-  evidence_refs: ['runtime'],
-});
+export const runtimeFinding = (id: string, summary: string): Finding => ({ id, summary, evidence_refs: ['runtime'] });
+export const integrityFinding = (summary: string) => runtimeFinding(INTEGRITY_FINDING, summary);
 
 function nestedRepository({ nestedRepositories = [] }: Subject): Objection[] {
   if (nestedRepositories.length === 0) return [];
   const summary = `No clone would have the files in ${named(nestedRepositories)}: a nested Git repository needs a commit and an entry in .gitmodules. Remove its .git folder (and run \`git rm --cached\` on it if it was added), add it with \`git submodule add\`, or ignore it.`;
-  return [{ finding: { id: 'validate.nested-repository', summary, evidence_refs: ['runtime'] }, forces: 'FAIL' }];
+  return [{ finding: runtimeFinding('validate.nested-repository', summary), forces: 'FAIL' }];
 }
 
 function scopeBreach({ outsideScope }: Subject): Objection[] {

@@ -6,11 +6,11 @@ import { failingTests } from '../experiment/test-names.ts';
 import type { CheckRun, Subject, TrialResult } from './callbacks.ts';
 import { changedTestsIn } from './changed-tests.ts';
 import type { Tester } from './loop.ts';
-import { OldTestRuns, type Compared } from './old-test-runs.ts';
-import { runFactsOf, type TestedCheck, type TestResults } from './test-results.ts';
-import { Trials } from './trials.ts';
+import { oldTestRuns, onlyBase, type Compared } from './old-test-runs.ts';
+import type { TestedCheck, TestResults } from './test-results.ts';
+import { trialRunner, type RunTrial } from './trials.ts';
 
-async function runInPlace<Change extends Subject>({ callbacks, signal }: Tester<Change>, subject: Change) {
+async function runInPlace({ callbacks, signal }: Tester, subject: Subject) {
   const runs: CheckRun[] = [];
   for (const check of subject.checks) {
     signal?.throwIfAborted();
@@ -22,7 +22,7 @@ async function runInPlace<Change extends Subject>({ callbacks, signal }: Tester<
 }
 
 /** A check that fails is run on the base too, so that the change is not blamed for a failure that was there before. */
-async function withBaseOfFailed<Change extends Subject>(trials: Trials<Change>, heads: Map<CheckSetting, CheckRun>) {
+async function withBaseOfFailed(runTrial: RunTrial, heads: Map<CheckSetting, CheckRun>) {
   const hasFailed = (check: CheckSetting) => check.blocking && !hasPassed(heads.get(check) as CheckRun);
   const all = [...heads.keys()];
   const checks = all
@@ -30,21 +30,15 @@ async function withBaseOfFailed<Change extends Subject>(trials: Trials<Change>, 
     .filter((check) => hasFailed(check) || mayRunTests(check));
   const tested: TestedCheck[] = [];
   for (const [check, run] of heads) {
-    const base = hasFailed(check) && (await trials.run({ purpose: 'base' }, checks, check));
+    const base = hasFailed(check) && (await runTrial({ purpose: 'base' }, checks, check));
     const broken = base && failingTests(run.names, base.names);
-    const tests = base && {
-      put_back: [],
-      base: runFactsOf(base),
-      old_tests: null,
-      old_code: null,
-      ...(broken && { broken }),
-    };
+    const tests = base && { ...onlyBase(base), ...(broken && { broken }) };
     tested.push({ run, tests: tests || null });
   }
   return tested;
 }
 
-export async function testChange<Change extends Subject>(loop: Tester<Change>, subject: Change): Promise<TestResults> {
+export async function testChange(loop: Tester, subject: Subject): Promise<TestResults> {
   const { intent, callbacks } = loop;
   const { checkout } = callbacks;
   const isInPlace = checkout === undefined;
@@ -56,9 +50,9 @@ export async function testChange<Change extends Subject>(loop: Tester<Change>, s
   if (!checkout || !callbacks.measure || isSettled)
     return { isInPlace, checks: head.runs.map((run) => ({ run, tests: null })) };
   const heads = new Map(subject.checks.map((check, at) => [check, head.runs[at] as CheckRun]));
-  const trials = new Trials(checkout, subject);
+  const runTrial = trialRunner(checkout, subject);
   if ([...heads].some(([check, run]) => check.blocking && !hasPassed(run))) {
-    return { isInPlace, checks: await withBaseOfFailed(trials, heads) };
+    return { isInPlace, checks: await withBaseOfFailed(runTrial, heads) };
   }
 
   const measured = await callbacks.measure(subject);
@@ -69,7 +63,7 @@ export async function testChange<Change extends Subject>(loop: Tester<Change>, s
       measured,
       withGivenTests,
     );
-    return new OldTestRuns(trials, heads, changed, withGivenTests);
+    return oldTestRuns(runTrial, heads, changed, withGivenTests);
   };
   const doHold = (results?: Map<CheckSetting, Compared>) =>
     ![...(results?.values() ?? [])].some(({ refusedRun }) => refusedRun);

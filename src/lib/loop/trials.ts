@@ -6,19 +6,16 @@ import type { CheckRun, CleanCheckout, Subject, Trial, TrialResult } from './cal
 /** How one check did in one trial. Where `setup` failed, the run is that command's. */
 export type TrialRun = CheckRun & { hasSetupFailed?: boolean; wasKept?: boolean };
 
-export class Trials<Change extends Subject> {
-  readonly #run: (trial: Trial, checks: readonly CheckSetting[]) => Promise<TrialResult>;
-  readonly #results = new Map<string, Promise<TrialResult>>();
+/** `check` is one of `checks`, which all run. */
+export type RunTrial = (trial: Trial, checks: readonly CheckSetting[], check: CheckSetting) => Promise<TrialRun>;
 
-  constructor(checkout: CleanCheckout<Change>, subject: Change) {
-    this.#run = (trial, checks) => checkout.run(subject, trial, checks);
-  }
-
-  /** `check` is one of `checks`, which all run. A trial is made only once, and its repeat only once. */
-  async run(trial: Trial, checks: readonly CheckSetting[], check: CheckSetting): Promise<TrialRun> {
+/** A trial is made only once, and its repeat only once. */
+export function trialRunner(checkout: CleanCheckout, subject: Subject): RunTrial {
+  const results = new Map<string, Promise<TrialResult>>();
+  return async (trial, checks, check) => {
     const key = JSON.stringify([trial, checks.map(({ id }) => id)]);
-    const result = await remember(this.#results, key, () => this.#run(trial, checks));
+    const result = await remember(results, key, () => checkout.run(subject, trial, checks));
     if (result.kind === 'setup-failed') return { ...result.run, hasSetupFailed: true };
     return { ...(result.runs[checks.indexOf(check)] as CheckRun), wasKept: result.wasKept };
-  }
+  };
 }

@@ -21,8 +21,8 @@ export interface ValidatorResult {
   referencesNotFound: string[];
 }
 
-export interface Inquiry<Change extends Subject> {
-  subject: Change;
+export interface Inquiry {
+  subject: Subject;
   checks: readonly RanCheck[];
   brief: AgentLaunch['brief'];
   round: number;
@@ -36,25 +36,25 @@ const NO_SCOPE =
 
 export function validatorBrief(
   intent: FixedIntent,
-  { changedPaths, manifest }: Subject,
+  subject: Subject,
   known: Pick<Brief, 'checks' | 'warnings'>,
   earlier: readonly Verdict[],
 ): AgentLaunch['brief'] {
   const earlier_findings = earlier.filter(isDoubt).flatMap((doubt) => {
-    const same_files = doubt.subject_manifest_digest === manifest.canonical_manifest_digest;
+    const same_files = doubt.subject_manifest_digest === subject.manifest.canonical_manifest_digest;
     return findingsIn(doubt).map((finding) => ({ ...finding, verdict: doubt.artifact_digest, same_files }));
   });
   const note = intent.writeScope.kind === 'paths' ? SCOPE_CHECKED : NO_SCOPE;
-  return { ...briefOf(intent), changed_paths: changedPaths, ...known, earlier_findings, note };
+  return { ...briefOf(intent, subject), ...known, earlier_findings, note };
 }
 
-async function claimIn<Change extends Subject>(result: AgentResult, loop: Loop<Change>, subject: Change) {
+async function claimIn(result: AgentResult, loop: Loop, subject: Subject) {
   if (loop.signal?.aborted) return unusable('was stopped before it ended.');
   const isUnchanged = await loop.callbacks.isUnchanged(subject);
   return isUnchanged ? readClaim(result) : unusable('altered the change, or something else did meanwhile.');
 }
 
-async function ask<Change extends Subject>(loop: Loop<Change>, inquiry: Inquiry<Change>, isSecond: boolean) {
+async function ask(loop: Loop, inquiry: Inquiry, isSecond: boolean): Promise<ValidatorResult> {
   const { intent, callbacks, signal } = loop;
   const { subject, checks, round } = inquiry;
   // A model may miscopy a digest, so it cites a check by its id, and the verdict gets the receipt in its place.
@@ -75,22 +75,21 @@ async function ask<Change extends Subject>(loop: Loop<Change>, inquiry: Inquiry<
       validator,
       decision: withoutAnswer(intent, claim.reason),
       referencesNotFound: [],
-    } satisfies ValidatorResult;
+    };
   }
   const citing = [...claim.answer.criteria, ...claim.answer.findings];
   for (const each of citing) each.evidence_refs = each.evidence_refs.map((cited) => receipts.get(cited) ?? cited);
   const cited = citing.flatMap(({ evidence_refs }) => evidence_refs);
-  const lookUp = callbacks.lookUp?.bind(callbacks, subject);
-  const targets = await resolveReferences(cited, { subject, checks, lookUp });
+  const targets = await resolveReferences(cited, inquiry, callbacks.lookUp?.bind(callbacks, subject));
   const lost = [...targets].filter(
     ([each, { kind }]) => kind !== 'check' && kind !== 'source' && each !== BY_VALIDATOR,
   );
   const referencesNotFound = lost.map(([reference]) => shorten(reference, 1000));
-  return { validator, decision: weigh(claim.answer, intent, targets), referencesNotFound } satisfies ValidatorResult;
+  return { validator, decision: weigh(claim.answer, intent, targets), referencesNotFound };
 }
 
-export async function askValidators<Change extends Subject>(loop: Loop<Change>, inquiry: Inquiry<Change>) {
-  const first: ValidatorResult = await ask(loop, inquiry, false);
+export async function askValidators(loop: Loop, inquiry: Inquiry) {
+  const first = await ask(loop, inquiry, false);
   const needsSecond = loop.hasSecondValidator && first.decision.verdict === 'PASS';
   return needsSecond ? [first, await ask(loop, inquiry, true)] : [first];
 }

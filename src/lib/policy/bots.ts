@@ -5,11 +5,12 @@ import { quote } from '../wording.ts';
 import { isRegular } from './change.ts';
 import type { PullRequest } from './pull-request.ts';
 
-export type BotStanding =
-  | { kind: 'none' }
-  /** The settings have the bot's paths among the exempt ones. */
-  | { kind: 'bot'; name: string; settings: Settings }
-  | { kind: 'refused'; reason: string };
+/** A bot whose paths are exempt here has its name, and the settings that say so. One whose paths are not has the reason. */
+interface BotStanding {
+  name?: string;
+  settings?: Settings;
+  refusal?: string;
+}
 
 /** The settings with the paths of this name among the exempt ones. Undefined if `bots` lacks the name. */
 function settingsFor(name: string, settings: Settings): Settings | undefined {
@@ -51,8 +52,8 @@ async function faultInFiles(request: PullRequest): Promise<string | undefined> {
 export async function botStandingOf(request: PullRequest): Promise<BotStanding> {
   const { author: name } = request;
   const settings = name && settingsFor(name, request.settings);
-  if (!settings) return { kind: 'none' };
+  if (!settings) return {};
   const why = (await faultInCommits(request)) ?? (await faultInFiles(request));
-  if (!why) return { kind: 'bot', name, settings };
-  return { kind: 'refused', reason: `The paths of ${quote(name)} are not exempt here, since ${why}.` };
+  if (!why) return { name, settings };
+  return { refusal: `The paths of ${quote(name)} are not exempt here, since ${why}.` };
 }

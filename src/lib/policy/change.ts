@@ -1,7 +1,8 @@
 // Which differences between a base and a head are the change, and how a manifest records it. `validate`, `run` and the
 // gate all decide that here, so that they cannot disagree.
-import { exemptMatcher, neverExempt, type Exemptions } from '../contracts/settings.ts';
+import type { Intent } from '../contracts/intent.ts';
 import { submoduleReference } from '../contracts/references.ts';
+import { exemptMatcher, neverExempt, type Exemptions } from '../contracts/settings.ts';
 import { isBundlePath } from '../contracts/store-layout.ts';
 import { compareCodePoints } from '../encoding/canonical.ts';
 import { readBundle, type BundleContent } from '../inputs/bundle.ts';
@@ -47,8 +48,6 @@ export async function separateBundles(differences: readonly Difference[], read: 
   }
   return { added, rest };
 }
-
-export { holdsIntent } from '../encoding/byte-changes.ts';
 
 export interface ChangeOutline {
   /** The change: every difference but the intent's own file. */
@@ -102,3 +101,11 @@ export function outlineChange(
 export function referenceToSubmodule({ path, before, after }: Difference): string {
   return submoduleReference(path, after?.mode === 'submodule' ? after.id : undefined, before?.id.length ?? 40);
 }
+
+export type PathLists = Partial<Pick<Intent, 'writeScope' | 'testsThatMayChange'>>;
+
+/** Undefined unless the intent has that list, and it can be read. */
+export const patternsIn = (list?: PathLists[keyof PathLists]) => (list?.kind === 'paths' ? list.patterns : undefined);
+
+/** The paths and patterns under "Tests that may change". */
+export const listedTests = (intent?: PathLists) => patternsIn(intent?.testsThatMayChange) ?? [];

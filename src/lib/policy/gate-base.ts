@@ -25,7 +25,7 @@ async function submodulesMovedSince(commit: string, changes: readonly Difference
   return moved;
 }
 
-interface JudgedChange {
+export interface JudgedChange {
   verdict: Verdict;
   manifest?: Manifest;
   base?: Manifest;

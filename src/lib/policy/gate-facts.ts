@@ -13,7 +13,7 @@ import { isTestCheck, mayRunTests, testFileMatcher } from '../experiment/test-fi
 import { mayHoldTests } from '../experiment/test-parts.ts';
 import { failed, ok, problemsOrOk, type Check } from '../rules/check.ts';
 import { commandLine, count, quote, someOf } from '../wording.ts';
-import type { Difference } from './change.ts';
+import { listedTests, type Difference } from './change.ts';
 
 export interface CitedRuns {
   settings: Settings;
@@ -64,9 +64,6 @@ export async function checkGateChecks(runs: CitedRuns): Promise<Check[]> {
   return problemsOrOk('gate.checks', problems, holds);
 }
 
-const listedMatcher = ({ intent }: CitedRuns) =>
-  pathMatcher(intent?.testsThatMayChange.kind === 'paths' ? intent.testsThatMayChange.patterns : []);
-
 /** Why the facts do not show that the check's old tests held on these changed test files, as a clause. */
 async function unshown(check: CheckSetting, touched: readonly Difference[], runs: CitedRuns) {
   const { facts, settings } = runs;
@@ -84,7 +81,7 @@ async function unshown(check: CheckSetting, touched: readonly Difference[], runs
     return 'it ran with other patterns for its tests';
 
   const asBefore = new Set([...(entry.tests.old_tests ? entry.tests.put_back : []), ...facts.given_tests]);
-  const isListed = listedMatcher(runs);
+  const isListed = pathMatcher(listedTests(runs.intent));
   // A listed test may need a new helper, which then stays.
   const mayKeepNew = runs.changes.some(({ path }) => isListed(path) && isOwnTest(path));
   const leftAsChanged = touched.filter(({ path, before }) => !asBefore.has(path) && !(mayKeepNew && !before));
@@ -99,7 +96,7 @@ async function unshown(check: CheckSetting, touched: readonly Difference[], runs
 
 export async function checkGateTests(runs: CitedRuns): Promise<Check[]> {
   if (runs.settings.setup === false) return [];
-  const isListed = listedMatcher(runs);
+  const isListed = pathMatcher(listedTests(runs.intent));
   const unlisted = runs.changes.filter(({ path }) => !isListed(path));
   const affected = requiredChecks(runs)
     .filter((check) => isTestCheck(check))

@@ -8,8 +8,9 @@ import type { Verdict } from '../contracts/verdict-schema.ts';
 import { sealedVerdict, type VerdictEvidence } from '../discover/evidence.ts';
 import { failed, ok, problemsOrOk, unchecked, type Check } from '../rules/check.ts';
 import { count, quote, shortDigest } from '../wording.ts';
-import { isSubmoduleChange, referenceToSubmodule, type Difference } from './change.ts';
-import { listsMergedFiles, type CleanMerge } from './clean-merge.ts';
+import { isSubmoduleChange, patternsIn, referenceToSubmodule, type Difference } from './change.ts';
+import { listsMergedFiles } from './clean-merge.ts';
+import type { JudgedChange } from './gate-base.ts';
 import type { PullRequest } from './pull-request.ts';
 import { setUpAmong } from './set-up.ts';
 import { submodulesNotAsCited, unjudgedSubmodule } from './submodules.ts';
@@ -53,6 +54,17 @@ export async function checkGateCoverage(
   return problemsOrOk('subject.coverage', problems, `${count(changes.length, 'changed path')}, all judged.`);
 }
 
+/** With no write scope, any path may change. */
+export async function outsideScope(
+  changes: readonly Difference[],
+  scope: string[] | null | undefined,
+  request: PullRequest,
+) {
+  if (!scope) return [];
+  const [mayChange, setUp] = [pathMatcher(scope), await setUpAmong(request.differences, request, request.settings)];
+  return changes.filter((change) => !mayChange(change.path) && !setUp.includes(change));
+}
+
 export async function checkGateScope(intent: Intent | undefined, changes: readonly Difference[], request: PullRequest) {
   const scope = intent?.writeScope;
   const hint =
@@ -62,13 +74,9 @@ export async function checkGateScope(intent: Intent | undefined, changes: readon
     return [
       unchecked('gate.scope', `The write scope cannot be read at line ${scope.line}: ${quote(scope.text)}.`, { hint }),
     ];
-  const mayChange = scope.kind === 'any' ? () => true : pathMatcher(scope.patterns);
-  const setUp = await setUpAmong(request.differences, request, request.settings);
-  const problems = changes
-    .filter((change) => !mayChange(change.path) && !setUp.includes(change))
-    .map(({ path }) =>
-      failed('gate.scope', 'This path changed, but it is outside the intent’s write scope.', { path }),
-    );
+  const problems = (await outsideScope(changes, patternsIn(scope), request)).map(({ path }) =>
+    failed('gate.scope', 'This path changed, but it is outside the intent’s write scope.', { path }),
+  );
   const holds =
     scope.kind === 'any'
       ? 'The intent has no write scope, so any path may change.'
@@ -76,13 +84,10 @@ export async function checkGateScope(intent: Intent | undefined, changes: readon
   return problemsOrOk('gate.scope', problems, holds);
 }
 
-interface Passed {
-  verdict: Verdict;
-  manifest?: Manifest;
-  merges: readonly CleanMerge[];
-}
-
-export function checkGateHistory({ verdict, manifest, merges }: Passed, all: readonly VerdictEvidence[]): Check[] {
+export function checkGateHistory(
+  { verdict, manifest, merges }: JudgedChange,
+  all: readonly VerdictEvidence[],
+): Check[] {
   // A PASS that covers merged files must answer for what was held against those too.
   const onSameFiles = all.flatMap((each) => {
     const [other, ofOther] = [sealedVerdict(each), each.manifest.found?.file.reading.manifest];

@@ -1,28 +1,26 @@
 // The lists of keys, and the rules that keep a project from locking itself out of its own gate.
 import { keyListsOf, readSettings, SETTINGS_FILE, type Settings } from '../contracts/settings.ts';
-import { EvidenceError } from '../errors.ts';
+import { EvidenceError, ownError } from '../errors.ts';
 import { failed, problemsOrOk, unchecked, type Check } from '../rules/check.ts';
 import { findSigner, parseAllowedSigners, type AllowedSigner } from '../signatures/index.ts';
 import { quote } from '../wording.ts';
 import { isRegular, type Difference, type PathEntry } from './change.ts';
 import type { PullRequest } from './pull-request.ts';
 
-type KeyList =
-  { kind: 'read'; keys: AllowedSigner[] } | { kind: 'absent' } | { kind: 'unreadable'; error: EvidenceError };
+/** The keys, or why they cannot be read. Undefined where there is no such file. */
+type KeyList = AllowedSigner[] | EvidenceError | undefined;
 
 async function keyListAt(entry: PathEntry | undefined, path: string, request: PullRequest): Promise<KeyList> {
-  if (!entry) return { kind: 'absent' };
+  if (!entry) return undefined;
   if (!isRegular(entry)) {
     const hint = 'Commit the allowed-signers file itself there, and not a link to it.';
-    const error = new EvidenceError('settings.invalid', `${quote(path)} is not a regular file.`, { hint });
-    return { kind: 'unreadable', error };
+    return new EvidenceError('settings.invalid', `${quote(path)} is not a regular file.`, { hint });
   }
   const text = new TextDecoder().decode(await request.read(entry, path));
   try {
-    return { kind: 'read', keys: parseAllowedSigners(text) };
+    return parseAllowedSigners(text);
   } catch (error) {
-    if (error instanceof EvidenceError) return { kind: 'unreadable', error };
-    throw error;
+    return ownError(error);
   }
 }
 
@@ -37,8 +35,8 @@ export async function targetsSigners(request: PullRequest): Promise<AllowedSigne
   const { signers: path } = request.settings;
   if (!path) return undefined;
   const list = await targetsKeyList(path, request);
-  if (list.kind === 'read') return list.keys;
-  if (list.kind === 'unreadable') throw list.error;
+  if (list instanceof EvidenceError) throw list;
+  if (list) return list;
   const message = `The settings name the signers file ${quote(path)}, which ${quote(request.target)} lacks.`;
   const hint = 'Add that file, with a key in it, in a pull request that changes nothing else.';
   throw new EvidenceError('settings.invalid', message, { hint });
@@ -66,16 +64,15 @@ async function settingsOnceMerged(request: PullRequest): Promise<{ settings: Set
   try {
     return { settings: readSettings(bytes) };
   } catch (error) {
-    if (error instanceof EvidenceError) return { fault: error.message };
-    throw error;
+    return { fault: ownError(error).message };
   }
 }
 
 function keyListFault(list: KeyList, now?: number): string | undefined {
-  if (list.kind === 'absent') return 'The settings name this list of keys, and there is no such file.';
-  if (list.kind === 'unreadable') return list.error.message;
-  if (list.keys.length === 0) return 'The settings name this list, and it has no key.';
-  const isUsable = list.keys.some(({ blob }) => findSigner(list.keys, { blob }, now).status === 'allowed');
+  if (!list) return 'The settings name this list of keys, and there is no such file.';
+  if (list instanceof EvidenceError) return list.message;
+  if (list.length === 0) return 'The settings name this list, and it has no key.';
+  const isUsable = list.some(({ blob }) => findSigner(list, { blob }, now).status === 'allowed');
   return isUsable ? undefined : 'The settings name this list, and it allows none of its keys to sign a verdict now.';
 }
 
@@ -109,5 +106,5 @@ export async function checkGateSettings(request: PullRequest): Promise<{ checks:
 export async function setsFirstKeys(changes: readonly Difference[], paths: readonly string[], request: PullRequest) {
   if (request.settings.signers === false || !changes.every(({ path }) => paths.includes(path))) return false;
   const lists = await Promise.all(keyListsOf(request.settings).map((path) => targetsKeyList(path, request)));
-  return lists.every((list) => list.kind === 'absent' || (list.kind === 'read' && list.keys.length === 0));
+  return lists.every((list) => !list || (Array.isArray(list) && list.length === 0));
 }

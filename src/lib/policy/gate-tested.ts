@@ -1,6 +1,4 @@
 // `gate.tested`: CI's own run of the tests, in place of the author's word that they ran.
-import type { Intent } from '../contracts/intent.ts';
-import { pathMatcher } from '../contracts/pattern.ts';
 import type { Results } from '../contracts/results-schema.ts';
 import { selectChecks, SETTINGS_FILE, type Settings } from '../contracts/settings.ts';
 import { canonicalJson } from '../encoding/canonical.ts';
@@ -10,21 +8,18 @@ import { warningsFrom } from '../experiment/warnings.ts';
 import type { Verification } from '../report/verification.ts';
 import { failed, isOk, problemsOrOk, withHint, type Check } from '../rules/check.ts';
 import { quote } from '../wording.ts';
-import { outlineChange, type Difference } from './change.ts';
+import { listedTests, outlineChange, patternsIn, type Difference, type PathLists } from './change.ts';
+import { outsideScope } from './gate-rules.ts';
 import type { PullRequest } from './pull-request.ts';
-import { setUpAmong } from './set-up.ts';
 
-type Lists = Partial<Pick<Intent, 'writeScope' | 'testsThatMayChange'>>;
 type About = Results['about'];
-
-const patternsOf = (list: Lists[keyof Lists]) => (list?.kind === 'paths' ? list.patterns : undefined);
 
 /** What results for this change must be about. `differences` leave out the bundles. */
 export async function aboutChange(
   base: string,
   differences: readonly Difference[],
   { setup, checks }: Settings,
-  lists: Lists,
+  intent?: PathLists,
 ): Promise<About> {
   return {
     base,
@@ -32,8 +27,8 @@ export async function aboutChange(
       differences.map(({ path, after }) => [path, after?.mode ?? '', after?.id ?? '']),
     ),
     checks: await canonicalDigest(JSON.stringify([setup, checks])),
-    write_scope: patternsOf(lists.writeScope) ?? null,
-    tests_that_may_change: patternsOf(lists.testsThatMayChange) ?? [],
+    write_scope: patternsIn(intent?.writeScope) ?? null,
+    tests_that_may_change: listedTests(intent),
   };
 }
 
@@ -64,9 +59,7 @@ async function faultsOf(results: Results, differences: readonly Difference[], re
     return [
       `Nothing tests or judges this change. Add a blocking check to ${SETTINGS_FILE}, in a pull request of its own.`,
     ];
-  const setUp = await setUpAmong(differences, request, request.settings);
-  const mayChange = about.write_scope ? pathMatcher(about.write_scope) : () => true;
-  const outside = needingVerdict.filter((each) => !mayChange(each.path) && !setUp.includes(each));
+  const outside = await outsideScope(needingVerdict, about.write_scope, request);
   const required =
     needingVerdict.length > 0
       ? selectChecks(
@@ -94,7 +87,7 @@ export async function withTested(
   decided: Verification,
   differences: readonly Difference[],
   request: PullRequest,
-  intent?: Lists,
+  intent?: PathLists,
 ): Promise<Verification> {
   const { tested: results, commits, settings } = request;
   const adding = (checks: Check[], more?: Partial<Verification>) => {
@@ -110,7 +103,7 @@ export async function withTested(
   if (typeof results === 'string') return adding([failed('gate.tested', results)]);
 
   const { write_scope, tests_that_may_change } = results.about;
-  const expected = await aboutChange(commits.mergeBase, differences, settings, intent ?? {});
+  const expected = await aboutChange(commits.mergeBase, differences, settings, intent);
   const other = whyNotAbout(results, intent ? expected : { ...expected, write_scope, tests_that_may_change });
   if (other) return adding([failed('gate.tested', other, { hint: TEST_AGAIN })]);
   const problems = (await faultsOf(results, differences, request)).map((fault) => failed('gate.tested', fault));

@@ -15,8 +15,8 @@ export async function targetsWaivers(request: PullRequest): Promise<{ keys?: All
   const [path, target] = [request.settings.waivers, quote(request.target)];
   if (path === undefined) return { refusal: failed('gate.waiver', `The settings on ${target} accept no waiver.`) };
   const list = await targetsKeyList(path, request);
-  if (list.kind === 'read') return { keys: list.keys };
-  const why = list.kind === 'absent' ? `${target} lacks it.` : list.error.message;
+  if (Array.isArray(list)) return { keys: list };
+  const why = list?.message ?? `${target} lacks it.`;
   return { refusal: failed('gate.waiver', `The list ${quote(path)} cannot be used. ${why}`) };
 }
 

@@ -18,7 +18,7 @@ import { isWaivedByGate } from '../report/waiver.ts';
 import { isOk, ok, unchecked, withHint, type Check } from '../rules/check.ts';
 import { RunContext, type RunOptions } from '../run-context.ts';
 import { count, quote, someOf } from '../wording.ts';
-import { botStandingOf, type BotStanding } from './bots.ts';
+import { botStandingOf } from './bots.ts';
 import { outlineChange, separateBundles, type Difference } from './change.ts';
 import { checkGateSettings, setsFirstKeys } from './gate-settings.ts';
 import { withTested } from './gate-tested.ts';
@@ -32,8 +32,8 @@ function withoutVerdict(checks: Check[], outcome = outcomeOf(checks, true)): Ver
   return { ...NOTHING_READ, outcome, checks: checks.map(withHint) };
 }
 
-function nothingToJudge(differences: readonly Difference[], bot: BotStanding, target: string): Verification {
-  const forBot = bot.kind === 'bot' ? ` in this pull request by ${quote(bot.name)}` : '';
+function nothingToJudge(differences: readonly Difference[], target: string, bot?: string): Verification {
+  const forBot = bot ? ` in this pull request by ${quote(bot)}` : '';
   const what =
     differences.length > 0
       ? `Only ${count(differences.length, 'exempt path')} changed${forBot}`
@@ -46,19 +46,20 @@ function firstKeys(settingsChecks: Check[], target: string): Verification {
   return withoutVerdict([...(settingsChecks.every(isOk) ? [ok('subject.coverage', message)] : []), ...settingsChecks]);
 }
 
-/** `reasons` are further sentences on why what the pull request does have is of no use. */
+/** `isUsed` says that it has verdicts, but only ones that have served already. */
 function noEvidence(
   changes: readonly Difference[],
-  reasons: string[],
   settingsChecks: Check[],
   isUsed: boolean,
+  botRefusal?: string,
 ): Verification {
   const paths = someOf(changes.map(({ path }) => quote(path)));
   const hint = `${isUsed ? 'Merge the target into this branch, run' : 'Run'} \`ao-evidence validate INTENT\`, and commit the bundle that it writes under .evidence/.`;
   const notBundles = changes.filter(({ path, after }) => after && isBundlePath(path));
   const why = 'This is no new bundle: it is damaged, holds more than evidence, or edits one that the base has.';
   const mend = `${hint} If .gitattributes would have Git convert it, add \`/.evidence/* -text -filter\` there first.`;
-  const message = [`The change touches ${paths}, and brings no verdict.`, ...reasons].join(' ');
+  const used = isUsed && 'A verdict does not count if the target has had its bundle or its files already.';
+  const message = [`The change touches ${paths}, and brings no verdict.`, used, botRefusal].filter(Boolean).join(' ');
   const checks = [
     ...notBundles.map(({ path }) => unchecked('input.format', why, { file: path, hint: mend })),
     unchecked('chain.verdict', message, { hint: `${hint} If .gitignore covers it, use \`git add -f\`.` }),
@@ -92,10 +93,10 @@ async function judgeEach(input: GateInput): Promise<Verification | undefined> {
 async function decideByVerdicts(given: PullRequest, bundled: Separated, options?: RunOptions): Promise<Verification> {
   const context = new RunContext(options);
   const bot = await botStandingOf(given);
-  const request = bot.kind === 'bot' ? { ...given, settings: bot.settings } : given;
+  const request = { ...given, settings: bot.settings ?? given.settings };
   const { added, rest: differences } = bundled;
   const changes = outlineChange(differences, request.settings).needingVerdict;
-  if (changes.length === 0) return nothingToJudge(differences, bot, request.target);
+  if (changes.length === 0) return nothingToJudge(differences, request.target, bot.name);
 
   const { checks: settingsChecks, paths } = await checkGateSettings(request);
   if (await setsFirstKeys(changes, paths, request)) return firstKeys(settingsChecks, request.target);
@@ -105,13 +106,7 @@ async function decideByVerdicts(given: PullRequest, bundled: Separated, options?
   const known = { ...all, verdicts: await unusedVerdicts(all, request, context.hasher) };
   const judged = await judgeEach({ request, known, differences, settingsChecks, context });
   if (judged) return judged;
-  const reasons = [
-    ...(all.verdicts.length > 0
-      ? ['A verdict does not count if the target has had its bundle or its files already.']
-      : []),
-    ...(bot.kind === 'refused' ? [bot.reason] : []),
-  ];
-  return noEvidence(changes, reasons, settingsChecks, all.verdicts.length > 0);
+  return noEvidence(changes, settingsChecks, all.verdicts.length > 0, bot.refusal);
 }
 
 /** With no validator, only the forge's owners can guard the files that make up the gate. */

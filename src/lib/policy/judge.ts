@@ -7,6 +7,7 @@ import { isPass, isWaiver } from '../contracts/standing.ts';
 import type { Verdict } from '../contracts/verdict-schema.ts';
 import { sealedVerdict, type Evidence, type VerdictEvidence } from '../discover/evidence.ts';
 import { knownEvidence, type KnownFiles } from '../discover/known-evidence.ts';
+import { holdsIntent } from '../encoding/byte-changes.ts';
 import { readLoose, type VerdictFile } from '../inputs/load-files.ts';
 import { describeEvidence, filesOf } from '../report/records.ts';
 import type { VerdictRecord, Verification } from '../report/verification.ts';
@@ -15,7 +16,7 @@ import { RULES } from '../rules/table.ts';
 import type { RunContext } from '../run-context.ts';
 import { FolderTree } from '../sources/folder.ts';
 import { memoryFolder } from '../sources/memory.ts';
-import { holdsIntent, isRegular, outlineChange, type Difference } from './change.ts';
+import { isRegular, outlineChange, type Difference } from './change.ts';
 import { beforeMerges, findCleanMerges, mergedWarning, type CleanMerge } from './clean-merge.ts';
 import { checkGateBase } from './gate-base.ts';
 import { checkGateChecks, checkGateTests, checkGateValidators, type CitedRuns } from './gate-facts.ts';
@@ -70,9 +71,10 @@ async function checkPolicy(
   const changes = await changesToJudge(selected, verdict, input);
   const manifest = selected.manifest.found?.file.reading.manifest;
   const base = selected.manifest.found?.base.found?.reading.manifest;
+  const judged = { verdict, manifest, base, changes, merges };
   const forBoth = [
     ...(manifest ? await checkGateCoverage(verdict, manifest, changes, request, evidence.verdicts) : []),
-    ...(await checkGateBase({ verdict, manifest, base, changes, merges }, request, context)),
+    ...(await checkGateBase(judged, request, context)),
     ...input.settingsChecks,
   ];
   if (isWaiver(verdict)) return [...(manifest ? await checkWaiverLapse(verdict, manifest, request) : []), ...forBoth];
@@ -90,7 +92,7 @@ async function checkPolicy(
     ...(await checkGateChecks(runs)),
     ...(await checkGateTests(runs)),
     ...checkGateValidators(runs),
-    ...checkGateHistory({ verdict, manifest, merges }, evidence.verdicts),
+    ...checkGateHistory(judged, evidence.verdicts),
     ...checkSignersAreSet(request),
   ];
 }

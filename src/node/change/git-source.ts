@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { mapConcurrently } from '../../lib/collections.ts';
-import type { Place } from '../../lib/loop/callbacks.ts';
+import type { PathInfo } from '../../lib/loop/callbacks.ts';
 import { isRegular } from '../../lib/policy/change.ts';
 import type { ObjectReader } from '../git/objects.ts';
 import { patchOf } from '../git/patch.ts';
@@ -14,7 +14,12 @@ import type { ReadingContext } from '../project/context.ts';
 import { countLines, FOLDER_NAME, READS_AT_ONCE, type SnapshotSource } from './snapshot.ts';
 
 /** The trees cannot show what lies behind a link or in a submodule, so there the disk is asked whether it exists. */
-async function lookUpIn(tree: GitTree, objects: ObjectReader, top: string, path: string): Promise<Place | undefined> {
+async function lookUpIn(
+  tree: GitTree,
+  objects: ObjectReader,
+  top: string,
+  path: string,
+): Promise<PathInfo | undefined> {
   if (await tree.isFolder(path)) return { kind: 'folder' };
   const entry = await tree.entryOnWayTo(path);
   if (!entry) return undefined;
@@ -35,7 +40,7 @@ function hashAll(tree: GitTree, scratch: ScratchObjects, paths: readonly string[
   });
 }
 
-function eitherOf(head?: Place, base?: Place): Place | undefined {
+function eitherOf(head?: PathInfo, base?: PathInfo): PathInfo | undefined {
   return head?.kind === 'file' && base?.kind === 'file' && base.lines > head.lines ? base : (head ?? base);
 }
 
@@ -64,7 +69,7 @@ export function gitSource(context: ReadingContext, repository: Repository, targe
     const { base, head } = await findCommits();
     const { differences, tree } = await files.capture(base);
     const baseTree = new GitTree(objects, base);
-    const placeIn = (side: GitTree, path: string) => lookUpIn(side, objects, repository.top, path);
+    const infoIn = (side: GitTree, path: string) => lookUpIn(side, objects, repository.top, path);
     return {
       git: { base, head, scratch },
       baseId: base,
@@ -74,7 +79,7 @@ export function gitSource(context: ReadingContext, repository: Repository, targe
       read: ({ id }) => objects.read(id),
       digestOf: async ({ id }) => (await scratch.hashOf(id)).digest,
       basePaths: async () => [...(await files.listBase(base)).keys()],
-      lookUp: async (path) => eitherOf(await placeIn(tree, path), await placeIn(baseTree, path)),
+      lookUp: async (path) => eitherOf(await infoIn(tree, path), await infoIn(baseTree, path)),
       patchOf: (some, comesLast) => patchOf(scratch, base, some, comesLast),
       rescan: () => files.differences(base),
     };

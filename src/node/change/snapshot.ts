@@ -1,6 +1,6 @@
 // The files at one moment, compared with a base: through Git, or by manifests in a plain folder.
 import { utf8 } from '../../lib/encoding/bytes.ts';
-import type { Place } from '../../lib/loop/callbacks.ts';
+import type { PathInfo } from '../../lib/loop/callbacks.ts';
 import type { Difference, PathEntry, ReadEntry } from '../../lib/policy/change.ts';
 import type { Bytes, FolderInput } from '../../lib/sources/input.ts';
 import { sha256 } from '../disk/hasher.ts';
@@ -20,7 +20,7 @@ export interface Snapshot {
   /** The SHA-256 of an entry's content. */
   digestOf(entry: PathEntry): Promise<string>;
   basePaths(): Promise<string[]>;
-  lookUp(path: string): Promise<Place | undefined>;
+  lookUp(path: string): Promise<PathInfo | undefined>;
   /** The paths for which `comesLast` holds end the patch. */
   patchOf(differences: readonly Difference[], comesLast: (path: string) => boolean): Patch;
   /** What differs from the same base now. */

@@ -1,5 +1,6 @@
 import type { Warned } from '../../lib/create/options.ts';
 import { intentFile } from '../../lib/create/stored-files.ts';
+import { UTF16_INTENT } from '../../lib/create/verdict.ts';
 import { utf16Problem } from '../../lib/encoding/json-text.ts';
 import { nodeHasher } from '../disk/hasher.ts';
 import type { Store } from '../store/store.ts';
@@ -27,7 +28,7 @@ export async function snapshotIntent(request: { store: Store; intent: string | U
   const file = await intentFile(request.intent, { hasher: nodeHasher });
   const warnings = [
     file.content.length === 0 && 'The intent is empty.',
-    utf16Problem(file.content) && 'The intent is UTF-16, so its criteria cannot be read. Save it as UTF-8.',
+    utf16Problem(file.content) && UTF16_INTENT,
   ].filter((warning) => typeof warning === 'string');
   const existed = await request.store.put(file);
   return { digest: file.digest, path: request.store.locate(file.path), existed, warnings };

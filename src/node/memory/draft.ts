@@ -22,7 +22,7 @@ export async function draftPage(
   current?: Buffer,
 ): Promise<Drafted> {
   const authorId = newContextId('implement');
-  const brief = { ...briefOf(intent), write_scope: [author.draft], changed_paths: [], checks: [], warnings: [] };
+  const brief = { ...briefOf(intent), write_scope: [author.draft] };
   const launch = { role: 'implement', round: 0, contextId: authorId, task: intent, brief } as const;
   const result = await author.launch(launch, current, { topic: topic.name, recurring: topic.evidence });
   if ('failure' in result) return { failure: `The agent ${result.failure}` };

@@ -3,7 +3,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { SETTINGS_FILE } from '../../lib/contracts/settings.ts';
 import { utf8 } from '../../lib/encoding/bytes.ts';
-import { EvidenceError } from '../../lib/errors.ts';
+import { EvidenceError, invalidRequest } from '../../lib/errors.ts';
 import { sha256 } from '../disk/hasher.ts';
 import { git, linesOf } from '../git/command.ts';
 import { findRepository, type Repository } from '../git/repository.ts';
@@ -56,7 +56,7 @@ export async function withProject<Result>(request: ProjectRequest, use: (project
   }
   if (!repository && request.base !== undefined) {
     const hint = 'Leave out --base, or run it in the project’s repository.';
-    throw new EvidenceError('request.invalid', '--base names a branch, and this folder is not in Git.', { hint });
+    throw invalidRequest('--base names a branch, and this folder is not in Git.', hint);
   }
   try {
     return await use(project);

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { exemptMatcher } from '../../lib/contracts/settings.ts';
 import { COMMAND_COPY_FILE, storePath } from '../../lib/contracts/store-layout.ts';
-import { holdsIntent } from '../../lib/policy/change.ts';
+import { holdsIntent } from '../../lib/encoding/byte-changes.ts';
 import type { FileChange } from '../change/subject.ts';
 import { linesOf, tryGit } from '../git/command.ts';
 import type { CommandContext } from '../project/context.ts';

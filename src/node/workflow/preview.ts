@@ -1,7 +1,7 @@
 // `validate --dry-run`: what would be judged, and how. It launches nothing and writes nothing.
 import type { Intent } from '../../lib/contracts/intent.ts';
 import { exemptMatcher, planChecks } from '../../lib/contracts/settings.ts';
-import { briefOf, requireCriteria } from '../../lib/loop/fixed-intent.ts';
+import { termsIn, requireCriteria } from '../../lib/loop/fixed-intent.ts';
 import { kindOfChange } from '../../lib/policy/change.ts';
 import { skippedChecks } from '../change/measure.ts';
 import { hasCleanCheckout } from '../checks/programs.ts';
@@ -11,7 +11,7 @@ import { openWithIntent } from './find-intent.ts';
 import { type OpenChange } from './open-change.ts';
 import type { WorkflowRequest } from './request.ts';
 
-export interface Preview extends ReturnType<typeof briefOf> {
+export interface Preview extends ReturnType<typeof termsIn> {
   title: string;
   /** What looks like criteria, and was not read as such. */
   passed_over: Intent['passedOver'];
@@ -41,7 +41,7 @@ async function previewOf({
   const dead = (subject ? await skippedChecks(subject, settings) : []).filter((each) => each.matches_no_file);
   return {
     title: intent.title,
-    ...briefOf(intent),
+    ...termsIn(intent),
     passed_over: intent.passedOver,
     changes: (subject?.outline.differences ?? []).map((difference) => {
       const { path } = difference;

@@ -1,6 +1,7 @@
 // Which differences need a verdict, and how a manifest records them.
 import { describe, expect, test } from 'vitest';
-import { holdsIntent, isSameEntry, outlineChange, separateBundles } from '../../../src/lib/policy/change.ts';
+import { holdsIntent } from '../../../src/lib/encoding/byte-changes.ts';
+import { isSameEntry, outlineChange, separateBundles } from '../../../src/lib/policy/change.ts';
 import { bundled, differencesBetween, judge, submodule } from './pull-request.ts';
 
 const SETTINGS = { exempt: ['docs/*'], signers: 'signers.md' };

@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import { digest, nonEmpty, RESULTS } from '../../contracts/fields.ts';
 import type { RpiReport } from '../../contracts/rpi-report-schema.ts';
-import { conforming, notBlank, reportOf, violation } from './contract.ts';
+import { reportOf } from '../../create/report.ts';
+import { conforming, notBlank, violation } from './contract.ts';
 
 const guardSchema = z.strictObject({
   decision: z.enum(['CONTINUE', 'STOP']),

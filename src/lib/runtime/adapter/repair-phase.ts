@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import { digest, nonEmpty } from '../../contracts/fields.ts';
 import type { RpiReport } from '../../contracts/rpi-report-schema.ts';
-import { conforming, reportOf, violation } from './contract.ts';
+import { reportOf } from '../../create/report.ts';
+import { conforming, violation } from './contract.ts';
 import { readRound, type OpenFinding, type Round, type ValidationLeg } from './round.ts';
 
 export type RepairStopReason =

@@ -1,5 +1,5 @@
 import { mapConcurrently } from '../../collections.ts';
-import { EvidenceError } from '../../errors.ts';
+import { invalidRequest } from '../../errors.ts';
 import { errorMessage } from '../../wording.ts';
 import { checkPackets, type Packet } from './packets.ts';
 
@@ -32,8 +32,7 @@ export async function dispatchOnce<Given extends Packet, Result>(
   executor: (packet: Given) => Result | Promise<Result>,
   { jobs = 1 }: { jobs?: number } = {},
 ): Promise<Dispatched<Result>[]> {
-  if (!Number.isInteger(jobs) || jobs < 1)
-    throw new EvidenceError('request.invalid', 'jobs must be a whole number, 1 or more.');
+  if (!Number.isInteger(jobs) || jobs < 1) throw invalidRequest('jobs must be a whole number, 1 or more.');
   const batch = checkPackets(packets).map((packet_id, index) => ({ packet_id, packet: packets[index] as Given }));
   return mapConcurrently(batch, jobs, async ({ packet_id, packet }) => {
     try {
