@@ -75,7 +75,7 @@ export const invalidRequest = (message: string, hint?: string) =>
   new EvidenceError('request.invalid', message, { hint });
 
 /** Whether it is an `EvidenceError` with one of these codes. */
-export const hasCode = (error: unknown, ...codes: ErrorCode[]) =>
+export const hasCode = (error: unknown, ...codes: ErrorCode[]): error is EvidenceError =>
   error instanceof EvidenceError && codes.includes(error.code);
 
 /** For a `catch` that can deal only with an `EvidenceError`. Any other error is thrown again. */

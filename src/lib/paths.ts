@@ -5,6 +5,8 @@ export const joinPath = (folder: string, name: string) => (folder ? `${folder}/$
 export const fileName = (path: string) => path.slice(path.lastIndexOf('/') + 1);
 export const parentOf = (path: string) => path.slice(0, Math.max(0, path.lastIndexOf('/')));
 
+export const pathsOf = (items: readonly { path: string }[]) => items.map(({ path }) => path);
+
 export const isTooDeep = (path: string) =>
   path.length >= LIMITS.pathDepth && path.split('/', LIMITS.pathDepth + 1).length > LIMITS.pathDepth;
 

@@ -48,7 +48,7 @@ function destinationOf({ out, evidenceRoot, ...flags }: ManifestFlags, scope: Sc
 function refuseOwnOutput(root: string, { entries }: Manifest) {
   const output = fstatSync(1, { bigint: true });
   if (!output.isFile()) return;
-  const empty = sha256(new Uint8Array());
+  const empty = sha256('');
   for (const entry of entries) {
     if (!isLive(entry) || entry.digest !== empty) continue;
     const stats = lstatSync(join(root, entry.path), { bigint: true, throwIfNoEntry: false });

@@ -2,16 +2,17 @@
 import { basename } from 'node:path';
 import type { AgentKey } from '../../lib/contracts/settings-schema.ts';
 import { SETTINGS_FILE, type Settings } from '../../lib/contracts/settings.ts';
-import { EvidenceError } from '../../lib/errors.ts';
+import { EvidenceError, ownError } from '../../lib/errors.ts';
 import type { AgentLaunch, AgentResult } from '../../lib/loop/callbacks.ts';
 import type { Difference } from '../../lib/policy/change.ts';
 import { quote } from '../../lib/wording.ts';
+import { notFoundError } from '../checks/logged.ts';
 import { requireProgram } from '../process/find-program.ts';
 import type { CommandContext } from '../project/context.ts';
 import type { ChosenSettings } from '../project/settings.ts';
 import { homeOf } from '../user-folder.ts';
 import { launchAgent, type AgentProgram, type AgentRequest } from './launch.ts';
-import { PinnedCommand } from './pinned-files.ts';
+import { pinCommand, type PinnedCommand } from './pinned-files.ts';
 
 function programFor({ agents }: Settings, key: AgentKey): AgentProgram {
   const agent = agents[key] ?? (key === 'plan' || key === 'helper' ? agents.validate : undefined);
@@ -32,7 +33,7 @@ function publicName(program: AgentProgram): string {
 }
 
 /** What a launch needs besides what the loop gives. */
-export interface LaunchPlace extends Pick<AgentRequest, 'writeDiff' | 'checkCommands'> {
+interface LaunchOptions extends Pick<AgentRequest, 'writeDiff' | 'checkCommands'> {
   /** The one folder that a preset can reach, in place of the project. A command still starts in the project's top. */
   presetFolder?: string;
   env?: NodeJS.ProcessEnv;
@@ -45,100 +46,80 @@ export interface AgentContext extends CommandContext, ChosenSettings {
   commandFolder?: string;
 }
 
-export class Agents {
-  readonly #context: AgentContext;
-  readonly #pinned = new Map<AgentKey, PinnedCommand>();
+export type Agents = Awaited<ReturnType<typeof prepareAgents>>;
 
-  private constructor(context: AgentContext) {
-    this.#context = context;
+/** Throws unless each key has a program that can be found. `validate` brings `second` with it, where that is set. */
+export async function prepareAgents(context: AgentContext, keys: readonly AgentKey[]) {
+  const { project, store, scratch, signal, observer, settings, commandFolder } = context;
+  const hasSecondValidator = settings.agents.second !== undefined;
+  const pinned = new Map<AgentKey, PinnedCommand>();
+
+  async function programToRun(key: AgentKey): Promise<AgentProgram> {
+    const words = await pinned.get(key)?.prepare(scratch);
+    return words ? { kind: 'command', words } : programFor(settings, key);
   }
 
-  /** Throws unless each key has a program that can be found. `validate` brings `second` with it, where that is set. */
-  static async prepare(context: AgentContext, keys: readonly AgentKey[]): Promise<Agents> {
-    const agents = new Agents(context);
-    const hasSecond = keys.includes('validate') && agents.hasSecondValidator;
-    for (const key of hasSecond ? [...keys, 'second' as const] : keys) await agents.#prepare(key);
-    return agents;
-  }
-
-  get hasSecondValidator(): boolean {
-    return this.#context.settings.agents.second !== undefined;
-  }
-
-  async #prepare(key: AgentKey) {
-    const { project, env, commandFolder } = this.#context;
-    const written = programFor(this.#context.settings, key);
-    if (written.kind === 'command' && key !== 'implement' && !commandFolder) {
-      this.#pinned.set(key, await PinnedCommand.of(written.words, project, this.#context.settingsTree));
-    }
-    const program = await this.#programFor(key);
-    try {
-      requireProgram(program.kind === 'preset' ? program.name : (program.words[0] ?? ''), {
-        cwd: commandFolder ?? project.top,
-        env,
-      });
-    } catch (error) {
-      if (!(error instanceof EvidenceError)) throw error;
-      throw new EvidenceError(error.code, `agents.${key} in ${SETTINGS_FILE}: ${error.message}`, { hint: error.hint });
-    }
-  }
-
-  async #programFor(key: AgentKey): Promise<AgentProgram> {
-    const words = await this.#pinned.get(key)?.prepare(this.#context.scratch);
-    return words ? { kind: 'command', words } : programFor(this.#context.settings, key);
-  }
-
-  get #validators(): PinnedCommand[] {
-    return (['validate', 'second'] as const).flatMap((key) => this.#pinned.get(key) ?? []);
-  }
-
-  /** The project's files that a validator's command names, and that are taken from the disk. */
-  get uncommittedJudgeFiles(): string[] {
-    return this.#validators.flatMap((command) => command.uncommittedPaths);
-  }
-
-  /** Throws if a validator would run a file that the change itself supplies. */
-  refuseOwnJudge(changedPaths: readonly string[]): void {
-    const [path] = this.#validators.flatMap((command) => command.suppliedBy(changedPaths) ?? []);
-    if (!path) return;
-    const message = `The validator’s command names ${quote(path)}, which only this change supplies.`;
-    const hint = `A change cannot bring its own judge. Put that file on ${this.#context.target?.name ?? 'the base'} first.`;
-    throw new EvidenceError('settings.invalid', message, { hint });
-  }
-
-  /** The changed files that a validator's command names, or that one of those may load. */
-  async judgeFilesEditedBy(differences: readonly Difference[]): Promise<string[]> {
-    const edited = await Promise.all(this.#validators.map((command) => command.editedBy(differences)));
-    return [...new Set(edited.flat())];
-  }
-
-  async launch(
-    launch: AgentLaunch,
-    { presetFolder, env, copies = [], ...place }: LaunchPlace = {},
-  ): Promise<AgentResult> {
-    const { project, store, scratch, signal, observer, settings, commandFolder } = this.#context;
-    const key = launch.isSecond ? 'second' : launch.role;
+  for (const key of keys.includes('validate') && hasSecondValidator ? [...keys, 'second' as const] : keys) {
     const written = programFor(settings, key);
-    const name = written.kind === 'preset' ? [written.name, written.model ?? []].flat() : written.words;
-    const view = observer?.step?.({ kind: launch.role, round: launch.round, name: name.join(' ') });
-    const { model: reported, ...result } = await launchAgent(launch, {
-      ...place,
-      program: await this.#programFor(key),
-      cwd: (written.kind === 'preset' ? presetFolder : commandFolder) ?? project.top,
-      env: { ...this.#context.env, AO_PROJECT: project.top, ...env },
-      scratch,
-      signal,
-      timeoutSeconds: settings.agent_timeout,
-      onOutput: view?.output,
-      localPaths: [
-        [store.root, 'store'],
-        [homeOf(project), '~'],
-        ...[project.top, ...copies].map((folder) => [folder, ''] as const),
-      ],
-    });
-    // A program's own reason follows a colon, and has just been shown with its output.
-    view?.end?.({ failure: 'failure' in result ? result.failure.replace(/: .*|\.$/, '') : undefined });
-    const model = reported ?? (written.kind === 'preset' ? written.model : undefined);
-    return { ...result, agent: { program: publicName(written), model } };
+    if (written.kind === 'command' && key !== 'implement' && !commandFolder)
+      pinned.set(key, await pinCommand(written.words, project, context.settingsTree));
+    const program = await programToRun(key);
+    const name = program.kind === 'preset' ? program.name : (program.words[0] ?? '');
+    try {
+      requireProgram(name, { cwd: commandFolder ?? project.top, env: context.env });
+    } catch (error) {
+      throw notFoundError(`agents.${key}`, ownError(error));
+    }
   }
+  const validators = (['validate', 'second'] as const).flatMap((key) => pinned.get(key) ?? []);
+
+  return {
+    hasSecondValidator,
+    /** The project's files that a validator's command names, and that are taken from the disk. */
+    uncommittedJudgeFiles: validators.flatMap((command) => command.uncommittedPaths),
+
+    /** Throws if a validator would run a file that the change itself supplies. */
+    refuseOwnJudge(changedPaths: readonly string[]) {
+      const [path] = validators.flatMap((command) => command.suppliedBy(changedPaths) ?? []);
+      if (!path) return;
+      const message = `The validator’s command names ${quote(path)}, which only this change supplies.`;
+      const hint = `A change cannot bring its own judge. Put that file on ${context.target?.name ?? 'the base'} first.`;
+      throw new EvidenceError('settings.invalid', message, { hint });
+    },
+
+    /** The changed files that a validator's command names, or that one of those may load. */
+    async judgeFilesEditedBy(differences: readonly Difference[]) {
+      const edited = await Promise.all(validators.map((command) => command.editedBy(differences)));
+      return [...new Set(edited.flat())];
+    },
+
+    async launch(
+      launch: AgentLaunch,
+      { presetFolder, env, copies = [], ...options }: LaunchOptions = {},
+    ): Promise<AgentResult> {
+      const key = launch.isSecond ? 'second' : launch.role;
+      const written = programFor(settings, key);
+      const name = written.kind === 'preset' ? [written.name, written.model ?? []].flat() : written.words;
+      const view = observer?.step?.({ kind: launch.role, round: launch.round, name: name.join(' ') });
+      const { model: reported, ...result } = await launchAgent(launch, {
+        ...options,
+        program: await programToRun(key),
+        cwd: (written.kind === 'preset' ? presetFolder : commandFolder) ?? project.top,
+        env: { ...context.env, AO_PROJECT: project.top, ...env },
+        scratch,
+        signal,
+        timeoutSeconds: settings.agent_timeout,
+        onOutput: view?.output,
+        localPaths: [
+          [store.root, 'store'],
+          [homeOf(project), '~'],
+          ...[project.top, ...copies].map((folder) => [folder, ''] as const),
+        ],
+      });
+      // A program's own reason follows a colon, and has just been shown with its output.
+      view?.end?.({ failure: 'failure' in result ? result.failure.replace(/: .*|\.$/, '') : undefined });
+      const model = reported ?? (written.kind === 'preset' ? written.model : undefined);
+      return { ...result, agent: { program: publicName(written), model } };
+    },
+  };
 }

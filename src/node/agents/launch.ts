@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import type { Brief } from '../../lib/contracts/agent-protocol.ts';
 import { hasPassed } from '../../lib/contracts/receipt-ending.ts';
 import { checkLogReference } from '../../lib/contracts/references.ts';
-import { type Role } from '../../lib/contracts/settings-schema.ts';
-import { EvidenceError } from '../../lib/errors.ts';
+import type { Role } from '../../lib/contracts/settings-schema.ts';
+import { hasCode } from '../../lib/errors.ts';
 import type { AgentLaunch, AgentResult } from '../../lib/loop/callbacks.ts';
 import { instructionsFor } from '../../lib/loop/instructions.ts';
 import { runProgram, type ProgramRequest } from '../process/run-program.ts';
@@ -13,9 +13,8 @@ import { Tail } from '../process/tail.ts';
 import { claude } from './claude.ts';
 import { codex } from './codex.ts';
 import { gemini } from './gemini.ts';
-import { withoutLocalPaths } from './local-paths.ts';
-import { withoutModelKeys } from './model-keys.ts';
 import { PLAIN_OUTPUT, type Preset, type PresetLaunch, type PresetName } from './preset.ts';
+import { withoutLocalPaths, withoutModelKeys, type LocalPaths } from './redact.ts';
 import { agentResultOf, MOST_ANSWER_BYTES } from './result.ts';
 
 /** Each says how to start one fresh session of its program. Only `implement` may edit files. Call it once for each launch. */
@@ -33,8 +32,8 @@ export interface AgentRequest extends Pick<ProgramRequest, 'signal' | 'timeoutSe
   writeDiff?: (file: string) => Promise<void>;
   /** The commands that a preset lets the implementer run without asking. */
   checkCommands?: readonly (readonly string[])[];
-  /** More paths that must not reach a verdict, each with the name to put in its place. */
-  localPaths: readonly (readonly [path: string, name: string])[];
+  /** More paths that must not reach a verdict. */
+  localPaths: LocalPaths;
 }
 
 /** `model` is the one that the program reported. */
@@ -99,10 +98,10 @@ async function launchIn(folder: string, launch: AgentLaunch, request: AgentReque
     ...[request.scratch, folder, cwd].map((path) => [path, ''] as const),
   ];
   // A home folder's name may have a space, at which the search for other paths in a reason would stop.
-  const error = withoutLocalPaths(reply.error, localPaths) as string | undefined;
+  const error = withoutLocalPaths(reply.error, localPaths);
   const result = withoutModelKeys(agentResultOf(role, run, { ...reply, error }, files.resultPath), request.env);
   if (role !== 'validate') return result;
-  return withoutLocalPaths({ ...result, model: reply.model || undefined }, localPaths) as AgentEnding;
+  return withoutLocalPaths({ ...result, model: reply.model || undefined }, localPaths);
 }
 
 /** Resolves to a failure, and does not throw, if the program cannot be started. */
@@ -112,7 +111,7 @@ export async function launchAgent(launch: AgentLaunch, request: AgentRequest): P
     return await launchIn(folder, launch, request);
   } catch (error) {
     // The message may hold a local path, so it is shown and not stored.
-    if (!(error instanceof EvidenceError) || !error.code.startsWith('program.')) throw error;
+    if (!hasCode(error, 'program.not-found', 'program.not-runnable')) throw error;
     await request.onOutput?.(Buffer.from(`${error.message} ${error.hint ?? ''}\n`), 'stderr');
     return { failure: 'could not be started.' };
   } finally {

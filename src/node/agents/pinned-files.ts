@@ -2,6 +2,7 @@
 import { mkdtempSync, readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs';
 import { basename, join, posix, resolve } from 'node:path';
 import { filesNamedBy, type NamedFile } from '../../lib/contracts/named-files.ts';
+import { attempt } from '../../lib/errors.ts';
 import { isAtOrUnder, moduleNameOf } from '../../lib/paths.ts';
 import type { Difference } from '../../lib/policy/change.ts';
 import { tryGit } from '../git/command.ts';
@@ -25,14 +26,11 @@ interface Pin extends NamedFile {
   isNew: boolean;
 }
 
-function onDisk(file: string): Content | undefined {
-  try {
+const onDisk = (file: string) =>
+  attempt((): Content | undefined => {
     const stats = statSync(file);
     return stats.isFile() ? { bytes: readFileSync(file), isExecutable: (stats.mode & 0o100) !== 0 } : undefined;
-  } catch {
-    return undefined;
-  }
-}
+  });
 
 /** Links are followed as the commit has them, and out of it to the disk. */
 async function inCommit(project: Project, tree: GitTree, path: string): Promise<Content | undefined> {
@@ -64,81 +62,69 @@ function loadedBy({ path: script, pinned }: Pin): (difference: Difference) => bo
   };
 }
 
-export class PinnedCommand {
-  readonly #project: Project;
-  readonly #words: readonly string[];
-  readonly #pins: Pin[];
+export type PinnedCommand = Awaited<ReturnType<typeof pinCommand>>;
 
-  private constructor(project: Project, words: readonly string[], pins: Pin[]) {
-    this.#project = project;
-    this.#words = words;
-    this.#pins = pins;
-  }
-
-  /** The files come from where the settings do: the target's tip, or the working copy as it is now. */
-  static async of(words: readonly string[], project: Project, tree: GitTree | undefined) {
-    const pins: Pin[] = [];
-    for (const named of filesNamedBy(words)) {
-      const path = pathInProject(project, resolve(project.top, named.name));
-      if (!path) continue;
-      const now = () => onDisk(join(project.top, path));
-      const settled = tree ? await inCommit(project, tree, path) : now();
-      pins.push({ ...named, path, pinned: settled ?? now(), isNew: !settled });
-    }
-    return new PinnedCommand(project, words, pins);
-  }
-
-  get uncommittedPaths(): string[] {
-    return this.#pins.flatMap(({ path, pinned }) => (pinned && !pinned.id ? path : []));
+/** The files come from where the settings do: `tree`, which is the target's tip, or the working copy as it is now. */
+export async function pinCommand(words: readonly string[], project: Project, tree?: GitTree) {
+  const { repository, top } = project;
+  const now = (path: string) => onDisk(join(top, path));
+  const pins: Pin[] = [];
+  for (const named of filesNamedBy(words)) {
+    const path = pathInProject(project, resolve(top, named.name));
+    if (!path) continue;
+    const settled = tree ? await inCommit(project, tree, path) : now(path);
+    pins.push({ ...named, path, pinned: settled ?? now(path), isNew: !settled });
   }
 
   /** The pins whose path has changed, or the file that it leads to. */
-  #changed(changedPaths: readonly string[]): Pin[] {
+  function changedPins(changedPaths: readonly string[]): Pin[] {
     const changed = new Set(changedPaths);
-    const { top } = this.#project;
-    const realPathOf = (path: string) =>
-      onDisk(join(top, path)) && pathInProject(this.#project, realpathSync.native(join(top, path)));
-    return this.#pins.filter(({ path }) => isAtOrUnder(path, changed) || changed.has(realPathOf(path) ?? ''));
-  }
 
-  /** A file that the command names and that only the change supplies. */
-  suppliedBy(changedPaths: readonly string[]): string | undefined {
-    return this.#changed(changedPaths).find(({ path, isNew }) => isNew && onDisk(join(this.#project.top, path)))?.path;
-  }
-
-  /** The named files that the change edits, of which the command gets another copy, and those that it may load. */
-  async editedBy(differences: readonly Difference[]): Promise<string[]> {
-    const edited: string[] = [];
-    for (const pin of this.#changed(differences.map(({ path }) => path)))
-      if (!(await this.#isAsPinned(pin))) edited.push(pin.path);
-    const isPinned = (path: string) => this.#pins.some((pin) => pin.path === path);
-    const loaded = this.#pins.flatMap((pin) => differences.filter(loadedBy(pin)).map(({ path }) => path));
-    return [...edited, ...loaded.filter((path) => !isPinned(path))];
+    const realPathOf = (path: string) => now(path) && pathInProject(project, realpathSync.native(join(top, path)));
+    return pins.filter(({ path }) => isAtOrUnder(path, changed) || changed.has(realPathOf(path) ?? ''));
   }
 
   /** Git has the last word, so that a line-ending filter makes no edit. Windows shows no execute bit. */
-  async #isAsPinned({ path, pinned }: Pin): Promise<boolean> {
-    const { repository, top } = this.#project;
-    const now = onDisk(join(top, path));
+  async function isAsPinned({ path, pinned }: Pin): Promise<boolean> {
+    const current = now(path);
     if (!pinned) return true;
-    if (!now || (pinned.isExecutable && !now.isExecutable && process.platform !== 'win32')) return false;
-    if (Buffer.compare(now.bytes, pinned.bytes) === 0) return true;
+    if (!current || (pinned.isExecutable && !current.isExecutable && process.platform !== 'win32')) return false;
+    if (Buffer.compare(current.bytes, pinned.bytes) === 0) return true;
     if (!repository || !pinned.id) return false;
     return (await tryGit(repository, ['hash-object', '--', path])).stdout.toString().trim() === pinned.id;
   }
 
-  /** The command to run. A file that is as pinned stays where it is, beside what it imports; any other is copied. */
-  async prepare(scratch: string): Promise<string[]> {
-    const words = [...this.#words];
-    // It goes from the last to the first, so that each place is still where it was found.
-    for (const pin of this.#pins.toReversed()) {
-      const { index, start, end, spell, path, pinned } = pin;
-      if (!pinned || (await this.#isAsPinned(pin))) continue;
-      const copy = join(mkdtempSync(join(scratch, 'pinned-')), basename(path));
-      writeFileSync(copy, pinned.bytes, { mode: pinned.isExecutable ? 0o700 : 0o600 });
-      const word = words[index] ?? '';
-      words[index] = word.slice(0, start) + spell(copy) + word.slice(end);
-    }
-    return words;
-  }
+  return {
+    uncommittedPaths: pins.flatMap(({ path, pinned }) => (pinned && !pinned.id ? path : [])),
+
+    /** A file that the command names and that only the change supplies. */
+    suppliedBy(changedPaths: readonly string[]): string | undefined {
+      return changedPins(changedPaths).find(({ path, isNew }) => isNew && now(path))?.path;
+    },
+
+    /** The named files that the change edits, of which the command gets another copy, and those that it may load. */
+    async editedBy(differences: readonly Difference[]): Promise<string[]> {
+      const edited: string[] = [];
+      for (const pin of changedPins(differences.map(({ path }) => path)))
+        if (!(await isAsPinned(pin))) edited.push(pin.path);
+      const isPinned = (path: string) => pins.some((pin) => pin.path === path);
+      const loaded = pins.flatMap((pin) => differences.filter(loadedBy(pin)).map(({ path }) => path));
+      return [...edited, ...loaded.filter((path) => !isPinned(path))];
+    },
+
+    /** The command to run. A file that is as pinned stays where it is, beside what it imports; any other is copied. */
+    async prepare(scratch: string): Promise<string[]> {
+      const command = [...words];
+      // It goes from the last to the first, so that each place is still where it was found.
+      for (const pin of pins.toReversed()) {
+        const { index, start, end, spell, path, pinned } = pin;
+        if (!pinned || (await isAsPinned(pin))) continue;
+        const copy = join(mkdtempSync(join(scratch, 'pinned-')), basename(path));
+        writeFileSync(copy, pinned.bytes, { mode: pinned.isExecutable ? 0o700 : 0o600 });
+        const word = command[index] ?? '';
+        command[index] = word.slice(0, start) + spell(copy) + word.slice(end);
+      }
+      return command;
+    },
+  };
 }

@@ -23,7 +23,7 @@ async function lookUpIn(
   if (await tree.isFolder(path)) return { kind: 'folder' };
   const entry = await tree.entryOnWayTo(path);
   if (!entry) return undefined;
-  const isAtPath = entry.place === path;
+  const isAtPath = entry.path === path;
   if (isRegular(entry))
     return isAtPath ? { kind: 'file', lines: await countLines(await objects.open(entry.id)) } : undefined;
   const stats = await stat(join(top, path)).catch(() => undefined);

@@ -1,5 +1,4 @@
 // The files at one moment, compared with a base: through Git, or by manifests in a plain folder.
-import { utf8 } from '../../lib/encoding/bytes.ts';
 import type { PathInfo } from '../../lib/loop/callbacks.ts';
 import type { Difference, PathEntry, ReadEntry } from '../../lib/policy/change.ts';
 import type { Bytes, FolderInput } from '../../lib/sources/input.ts';
@@ -7,9 +6,16 @@ import { sha256 } from '../disk/hasher.ts';
 import type { Patch } from '../git/patch.ts';
 import type { ScratchObjects } from '../git/scratch.ts';
 
+export interface GitSnapshot {
+  base: string;
+  /** The commit that is checked out. */
+  head: string;
+  scratch: ScratchObjects;
+}
+
 export interface Snapshot {
-  /** Undefined in a plain folder. `head` is the commit that is checked out. */
-  git?: { base: string; head: string; scratch: ScratchObjects };
+  /** Undefined in a plain folder. */
+  git?: GitSnapshot;
   /** Names the whole of the base: its commit, or the digest of the folder's manifest. */
   baseId: string;
   differences: Difference[];
@@ -37,7 +43,7 @@ export const FOLDER_NAME = 'the working tree';
 
 export function digestOfDifferences(differences: readonly Difference[]): string {
   const rows = differences.map(({ path, before, after }) => [path, before?.mode, before?.id, after?.mode, after?.id]);
-  return sha256(utf8(JSON.stringify(rows)));
+  return sha256(JSON.stringify(rows));
 }
 
 export async function countLines(content: Bytes): Promise<number> {

@@ -9,10 +9,12 @@ import { assembleManifest } from '../../lib/create/manifest.ts';
 import { outsideWriteScope } from '../../lib/create/write-scope.ts';
 import { EvidenceError } from '../../lib/errors.ts';
 import type { Subject } from '../../lib/loop/callbacks.ts';
-import { foundPathFault } from '../../lib/paths.ts';
+import { foundPathFault, pathsOf } from '../../lib/paths.ts';
 import { referenceToSubmodule, type ChangeOutline, type Difference } from '../../lib/policy/change.ts';
 import { quote, someOf } from '../../lib/wording.ts';
 import { nodeHasher } from '../disk/hasher.ts';
+import type { Patch } from '../git/patch.ts';
+import { GitTree } from '../git/tree.ts';
 import { nestedRepositoriesIn } from './nested-repositories.ts';
 import { digestOfDifferences, READS_AT_ONCE, type Snapshot } from './snapshot.ts';
 
@@ -21,10 +23,8 @@ export interface FileChange extends Subject {
   baseManifest: Manifest;
   outline: ChangeOutline;
   snapshot: Snapshot;
-  patch: ReturnType<Snapshot['patchOf']>;
+  patch: Patch;
 }
-
-const pathsOf = (differences: readonly Difference[]) => differences.map(({ path }) => path);
 
 function refuseUnsupported(paths: readonly string[]) {
   const faults = paths.flatMap((path) => {
@@ -70,12 +70,6 @@ interface JudgedBy {
   validators: unknown;
 }
 
-/** A commit's text starts with the id of its tree. */
-async function treeIdOf(commit: string, snapshot: Snapshot): Promise<string> {
-  const text = Buffer.from(await snapshot.read({ mode: 'file', id: commit }, commit)).toString();
-  return text.slice('tree '.length, text.indexOf('\n'));
-}
-
 /** Undefined if nothing has changed. */
 export async function subjectOf(
   snapshot: Snapshot,
@@ -97,6 +91,8 @@ export async function subjectOf(
   }
   const governed = pathsOf(needingVerdict.filter((difference) => !isSetUp(difference)));
   const { writeScope } = intent;
+  const { git } = snapshot;
+  const tree = git && (await new GitTree(git.scratch.objects, git.base).treeId());
   return {
     fingerprint: digestOfDifferences(differences),
     manifest,
@@ -106,9 +102,7 @@ export async function subjectOf(
     outsideScope: writeScope.kind === 'paths' ? outsideWriteScope(governed, writeScope.patterns) : [],
     checks: selectChecks(settings, changedPaths),
     references: [
-      ...(snapshot.git
-        ? [baseReference(snapshot.git.base), baseTreeReference(await treeIdOf(snapshot.git.base, snapshot))]
-        : []),
+      ...(git && tree ? [baseReference(git.base), baseTreeReference(tree)] : []),
       ...(intentFile ? [intentFileReference(intentFile.path)] : []),
       ...submodules.map(referenceToSubmodule),
     ],

@@ -2,15 +2,14 @@
 // and filters, through an index that no check can reach, and so writes only the files that differ.
 import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { utf8 } from '../../lib/encoding/bytes.ts';
 import { EvidenceError } from '../../lib/errors.ts';
 import { fileName, foldersAbove } from '../../lib/paths.ts';
-import type { PathEntry } from '../../lib/policy/change.ts';
 import { sha256 } from '../disk/hasher.ts';
 import { locate } from '../disk/locate.ts';
+import { statOf } from '../disk/replace.ts';
 import { asOptions, fieldsOf } from '../git/command.ts';
 import type { ScratchObjects } from '../git/scratch.ts';
-import { entryOf } from '../git/tree.ts';
+import { entryOf, type TrackedFile } from '../git/tree.ts';
 import { describeRepository, writeRepository } from './own-repository.ts';
 import { removeAll } from './remove.ts';
 
@@ -26,124 +25,115 @@ const OPTIONS = asOptions(
   'lfs.skipdownloaderrors=true',
 );
 
-export type TrackedFile = PathEntry & { path: string };
-
-export class CheckoutFolder {
-  readonly top: string;
-  readonly #scratch: ScratchObjects;
-  readonly #indexFile: string;
-  #repositoryFiles: Promise<Map<string, string>> | undefined;
+/** `indexFile` lies outside `top`, and is kept with it between runs. */
+export function checkoutFolder(scratch: ScratchObjects, top: string, indexFile: string) {
+  let repositoryFiles: Promise<Map<string, string>> | undefined;
   /** By the file system's own clock. */
-  #filledAt = 0;
+  let filledAt = 0;
   /** What `fill` found besides the commit's files. */
-  #untracked: string[] = [];
+  let leftOver: string[] = [];
 
-  /** `indexFile` lies outside `top`, and is kept with it between runs. */
-  constructor(scratch: ScratchObjects, top: string, indexFile: string) {
-    this.#scratch = scratch;
-    this.top = top;
-    this.#indexFile = indexFile;
+  function gitHere(args: string[]) {
+    return scratch.gitIn({ top, indexFile }, [...OPTIONS, ...args]);
   }
 
-  #git(args: string[]) {
-    return this.#scratch.gitIn({ top: this.top, indexFile: this.#indexFile }, [...OPTIONS, ...args]);
-  }
-
-  async #checkOut(commit: string) {
-    const stats = lstatSync(this.top, { throwIfNoEntry: false });
-    if (!stats?.isDirectory()) removeAll(this.top);
-    mkdirSync(this.top, { recursive: true });
+  async function checkOut(commit: string) {
+    if (!statOf(top)?.isDirectory()) removeAll(top);
+    mkdirSync(top, { recursive: true });
     // The caller holds the lock on the working tree, so this one is from a process that was killed.
-    rmSync(`${this.#indexFile}.lock`, { force: true });
-    await this.#git(['read-tree', '--reset', '-u', commit]);
-    const [staged, untracked] = await Promise.all([this.#git(['ls-files', '-z', '--stage']), this.listUntracked()]);
-    this.#untracked = untracked;
+    rmSync(`${indexFile}.lock`, { force: true });
+    await gitHere(['read-tree', '--reset', '-u', commit]);
+    const [staged, untracked] = await Promise.all([gitHere(['ls-files', '-z', '--stage']), listUntracked()]);
+    leftOver = untracked;
     return fieldsOf(staged);
   }
 
   /** Ignored or not. A folder with no tracked file stands for all that it holds. */
-  async listUntracked(): Promise<string[]> {
-    const listing = await this.#git(['ls-files', '-z', '--others', '--directory']);
+  async function listUntracked(): Promise<string[]> {
+    const listing = await gitHere(['ls-files', '-z', '--others', '--directory']);
     return fieldsOf(listing).map((path) => path.replace(/\/$/, ''));
   }
 
   /** Whatever a check or a kill has left, starting again mends it. A fault of the project's own then comes again. */
-  async #checkOutOrStartAgain(commit: string) {
+  async function checkOutOrStartAgain(commit: string) {
     try {
-      return await this.#checkOut(commit);
+      return await checkOut(commit);
     } catch {
-      for (const path of [this.top, this.#indexFile]) removeAll(path);
-      return this.#checkOut(commit);
+      for (const path of [top, indexFile]) removeAll(path);
+      return checkOut(commit);
     }
   }
 
   /** Git writes no file again because its attributes or the filters have changed, so that is noticed here. */
-  #haveFiltersChanged(staged: readonly string[], config = ''): boolean {
-    const stampFile = `${this.#indexFile}.filters`;
+  function haveFiltersChanged(staged: readonly string[], config = ''): boolean {
+    const stampFile = `${indexFile}.filters`;
     const attributes = staged.filter((record) => record.endsWith('.gitattributes'));
-    const stamp = sha256(utf8(JSON.stringify([attributes, config])));
+    const stamp = sha256(JSON.stringify([attributes, config]));
     const before = existsSync(stampFile) ? readFileSync(stampFile, 'utf8') : stamp;
-    if (before !== stamp) rmSync(this.#indexFile);
+    if (before !== stamp) rmSync(indexFile);
     writeFileSync(stampFile, stamp);
     return before !== stamp;
   }
 
-  /**
-   * Any ignored file may be stale build output, so only Cargo's `target` always stays. With `installed`, those paths and
-   * the ignored folders of packages stay too.
-   */
-  async removeUntracked(installed?: readonly string[]): Promise<void> {
-    const kept = new Set(installed);
-    const names = ['target', ...(installed ? PACKAGE_FOLDERS : [])];
-    const isFolder = (path: string) => lstatSync(locate(this.top, path)).isDirectory();
-    const folders = this.#untracked.filter(
-      (path) => !kept.has(path) && names.includes(fileName(path)) && isFolder(path),
-    );
-    const listing =
-      folders.length > 0 ? fieldsOf(await this.#git(['ls-files', '-z', '--others', '--exclude-standard'])) : [];
-    const notIgnored = foldersAbove(listing);
-    for (const path of folders) if (!notIgnored.has(path)) kept.add(path);
-    const aboveKept = foldersAbove(kept);
-    const remove = (path: string) => {
-      if (kept.has(path)) return;
-      if (!aboveKept.has(path) || !isFolder(path)) {
-        removeAll(locate(this.top, path));
-        return;
+  return {
+    listUntracked,
+
+    /**
+     * Any ignored file may be stale build output, so only Cargo's `target` always stays. With `installed`, those paths and
+     * the ignored folders of packages stay too.
+     */
+    async removeUntracked(installed?: readonly string[]) {
+      const kept = new Set(installed);
+      const names = ['target', ...(installed ? PACKAGE_FOLDERS : [])];
+      const isFolder = (path: string) => lstatSync(locate(top, path)).isDirectory();
+      const folders = leftOver.filter((path) => !kept.has(path) && names.includes(fileName(path)) && isFolder(path));
+      const listing =
+        folders.length > 0 ? fieldsOf(await gitHere(['ls-files', '-z', '--others', '--exclude-standard'])) : [];
+      const notIgnored = foldersAbove(listing);
+      for (const path of folders) if (!notIgnored.has(path)) kept.add(path);
+      const aboveKept = foldersAbove(kept);
+      const remove = (path: string) => {
+        if (kept.has(path)) return;
+        if (!aboveKept.has(path) || !isFolder(path)) {
+          removeAll(locate(top, path));
+          return;
+        }
+        for (const name of readdirSync(locate(top, path))) remove(`${path}/${name}`);
+      };
+      leftOver.forEach(remove);
+    },
+
+    /** Resolves to the commit's files. Its submodules are empty or as they were last filled. Call `removeUntracked` next. */
+    async fill(commit: string): Promise<TrackedFile[]> {
+      repositoryFiles ??= describeRepository(scratch, commit);
+      const [files, first] = await Promise.all([repositoryFiles, checkOutOrStartAgain(commit)]);
+      const staged = haveFiltersChanged(first, files.get('config')) ? await checkOut(commit) : first;
+      const { commonFolder } = scratch.repository;
+      writeRepository({ top, files, head: commit, indexFile, commonFolder });
+      filledAt = statSync(join(top, '.git', 'index')).ctimeMs;
+      return staged.flatMap((record) => {
+        const [, mode = '', id = '', path = ''] = /^(\d+) (\w+) \d\t(.*)$/s.exec(record) ?? [];
+        const entry = entryOf(mode, id);
+        return entry ? { path, ...entry } : [];
+      });
+    },
+
+    /** The files that differ from the commit, and the new ones that are not ignored. */
+    async listDifferences() {
+      try {
+        // An install marks a package's own commands as executable, which alters no code.
+        const listing = ['-c', 'core.fileMode=false', 'ls-files', '-z', '-t', '--modified', '--others'];
+        const records = fieldsOf(await gitHere([...listing, '--exclude-standard']));
+        const pathsTagged = (tag: string) =>
+          records.filter((each) => each.startsWith(tag)).map((each) => each.slice(2));
+        // Git calls a file modified for ever if it was committed with other line endings than its attributes ask for.
+        const wasWritten = (path: string) =>
+          (lstatSync(locate(top, path), { throwIfNoEntry: false })?.ctimeMs ?? Infinity) >= filledAt;
+        return { edited: pathsTagged('C').filter(wasWritten), added: pathsTagged('?') };
+      } catch (error) {
+        if (error instanceof EvidenceError && !existsSync(top)) return { edited: ['.'], added: [] };
+        throw error;
       }
-      for (const name of readdirSync(locate(this.top, path))) remove(`${path}/${name}`);
-    };
-    this.#untracked.forEach(remove);
-  }
-
-  /** Resolves to the commit's files. Its submodules are empty or as they were last filled. Call `removeUntracked` next. */
-  async fill(commit: string): Promise<TrackedFile[]> {
-    this.#repositoryFiles ??= describeRepository(this.#scratch, commit);
-    const [files, first] = await Promise.all([this.#repositoryFiles, this.#checkOutOrStartAgain(commit)]);
-    const staged = this.#haveFiltersChanged(first, files.get('config')) ? await this.#checkOut(commit) : first;
-    const { commonFolder } = this.#scratch.repository;
-    writeRepository({ top: this.top, files, head: commit, indexFile: this.#indexFile, commonFolder });
-    this.#filledAt = statSync(join(this.top, '.git', 'index')).ctimeMs;
-    return staged.flatMap((record) => {
-      const [, mode = '', id = '', path = ''] = /^(\d+) (\w+) \d\t(.*)$/s.exec(record) ?? [];
-      const entry = entryOf(mode, id);
-      return entry ? { path, ...entry } : [];
-    });
-  }
-
-  /** The files that differ from the commit, and the new ones that are not ignored. */
-  async listDifferences(): Promise<{ edited: string[]; added: string[] }> {
-    try {
-      // An install marks a package's own commands as executable, which alters no code.
-      const listing = ['-c', 'core.fileMode=false', 'ls-files', '-z', '-t', '--modified', '--others'];
-      const records = fieldsOf(await this.#git([...listing, '--exclude-standard']));
-      const pathsTagged = (tag: string) => records.filter((each) => each.startsWith(tag)).map((each) => each.slice(2));
-      // Git calls a file modified for ever if it was committed with other line endings than its attributes ask for.
-      const wasWritten = (path: string) =>
-        (lstatSync(locate(this.top, path), { throwIfNoEntry: false })?.ctimeMs ?? Infinity) >= this.#filledAt;
-      return { edited: pathsTagged('C').filter(wasWritten), added: pathsTagged('?') };
-    } catch (error) {
-      if (error instanceof EvidenceError && !existsSync(this.top)) return { edited: ['.'], added: [] };
-      throw error;
-    }
-  }
+    },
+  };
 }

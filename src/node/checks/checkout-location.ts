@@ -88,7 +88,6 @@ async function open({ project, warn }: CommandContext): Promise<CheckoutLocation
     }
     return { folder, top: topIn(folder, project), indexFolder: join(folder, 'index'), workingTrees };
   } catch (error) {
-    if (error instanceof EvidenceError) throw error;
     throw cannotWrite(parent, error, `the clean checkout in ${JSON.stringify(parent)}`);
   }
 }

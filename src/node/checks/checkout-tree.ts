@@ -1,16 +1,16 @@
 // A clean checkout with its submodules, each of which is a checkout of its own.
 import { existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { utf8 } from '../../lib/encoding/bytes.ts';
 import { sha256 } from '../disk/hasher.ts';
 import { fieldsOf, tryGit, withoutRepository } from '../git/command.ts';
 import { findRepository, type Repository } from '../git/repository.ts';
 import { findCommit } from '../git/revisions.ts';
 import { ScratchObjects } from '../git/scratch.ts';
+import type { TrackedFile } from '../git/tree.ts';
 import { hasNoCommit } from '../git/working-tree.ts';
 import type { Warn } from '../observer.ts';
 import { pathWithin } from '../paths.ts';
-import { CheckoutFolder, type TrackedFile } from './checkout-folder.ts';
+import { checkoutFolder } from './checkout-folder.ts';
 import { removeAll } from './remove.ts';
 
 /** The user's own copy of a submodule: in this working tree or, as for a new worktree, among the repository's modules. */
@@ -30,27 +30,25 @@ async function findSubmodule(parent: Repository, path: string, gitmodules: strin
 }
 
 export class CheckoutTree {
+  readonly top: string;
   readonly #scratch: ScratchObjects;
-  readonly #folder: CheckoutFolder;
+  readonly #folder: ReturnType<typeof checkoutFolder>;
   readonly #indexFolder: string;
   #submodules = new Map<string, CheckoutTree>();
 
   /** `indexFolder` lies outside `top`. */
   constructor(scratch: ScratchObjects, top: string, indexFolder: string) {
     mkdirSync(indexFolder, { recursive: true });
+    this.top = top;
     this.#scratch = scratch;
     this.#indexFolder = indexFolder;
-    this.#folder = new CheckoutFolder(scratch, top, join(indexFolder, 'index'));
-  }
-
-  get top(): string {
-    return this.#folder.top;
+    this.#folder = checkoutFolder(scratch, top, join(indexFolder, 'index'));
   }
 
   async #openSubmodule(path: string, commit: string): Promise<CheckoutTree | undefined> {
     const repository = await findSubmodule(this.#scratch.repository, path, join(this.top, '.gitmodules'));
     if (!repository || !(await findCommit(repository, commit))) return undefined;
-    const name = sha256(utf8(path)).slice(0, 16);
+    const name = sha256(path).slice(0, 16);
     const scratch = new ScratchObjects(repository, join(this.#scratch.folder, name));
     return new CheckoutTree(scratch, join(this.top, path), join(this.#indexFolder, name));
   }

@@ -1,22 +1,20 @@
 // Runs checks in the clean checkout: on the head, on the base, and on each with the other's tests.
-import { type SetupEntry } from '../../lib/contracts/settings-schema.ts';
+import type { SetupEntry } from '../../lib/contracts/settings-schema.ts';
 import type { CheckSetting } from '../../lib/contracts/settings.ts';
 import { utf8 } from '../../lib/encoding/bytes.ts';
 import { mayRunTests } from '../../lib/experiment/test-files.ts';
 import type { CleanCheckout, FileComparison, Trial, TrialResult } from '../../lib/loop/callbacks.ts';
 import { foldersAbove, isAtOrUnder } from '../../lib/paths.ts';
 import { isRegular, isSameEntry, type Difference } from '../../lib/policy/change.ts';
-import type { Snapshot } from '../change/snapshot.ts';
+import type { GitSnapshot } from '../change/snapshot.ts';
 import type { FileChange } from '../change/subject.ts';
 import { GitTree } from '../git/tree.ts';
 import type { CommandContext } from '../project/context.ts';
-import { keptRunsPath, readKeptRuns, keepRuns } from './kept-runs.ts';
+import { keepRuns, keptRunsPath, readKeptRuns } from './kept-runs.ts';
 import { runInCheckout } from './run-in-checkout.ts';
 import { mixedFilesOf } from './test-parts.ts';
 
-type Git = NonNullable<Snapshot['git']>;
-
-export interface CheckoutOptions {
+interface CheckoutOptions {
   setup: readonly SetupEntry[];
   /** The user's own edits to the tests, from before a run began. */
   givenTests: (subject: FileChange) => Promise<Difference[]>;
@@ -49,13 +47,13 @@ async function differencesFor(
 
 /** A commit of the base with these differences. Its fixed date gives the same files the same commit. */
 export async function commitOf(
-  { base, scratch }: Git,
+  { base, scratch }: GitSnapshot,
   differences: readonly Difference[],
   parent: string,
 ): Promise<string> {
   const tree = await scratch.writeTree(base, differences);
   if (tree === (await new GitTree(scratch.objects, parent).treeId())) return parent;
-  const time = /^committer .* (\d+ [+-]\d+)$/m.exec(Buffer.from(await scratch.objects.read(parent)).toString())?.[1];
+  const time = /^committer .* (\d+ [+-]\d+)$/m.exec(await scratch.objects.text(parent))?.[1];
   const person = `ao-evidence <ao-evidence@localhost> ${time ?? '0 +0000'}`;
   const text = `tree ${tree}\nparent ${parent}\nauthor ${person}\ncommitter ${person}\n\nThe files under test\n`;
   return scratch.write(base, (writeObject) => writeObject('commit', utf8(text)));
@@ -92,7 +90,7 @@ export function cleanCheckout(
 
   async function run(subject: FileChange, trial: Trial, checks: readonly CheckSetting[]): Promise<TrialResult> {
     const { purpose, withGivenTests, isRepeat } = trial;
-    const git = subject.snapshot.git as Git;
+    const git = subject.snapshot.git as GitSnapshot;
     const differences = await differencesFor(trial, subject, withGivenTests ? await givenTests(subject) : []);
     const commit = await commitOf(
       git,

@@ -3,8 +3,8 @@ import { readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { attempt } from '../../lib/errors.ts';
 import { isAtOrUnder, parentOf } from '../../lib/paths.ts';
+import type { TrackedFile } from '../git/tree.ts';
 import { installScriptsOf, parsePackage } from '../project/node-packages.ts';
-import type { TrackedFile } from './checkout-folder.ts';
 
 /** Manifests, lock files, and the settings and patches of package managers, in any folder. */
 const DEPENDENCY_FILES = [

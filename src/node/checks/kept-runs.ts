@@ -1,19 +1,16 @@
 // A run that passed is kept in the store under its files. So a base runs only once, and a merged head is the next base.
 import { rmSync } from 'node:fs';
-import { dirname } from 'node:path';
 import * as z from 'zod';
 import { hasPassed } from '../../lib/contracts/receipt-ending.ts';
 import type { CheckSetting } from '../../lib/contracts/settings-schema.ts';
-import { isBundlePath, isUsualIntentPath, BUNDLE_FOLDER, INTENT_FOLDER } from '../../lib/contracts/store-layout.ts';
-import { utf8 } from '../../lib/encoding/bytes.ts';
+import { BUNDLE_FOLDER, INTENT_FOLDER, isBundlePath, isUsualIntentPath } from '../../lib/contracts/store-layout.ts';
 import { parseJson } from '../../lib/encoding/json.ts';
 import type { CheckRun } from '../../lib/loop/callbacks.ts';
 import { checkRunSchema } from '../../lib/loop/test-results.ts';
-import { joinPath, isAtOrUnder } from '../../lib/paths.ts';
+import { isAtOrUnder, joinPath } from '../../lib/paths.ts';
 import { sha256 } from '../disk/hasher.ts';
-import { replaceFile } from '../disk/replace.ts';
 import type { GitTree } from '../git/tree.ts';
-import { makeFolder } from '../store/publish.ts';
+import { writeRecord } from '../store/publish.ts';
 import type { Store } from '../store/store.ts';
 
 /** These differ from one terminal to the next, and no test's result turns on them. */
@@ -45,7 +42,7 @@ export async function keptRunsPath(
   const variables = Object.entries(env)
     .filter(([name]) => !PASSING_VARIABLES.test(name))
     .sort();
-  return `bases/${sha256(utf8(JSON.stringify([await filesKey(tree), checks, setup, variables])))}.json`;
+  return `bases/${sha256(JSON.stringify([await filesKey(tree), checks, setup, variables]))}.json`;
 }
 
 const keptSchema = z.array(checkRunSchema);
@@ -59,9 +56,6 @@ export function readKeptRuns(store: Store, path: string): CheckRun[] | undefined
 export function keepRuns(store: Store, path: string, runs: readonly CheckRun[]): void {
   const isWhole = (run: CheckRun) =>
     hasPassed(run) && !run.altered && !run.reportFault && !run.counts?.failed && !run.counts?.skipped;
-  const file = store.locate(path);
-  rmSync(file, { force: true });
-  if (!runs.every(isWhole)) return;
-  makeFolder(dirname(file));
-  replaceFile(file, JSON.stringify(runs));
+  if (runs.every(isWhole)) writeRecord(store.locate(path), runs);
+  else rmSync(store.locate(path), { force: true });
 }

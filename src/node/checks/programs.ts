@@ -3,13 +3,14 @@ import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { setupCommandOf } from '../../lib/contracts/settings-schema.ts';
 import { SETTINGS_FILE, type CheckSetting, type Settings } from '../../lib/contracts/settings.ts';
-import { EvidenceError } from '../../lib/errors.ts';
+import { EvidenceError, ownError } from '../../lib/errors.ts';
 import { quote } from '../../lib/wording.ts';
 import { tryGit } from '../git/command.ts';
 import { requireProgram } from '../process/find-program.ts';
 import type { CommandContext } from '../project/context.ts';
 import { projectFiles } from '../project/project-files.ts';
 import type { Project } from '../project/project.ts';
+import { jsonLine } from '../project/settings.ts';
 import { PACKAGE_FOLDERS } from './checkout-folder.ts';
 import { describeStep, notFoundError } from './logged.ts';
 
@@ -40,9 +41,7 @@ export async function requireSetup({ repository, top }: Project, { setup, checks
     const message = `The checks run in a clean checkout, which has no ${quote(path)}, and ${SETTINGS_FILE} has no "setup" to make one.`;
     const { proposeSetup } = await import('../project/propose-setup.ts');
     const proposed = proposeSetup(await projectFiles({ repository, top }), folders);
-    const line = `"setup": ${JSON.stringify(proposed, null, 1)
-      .replace(/(?<=\[)\n *|\n *(?=])/g, '')
-      .replace(/\n */g, ' ')},`;
+    const line = `"setup": ${jsonLine(proposed)},`;
     const hint = `Add the commands that install your packages: \`${line}\`. An empty list says that none are needed, and \`false\` runs the checks in place, without the old tests.`;
     throw new EvidenceError('settings.invalid', message, { hint });
   }
@@ -68,7 +67,7 @@ export function requireCheckPrograms({ project, env }: CommandContext, { setup, 
       if (step.program && !/[/\\]/.test(step.program))
         requireProgram(step.program, { cwd: project.top, env: step.env });
     } catch (error) {
-      throw error instanceof EvidenceError ? notFoundError(describeStep(step), error) : error;
+      throw notFoundError(describeStep(step), ownError(error));
     }
   }
 }

@@ -4,8 +4,8 @@ import { mkdirSync, readlinkSync, realpathSync, rmSync, symlinkSync, writeFileSy
 import { basename, delimiter, dirname, isAbsolute, join, resolve } from 'node:path';
 import { attempt, EvidenceError } from '../../lib/errors.ts';
 import { quote } from '../../lib/wording.ts';
+import type { TrackedFile } from '../git/tree.ts';
 import { pathWithin } from '../paths.ts';
-import type { TrackedFile } from './checkout-folder.ts';
 import type { CheckoutLocation } from './checkout-location.ts';
 
 /** A path among other words, as in `NODE_OPTIONS=--require /project/hook.js`. */
@@ -42,69 +42,60 @@ const realPathOf = (path: string): string =>
   attempt(() => realpathSync.native(path)) ??
   (dirname(path) === path ? path : join(realPathOf(dirname(path)), basename(path)));
 
-export class Redirection {
-  readonly #location: CheckoutLocation;
-  readonly #files: readonly TrackedFile[];
-  readonly #pythonFolder?: string;
-
-  constructor(location: CheckoutLocation, files: readonly TrackedFile[]) {
-    this.#location = location;
-    this.#files = files;
-    if (!files.some(({ path }) => path.endsWith('.py'))) return;
-    this.#pythonFolder = join(location.folder, 'python');
-    mkdirSync(this.#pythonFolder, { recursive: true });
-    writeFileSync(join(this.#pythonFolder, 'sitecustomize.py'), pythonHook(location.top, location.workingTrees));
+export function redirectionInto({ top, folder, workingTrees }: CheckoutLocation, files: readonly TrackedFile[]) {
+  const pythonFolder = files.some(({ path }) => path.endsWith('.py')) && join(folder, 'python');
+  if (pythonFolder) {
+    mkdirSync(pythonFolder, { recursive: true });
+    writeFileSync(join(pythonFolder, 'sitecustomize.py'), pythonHook(top, workingTrees));
   }
 
   /** The same place in the checkout, or undefined for a path that leads into no working tree. */
-  #moved(path: string): string | undefined {
-    const { top, workingTrees } = this.#location;
+  function inCheckout(path: string): string | undefined {
     const forms = isAbsolute(path) ? [path, realPathOf(path)] : [];
     const [inside] = forms.flatMap((form) => workingTrees.flatMap((tree) => pathWithin(tree, form) ?? []));
     return inside === undefined ? undefined : join(top, inside);
   }
 
-  /** Returns the tracked links that it rewrote. It throws for one in `changedPaths`, which would work in no other clone. */
-  redirectLinks(changedPaths: readonly string[]): string[] {
-    return this.#files.flatMap(({ path, mode }) => {
-      const link = join(this.#location.top, path);
-      const target = mode === 'symlink' && attempt(() => readlinkSync(link));
-      const moved = target && this.#moved(resolve(dirname(link), target));
-      if (
-        !moved ||
-        (!isAbsolute(target) && pathWithin(this.#location.top, resolve(dirname(link), target)) !== undefined)
-      )
-        return [];
-      if (changedPaths.includes(path)) {
-        const message = `The link ${quote(path)} leads out of the clean checkout, to ${quote(target)}.`;
-        throw new EvidenceError('subject.unsupported', message, {
-          hint: 'Give it a relative path within the project.',
-        });
-      }
-      rmSync(link);
-      symlinkSync(moved, link);
-      return path;
-    });
-  }
-
-  /** The user's variables, for the checkout. Packages and build output that are kept outside the project may be those of another copy. */
-  inherited(inherited: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
-    const isShared = (path = '') => isAbsolute(path) && !this.#moved(path);
-    const env: NodeJS.ProcessEnv = { ...inherited, POETRY_VIRTUALENVS_IN_PROJECT: 'true' };
-    if (isShared(env.VIRTUAL_ENV)) delete env.VIRTUAL_ENV;
-    if (isShared(env.UV_PROJECT_ENVIRONMENT)) delete env.UV_PROJECT_ENVIRONMENT;
-    if (isShared(env.CARGO_TARGET_DIR ?? env.CARGO_BUILD_TARGET_DIR))
-      env.CARGO_TARGET_DIR = join(this.#location.folder, 'target');
-    return this.variables(this.#pythonFolder ? { PYTHONPATH: '', ...env } : env);
-  }
-
-  variables(env: NodeJS.ProcessEnv = {}): Record<string, string> {
-    const inPart = (part: string) => this.#moved(part) ?? part.replace(INNER_PATH, (path) => this.#moved(path) ?? path);
+  function variables(env: NodeJS.ProcessEnv = {}): Record<string, string> {
+    const inPart = (part: string) => inCheckout(part) ?? part.replace(INNER_PATH, (path) => inCheckout(path) ?? path);
     const moved = Object.fromEntries(
       Object.entries(env).map(([name, value = '']) => [name, value.split(delimiter).map(inPart).join(delimiter)]),
     );
-    if (this.#pythonFolder && 'PYTHONPATH' in env)
-      moved.PYTHONPATH = [this.#pythonFolder, moved.PYTHONPATH].filter(Boolean).join(delimiter);
+    if (pythonFolder && 'PYTHONPATH' in env)
+      moved.PYTHONPATH = [pythonFolder, moved.PYTHONPATH].filter(Boolean).join(delimiter);
     return moved;
   }
+
+  return {
+    variables,
+
+    /** Returns the tracked links that it rewrote. It throws for one in `changedPaths`, which would work in no other clone. */
+    redirectLinks(changedPaths: readonly string[]): string[] {
+      return files.flatMap(({ path, mode }) => {
+        const link = join(top, path);
+        const target = mode === 'symlink' && attempt(() => readlinkSync(link));
+        const moved = target && inCheckout(resolve(dirname(link), target));
+        if (!moved || (!isAbsolute(target) && pathWithin(top, resolve(dirname(link), target)) !== undefined)) return [];
+        if (changedPaths.includes(path)) {
+          const message = `The link ${quote(path)} leads out of the clean checkout, to ${quote(target)}.`;
+          throw new EvidenceError('subject.unsupported', message, {
+            hint: 'Give it a relative path within the project.',
+          });
+        }
+        rmSync(link);
+        symlinkSync(moved, link);
+        return path;
+      });
+    },
+
+    /** The user's variables, for the checkout. Packages and build output that are kept outside the project may be those of another copy. */
+    inherited(inherited: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+      const isShared = (path = '') => isAbsolute(path) && !inCheckout(path);
+      const env: NodeJS.ProcessEnv = { ...inherited, POETRY_VIRTUALENVS_IN_PROJECT: 'true' };
+      if (isShared(env.VIRTUAL_ENV)) delete env.VIRTUAL_ENV;
+      if (isShared(env.UV_PROJECT_ENVIRONMENT)) delete env.UV_PROJECT_ENVIRONMENT;
+      if (isShared(env.CARGO_TARGET_DIR ?? env.CARGO_BUILD_TARGET_DIR)) env.CARGO_TARGET_DIR = join(folder, 'target');
+      return variables(pythonFolder ? { PYTHONPATH: '', ...env } : env);
+    },
+  };
 }

@@ -6,21 +6,21 @@ import { mayRunTests } from '../../lib/experiment/test-files.ts';
 import type { CheckRun, Trial, TrialResult } from '../../lib/loop/callbacks.ts';
 import { fileName } from '../../lib/paths.ts';
 import { commandLine, quote, someOf } from '../../lib/wording.ts';
-import type { Snapshot } from '../change/snapshot.ts';
+import type { GitSnapshot } from '../change/snapshot.ts';
 import type { FileChange } from '../change/subject.ts';
 import type { CommandContext } from '../project/context.ts';
 import { PACKAGE_FOLDERS } from './checkout-folder.ts';
 import { openCheckoutFolder } from './checkout-location.ts';
 import { CheckoutTree } from './checkout-tree.ts';
 import { ignoredFilesNamedIn } from './ignored-files.ts';
-import { Install } from './install.ts';
+import { installRecord } from './install.ts';
 import { runLogged } from './logged.ts';
 import { mayBeChangesFault } from './programs.ts';
-import { Redirection } from './redirection.ts';
+import { redirectionInto } from './redirection.ts';
 import { removeReports, reportMatcher } from './report-files.ts';
 import { programOf, type CheckProgram } from './runner.ts';
 
-export interface CheckoutRun {
+interface CheckoutRun {
   commit: string;
   purpose: Trial['purpose'];
   setup: readonly SetupEntry[];
@@ -34,15 +34,15 @@ export async function runInCheckout(
   { commit, purpose, setup, round }: CheckoutRun,
   checks: readonly CheckSetting[],
 ): Promise<TrialResult> {
-  const { scratch } = snapshot.git as NonNullable<Snapshot['git']>;
+  const { scratch } = snapshot.git as GitSnapshot;
   const isHead = purpose === 'head';
   const location = await openCheckoutFolder(context);
   const { top } = location;
   const checkout = new CheckoutTree(scratch, top, location.indexFolder);
   const files = await checkout.fill(commit, context.warn);
-  const install = new Install(location, files, setup);
+  const install = installRecord(location, files, setup);
   await checkout.removeUntracked(install.kept);
-  const redirection = new Redirection(location, files);
+  const redirection = redirectionInto(location, files);
   const links = redirection.redirectLinks(isHead ? changedPaths : []);
   const env = redirection.inherited(context.env);
 

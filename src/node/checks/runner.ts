@@ -2,13 +2,12 @@
 import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import type { CheckSetting } from '../../lib/contracts/settings.ts';
-import { attempt, EvidenceError } from '../../lib/errors.ts';
+import { attempt, EvidenceError, hasCode } from '../../lib/errors.ts';
 import { OutputReader } from '../../lib/experiment/counts.ts';
 import { reportedBy, type Reported } from '../../lib/experiment/reported.ts';
 import { withChangeTimes } from '../disk/change-times.ts';
-import { sha256 } from '../disk/hasher.ts';
 import { withScratch } from '../disk/scratch.ts';
-import { runProgram, type ProgramRequest, type ProgramRun } from '../process/run-program.ts';
+import { emptyRun, runProgram, type ProgramRequest, type ProgramRun } from '../process/run-program.ts';
 import { Tail } from '../process/tail.ts';
 import { watchReports } from './report-files.ts';
 
@@ -53,14 +52,8 @@ export function programOf(check: CheckSetting, top: string, env: NodeJS.ProcessE
 }
 
 function notStarted(command: readonly string[], { code }: EvidenceError): ProgramRun {
-  const [now, silent] = [new Date().toISOString(), { sha256: sha256(new Uint8Array()), bytes: 0 }];
-  const ending = { exit_code: code === 'program.not-runnable' ? 126 : 127, signal: null, timed_out: false };
-  const facts = { started_at: now, finished_at: now, stdout: silent, stderr: silent };
-  return { command: [...command], ...ending, ...facts, cancelled: false };
+  return { ...emptyRun(command), exit_code: code === 'program.not-runnable' ? 126 : 127 };
 }
-
-const isStartFailure = (error: unknown): error is EvidenceError =>
-  error instanceof EvidenceError && (error.code.startsWith('program.') || error.code === 'file.unreadable');
 
 /** The command in the outcome keeps `{report}` as it is written, so that no local path gets into a receipt. */
 export async function runCheckProgram(program: CheckProgram): Promise<CheckOutcome> {
@@ -102,7 +95,7 @@ async function runAndRead(
     const reported = output && reportedBy(output, await readReports?.(), folders, isBase);
     return { run, tail: lines.slice(-TAIL.lines).join('\n'), reported, touched };
   } catch (error) {
-    if (!isStartFailure(error)) throw error;
+    if (!hasCode(error, 'program.not-found', 'program.not-runnable', 'file.unreadable')) throw error;
     const text = `${error.message} ${error.hint ?? ''}`.trim();
     return { run: notStarted(program.command, error), tail: text, touched: [], startFailure: error };
   }

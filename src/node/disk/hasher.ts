@@ -1,7 +1,7 @@
 import { createHash, hash, type Hash } from 'node:crypto';
 import type { Hasher, RunningHash } from '../../lib/encoding/sha256.ts';
 
-export const sha256 = (bytes: Uint8Array) => hash('sha256', bytes, 'hex');
+export const sha256 = (content: string | Uint8Array) => hash('sha256', content, 'hex');
 
 function running(state: Hash): RunningHash {
   return {

@@ -9,7 +9,6 @@ import { mkdir, open, readdir, rename, rm, rmdir, stat, type FileHandle } from '
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { utf8 } from '../../lib/encoding/bytes.ts';
 import { attempt, EvidenceError } from '../../lib/errors.ts';
 import { cannotWrite, codeOf, ifMissing } from '../system-errors.ts';
 import { sha256 } from './hasher.ts';
@@ -23,7 +22,7 @@ const PATIENCE_MS = 300_000;
 function machineId(): string {
   // Only Linux has these.
   const namespace = attempt(() => readlinkSync('/proc/self/ns/pid')) ?? '';
-  return sha256(utf8(hostname() + namespace)).slice(0, 12);
+  return sha256(hostname() + namespace).slice(0, 12);
 }
 
 function isRunning(pid: number): boolean {

@@ -12,9 +12,9 @@ import type { FileInput } from '../../lib/sources/input.ts';
 import { quote } from '../../lib/wording.ts';
 import { nodeHasher } from '../disk/hasher.ts';
 import { git, linesOf } from '../git/command.ts';
-import { CommitGraph } from '../git/commit-graph.ts';
+import { readCommitGraph } from '../git/commit-graph.ts';
 import { diffCommits } from '../git/differences.ts';
-import { BranchHistory } from '../git/history.ts';
+import { branchHistory } from '../git/history.ts';
 import { ownCommit } from '../git/own-commits.ts';
 import { withRepository, type Repository } from '../git/repository.ts';
 import { findCommit, isShallow, resolveCommit, resolveTarget, type Target } from '../git/revisions.ts';
@@ -22,7 +22,7 @@ import { settingsAt } from '../git/settings.ts';
 import { GitTree } from '../git/tree.ts';
 import { readExtraEvidence } from './extra-evidence.ts';
 import { requireTargetSettings, sidesInGit } from './from-git.ts';
-import { keptBundles, KEPT_REFS } from './kept.ts';
+import { KEPT_REFS, keptBundles } from './kept.ts';
 
 const DATE = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d:?\d\d)?)?$/;
 const RELATIVE_DATE = /^(yesterday|\d+[ .](second|minute|hour|day|week|month|year)s?([ .]ago)?)$/;
@@ -76,13 +76,13 @@ const KEYS: (keyof AuditRequest)[] = ['cwd', 'branch', 'since', 'evidence'];
 
 async function branchIn(repository: Repository, tip: Target, since?: string): Promise<Omit<Branch, 'evidence'>> {
   const { objects } = repository;
-  const graph = await CommitGraph.of(repository, tip.commit);
+  const graph = await readCommitGraph(repository, tip.commit);
   const line = graph.firstParents();
   const commitAt = (position: number) => line[position] as Commit;
   const targetAt = (position: number) => ({ name: shortId(commitAt(position).id), commit: commitAt(position).id });
   const start = await auditStart(repository, tip, line, since);
 
-  const history = new BranchHistory(repository, graph);
+  const history = branchHistory(repository, graph);
   const withFirstParent = ({ id, parents }: Commit) => `${id} ${parents[0] ?? ''}`;
   const merges = line.slice(start).filter(({ parents }) => parents.length > 1);
   const [ofMerges] = await Promise.all([

@@ -58,7 +58,7 @@ export function sidesInGit(
     async *firstParentsSince(base) {
       const later = new Set(await history.ancestry.between(base, target.commit));
       for (let commit = target.commit; later.has(commit);) {
-        const parent = /^parent (\w+)$/m.exec(Buffer.from(await objects.read(commit)).toString())?.[1] ?? base;
+        const parent = /^parent (\w+)$/m.exec(await objects.text(commit))?.[1] ?? base;
         yield { commit, parent };
         commit = parent;
       }

@@ -15,7 +15,7 @@ import type { FileInput } from '../../lib/sources/input.ts';
 import { quote, someOf } from '../../lib/wording.ts';
 import { nodeHasher } from '../disk/hasher.ts';
 import { commitHead, indexHead } from '../git/differences.ts';
-import { BranchHistory } from '../git/history.ts';
+import { branchHistory } from '../git/history.ts';
 import { ownCommits } from '../git/own-commits.ts';
 import { withRepository, type Repository } from '../git/repository.ts';
 import { mergeBase, nextParents, resolveCommit, resolveTarget } from '../git/revisions.ts';
@@ -105,7 +105,7 @@ async function gateIn(
   if (request.kept) evidence.push(...(await keptFor(repository, request.kept, (text) => warnings.push(text))));
   const ends = { target, mergeBase: base, head, headName: request.staged ? 'the index' : revision };
   const pullRequest: PullRequest = {
-    ...sidesInGit(repository, new BranchHistory(repository), ends),
+    ...sidesInGit(repository, branchHistory(repository), ends),
     settings,
     author: request.author,
     // What is staged has no author yet.

@@ -32,46 +32,47 @@ export function askingGit(repository: Repository): Ancestry {
 const bundlesAmong = (edits: readonly Difference[]) =>
   edits.flatMap(({ path, after }) => (isBundlePath(path) && isRegular(after) ? { path, id: after.id } : []));
 
-export class BranchHistory {
-  readonly ancestry: Ancestry;
-  readonly #repository: Repository;
-  readonly #edits = new Map<string, Difference[]>();
-  readonly #verdicts = new Map<string, Promise<string[]>>();
+export type BranchHistory = ReturnType<typeof branchHistory>;
 
-  constructor(repository: Repository, ancestry = askingGit(repository)) {
-    this.#repository = repository;
-    this.ancestry = ancestry;
-  }
+export function branchHistory(repository: Repository, ancestry = askingGit(repository)) {
+  const editsOf = new Map<string, Difference[]>();
+  const verdicts = new Map<string, Promise<string[]>>();
 
   /** What the commits edited. A merge has edited only what differs from each of its parents. */
-  async editsBy(commits: readonly string[]): Promise<Difference[]> {
-    const unread = commits.filter((commit) => !this.#edits.has(commit));
-    for (const [commit, edits] of await diffCommits(this.#repository, unread)) this.#edits.set(commit, edits);
-    return commits.flatMap((commit) => this.#edits.get(commit) ?? []);
+  async function editsBy(commits: readonly string[]): Promise<Difference[]> {
+    const unread = commits.filter((commit) => !editsOf.has(commit));
+    for (const [commit, edits] of await diffCommits(repository, unread)) editsOf.set(commit, edits);
+    return commits.flatMap((commit) => editsOf.get(commit) ?? []);
   }
 
-  async editsSince(base: string, tip: string): Promise<Difference[]> {
-    return this.editsBy(await this.ancestry.between(base, tip));
+  async function editsSince(base: string, tip: string): Promise<Difference[]> {
+    return editsBy(await ancestry.between(base, tip));
   }
 
-  async #bundlesAt(commit: string): Promise<Difference[]> {
-    const entries = await new GitTree(this.#repository.objects, commit).entriesIn(BUNDLE_FOLDER);
+  async function bundlesAt(commit: string): Promise<Difference[]> {
+    const entries = await new GitTree(repository.objects, commit).entriesIn(BUNDLE_FOLDER);
     return entries.map(([path, after]) => ({ path, after }));
   }
 
-  /** The digests of the verdicts in the bundles that the branch has had since `base` or, with none, has at its tip. */
-  async verdictsIn(tip: string, base?: string): Promise<Set<string>> {
-    const bundles = bundlesAmong(await (base ? this.editsSince(base, tip) : this.#bundlesAt(tip)));
-    const read = async (id: string) => verdictsInBundle(await this.#repository.objects.read(id));
-    const digests = new Set<string>();
-    for (const { id } of bundles)
-      for (const digest of await remember(this.#verdicts, id, () => read(id))) digests.add(digest);
-    return digests;
-  }
+  return {
+    ancestry,
+    editsBy,
+    editsSince,
 
-  /** Each file named like a bundle that the branch has ever had, the newest first. */
-  async everyBundle(tip: string): Promise<{ path: string; id: string }[]> {
-    const args = ['rev-list', '--full-history', '--date-order', tip, '--', `:(top)${BUNDLE_FOLDER}`];
-    return bundlesAmong(await this.editsBy(linesOf(await git(this.#repository, args))));
-  }
+    /** The digests of the verdicts in the bundles that the branch has had since `base` or, with none, has at its tip. */
+    async verdictsIn(tip: string, base?: string): Promise<Set<string>> {
+      const bundles = bundlesAmong(await (base ? editsSince(base, tip) : bundlesAt(tip)));
+      const read = async (id: string) => verdictsInBundle(await repository.objects.read(id));
+      const digests = new Set<string>();
+      for (const { id } of bundles)
+        for (const digest of await remember(verdicts, id, () => read(id))) digests.add(digest);
+      return digests;
+    },
+
+    /** Each file named like a bundle that the branch has ever had, the newest first. */
+    async everyBundle(tip: string): Promise<{ path: string; id: string }[]> {
+      const args = ['rev-list', '--full-history', '--date-order', tip, '--', `:(top)${BUNDLE_FOLDER}`];
+      return bundlesAmong(await editsBy(linesOf(await git(repository, args))));
+    },
+  };
 }

@@ -59,6 +59,10 @@ export class ObjectReader {
     return (await this.open(id)).read();
   }
 
+  async text(id: string): Promise<string> {
+    return Buffer.from(await this.read(id)).toString();
+  }
+
   /** Ends the process. A later read starts another. */
   async close(): Promise<void> {
     const child = this.#child;

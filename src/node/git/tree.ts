@@ -12,6 +12,8 @@ import type { WriteObject } from './write-objects.ts';
 
 export const GIT_MODES = { file: '100644', executable: '100755', symlink: '120000', submodule: '160000' } as const;
 
+export type TrackedFile = PathEntry & { path: string };
+
 /** How many links in a row are followed, as on Linux. */
 export const MOST_LINKS = 40;
 
@@ -72,7 +74,7 @@ export class GitTree {
       const entry = (await this.#list(parentOf(folder))).get(fileName(folder));
       return entry?.mode === 'folder' ? entry.id : undefined;
     }
-    return this.#commit && /^tree (\w+)/.exec(Buffer.from(await this.#objects.read(this.#commit)).toString())?.[1];
+    return this.#commit && /^tree (\w+)/.exec(await this.#objects.text(this.#commit))?.[1];
   }
 
   #list(folder: string): Promise<Listing> {
@@ -96,19 +98,19 @@ export class GitTree {
     return entry?.mode === 'folder' ? undefined : entry;
   }
 
-  /** The entry at the path or, where a folder on the way is something else, that one. `place` is the entry's own path. */
-  async entryOnWayTo(path: string): Promise<(PathEntry & { place: string }) | undefined> {
+  /** The entry at the path or, where a folder on the way is something else, that one.  */
+  async entryOnWayTo(path: string): Promise<TrackedFile | undefined> {
     if (!path) return undefined;
     const entry = await this.entry(path);
-    return entry ? { ...entry, place: path } : this.entryOnWayTo(parentOf(path));
+    return entry ? { ...entry, path } : this.entryOnWayTo(parentOf(path));
   }
 
   /** What the path becomes once its link is followed, which may be absolute or have `..`. Undefined if it has none. */
   async followLink(path: string): Promise<string | undefined> {
     const link = await this.entryOnWayTo(path);
     if (link?.mode !== 'symlink') return undefined;
-    const linked = Buffer.from(await this.#objects.read(link.id)).toString();
-    return (isAbsolute(linked) ? linked : joinPath(parentOf(link.place), linked)) + path.slice(link.place.length);
+    const linked = await this.#objects.text(link.id);
+    return (isAbsolute(linked) ? linked : joinPath(parentOf(link.path), linked)) + path.slice(link.path.length);
   }
 
   /** What lies directly in a folder, but for other folders, by its path from the top. */

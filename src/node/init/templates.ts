@@ -4,20 +4,13 @@ import { SIGNERS_FILE } from '../../lib/contracts/init-files.ts';
 import { DEFAULTS, type Settings, type SetupEntry } from '../../lib/contracts/settings-schema.ts';
 import { COMMAND_COPY_FILE } from '../../lib/contracts/store-layout.ts';
 import { SIGNATURE_NAMESPACE } from '../../lib/signatures/envelope.ts';
+import { jsonLine } from '../project/settings.ts';
 import type { ProposedCheck } from './proposal.ts';
 
-const list = (words: readonly string[]) => `[${words.map((word) => JSON.stringify(word)).join(', ')}]`;
-
-function checkText(check: ProposedCheck): string {
-  const valueText = (value: string | string[]) => (Array.isArray(value) ? list(value) : JSON.stringify(value));
-  const entries = Object.entries(check) as [string, string | string[]][];
-  return `    { ${entries.map(([key, value]) => `"${key}": ${valueText(value)}`).join(', ')} }`;
-}
+const linesOf = (values: readonly unknown[]) => values.map((value) => `    ${jsonLine(value)}`).join(',\n');
 
 function setupText(setup: readonly SetupEntry[]): string {
-  const entryText = (entry: SetupEntry) =>
-    Array.isArray(entry) ? list(entry) : `{ "run": ${list(entry.run)}, "once": ${entry.once} }`;
-  const commands = setup.map((entry) => `    ${entryText(entry)}`).join(',\n');
+  const commands = linesOf(setup);
   return `  // Checks run in a clean checkout, without the files that Git ignores. These commands install or build what they need.
   ${commands ? `"setup": [\n${commands}\n  ],` : '// "setup": [["make", "deps"]],'}
 
@@ -27,7 +20,7 @@ function setupText(setup: readonly SetupEntry[]): string {
 const GENERATED = ['node_modules', '.venv', 'target', '.pytest_cache', '.ruff_cache', '.mypy_cache'];
 
 const WITHOUT_GIT = `  // With no Git to say what is ignored, these are no part of the project.
-  "exclude": ${list([...GENERATED, '*/node_modules/*', '*__pycache__*'])},
+  "exclude": ${jsonLine([...GENERATED, '*/node_modules/*', '*__pycache__*'])},
 `;
 
 const forTheGate = (
@@ -56,7 +49,7 @@ export function settingsText({ setup, checks, agent, judge, usesPrettier }: Prop
   return `${usesPrettier ? '// prettier-ignore\n' : ''}{
 ${hasGit ? setupText(setup) : ''}  // Each runs with no shell, in the project's top or in its "cwd". Add "paths" to run one only when those change.
   "checks": [
-${checks.map(checkText).join(',\n') || '    // { "id": "test", "run": ["make", "test"] }'}
+${linesOf(checks) || '    // { "id": "test", "run": ["make", "test"] }'}
   ],
 
   // "claude", "codex", "gemini", or any program and its arguments, such as ["sh", "judge.sh"].

@@ -1,6 +1,5 @@
 // `init --update`. A pull request brings its own workflow, but is held to the target's copy and settings. So where one
 // change could not pass the gate, this makes only the first of two.
-import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { applyPatch, createPatch } from 'diff';
@@ -10,6 +9,7 @@ import { readSettings, type Settings } from '../../lib/contracts/settings.ts';
 import { COMMAND_COPY_FILE, SETTINGS_FILE, WORKFLOW_FILE } from '../../lib/contracts/store-layout.ts';
 import { utf8 } from '../../lib/encoding/bytes.ts';
 import { attempt, invalidRequest } from '../../lib/errors.ts';
+import { sha256 } from '../disk/hasher.ts';
 import { replaceFile } from '../disk/replace.ts';
 import { tryGit } from '../git/command.ts';
 import { resolveTarget } from '../git/revisions.ts';
@@ -45,7 +45,7 @@ async function readTarget({ repository }: InitRequest) {
 
 /** Applies what differs between two of our workflows to the team's. False if their edits are in the way. */
 function withTeamsEdits(theirs: string, before: string, after: string): string | false {
-  if (createHash('sha256').update(theirs).digest('hex') === EARLIER_WORKFLOW) return after;
+  if (sha256(theirs) === EARLIER_WORKFLOW) return after;
   if (!theirs.includes(PREPARE)) return false;
   return theirs === after ? after : applyPatch(theirs, createPatch('', before, after, '', '', { context: 1 }));
 }

@@ -1,8 +1,9 @@
 // An intent's events in the store, one file each. A file appears whole or not at all, so a kill leaves a true record.
+import type * as z from 'zod';
 import { storedBytes } from '../../lib/contracts/store-layout.ts';
 import { parseJson } from '../../lib/encoding/json.ts';
 import { DIGEST } from '../../lib/encoding/sha256.ts';
-import { EvidenceError } from '../../lib/errors.ts';
+import { EvidenceError, hasCode } from '../../lib/errors.ts';
 import type { LoopEvent } from '../../lib/loop/events.ts';
 import type { Warn } from '../observer.ts';
 import type { Project } from '../project/project.ts';
@@ -18,9 +19,16 @@ export function intentsIn(storeFolder: string): string[] {
 }
 
 /** Passing over a record could renew an allowance, or forget a FAIL. */
-export function damagedRecord(file: string): EvidenceError {
+function damagedRecord(file: string): EvidenceError {
   const hint = 'Restore it from a backup, or remove it to have what it recorded forgotten.';
   return new EvidenceError('store.incomplete', `The record ${JSON.stringify(file)} is damaged.`, { hint });
+}
+
+/** A list that `writeRecord` kept. It is empty where there are no bytes. */
+export function listIn<Item>(bytes: Uint8Array | undefined, schema: z.ZodType<Item>, file: string): Item[] {
+  const items = bytes ? schema.array().safeParse(parseJson(bytes).value).data : [];
+  if (!items) throw damagedRecord(file);
+  return items;
 }
 
 const isLaunch = (entry: Entry) => entry.type === 'launched' || entry.type === 'released';
@@ -132,7 +140,7 @@ export class Journal {
         this.#entries.set(name, entry);
         return;
       } catch (error) {
-        if (!(error instanceof EvidenceError) || error.code !== 'file.conflict') throw error;
+        if (!hasCode(error, 'file.conflict')) throw error;
       }
     }
   }

@@ -1,14 +1,12 @@
 // The runs in a working tree that have launched an implementer and have no PASS yet. Each records what the user had
 // set and what the implementer left, so that a later command never takes an implementer's edits for the user's.
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import * as z from 'zod';
 import { digest } from '../../lib/contracts/fields.ts';
-import { parseJson } from '../../lib/encoding/json.ts';
-import { replaceFile } from '../disk/replace.ts';
-import type { Project } from '../project/project.ts';
-import { makeFolder } from '../store/publish.ts';
+import type { ReadingContext } from '../project/context.ts';
+import { writeRecord } from '../store/publish.ts';
 import { StoreReader } from '../store/reader.ts';
-import { damagedRecord, type Journal } from './journal.ts';
+import { listIn, type Journal } from './journal.ts';
 
 const pathEntry = z.object({ mode: z.enum(['file', 'executable', 'symlink', 'submodule']), id: z.string() });
 
@@ -55,40 +53,37 @@ export function isImplementersEdit(
 }
 
 /** Only the command that holds the working tree's lock may change them. */
-export class UnfinishedRuns {
-  readonly #file: string;
+export function unfinishedRuns({ project, storeFolder }: ReadingContext) {
+  const path = `unfinished/${project.treeId}.json`;
+  const file = join(storeFolder, path);
   /** The latest last. */
-  #runs: UnfinishedRun[] = [];
+  let runs = listIn(new StoreReader(storeFolder).read(path), runSchema, file);
 
-  constructor({ treeId }: Project, storeFolder: string) {
-    const path = `unfinished/${treeId}.json`;
-    this.#file = join(storeFolder, path);
-    const bytes = new StoreReader(storeFolder).read(path);
-    if (!bytes) return;
-    const runs = z.array(runSchema).safeParse(parseJson(bytes).value).data;
-    if (!runs) throw damagedRecord(this.#file);
-    this.#runs = runs;
-  }
-
-  /** The run that work on this intent goes on from, or else the latest, whose edits may still be in the files. */
-  earlierThan(journal: Journal, intentFile?: string): EarlierRun | undefined {
-    if (this.#runs.length === 0) return undefined;
+  function runsOf(journal: Journal, intentFile?: string) {
     const texts = journal.withSharers().map(({ intentDigest }) => intentDigest);
-    const ofIntent = this.#runs.findLast(({ intent }) => texts.includes(intent));
-    const ofWork = ofIntent ?? this.#runs.findLast((run) => intentFile !== undefined && run.intentFile === intentFile);
-    const run = ofWork ?? this.#runs.at(-1);
-    return run && { ...run, isSameIntent: run === ofIntent, isSameWork: run === ofWork };
+    return {
+      ofIntent: runs.filter(({ intent }) => texts.includes(intent)),
+      ofFile: runs.filter((run) => intentFile !== undefined && run.intentFile === intentFile),
+    };
   }
 
-  /** Forgets the runs of this work, and records `next` in their place. */
-  replace(journal: Journal, intentFile: string | undefined, next?: UnfinishedRun): void {
-    const texts = journal.withSharers().map(({ intentDigest }) => intentDigest);
-    const others = this.#runs.filter(
-      (run) => !texts.includes(run.intent) && (intentFile === undefined || run.intentFile !== intentFile),
-    );
-    if (!next && others.length === this.#runs.length) return;
-    this.#runs = next ? [...others, next] : others;
-    makeFolder(dirname(this.#file));
-    replaceFile(this.#file, JSON.stringify(this.#runs));
-  }
+  return {
+    /** The run that work on this intent goes on from, or else the latest, whose edits may still be in the files. */
+    earlierThan(journal: Journal, intentFile?: string): EarlierRun | undefined {
+      const latest = runs.at(-1);
+      if (!latest) return undefined;
+      const { ofIntent, ofFile } = runsOf(journal, intentFile);
+      const ofWork = ofIntent.at(-1) ?? ofFile.at(-1);
+      return { ...(ofWork ?? latest), isSameIntent: ofIntent.length > 0, isSameWork: ofWork !== undefined };
+    },
+
+    /** Forgets the runs of this work, and records `next` in their place. */
+    replace(journal: Journal, intentFile: string | undefined, next?: UnfinishedRun) {
+      const { ofIntent, ofFile } = runsOf(journal, intentFile);
+      const others = runs.filter((run) => !ofIntent.includes(run) && !ofFile.includes(run));
+      if (!next && others.length === runs.length) return;
+      runs = next ? [...others, next] : others;
+      writeRecord(file, runs);
+    },
+  };
 }

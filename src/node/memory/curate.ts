@@ -8,7 +8,7 @@ import { readTask } from '../../lib/loop/fixed-intent.ts';
 import { REVIEW_INTENT } from '../../lib/runtime/memory/review-intent.ts';
 import { reviewPath } from '../../lib/runtime/memory/review.ts';
 import { chooseTopic, type Topic } from '../../lib/runtime/memory/topic.ts';
-import { Agents } from '../agents/agents.ts';
+import { prepareAgents } from '../agents/agents.ts';
 import { sha256 } from '../disk/hasher.ts';
 import { withScratch } from '../disk/scratch.ts';
 import { withoutRepository } from '../git/command.ts';
@@ -17,14 +17,14 @@ import { collectWarnings, type Observer } from '../observer.ts';
 import { pathWithin } from '../paths.ts';
 import type { CommandContext } from '../project/context.ts';
 import { settingPath, withProject, type ProjectRequest } from '../project/project.ts';
-import { workingSettingsFile, chooseSettings, type ChosenSettings } from '../project/settings.ts';
+import { chooseSettings, workingSettingsFile, type ChosenSettings } from '../project/settings.ts';
 import { openStore, storeFolder } from '../project/store.ts';
 import { tryWriting } from '../store/publish.ts';
 import { cannotRead, cannotWrite } from '../system-errors.ts';
 import { draftPage, draftProblems, type Drafted } from './draft.ts';
 import { readPages } from './folder.ts';
 import { mineStore } from './mine.ts';
-import { PageAgent } from './page-agents.ts';
+import { pageAgent } from './page-agents.ts';
 import { reviewOf } from './recall.ts';
 import { reviewPage } from './review.ts';
 import { applyPage, pagePathIn, pathOfFileIn, readIfThere, requireMemory } from './write.ts';
@@ -96,14 +96,14 @@ async function curate(
   const [page, name] = [join(folder, topic.path), basename(topic.path)];
   const current = readIfThere(page);
   const intent = await readTask(utf8(REVIEW_INTENT));
-  const agents = await Agents.prepare(
+  const agents = await prepareAgents(
     { ...context, ...chosen },
     request.draft ? ['validate'] : ['validate', 'implement'],
   );
-  const validator = new PageAgent(context, agents, name);
+  const validator = pageAgent(context, agents, name);
   const drafted = request.draft
     ? givenDraft(resolve(project.cwd, request.draft))
-    : await draftPage(new PageAgent(context, agents, name), intent, topic, current);
+    : await draftPage(pageAgent(context, agents, name), intent, topic, current);
   if ('failure' in drafted) return { outcome: 'not_drafted', detail: drafted.failure, page };
 
   const { bytes, authorId } = drafted;

@@ -8,7 +8,6 @@ import { isWaiver } from '../../lib/contracts/standing.ts';
 import { PROJECT_STORE, storePath } from '../../lib/contracts/store-layout.ts';
 import { compareInstants, parseTimestamp } from '../../lib/contracts/timestamp.ts';
 import type { Verdict } from '../../lib/contracts/verdict-schema.ts';
-import { utf8 } from '../../lib/encoding/bytes.ts';
 import { readBundle, verdictsInBundle } from '../../lib/inputs/bundle.ts';
 import { addressIn } from '../../lib/paths.ts';
 import { isOk } from '../../lib/rules/check.ts';
@@ -16,7 +15,7 @@ import { findRecurring, type Episode, type Recurrence } from '../../lib/runtime/
 import { isReview } from '../../lib/runtime/memory/review.ts';
 import { shorten } from '../../lib/wording.ts';
 import { nodeHasher, sha256 } from '../disk/hasher.ts';
-import { BranchHistory } from '../git/history.ts';
+import { branchHistory } from '../git/history.ts';
 import type { Repository } from '../git/repository.ts';
 import { StoreReader } from '../store/reader.ts';
 import { cannotRead, codeOf } from '../system-errors.ts';
@@ -68,7 +67,7 @@ const partsInStore =
 
 async function episodeOf(parts: Parts, verdict: Verdict, warnings: Set<string>): Promise<Episode> {
   const text = new TextDecoder().decode(await parts('intent', verdict.acceptance_digest));
-  const intentKey = text ? sha256(utf8(text.replace(/\s+/g, ' ').trim())) : verdict.acceptance_digest;
+  const intentKey = text ? sha256(text.replace(/\s+/g, ' ').trim()) : verdict.acceptance_digest;
   const episode: Episode = {
     verdict,
     intentKey,
@@ -108,7 +107,7 @@ async function foundOnBranch(
   warnings: Set<string>,
 ): Promise<Found> {
   const found: Found = { digests: [], newest: [] };
-  for (const { path, id } of uniqueBy(await new BranchHistory(repository).everyBundle(commit), (each) => each.id)) {
+  for (const { path, id } of uniqueBy(await branchHistory(repository).everyBundle(commit), (each) => each.id)) {
     const bytes = await repository.objects.read(id);
     found.digests.push(...(await verdictsInBundle(bytes)));
     if (found.newest.length >= limit) continue;

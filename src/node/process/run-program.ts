@@ -132,6 +132,13 @@ async function follow(launch: Launch, { timeoutSeconds, signal, onOutput }: Prog
   return { ...ending, timed_out, finished_at, ...outputs };
 }
 
+/** The run of a program that was never started. */
+export function emptyRun(command: readonly string[]): ProgramRun {
+  const [now, silent] = [new Date().toISOString(), { sha256: createHash('sha256').digest('hex'), bytes: 0 }];
+  const ending = { exit_code: null, signal: null, timed_out: false, cancelled: false };
+  return { command: [...command], started_at: now, finished_at: now, ...ending, stdout: silent, stderr: silent };
+}
+
 /**
  * Runs a program to its end, then ends whatever it left running. It rejects only if the program cannot be started, or
  * `onOutput` fails. If this process is killed meanwhile, the program is killed too.
@@ -150,11 +157,7 @@ async function follow(launch: Launch, { timeoutSeconds, signal, onOutput }: Prog
  */
 export async function runProgram(request: ProgramRequest): Promise<ProgramRun> {
   const { signal } = request;
-  const started_at = new Date().toISOString();
-  const nothing = { sha256: createHash('sha256').digest('hex'), bytes: 0 };
-  const facts = signal?.aborted
-    ? { exit_code: null, signal: null, timed_out: false, finished_at: started_at, stdout: nothing, stderr: nothing }
-    : await follow(await start(request), request);
-  const run = { command: [...request.command], started_at, ...facts, cancelled: false };
+  const run = emptyRun(request.command);
+  if (!signal?.aborted) Object.assign(run, await follow(await start(request), request));
   return signal?.aborted ? { ...run, exit_code: null, signal: signalFor(signal.reason), cancelled: true } : run;
 }

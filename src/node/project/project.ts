@@ -2,7 +2,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { SETTINGS_FILE } from '../../lib/contracts/settings.ts';
-import { utf8 } from '../../lib/encoding/bytes.ts';
 import { EvidenceError, invalidRequest } from '../../lib/errors.ts';
 import { sha256 } from '../disk/hasher.ts';
 import { git, linesOf } from '../git/command.ts';
@@ -32,7 +31,7 @@ export interface Project {
   treeId: string;
 }
 
-const idOf = (path: string) => sha256(utf8(path)).slice(0, 16);
+const idOf = (path: string) => sha256(path).slice(0, 16);
 
 function folderWithSettings(folder: string): string | undefined {
   if (existsSync(join(folder, SETTINGS_FILE))) return folder;

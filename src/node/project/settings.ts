@@ -70,3 +70,9 @@ export async function chooseSettings(
     settingsTree: targetTree,
   };
 }
+
+/** A value on one line, spaced as a person would write it in the settings. */
+export const jsonLine = (value: unknown) =>
+  JSON.stringify(value, null, 1)
+    .replace(/(?<=\[)\n *|\n *(?=])/g, '')
+    .replace(/\n */g, ' ');

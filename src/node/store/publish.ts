@@ -13,6 +13,7 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { EvidenceError } from '../../lib/errors.ts';
+import { replaceFile } from '../disk/replace.ts';
 import { cannotWrite, codeOf } from '../system-errors.ts';
 
 /** Whether other bytes that are already at the path will do. */
@@ -82,4 +83,10 @@ export async function publish(target: string, content: Uint8Array, isEquivalent?
     if (codeOf(error) === 'EEXIST' && (await isPublished(target, content, isEquivalent))) return true;
     throw cannotWrite(target, error);
   }
+}
+
+/** For what the commands keep for themselves in a store. Unlike evidence, it is replaced. */
+export function writeRecord(file: string, value: unknown) {
+  makeFolder(dirname(file));
+  replaceFile(file, JSON.stringify(value));
 }

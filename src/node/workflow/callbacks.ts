@@ -8,7 +8,7 @@ import type { AgentLaunch, AgentResult, StoredEvidence, ValidateCallbacks } from
 import type { LoopEvent } from '../../lib/loop/events.ts';
 import type { Difference } from '../../lib/policy/change.ts';
 import { quote, someOf } from '../../lib/wording.ts';
-import { Agents, type AgentContext } from '../agents/agents.ts';
+import { prepareAgents, type AgentContext, type Agents } from '../agents/agents.ts';
 import { measureFiles, skippedChecks } from '../change/measure.ts';
 import type { FileChange } from '../change/subject.ts';
 import { checkoutTopOf } from '../checks/checkout-location.ts';
@@ -17,9 +17,9 @@ import { runInPlace } from '../checks/in-place.ts';
 import { hasCleanCheckout, requireCheckPrograms, requireSetup } from '../checks/programs.ts';
 import { withChangeTimes } from '../disk/change-times.ts';
 import { restoreGivenTests } from '../journal/given-tests.ts';
-import { JudgeEdits } from '../journal/judge-edits.ts';
+import { judgeEditsIn } from '../journal/judge-edits.ts';
 import { settingPath } from '../project/project.ts';
-import { importBundles, earlierVerdicts } from './earlier-verdicts.ts';
+import { earlierVerdicts, importBundles } from './earlier-verdicts.ts';
 import { warnOfOldCopy } from './gate-warnings.ts';
 import type { OpenChange } from './open-change.ts';
 import { withdrawPasses } from './withdraw.ts';
@@ -100,10 +100,10 @@ export async function requireChecks(change: OpenChange): Promise<void> {
 /** Throws if an agent that the work needs is missing. Otherwise it notes that the work has begun. */
 export async function startWork(change: OpenChange & AgentContext, roles: readonly AgentKey[], repairRounds?: number) {
   const { intent, journal, signal, start, warn } = change;
-  const agents = await Agents.prepare(change, roles);
+  const agents = await prepareAgents(change, roles);
   await warnOfOldCopy(change);
   agents.refuseOwnJudge(start.differences.map(({ path }) => path));
-  new JudgeEdits(change).refuse(agents.uncommittedJudgeFiles);
+  judgeEditsIn(change).refuse(agents.uncommittedJudgeFiles);
   await noteOpening(change, repairRounds);
   await importBundles(change, start);
   const { hasSecondValidator } = agents;

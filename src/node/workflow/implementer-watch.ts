@@ -7,7 +7,7 @@ import { sha256 } from '../disk/hasher.ts';
 import { findCommit } from '../git/revisions.ts';
 import { changedTests } from '../journal/given-tests.ts';
 import { Journal } from '../journal/journal.ts';
-import { JudgeEdits } from '../journal/judge-edits.ts';
+import { judgeEditsIn } from '../journal/judge-edits.ts';
 import { settingsNow } from '../journal/users-settings.ts';
 import { readAgain } from '../project/intent-file.ts';
 import type { OpenChange } from './open-change.ts';
@@ -27,7 +27,7 @@ export function watchImplementer(change: OpenChange, givenTests: Difference[], j
   const { project, journal, intentFile, target, unfinished, earlierRun } = change;
   const user = { target, base: change.start.baseId, settings: change.settingsFile, tests: givenTests };
   const run = { intent: journal.intentDigest, intentFile, user };
-  const judgeEdits = new JudgeEdits(change);
+  const judgeEdits = judgeEditsIn(change);
   // A run that was killed left its edits unrecorded.
   let hasUnrecordedEdits = Boolean(earlierRun?.isSameWork && !earlierRun.left);
 

@@ -12,8 +12,8 @@ import { gitSource } from '../change/git-source.ts';
 import { outlineOf } from '../change/outline.ts';
 import { digestOfDifferences, type Snapshot } from '../change/snapshot.ts';
 import { subjectOf, type FileChange } from '../change/subject.ts';
-import { StoredVerdicts } from '../journal/stored-verdicts.ts';
-import { UnfinishedRuns, type EarlierRun } from '../journal/unfinished-runs.ts';
+import { storedVerdicts } from '../journal/stored-verdicts.ts';
+import { unfinishedRuns, type EarlierRun } from '../journal/unfinished-runs.ts';
 import { usersSettings } from '../journal/users-settings.ts';
 import type { CommandContext, ReadingContext } from '../project/context.ts';
 import type { GivenIntent } from '../project/intent-file.ts';
@@ -30,9 +30,9 @@ export interface ChangeRequest extends Pick<WorkflowRequest, 'base' | 'baseManif
 }
 
 /** `status` opens the change once for each intent. Those that have the same base share what was read. */
-export const newSharedReads = ({ project, storeFolder }: ReadingContext) => ({
-  stored: new StoredVerdicts(project, storeFolder),
-  unfinished: new UnfinishedRuns(project, storeFolder),
+export const newSharedReads = (context: ReadingContext) => ({
+  stored: storedVerdicts(context),
+  unfinished: unfinishedRuns(context),
   settings: new Map<string, ReturnType<typeof usersSettings>>(),
   files: new Map<string, ReturnType<typeof readFiles>>(),
 });

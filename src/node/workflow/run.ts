@@ -8,7 +8,7 @@ import { History } from '../../lib/loop/history.ts';
 import { planTask } from '../../lib/loop/plan.ts';
 import { runLoop } from '../../lib/loop/run.ts';
 import type { Difference } from '../../lib/policy/change.ts';
-import { Agents } from '../agents/agents.ts';
+import type { Agents } from '../agents/agents.ts';
 import { folderManifest } from '../change/folder-source.ts';
 import type { FileChange } from '../change/subject.ts';
 import { hasCleanCheckout } from '../checks/programs.ts';
@@ -17,7 +17,7 @@ import { findGivenTests } from '../journal/given-tests.ts';
 import { Journal } from '../journal/journal.ts';
 import type { EarlierRun } from '../journal/unfinished-runs.ts';
 import type { CommandContext } from '../project/context.ts';
-import { type GivenIntent } from '../project/intent-file.ts';
+import type { GivenIntent } from '../project/intent-file.ts';
 import { settingPath } from '../project/project.ts';
 import { StoreReader } from '../store/reader.ts';
 import { loopCallbacks, requireChecks, startWork } from './callbacks.ts';
@@ -27,7 +27,7 @@ import { importBundles } from './earlier-verdicts.ts';
 import { namedIntent, openWithIntent } from './find-intent.ts';
 import { watchImplementer } from './implementer-watch.ts';
 import { withSigning } from './listed-key.ts';
-import { type OpenChange, openChange } from './open-change.ts';
+import { openChange, type OpenChange } from './open-change.ts';
 import type { WorkflowRequest, WorkflowResult } from './request.ts';
 
 export interface RunRequest extends WorkflowRequest {

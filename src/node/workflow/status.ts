@@ -143,7 +143,7 @@ async function readStatuses(context: ReadingContext, request: ProjectRequest): P
     if (!opened || !bytes) return undefined;
     const history = await historyOf(digest);
     // Once accepted, the proposal is the intent.
-    const proposal = history.proposal && sha256(Buffer.from(history.proposal));
+    const proposal = history.proposal && sha256(history.proposal);
     if (proposal && verdicts.journalOf(proposal).notes('opened').length > 0) return undefined;
 
     const inFile = readAgain(opened.intentFile);

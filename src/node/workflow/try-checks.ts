@@ -1,7 +1,7 @@
 // Runs the working copy's `setup` and checks once, for `init`. It makes no verdict.
 import type { TrialResult } from '../../lib/loop/callbacks.ts';
 import { gitSource } from '../change/git-source.ts';
-import type { Snapshot } from '../change/snapshot.ts';
+import type { GitSnapshot } from '../change/snapshot.ts';
 import { commitOf } from '../checks/clean-checkout.ts';
 import { runLogged } from '../checks/logged.ts';
 import { runInCheckout } from '../checks/run-in-checkout.ts';
@@ -27,7 +27,7 @@ export function tryChecks(request: Omit<WorkflowRequest, 'intent'>) {
       return { kind: 'ran', runs };
     }
     const snapshot = await gitSource(context, repository, { name: 'HEAD', commit: head })();
-    const commit = await commitOf(snapshot.git as NonNullable<Snapshot['git']>, snapshot.differences, head);
+    const commit = await commitOf(snapshot.git as GitSnapshot, snapshot.differences, head);
     const trial = { commit, purpose: 'head', setup: setup || [], round: 0 } as const;
     return runInCheckout(context, { snapshot, changedPaths: [] }, trial, checks);
   });

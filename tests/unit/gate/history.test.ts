@@ -1,7 +1,7 @@
 // The audit answers from memory what the gate asks Git, so the two must agree.
 import { expect, onTestFinished, test } from 'vitest';
-import { CommitGraph } from '../../../src/node/git/commit-graph.ts';
-import { askingGit, BranchHistory } from '../../../src/node/git/history.ts';
+import { readCommitGraph } from '../../../src/node/git/commit-graph.ts';
+import { askingGit, branchHistory } from '../../../src/node/git/history.ts';
 import { findRepository } from '../../../src/node/git/repository.ts';
 import { makeRepository } from '../../support/repository.ts';
 
@@ -14,7 +14,7 @@ test('on a history with crossed merges and a wrong clock', async () => {
   const repository = await findRepository(top, env);
   onTestFinished(() => repository.objects.close());
   const commits = sh('git rev-list main').trim().split('\n');
-  const [graph, git] = [await CommitGraph.of(repository, commits[0]), askingGit(repository)];
+  const [graph, git] = [await readCommitGraph(repository, commits[0]), askingGit(repository)];
   const answers = async (ancestry, a, b) => [
     await ancestry.isInHistory(a, b),
     (await ancestry.between(a, b)).toSorted(),
@@ -24,6 +24,6 @@ test('on a history with crossed merges and a wrong clock', async () => {
   expect(await graph.isInHistory('main', commits[0])).toBe(false);
 
   // Merging `early` into the other branch is no new edit to it, and what a merge slips in is one.
-  const edits = await new BranchHistory(repository).editsSince(sh('git rev-parse start').trim(), commits[0]);
+  const edits = await branchHistory(repository).editsSince(sh('git rev-parse start').trim(), commits[0]);
   expect(edits.map(({ path }) => path).sort()).toEqual(['late', 'more', 'side', 'slipped']);
 });
