@@ -4,8 +4,7 @@ import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { attempt } from '../lib/errors.ts';
-import { isUnderGit, pathWithin, withParents } from '../node/paths.ts';
-import { userFolder } from '../node/user-folder.ts';
+import { isUnderGit, pathWithin, userFolder, withParents } from '../node/paths.ts';
 
 const DIGEST_BYTES = 32;
 const KEPT_MS = 30 * 24 * 3600 * 1000;

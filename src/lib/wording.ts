@@ -44,6 +44,9 @@ export function someOf(items: readonly string[], shown = 3): string {
   return items.slice(0, shown).join(', ') + (rest > 0 ? ` and ${amount(rest)} more` : '');
 }
 
+/** As `someOf`, with each item in quotes. */
+export const someQuoted = (items: readonly string[], shown?: number) => someOf(items.map(quote), shown);
+
 /** Control characters, direction overrides, invisible characters and stray surrogates; not tab, newline or joiners. */
 const HIDDEN = /[^\P{Cc}\t\n]|[^\P{Cf}\u200c\u200d]|[\p{Cs}\p{Zl}\p{Zp}]/gu;
 export const asEscape = (character: string) => `\\u{${(character.codePointAt(0) ?? 0).toString(16)}}`;

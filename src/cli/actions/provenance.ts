@@ -1,8 +1,14 @@
 // Scripts written for `ao provenance` read this output, so its text and keys are AgentOps's.
 import { existsSync } from 'node:fs';
 import { invalidRequest } from '../../lib/errors.ts';
-import { sortAndRechain } from '../../lib/ledger/export.ts';
-import { inFieldOrder, recordLine, sealEdge, type Edge, type LedgerRecord } from '../../lib/ledger/record.ts';
+import {
+  inFieldOrder,
+  recordLine,
+  sealEdge,
+  sortAndRechain,
+  type Edge,
+  type LedgerRecord,
+} from '../../lib/ledger/record.ts';
 import { brokenLedger } from '../../lib/ledger/verify.ts';
 import { LEDGER_LIMITS } from '../../lib/ledger/vocabulary.ts';
 import { quote } from '../../lib/wording.ts';

@@ -1,7 +1,7 @@
 import type { LiveEntry, Manifest } from '../contracts/manifest-schema.ts';
 import { EvidenceError, invalidRequest } from '../errors.ts';
 import { listScope } from '../inputs/list-scope.ts';
-import { foldersAbove, foundPathFault } from '../paths.ts';
+import { foldersAbove, foundPathFault, pathsOf } from '../paths.ts';
 import { RunContext } from '../run-context.ts';
 import { FolderTree } from '../sources/folder.ts';
 import { isUnreadable, type Child, type FolderInput, type Input } from '../sources/input.ts';
@@ -38,7 +38,7 @@ function refuseUnread(failures: [path: string, reason: string][], names: Argumen
 }
 
 async function rootWarnings(tree: Tree, { declared_roots, entries }: Manifest, names: ArgumentNames) {
-  const paths = entries.map(({ path }) => path);
+  const paths = pathsOf(entries);
   const reached = new Set([...paths, ...foldersAbove(paths)]);
   const warnings: string[] = [];
   for (const root of declared_roots) {

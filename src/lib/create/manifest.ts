@@ -6,7 +6,7 @@ import { compareCodePoints } from '../encoding/canonical.ts';
 import { webHasher } from '../encoding/sha256.ts';
 import { EvidenceError, invalidRequest } from '../errors.ts';
 import { isOk } from '../rules/check.ts';
-import { quote, someOf } from '../wording.ts';
+import { someQuoted } from '../wording.ts';
 import { namesOf, type CreateOptions, type Warned } from './options.ts';
 import { normalPaths } from './roots.ts';
 
@@ -39,7 +39,7 @@ function gitWarnings(entries: readonly LiveEntry[], options: CreateOptions): str
   if (places.size === 0) return [];
   const patterns = new Set(Array.from(places, (place) => (place === '.git' ? '.git' : "'*/.git'")));
   const fix = Array.from(patterns, (pattern) => `${namesOf(options).exclude} ${pattern}`).join(' ');
-  return [`The manifest lists ${someOf([...places].map(quote))}, which no other checkout will match. Add ${fix}.`];
+  return [`The manifest lists ${someQuoted([...places])}, which no other checkout will match. Add ${fix}.`];
 }
 
 /** For entries that are known to be well formed and in scope. */

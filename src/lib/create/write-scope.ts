@@ -2,7 +2,7 @@ import { changesBetween, type Change } from '../contracts/changes.ts';
 import type { Result } from '../contracts/fields.ts';
 import type { Manifest } from '../contracts/manifest-schema.ts';
 import { pathMatcher } from '../contracts/pattern.ts';
-import { quote, someOf } from '../wording.ts';
+import { someQuoted } from '../wording.ts';
 import { namesOf, type CreateOptions } from './options.ts';
 import { normalPaths } from './roots.ts';
 
@@ -74,6 +74,6 @@ export function judgeChanges(
   const gap = gapBetween(request.base, request.manifest);
   if (gap) return judged('NOT_PROVEN', gap);
   if (writeScope.length === 0) return judged('NOT_PROVEN', `No ${label} was given.`);
-  if (outside.length > 0) return judged('FAIL', `Changed outside the write scope: ${someOf(outside.map(quote))}.`);
+  if (outside.length > 0) return judged('FAIL', `Changed outside the write scope: ${someQuoted(outside)}.`);
   return judged('PASS', 'Every change is within the write scope.');
 }

@@ -2,7 +2,7 @@
 import type { CheckFactsEntry, FurtherRuns, RunFacts } from '../contracts/facts-schema.ts';
 import { describeEnding, hasPassed } from '../contracts/receipt-ending.ts';
 import { parentOf } from '../paths.ts';
-import { amount, count, quote, someOf } from '../wording.ts';
+import { amount, count, someQuoted } from '../wording.ts';
 
 export const passedIn = ({ counts }: RunFacts) => counts?.passed ?? 0;
 
@@ -30,7 +30,7 @@ function whyPartFails({ partial_runs = [] }: FurtherRuns, head: RunFacts): strin
   for (const { put_back, lost_lines, run } of partial_runs) {
     // A new test may need a helper that a file has gained, so there only a part with no count tells against the change.
     const fault = !lost_lines && run.counts?.failed ? undefined : whyUnsound(run, head);
-    if (fault) return `with only ${someOf(put_back.map(quote))} put back, ${fault}`;
+    if (fault) return `with only ${someQuoted(put_back)} put back, ${fault}`;
   }
   return undefined;
 }

@@ -3,14 +3,15 @@ import type { CheckFactsEntry, Facts, FileFacts } from '../contracts/facts-schem
 import { hasPassed } from '../contracts/receipt-ending.ts';
 import { isUsualIntentPath } from '../contracts/store-layout.ts';
 import type { Warning, WarningCode } from '../contracts/warning-schema.ts';
-import { amount, count, quote, shortDigest, someOf } from '../wording.ts';
+import { pathsOf } from '../paths.ts';
+import { amount, count, quote, shortDigest, someOf, someQuoted } from '../wording.ts';
 import { passedIn, ranIn, whyNotHolding } from './old-tests.ts';
 import { listBroken } from './test-names.ts';
 
 /** A warning without its code. One that names no paths is only its message. */
 type Words = Omit<Warning, 'code'> | string;
 
-const named = (texts: readonly string[]) => someOf(texts.map(quote), 5);
+const named = (texts: readonly string[]) => someQuoted(texts, 5);
 const testChecksOf = ({ checks }: Facts) =>
   checks.flatMap(({ tests, ...check }) => (tests ? { ...check, ...tests } : []));
 
@@ -57,7 +58,7 @@ function testsChanged(facts: Facts): Words[] {
     .filter(([group]) => group.length > 0)
     .map(([group, ending]) => ({
       message: `${someOf(group.map(describeTestChange), 5)}${ending}.`,
-      paths: group.map(({ path }) => path),
+      paths: pathsOf(group),
     }));
 }
 

@@ -3,6 +3,7 @@ import * as z from 'zod';
 import { digest, NOT_BLANK } from '../contracts/fields.ts';
 import { parseTimestamp } from '../contracts/timestamp.ts';
 import { utf8 } from '../encoding/bytes.ts';
+import { compareCodePoints } from '../encoding/canonical.ts';
 import { isObject } from '../encoding/json-object.ts';
 import type { Hasher } from '../encoding/sha256.ts';
 import { invalidRequest } from '../errors.ts';
@@ -111,4 +112,19 @@ function textProblem(record: LedgerRecord): string | undefined {
     return 'A field holds half of a surrogate pair, which is no character.';
   }
   return utf8(recordLine(record)).length > MAX_LINE_BYTES ? 'The record would be longer than 1 MiB.' : undefined;
+}
+
+const SORT_FIELDS = ['ts', ...EDGE_FIELDS] as const;
+
+function compareRecords(a: LedgerRecord, b: LedgerRecord): number {
+  const field = SORT_FIELDS.find((each) => (a[each] ?? '') !== (b[each] ?? ''));
+  return field ? compareCodePoints(a[field] ?? '', b[field] ?? '') : 0;
+}
+
+/** The same edges in a fixed order and a new chain, so that the order in which they were added no longer shows. */
+export async function sortAndRechain(records: readonly LedgerRecord[], hasher: Hasher): Promise<LedgerRecord[]> {
+  const chain: LedgerRecord[] = [];
+  for (const record of records.toSorted(compareRecords))
+    chain.push(await sealEdge(record, chain.at(-1)?.hash ?? '', hasher));
+  return chain;
 }

@@ -8,10 +8,9 @@ import { envDigests } from '../experiment/env-digests.ts';
 import { isTestCheck, testFileMatcher } from '../experiment/test-files.ts';
 import { listedTests } from '../policy/change.ts';
 import type { Measurements, Subject } from './callbacks.ts';
-import type { Checked, RanCheck } from './checks.ts';
 import type { FixedIntent } from './fixed-intent.ts';
 import type { Tester } from './loop.ts';
-import { runFactsOf } from './test-results.ts';
+import { runFactsOf, type Checked, type RanCheck } from './test-results.ts';
 
 /** It keeps the record well under the limit on a JSON file's size. */
 const MOST_FILES = 20_000;

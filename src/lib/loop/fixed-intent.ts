@@ -32,12 +32,6 @@ export async function readTask(bytes: ByteArray, name = 'The intent'): Promise<F
   return { ...intent, bytes, digest: await webHasher.digest(bytes) };
 }
 
-/** For a command that needs no intent. It allows any path, and lets no test change. */
-export async function emptyIntent(): Promise<FixedIntent> {
-  const bytes = new Uint8Array();
-  return { ...parseIntent(''), bytes, digest: await webHasher.digest(bytes) };
-}
-
 export function requireCriteria(intent: FixedIntent, name = 'The intent'): void {
   if (intent.criteria.length > 0) return;
   throw noCriteriaError(new TextDecoder().decode(intent.bytes), intent, name);

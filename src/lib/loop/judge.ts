@@ -10,7 +10,6 @@ import { sealVerdict } from '../contracts/verdict.ts';
 import { receiptFile } from '../create/stored-files.ts';
 import { warningsFrom } from '../experiment/warnings.ts';
 import { fingerprintOf, type Subject } from './callbacks.ts';
-import { referenceTo, withReceipts, type RanCheck } from './checks.ts';
 import { decide, forcedResult, type Decision } from './decide.ts';
 import type { Judged } from './events.ts';
 import { gatherFacts } from './facts.ts';
@@ -18,7 +17,7 @@ import { conditionsOf } from './history.ts';
 import { newContextId, type Loop } from './loop.ts';
 import { withoutQuotedTokens } from './quoted-tokens.ts';
 import { briefChecksOf, editedGate, objectionsTo } from './runtime-findings.ts';
-import type { TestResults } from './test-results.ts';
+import { referenceTo, withReceipts, type RanCheck, type TestResults } from './test-results.ts';
 import { askValidators, validatorBrief, type ValidatorResult } from './validators.ts';
 
 /** What a verdict rests on, besides its decision. */

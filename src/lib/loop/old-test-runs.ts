@@ -1,4 +1,5 @@
 // Makes the further runs of each test check: on the base, the old tests on the new code, and the new tests on the old code.
+import { remember } from '../collections.ts';
 import type { FurtherRuns } from '../contracts/facts-schema.ts';
 import { hasPassed } from '../contracts/receipt-ending.ts';
 import type { CheckSetting } from '../contracts/settings-schema.ts';
@@ -6,10 +7,26 @@ import { ranIn, whyNotHolding } from '../experiment/old-tests.ts';
 import { isTestCheck, mayRunTests } from '../experiment/test-files.ts';
 import { brokenTests, newFailingTests } from '../experiment/test-names.ts';
 import { isRunnerSettings } from '../experiment/test-parts.ts';
-import type { CheckRun } from './callbacks.ts';
+import type { CheckRun, CleanCheckout, Subject, Trial, TrialResult } from './callbacks.ts';
 import type { ChangedTests } from './changed-tests.ts';
 import { runFactsOf } from './test-results.ts';
-import type { RunTrial, TrialRun } from './trials.ts';
+
+/** How one check did in one trial. Where `setup` failed, the run is that command's. */
+type TrialRun = CheckRun & { hasSetupFailed?: boolean; wasKept?: boolean };
+
+/** `check` is one of `checks`, which all run. */
+export type RunTrial = (trial: Trial, checks: readonly CheckSetting[], check: CheckSetting) => Promise<TrialRun>;
+
+/** Checks share each trial, so that `setup` runs once for it. It is made only once, and its repeat only once. */
+export function trialRunner(checkout: CleanCheckout, subject: Subject): RunTrial {
+  const results = new Map<string, Promise<TrialResult>>();
+  return async (trial, checks, check) => {
+    const key = JSON.stringify([trial, checks.map(({ id }) => id)]);
+    const result = await remember(results, key, () => checkout.run(subject, trial, checks));
+    if (result.kind === 'setup-failed') return { ...result.run, hasSetupFailed: true };
+    return { ...(result.runs[checks.indexOf(check)] as CheckRun), wasKept: result.wasKept };
+  };
+}
 
 interface TestCheck {
   check: CheckSetting;

@@ -12,7 +12,7 @@ import {
 } from '../contracts/references.ts';
 import { fileName, pathFault } from '../paths.ts';
 import type { PathInfo, Subject } from './callbacks.ts';
-import { referenceTo, type RanCheck } from './checks.ts';
+import { referenceTo, type RanCheck } from './test-results.ts';
 
 /** `false` is a claim to a receipt or a digest that is not so, which would keep the verdict from verifying. */
 export type ResolvedReference = { kind: 'check'; check: RanCheck } | { kind: 'source' | 'not-found' | 'false' };

@@ -3,7 +3,7 @@ import { ANSWER_SCHEMAS, type Brief } from '../contracts/agent-protocol.ts';
 import { INTEGRITY_FINDING, isPass } from '../contracts/standing.ts';
 import { isObject } from '../encoding/json-object.ts';
 import { EvidenceError, invalidRequest } from '../errors.ts';
-import { allOf, count, quote, shorten, someOf } from '../wording.ts';
+import { allOf, count, shorten, someQuoted } from '../wording.ts';
 import { usableAnswer } from './answer.ts';
 import { fingerprintOf, type AgentResult, type LoopOptions, type RunCallbacks, type Subject } from './callbacks.ts';
 import type { Judged } from './events.ts';
@@ -21,7 +21,7 @@ export interface RunLoopOptions extends LoopOptions {
 
 export function refuseBreaches(paths: readonly string[]): void {
   if (paths.length === 0) return;
-  const message = `Paths outside the write scope have already changed: ${someOf(paths.map(quote), 20)}.`;
+  const message = `Paths outside the write scope have already changed: ${someQuoted(paths, 20)}.`;
   const hint = 'Undo or stash those changes, ignore the files, or widen the intent’s write scope.';
   throw new EvidenceError('change.out-of-scope', message, { hint });
 }

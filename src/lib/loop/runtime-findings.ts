@@ -11,10 +11,9 @@ import { linesToAllow, oldTestsFault, whyNotHolding } from '../experiment/old-te
 import { listBroken } from '../experiment/test-names.ts';
 import { isRunnerSettings } from '../experiment/test-parts.ts';
 import { whatTestsShowed } from '../experiment/test-summary.ts';
-import { quote, someOf } from '../wording.ts';
+import { quote, someQuoted } from '../wording.ts';
 import type { CheckRun, Subject } from './callbacks.ts';
-import { briefCheckOf, referenceTo, type Checked } from './checks.ts';
-import { runFactsOf } from './test-results.ts';
+import { briefCheckOf, referenceTo, runFactsOf, type Checked } from './test-results.ts';
 
 export type Finding = Verdict['findings'][number];
 
@@ -26,7 +25,7 @@ export interface Objection {
 
 export const OLD_TESTS_CLASS = 'old-tests';
 const MOST_PATHS_NAMED = 50;
-const named = (paths: readonly string[]) => someOf(paths.map(quote), MOST_PATHS_NAMED);
+const named = (paths: readonly string[]) => someQuoted(paths, MOST_PATHS_NAMED);
 
 export const runtimeFinding = (id: string, summary: string): Finding => ({ id, summary, evidence_refs: ['runtime'] });
 export const integrityFinding = (summary: string) => runtimeFinding(INTEGRITY_FINDING, summary);

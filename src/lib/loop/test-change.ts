@@ -6,9 +6,8 @@ import { failingTests } from '../experiment/test-names.ts';
 import type { CheckRun, Subject, TrialResult } from './callbacks.ts';
 import { changedTestsIn } from './changed-tests.ts';
 import type { Tester } from './loop.ts';
-import { oldTestRuns, onlyBase, type Compared } from './old-test-runs.ts';
+import { oldTestRuns, onlyBase, trialRunner, type Compared, type RunTrial } from './old-test-runs.ts';
 import type { TestedCheck, TestResults } from './test-results.ts';
-import { trialRunner, type RunTrial } from './trials.ts';
 
 async function runInPlace({ callbacks, signal }: Tester, subject: Subject) {
   const runs: CheckRun[] = [];

@@ -7,13 +7,13 @@ import type { Verdict } from '../contracts/verdict-schema.ts';
 import { shorten } from '../wording.ts';
 import { unusable } from './answer.ts';
 import type { AgentLaunch, AgentResult, Subject } from './callbacks.ts';
-import { referenceTo, type RanCheck } from './checks.ts';
 import { BY_VALIDATOR, readClaim } from './claim.ts';
 import { weigh, withoutAnswer, type Decision } from './decide.ts';
 import { briefOf, type FixedIntent } from './fixed-intent.ts';
 import { newContextId, type Loop } from './loop.ts';
 import { findingsIn } from './repair.ts';
 import { resolveReferences } from './resolve-references.ts';
+import { referenceTo, type RanCheck } from './test-results.ts';
 
 export interface ValidatorResult {
   validator: Facts['validators'][number];

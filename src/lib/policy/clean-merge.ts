@@ -3,12 +3,12 @@ import { isLive, type Manifest } from '../contracts/manifest-schema.ts';
 import type { Verdict } from '../contracts/verdict-schema.ts';
 import type { Warning } from '../contracts/warning-schema.ts';
 import type { Hasher } from '../encoding/sha256.ts';
+import { pathsOf } from '../paths.ts';
 import type { FolderInput } from '../sources/input.ts';
 import { memoryFile } from '../sources/memory.ts';
-import { quote, someOf } from '../wording.ts';
+import { someQuoted } from '../wording.ts';
 import { isRegular, isSameEntry, type Difference } from './change.ts';
-import { judgedBase, type BaseFinder } from './judged-base.ts';
-import type { MergeText, PullRequest } from './pull-request.ts';
+import { judgedBase, type BaseFinder, type MergeText, type PullRequest } from './pull-request.ts';
 
 /** One file at the base that a verdict cites, at today's merge base, and at the head. */
 interface Versions {
@@ -91,8 +91,8 @@ export function listsMergedFiles(other: Manifest, judged: Manifest, merges: read
 
 export function mergedWarning(merges: readonly CleanMerge[]): Warning[] {
   if (merges.length === 0) return [];
-  const paths = merges.map(({ path }) => path);
-  const message = `The target has edited ${someOf(paths.map(quote), 5)} since the verdict. The edits merge cleanly, but were not judged together.`;
+  const paths = pathsOf(merges);
+  const message = `The target has edited ${someQuoted(paths, 5)} since the verdict. The edits merge cleanly, but were not judged together.`;
   return [{ code: 'merged', message, paths }];
 }
 

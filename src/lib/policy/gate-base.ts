@@ -4,18 +4,18 @@ import { citedBases } from '../contracts/references.ts';
 import { scopeOf } from '../contracts/scope.ts';
 import type { Verdict } from '../contracts/verdict-schema.ts';
 import { listScope } from '../inputs/list-scope.ts';
+import { pathsOf } from '../paths.ts';
 import { failed, ok, problemsOrOk, unchecked, type Check } from '../rules/check.ts';
 import type { RunContext } from '../run-context.ts';
 import { FolderTree } from '../sources/folder.ts';
 import { quote, shorten } from '../wording.ts';
 import { isSubmoduleChange, type Difference } from './change.ts';
 import { beforeMerges, type CleanMerge } from './clean-merge.ts';
-import { judgedBase } from './judged-base.ts';
-import type { PullRequest } from './pull-request.ts';
+import { judgedBase, type PullRequest } from './pull-request.ts';
 
 function differingPaths({ changed, modes, missing, extra, undeleted, wrongKind }: Comparison): string[] {
   const entries = [...changed.map(({ entry }) => entry), ...modes, ...missing, ...extra, ...wrongKind];
-  return [...new Set([...entries.map(({ path }) => path), ...undeleted])];
+  return [...new Set([...pathsOf(entries), ...undeleted])];
 }
 
 async function submodulesMovedSince(commit: string, changes: readonly Difference[], request: PullRequest) {

@@ -11,8 +11,9 @@ import { envDigests } from '../experiment/env-digests.ts';
 import { whyNotHolding } from '../experiment/old-tests.ts';
 import { isTestCheck, mayRunTests, testFileMatcher } from '../experiment/test-files.ts';
 import { mayHoldTests } from '../experiment/test-parts.ts';
+import { pathsOf } from '../paths.ts';
 import { failed, ok, problemsOrOk, type Check } from '../rules/check.ts';
-import { commandLine, count, quote, someOf } from '../wording.ts';
+import { commandLine, count, quote, someQuoted } from '../wording.ts';
 import { listedTests, type Difference } from './change.ts';
 
 export interface CitedRuns {
@@ -33,10 +34,7 @@ const keyFor = async ({ run, cwd = '.', env }: CheckSetting) =>
   keyOf({ command: run, cwd, env: await envDigests(env) });
 
 const requiredChecks = ({ settings, changes }: CitedRuns) =>
-  selectChecks(
-    settings,
-    changes.map(({ path }) => path),
-  ).filter(({ blocking }) => blocking);
+  selectChecks(settings, pathsOf(changes)).filter(({ blocking }) => blocking);
 
 /** A receipt has no room for a folder or variables. One that the facts do not name ran in the top, with none. */
 function passingRuns({ cited, facts }: CitedRuns): CheckCommand[] {
@@ -86,8 +84,7 @@ async function unshown(check: CheckSetting, touched: readonly Difference[], runs
   const mayKeepNew = runs.changes.some(({ path }) => isListed(path) && isOwnTest(path));
   const leftAsChanged = touched.filter(({ path, before }) => !asBefore.has(path) && !(mayKeepNew && !before));
   const hadTests = async () => touched.some(({ before }) => before) || (await runs.basePaths()).some(isOwnTest);
-  if (leftAsChanged.length > 0 && (await hadTests()))
-    return `${someOf(leftAsChanged.map(({ path }) => quote(path)))} was not put back`;
+  if (leftAsChanged.length > 0 && (await hadTests())) return `${someQuoted(pathsOf(leftAsChanged))} was not put back`;
 
   // The intent, and not the facts, has the last word on whether anything is listed.
   const unlisted_tests = facts.files.some(({ path }) => isListed(path)) ? entry.tests.unlisted_tests : undefined;

@@ -6,6 +6,7 @@ import { scopeOf } from '../contracts/scope.ts';
 import { hasSameFiles, isPass, standingAmong } from '../contracts/standing.ts';
 import type { Verdict } from '../contracts/verdict-schema.ts';
 import { sealedVerdict, type VerdictEvidence } from '../discover/evidence.ts';
+import { pathsOf } from '../paths.ts';
 import { failed, ok, problemsOrOk, unchecked, type Check } from '../rules/check.ts';
 import { count, quote, shortDigest } from '../wording.ts';
 import { isSubmoduleChange, patternsIn, referenceToSubmodule, type Difference } from './change.ts';
@@ -46,7 +47,7 @@ export async function checkGateCoverage(
   );
   // One that the verdict cites and the head has moved back is in no list of differences.
   const movedSince = await submodulesNotAsCited(verdict, (path) => request.entryAtHead(path));
-  const submodules = new Set([...uncited.map(({ path }) => path), ...movedSince]);
+  const submodules = new Set([...pathsOf(uncited), ...movedSince]);
   const problems = [
     ...unjudged.map(({ path }) => notCovered(path, verdict, all)),
     ...Array.from(submodules, unjudgedSubmodule),

@@ -5,6 +5,7 @@ import { canonicalJson } from '../encoding/canonical.ts';
 import { canonicalDigest } from '../encoding/sha256.ts';
 import { testStatusOf } from '../experiment/test-status.ts';
 import { warningsFrom } from '../experiment/warnings.ts';
+import { pathsOf } from '../paths.ts';
 import type { Verification } from '../report/verification.ts';
 import { failed, isOk, problemsOrOk, withHint, type Check } from '../rules/check.ts';
 import { quote } from '../wording.ts';
@@ -60,13 +61,7 @@ async function faultsOf(results: Results, differences: readonly Difference[], re
       `Nothing tests or judges this change. Add a blocking check to ${SETTINGS_FILE}, in a pull request of its own.`,
     ];
   const outside = await outsideScope(needingVerdict, about.write_scope, request);
-  const required =
-    needingVerdict.length > 0
-      ? selectChecks(
-          request.settings,
-          needingVerdict.map(({ path }) => path),
-        )
-      : [];
+  const required = needingVerdict.length > 0 ? selectChecks(request.settings, pathsOf(needingVerdict)) : [];
   const missing = required.filter(
     ({ id, blocking }) => blocking && !facts?.checks.some((ran) => ran.id === id && ran.blocking),
   );

@@ -11,13 +11,14 @@ import { groupVerdicts } from '../discover/select-verdicts.ts';
 import { EvidenceError } from '../errors.ts';
 import { isTestCheck, testFileMatcher } from '../experiment/test-files.ts';
 import type { VerdictFile } from '../inputs/load-files.ts';
+import { pathsOf } from '../paths.ts';
 import { exitCodeOf } from '../report/exit-code.ts';
 import { latestVerdict } from '../report/standing-record.ts';
 import type { Verification } from '../report/verification.ts';
 import { isWaivedByGate } from '../report/waiver.ts';
 import { isOk, ok, unchecked, withHint, type Check } from '../rules/check.ts';
 import { RunContext, type RunOptions } from '../run-context.ts';
-import { count, quote, someOf } from '../wording.ts';
+import { count, quote, someQuoted } from '../wording.ts';
 import { botStandingOf } from './bots.ts';
 import { outlineChange, separateBundles, type Difference } from './change.ts';
 import { checkGateSettings, setsFirstKeys } from './gate-settings.ts';
@@ -53,7 +54,7 @@ function noEvidence(
   isUsed: boolean,
   botRefusal?: string,
 ): Verification {
-  const paths = someOf(changes.map(({ path }) => quote(path)));
+  const paths = someQuoted(pathsOf(changes));
   const hint = `${isUsed ? 'Merge the target into this branch, run' : 'Run'} \`ao-evidence validate INTENT\`, and commit the bundle that it writes under .evidence/.`;
   const notBundles = changes.filter(({ path, after }) => after && isBundlePath(path));
   const why = 'This is no new bundle: it is damaged, holds more than evidence, or edits one that the base has.';
@@ -114,7 +115,7 @@ async function decideByTestsAlone(differences: readonly Difference[], request: P
   const paths = differences
     .map(({ path }) => path)
     .filter((path) => [SETTINGS_FILE, WORKFLOW_FILE, COMMAND_COPY_FILE].includes(path));
-  const message = `The change edits the gate itself: ${someOf(paths.map(quote))}. Read that edit before you merge.`;
+  const message = `The change edits the gate itself: ${someQuoted(paths)}. Read that edit before you merge.`;
   const warnings: Warning[] = paths.length > 0 ? [{ code: 'gate-edited', message, paths }] : [];
   return { ...withoutVerdict((await checkGateSettings(request)).checks), warnings };
 }

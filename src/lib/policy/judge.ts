@@ -9,6 +9,7 @@ import { sealedVerdict, type Evidence, type VerdictEvidence } from '../discover/
 import { knownEvidence, type KnownFiles } from '../discover/known-evidence.ts';
 import { holdsIntent } from '../encoding/byte-changes.ts';
 import { readLoose, type VerdictFile } from '../inputs/load-files.ts';
+import { pathsOf } from '../paths.ts';
 import { describeEvidence, filesOf } from '../report/records.ts';
 import type { VerdictRecord, Verification } from '../report/verification.ts';
 import { isIn, isOk, withHint, type Check } from '../rules/check.ts';
@@ -23,8 +24,7 @@ import { checkGateChecks, checkGateTests, checkGateValidators, type CitedRuns } 
 import { checkGateCoverage, checkGateHistory, checkGateScope } from './gate-rules.ts';
 import { checkSignersAreSet, targetsSigners } from './gate-settings.ts';
 import { asWaiverCheck, checkWaiverLapse, targetsWaivers } from './gate-waiver.ts';
-import { judgedBase } from './judged-base.ts';
-import type { PullRequest } from './pull-request.ts';
+import { judgedBase, type PullRequest } from './pull-request.ts';
 
 /** What is the same for each verdict that is tried. */
 export interface GateInput {
@@ -120,7 +120,7 @@ export async function judgeVerdict(file: VerdictFile, input: GateInput): Promise
   const subject = { tree: new FolderTree(beforeMerges(request.head, merges, 'judged')), top: '' };
 
   const evidence = await knownEvidence(known, { selected: file, subject, intent }, context);
-  const changed = differences.map(({ path }) => path);
+  const changed = pathsOf(differences);
   const results = await checkEvidence(evidence, { changed, signers, now: request.now }, context);
   const described = { ...NOTHING_READ, ...describeEvidence(evidence, results), files: filesOf(evidence) };
   const record = described.verdicts.find((each) => each.selected);

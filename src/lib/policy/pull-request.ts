@@ -1,5 +1,8 @@
+import { citedBases, citedBaseTree } from '../contracts/references.ts';
 import type { Results } from '../contracts/results-schema.ts';
 import type { Settings } from '../contracts/settings.ts';
+import { isPass } from '../contracts/standing.ts';
+import type { Verdict } from '../contracts/verdict-schema.ts';
 import type { NamedFiles } from '../discover/known-evidence.ts';
 import type { ByteArray } from '../encoding/bytes.ts';
 import type { FileInput, FolderInput } from '../sources/input.ts';
@@ -55,4 +58,18 @@ export interface PullRequest {
   tested?: Results | string;
   /** The only intent to accept for a PASS. */
   intent?: FileInput;
+}
+
+export type BaseFinder = Pick<PullRequest, 'isInHistory' | 'oldestWithTree'>;
+
+/**
+ * The commit in the history of `tip` that the change was judged on. Squashing the parent of a stack replaces that
+ * commit with one that has the same files, which serves a PASS equally well.
+ */
+export async function judgedBase(verdict: Verdict, request: BaseFinder, tip: string): Promise<string | undefined> {
+  const [cited = ''] = citedBases(verdict);
+  if (await request.isInHistory(cited, tip)) return cited;
+  const tree = citedBaseTree(verdict);
+  const squashed = tree && isPass(verdict) && (await request.oldestWithTree?.(tree));
+  return squashed && (await request.isInHistory(squashed, tip)) ? squashed : undefined;
 }

@@ -7,8 +7,7 @@ import type { KnownFiles } from '../discover/known-evidence.ts';
 import type { Hasher } from '../encoding/sha256.ts';
 import type { VerdictFile } from '../inputs/load-files.ts';
 import { findCleanMerges } from './clean-merge.ts';
-import { judgedBase } from './judged-base.ts';
-import type { PullRequest } from './pull-request.ts';
+import { judgedBase, type PullRequest } from './pull-request.ts';
 import { submodulesNotAsCited } from './submodules.ts';
 
 /** Whether a commit of the target since the verdict's base has had all the judged files at once. */

@@ -7,10 +7,10 @@ import type { AgentLaunch, AgentResult } from '../../lib/loop/callbacks.ts';
 import type { Difference } from '../../lib/policy/change.ts';
 import { quote } from '../../lib/wording.ts';
 import { notFoundError } from '../checks/logged.ts';
+import { homeOf } from '../paths.ts';
 import { requireProgram } from '../process/find-program.ts';
 import type { CommandContext } from '../project/context.ts';
 import type { ChosenSettings } from '../project/settings.ts';
-import { homeOf } from '../user-folder.ts';
 import { launchAgent, type AgentProgram, type AgentRequest } from './launch.ts';
 import { pinCommand, type PinnedCommand } from './pinned-files.ts';
 

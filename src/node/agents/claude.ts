@@ -1,8 +1,10 @@
 // Claude Code prints nothing until it ends, unless it is asked for events as JSON lines.
 import * as z from 'zod';
-import { describeToolUse, eventDisplay, eventsIn } from './json-lines.ts';
 import {
   answerSchema,
+  describeToolUse,
+  eventDisplay,
+  eventsIn,
   modelFlags,
   plainCommands,
   type Output,

@@ -2,8 +2,10 @@ import { existsSync, symlinkSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { describeToolUse, eventDisplay, eventsIn } from './json-lines.ts';
 import {
+  describeToolUse,
+  eventDisplay,
+  eventsIn,
   modelFlags,
   plainCommands,
   writePresetFile,

@@ -1,14 +1,15 @@
 // A change must not be able to edit its own judge, so each project file that a validator's command names is pinned.
-import { mkdtempSync, readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs';
 import { basename, join, posix, resolve } from 'node:path';
 import { filesNamedBy, type NamedFile } from '../../lib/contracts/named-files.ts';
 import { attempt } from '../../lib/errors.ts';
-import { isAtOrUnder, moduleNameOf } from '../../lib/paths.ts';
+import { isAtOrUnder, moduleNameOf, pathsOf } from '../../lib/paths.ts';
 import type { Difference } from '../../lib/policy/change.ts';
-import { tryGit } from '../git/command.ts';
+import { askGit } from '../git/command.ts';
 import { GitTree, MOST_LINKS } from '../git/tree.ts';
 import { pathWithin } from '../paths.ts';
 import { pathInProject, type Project } from '../project/project.ts';
+import type { ChosenSettings } from '../project/settings.ts';
 
 interface Content {
   bytes: Uint8Array;
@@ -91,7 +92,7 @@ export async function pinCommand(words: readonly string[], project: Project, tre
     if (!current || (pinned.isExecutable && !current.isExecutable && process.platform !== 'win32')) return false;
     if (Buffer.compare(current.bytes, pinned.bytes) === 0) return true;
     if (!repository || !pinned.id) return false;
-    return (await tryGit(repository, ['hash-object', '--', path])).stdout.toString().trim() === pinned.id;
+    return (await askGit(repository, ['hash-object', '--', path])) === pinned.id;
   }
 
   return {
@@ -105,8 +106,7 @@ export async function pinCommand(words: readonly string[], project: Project, tre
     /** The named files that the change edits, of which the command gets another copy, and those that it may load. */
     async editedBy(differences: readonly Difference[]): Promise<string[]> {
       const edited: string[] = [];
-      for (const pin of changedPins(differences.map(({ path }) => path)))
-        if (!(await isAsPinned(pin))) edited.push(pin.path);
+      for (const pin of changedPins(pathsOf(differences))) if (!(await isAsPinned(pin))) edited.push(pin.path);
       const isPinned = (path: string) => pins.some((pin) => pin.path === path);
       const loaded = pins.flatMap((pin) => differences.filter(loadedBy(pin)).map(({ path }) => path));
       return [...edited, ...loaded.filter((path) => !isPinned(path))];
@@ -127,4 +127,19 @@ export async function pinCommand(words: readonly string[], project: Project, tre
       return command;
     },
   };
+}
+
+/** The validators' settings, and the version of each file that they name. A PASS is not used again once these change. */
+export async function validatorVersions(project: Project, { settings, settingsTree }: ChosenSettings) {
+  const validators = [settings.agents.validate, settings.agents.second];
+
+  async function versionOf(file: string) {
+    const path = pathInProject(project, file);
+    const entry = path && (await settingsTree?.entry(path));
+    if (entry && entry.mode !== 'symlink') return entry.id;
+    const stats = existsSync(file) && statSync(file);
+    return stats && stats.isFile() && [stats.size, stats.mtimeMs];
+  }
+  const named = validators.filter((each) => Array.isArray(each)).flatMap(filesNamedBy);
+  return [validators, await Promise.all(named.map(({ name }) => versionOf(resolve(project.top, name))))];
 }

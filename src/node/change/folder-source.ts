@@ -16,7 +16,7 @@ import {
   type Difference,
   type PathEntry,
 } from '../../lib/policy/change.ts';
-import { quote, someOf, visibleLine } from '../../lib/wording.ts';
+import { someQuoted, visibleLine } from '../../lib/wording.ts';
 import { openFolder } from '../disk/folder.ts';
 import { nodeHasher } from '../disk/hasher.ts';
 import { countLines, FOLDER_NAME, READS_AT_ONCE, type SnapshotSource } from './snapshot.ts';
@@ -45,7 +45,7 @@ function refuseUncovered(base: Manifest, paths: Iterable<string>) {
   const scope = scopeOf(base);
   const unknown = [...paths].filter((path) => !scope.covers(path) && !isBundlePath(path));
   if (unknown.length === 0) return;
-  const message = `The base manifest does not cover ${someOf(unknown.map(quote))}, so a change there could not be seen.`;
+  const message = `The base manifest does not cover ${someQuoted(unknown)}, so a change there could not be seen.`;
   const hint = 'Derive it with `--include .`, or list those paths under "exclude" in the settings.';
   throw new EvidenceError('manifest.base', message, { hint });
 }

@@ -2,16 +2,17 @@
 import { mapConcurrently } from '../../lib/collections.ts';
 import type { Intent } from '../../lib/contracts/intent.ts';
 import type { LiveEntry, Manifest } from '../../lib/contracts/manifest-schema.ts';
+import { pathMatcher } from '../../lib/contracts/pattern.ts';
 import { baseReference, baseTreeReference, intentFileReference } from '../../lib/contracts/references.ts';
 import { scopeOf } from '../../lib/contracts/scope.ts';
 import { exemptMatcher, selectChecks, SETTINGS_FILE, type Settings } from '../../lib/contracts/settings.ts';
 import { assembleManifest } from '../../lib/create/manifest.ts';
 import { outsideWriteScope } from '../../lib/create/write-scope.ts';
 import { EvidenceError } from '../../lib/errors.ts';
-import type { Subject } from '../../lib/loop/callbacks.ts';
+import type { Measurements, Subject } from '../../lib/loop/callbacks.ts';
 import { foundPathFault, pathsOf } from '../../lib/paths.ts';
-import { referenceToSubmodule, type ChangeOutline, type Difference } from '../../lib/policy/change.ts';
-import { quote, someOf } from '../../lib/wording.ts';
+import { kindOfChange, referenceToSubmodule, type ChangeOutline, type Difference } from '../../lib/policy/change.ts';
+import { quote, someOf, someQuoted } from '../../lib/wording.ts';
 import { nodeHasher } from '../disk/hasher.ts';
 import type { Patch } from '../git/patch.ts';
 import { GitTree } from '../git/tree.ts';
@@ -86,7 +87,7 @@ export async function subjectOf(
   if (manifest.entries.length === 0 && nestedRepositories.length > 0)
     ({ manifest, baseManifest } = await manifestsOf(snapshot, [SETTINGS_FILE]));
   if (manifest.entries.length === 0) {
-    const message = `${someOf(pathsOf(submodules).map(quote))} is a repository of its own, and there is no .gitmodules.`;
+    const message = `${someQuoted(pathsOf(submodules))} is a repository of its own, and there is no .gitmodules.`;
     throw new EvidenceError('subject.unsupported', message, { hint: 'Add it with `git submodule add`, or ignore it.' });
   }
   const governed = pathsOf(needingVerdict.filter((difference) => !isSetUp(difference)));
@@ -111,4 +112,25 @@ export async function subjectOf(
     snapshot,
     patch: snapshot.patchOf(differences, exemptMatcher(settings)),
   };
+}
+
+/** What the facts say of a change's files. */
+export async function measureFiles({ outline, patch }: FileChange, settings: Settings): Promise<Measurements['files']> {
+  const [counts, isExempt] = [await patch.lineCounts(), exemptMatcher(settings)];
+  return outline.differences.map((difference) => {
+    const { path } = difference;
+    const { added = null, removed = null } = counts.get(path) ?? {};
+    return { path, change: kindOfChange(difference), added, removed, isExempt: isExempt(path) };
+  });
+}
+
+/** What the facts say of the checks that a change does not select. */
+export async function skippedChecks(subject: FileChange, settings: Settings): Promise<Measurements['skipped_checks']> {
+  const skipped = settings.checks.filter((check) => check.tier === 'fast' && !subject.checks.includes(check));
+  const all = skipped.length > 0 ? [...subject.changedPaths, ...(await subject.snapshot.basePaths())] : [];
+  return skipped.map(({ id, blocking, paths = [] }) => ({
+    id,
+    blocking,
+    matches_no_file: !all.some(pathMatcher(paths)),
+  }));
 }

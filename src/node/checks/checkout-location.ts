@@ -12,11 +12,10 @@ import {
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import { remember } from '../../lib/collections.ts';
 import { EvidenceError } from '../../lib/errors.ts';
-import { pathWithin } from '../paths.ts';
+import { homeOf, pathWithin, userFolder } from '../paths.ts';
 import type { CommandContext } from '../project/context.ts';
-import { workingTreesOf, folderNameOf, type Project } from '../project/project.ts';
+import { folderNameOf, workingTreesOf, type Project } from '../project/project.ts';
 import { cannotWrite } from '../system-errors.ts';
-import { homeOf, userFolder } from '../user-folder.ts';
 import { removeAll } from './remove.ts';
 
 export interface CheckoutLocation {

@@ -2,17 +2,17 @@
 import type { SetupEntry } from '../../lib/contracts/settings-schema.ts';
 import type { CheckSetting } from '../../lib/contracts/settings.ts';
 import { utf8 } from '../../lib/encoding/bytes.ts';
-import { mayRunTests } from '../../lib/experiment/test-files.ts';
+import { mayRunTests, testFileMatcher } from '../../lib/experiment/test-files.ts';
+import { mayHoldTests, withTestsOf } from '../../lib/experiment/test-parts.ts';
 import type { CleanCheckout, FileComparison, Trial, TrialResult } from '../../lib/loop/callbacks.ts';
-import { foldersAbove, isAtOrUnder } from '../../lib/paths.ts';
-import { isRegular, isSameEntry, type Difference } from '../../lib/policy/change.ts';
+import { foldersAbove, isAtOrUnder, pathsOf } from '../../lib/paths.ts';
+import { isRegular, isSameEntry, type Difference, type PathEntry } from '../../lib/policy/change.ts';
 import type { GitSnapshot } from '../change/snapshot.ts';
 import type { FileChange } from '../change/subject.ts';
 import { GitTree } from '../git/tree.ts';
 import type { CommandContext } from '../project/context.ts';
 import { keepRuns, keptRunsPath, readKeptRuns } from './kept-runs.ts';
 import { runInCheckout } from './run-in-checkout.ts';
-import { mixedFilesOf } from './test-parts.ts';
 
 interface CheckoutOptions {
   setup: readonly SetupEntry[];
@@ -20,6 +20,38 @@ interface CheckoutOptions {
   givenTests: (subject: FileChange) => Promise<Difference[]>;
   /** The round of a run, for the progress. */
   round: () => number;
+}
+
+/** A changed file that is tests only in part, mixed from the two sides of the change. */
+interface MixedFile {
+  /** The head's file with the base's tests, and the base's file with the head's tests. */
+  oldTests?: PathEntry;
+  oldCode?: PathEntry;
+  isTestsOnly: boolean;
+}
+
+/** By path, for each such file whose part about tests changed. */
+async function mixedFilesOf({ snapshot, checks }: FileChange): Promise<Map<string, MixedFile>> {
+  const { git, differences } = snapshot;
+  const isTestFile = testFileMatcher(checks.filter(mayRunTests));
+  const mixed = new Map<string, MixedFile>();
+  for (const { path, before, after } of differences.filter(
+    (each) => mayHoldTests(each.path) && !isTestFile(each.path),
+  )) {
+    if (!git || [before, after].some((entry) => entry && !isRegular(entry))) continue;
+    const textOf = async (entry?: PathEntry) => entry && new TextDecoder().decode(await snapshot.read(entry, path));
+    const [oldText, newText] = [await textOf(before), await textOf(after)];
+    const withOldTests = withTestsOf(path, oldText, newText);
+    if (withOldTests === newText) continue;
+    const entryOf = async (text?: string) => {
+      if (text === oldText || text === newText) return text === oldText ? before : after;
+      const id = await git.scratch.write(git.base, (writeObject) => writeObject('blob', utf8(text ?? '')));
+      return { id, mode: after?.mode ?? 'file' };
+    };
+    const [oldTests, oldCode] = [await entryOf(withOldTests), await entryOf(withTestsOf(path, newText, oldText))];
+    mixed.set(path, { oldTests, oldCode, isTestsOnly: withOldTests === oldText });
+  }
+  return mixed;
 }
 
 /** How a trial's files differ from the base. `given` are the tests that count as part of the base. */
@@ -77,7 +109,7 @@ export function cleanCheckout(
     }
     const mixed = [...(await mixedFilesOf(subject))];
     return {
-      before: [...(await snapshot.basePaths()), ...given.map(({ path }) => path)],
+      before: [...(await snapshot.basePaths()), ...pathsOf(given)],
       changed: [...changed],
       settings: mixed.map(([path]) => path),
       testsOnly: mixed.filter(([, { isTestsOnly }]) => isTestsOnly).map(([path]) => path),

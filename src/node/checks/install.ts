@@ -1,16 +1,53 @@
 // The record of what `setup` last installed in a clean checkout, which says whether its packages can be used again.
 import { lstatSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import * as z from 'zod';
 import { isOnce, setupCommandOf, type SetupEntry } from '../../lib/contracts/settings-schema.ts';
 import { attempt } from '../../lib/errors.ts';
-import { fileName, foldersAbove } from '../../lib/paths.ts';
+import { fileName, foldersAbove, isAtOrUnder, parentOf } from '../../lib/paths.ts';
 import { sha256 } from '../disk/hasher.ts';
 import { locate } from '../disk/locate.ts';
 import type { TrackedFile } from '../git/tree.ts';
+import { installScriptsOf, parsePackage } from '../project/node-packages.ts';
 import { PACKAGE_FOLDERS } from './checkout-folder.ts';
 import type { CheckoutLocation } from './checkout-location.ts';
-import { dependencyFilesAmong } from './dependency-files.ts';
+
+/** Manifests, lock files, and the settings and patches of package managers, in any folder. */
+const DEPENDENCY_FILES = [
+  /package\.json5?|package-lock\.json|npm-shrinkwrap\.json|\.npmrc|binding\.gyp|\.nvmrc|\.node-version/,
+  /pnpm-(lock|workspace)\.yaml|\.pnpmfile\.[cm]js|yarn\.lock|\.yarnrc(\.yml)?|\.yarn\/(releases|plugins)\/.+/,
+  /bun\.lockb?|bunfig\.toml|deno\.(jsonc?|lock)|patches\/.+\.(patch|diff)|\.tool-versions|\.?mise\.toml/,
+  /pyproject\.toml|setup\.(py|cfg)|[^/]*(requirements|constraints)[^/]*\.(txt|in)|requirements\/.+\.(txt|in)/,
+  /(uv|poetry|pdm|pixi)\.(lock|toml)|pylock[^/]*\.toml|Pipfile(\.lock)?|pip\.conf|environment\.ya?ml|\.python-version/,
+  /Cargo\.(toml|lock)|\.cargo\/config(\.toml)?|go\.(mod|sum|work)|composer\.(json|lock)|Gemfile(\.lock)?|[^/]+\.gemspec/,
+  /pom\.xml|[^/]+\.(gradle(\.kts)?|[cf]sproj)|packages\.lock\.json|mix\.(exs|lock)/,
+];
+const DEPENDENCY_FILE = new RegExp(`(^|/)(${DEPENDENCY_FILES.map(({ source }) => source).join('|')})$`);
+
+/**
+ * The files that decide what an install gives. `commands` are the installs in `setup`. The files that they name count, as
+ * do those of a package's install scripts.
+ */
+function dependencyFilesAmong(files: readonly TrackedFile[], top: string, commands: readonly string[]) {
+  const pathsIn = (folder: string, texts: readonly string[]) =>
+    texts.flatMap((text) => text.split(/[\s"'=;&|<>()]+/)).map((word) => posix.join(folder, word));
+  const named = new Set(pathsIn('', commands));
+  // A package from a local folder or archive may be copied when it is installed.
+  const local = new Set<string>();
+  for (const { path } of files.filter((file) => posix.basename(file.path) === 'package.json')) {
+    const text = attempt(() => new TextDecoder().decode(readFileSync(join(top, path)))) ?? '';
+    for (const each of pathsIn(parentOf(path), installScriptsOf(parsePackage(text)?.scripts))) named.add(each);
+    for (const [, each = ''] of text.matchAll(/"file:([^"]+?)\/?"/g)) local.add(posix.join(parentOf(path), each));
+  }
+  return files.filter(
+    ({ path, mode }) =>
+      mode === 'submodule' ||
+      DEPENDENCY_FILE.test(path) ||
+      named.has(path) ||
+      named.has(path.replace(/(\/index)?\.[cm]?[jt]s$/, '')) ||
+      isAtOrUnder(path, local),
+  );
+}
 
 /** What package managers write besides the usual folders of packages. None of it is built from the project's source. */
 const INSTALLERS_FILES =

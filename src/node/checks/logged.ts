@@ -1,17 +1,19 @@
 // Runs a check or a command of `setup` for a verdict. Its output may hold secrets, so it goes to a log in the store,
 // which no bundle or link includes.
 import { randomBytes } from 'node:crypto';
-import { closeSync, mkdirSync, openSync, writeFileSync } from 'node:fs';
+import { closeSync, existsSync, mkdirSync, openSync, writeFileSync } from 'node:fs';
+import { join, posix } from 'node:path';
 import { describeEnding, hasPassed } from '../../lib/contracts/receipt-ending.ts';
-import { SETTINGS_FILE } from '../../lib/contracts/settings.ts';
+import { SETTINGS_FILE, type CheckSetting } from '../../lib/contracts/settings.ts';
 import { EvidenceError } from '../../lib/errors.ts';
+import { mayRunTests } from '../../lib/experiment/test-files.ts';
 import type { CheckRun } from '../../lib/loop/callbacks.ts';
 import { quote } from '../../lib/wording.ts';
 import type { Step } from '../observer.ts';
 import type { CommandContext } from '../project/context.ts';
 import type { Store } from '../store/store.ts';
 import { cannotWrite } from '../system-errors.ts';
-import { runCheckProgram, type CheckProgram } from './runner.ts';
+import { programOf, runCheckProgram, type CheckProgram } from './runner.ts';
 
 const LOG_FOLDER = 'logs';
 
@@ -34,6 +36,16 @@ function openLog(store: Store) {
 /** A program that is not there is a fault of the settings or the machine, and no verdict on the change. */
 export function notFoundError(what: string, { code, message, hint }: EvidenceError): EvidenceError {
   return new EvidenceError(code, `${what} in ${SETTINGS_FILE}: ${message}`, { hint });
+}
+
+/** Whether the change may be why a program is missing: it touches the program's file, or has removed its folder. */
+export function mayBeChangesFault(
+  { run, cwd = '.' }: Pick<CheckSetting, 'run' | 'cwd'>,
+  top: string,
+  changedPaths: readonly string[],
+): boolean {
+  if (!existsSync(join(top, cwd))) return changedPaths.some((path) => path.startsWith(`${cwd}/`));
+  return changedPaths.includes(posix.join(cwd, run[0] ?? ''));
 }
 
 export const describeStep = ({ kind, name }: Pick<Step, 'kind' | 'name'>) =>
@@ -69,4 +81,18 @@ export async function runLogged(
   } finally {
     log.close();
   }
+}
+
+/** Runs a check among the user's own files. */
+export function runInPlace(
+  context: CommandContext,
+  check: CheckSetting,
+  changedPaths: readonly string[],
+  round: number,
+): Promise<CheckRun> {
+  const { top } = context.project;
+  const judged = { root: top, paths: changedPaths };
+  const program = { ...programOf(check, top, context.env), judged, countsTests: mayRunTests(check) };
+  const step = { kind: 'check', name: check.id, round } as const;
+  return runLogged(context, step, program, mayBeChangesFault(check, top, changedPaths));
 }

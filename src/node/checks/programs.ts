@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { setupCommandOf } from '../../lib/contracts/settings-schema.ts';
-import { SETTINGS_FILE, type CheckSetting, type Settings } from '../../lib/contracts/settings.ts';
+import { SETTINGS_FILE, type Settings } from '../../lib/contracts/settings.ts';
 import { EvidenceError, ownError } from '../../lib/errors.ts';
 import { quote } from '../../lib/wording.ts';
 import { tryGit } from '../git/command.ts';
@@ -16,16 +16,6 @@ import { describeStep, notFoundError } from './logged.ts';
 
 export const hasCleanCheckout = ({ repository }: Project, { setup }: Settings) =>
   repository !== undefined && setup !== false;
-
-/** Whether the change may be why a program is missing: it touches the program's file, or has removed its folder. */
-export function mayBeChangesFault(
-  { run, cwd = '.' }: Pick<CheckSetting, 'run' | 'cwd'>,
-  top: string,
-  changedPaths: readonly string[],
-): boolean {
-  if (!existsSync(join(top, cwd))) return changedPaths.some((path) => path.startsWith(`${cwd}/`));
-  return changedPaths.includes(posix.join(cwd, run[0] ?? ''));
-}
 
 /** Throws if the checks need installed packages, and the settings do not say how a clean checkout gets them. */
 export async function requireSetup({ repository, top }: Project, { setup, checks }: Settings): Promise<void> {

@@ -5,7 +5,7 @@ import type { CheckSetting } from '../../lib/contracts/settings.ts';
 import { mayRunTests } from '../../lib/experiment/test-files.ts';
 import type { CheckRun, Trial, TrialResult } from '../../lib/loop/callbacks.ts';
 import { fileName } from '../../lib/paths.ts';
-import { commandLine, quote, someOf } from '../../lib/wording.ts';
+import { commandLine, someQuoted } from '../../lib/wording.ts';
 import type { GitSnapshot } from '../change/snapshot.ts';
 import type { FileChange } from '../change/subject.ts';
 import type { CommandContext } from '../project/context.ts';
@@ -14,8 +14,7 @@ import { openCheckoutFolder } from './checkout-location.ts';
 import { CheckoutTree } from './checkout-tree.ts';
 import { ignoredFilesNamedIn } from './ignored-files.ts';
 import { installRecord } from './install.ts';
-import { runLogged } from './logged.ts';
-import { mayBeChangesFault } from './programs.ts';
+import { mayBeChangesFault, runLogged } from './logged.ts';
 import { redirectionInto } from './redirection.ts';
 import { removeReports, reportMatcher } from './report-files.ts';
 import { programOf, type CheckProgram } from './runner.ts';
@@ -79,7 +78,7 @@ export async function runInCheckout(
       );
       if (isHead && built.length > 0)
         context.warn(
-          `${commandLine(command)} runs every time despite "once", because it writes ignored files that are not packages: ${someOf(built.map(quote))}.`,
+          `${commandLine(command)} runs every time despite "once", because it writes ignored files that are not packages: ${someQuoted(built)}.`,
         );
     }
     // A build that fails after the install is no reason to install again.

@@ -4,12 +4,13 @@ import { confirmSubject } from '../../lib/create/confirm.ts';
 import { namesOf, type CreateOptions, type Warned } from '../../lib/create/options.ts';
 import { createReceipt, type ReceiptResult } from '../../lib/create/receipt.ts';
 import { EvidenceError } from '../../lib/errors.ts';
-import { quote, someOf } from '../../lib/wording.ts';
+import { pathsOf } from '../../lib/paths.ts';
+import { someQuoted } from '../../lib/wording.ts';
 import { runCheckProgram } from '../checks/runner.ts';
+import { openFolder, withNodeHasher } from '../disk/folder.ts';
 import type { ProgramRequest } from '../process/run-program.ts';
 import type { Store } from '../store/store.ts';
 import { given } from '../system-errors.ts';
-import { openFolder, withNodeHasher } from '../disk/folder.ts';
 
 export interface CheckRequest extends Omit<ProgramRequest, 'cwd' | 'signal'> {
   /** The top of the subject, where the program runs. */
@@ -48,7 +49,7 @@ export async function runCheck(request: CheckRequest, callerOptions?: CreateOpti
 
   const before = 'does not match the manifest, so the check was not run';
   await confirmSubject({ root: folder, manifest, complaint: before }, options);
-  const judged = { root, paths: manifest.entries.map(({ path }) => path) };
+  const judged = { root, paths: pathsOf(manifest.entries) };
   const { run, touched, startFailure } = await runCheckProgram({
     ...program,
     cwd: root,
@@ -62,7 +63,7 @@ export async function runCheck(request: CheckRequest, callerOptions?: CreateOpti
   const hint = `Have the check write elsewhere, or leave what it writes out of the manifest with ${names.exclude}.`;
   await confirmSubject({ root: openFolder(root, names.root), manifest, complaint, hint }, options);
   if (touched.length > 0) {
-    const detail = `The content is as it was, but the change time is not, for ${someOf(touched.map(quote), 20)}.`;
+    const detail = `The content is as it was, but the change time is not, for ${someQuoted(touched, 20)}.`;
     throw new EvidenceError('subject.changed', `${given(names.root, root)} ${complaint}. ${detail}`, { hint });
   }
 

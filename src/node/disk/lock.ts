@@ -1,11 +1,11 @@
-// One writer at a time. A writer claims a file by creating an entry in a folder beside it, and holds the claim if it then
+// One writer at a time. A writer locks a file by creating an entry in a folder beside it, and holds the lock if it then
 // sees no other entry. The ledger, which may be too large for memory, streams its next version into the entry. One
-// rename then both publishes that and ends the claim, and a writer whose entry was cleared away cannot publish at all.
+// rename then both publishes that and ends the lock, and a writer whose entry was cleared away cannot publish at all.
 //
 // Lock libraries clear a stale lock by a name that all writers share, which lets two of them take it at once.
 import { randomBytes, randomInt } from 'node:crypto';
 import { readlinkSync } from 'node:fs';
-import { mkdir, open, readdir, rename, rm, rmdir, stat, type FileHandle } from 'node:fs/promises';
+import { mkdir, open, readdir, rename, rm, rmdir, stat } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -47,16 +47,10 @@ async function liveEntries(folder: string, machine: string): Promise<string[]> {
   return live;
 }
 
-export interface FileClaim {
-  /** An empty file for the next version. */
-  next: FileHandle;
-  /** Puts the next version in place. False if the claim had been taken for abandoned. */
-  publish(): Promise<boolean>;
-  isHeld(): Promise<boolean>;
-  release(): Promise<void>;
-}
+export type FileLock = Awaited<ReturnType<typeof lockFile>>;
 
-export async function claim(file: string, mode: number): Promise<FileClaim> {
+/** Resolves once it is this writer's turn. `next` is then an empty file for the next version. */
+export async function lockFile(file: string, mode: number) {
   const [folder, machine] = [`${file}.writing`, machineId()];
   for (let tries = 0, since = Date.now(); Date.now() - since < PATIENCE_MS; tries++) {
     if (tries > 0) await sleep(randomInt(5, 60));
@@ -74,6 +68,7 @@ export async function claim(file: string, mode: number): Promise<FileClaim> {
       await rm(path, { force: true });
       await rmdir(folder).catch(() => undefined);
     };
+    /** Puts the next version in place. False if the lock had been taken for abandoned. */
     const publish = async () => {
       await next.sync();
       await next.close();
@@ -96,9 +91,9 @@ export async function updateFile(
   file: string,
   nextContent: () => Uint8Array | undefined | Promise<Uint8Array | undefined>,
 ): Promise<boolean> {
-  let held: FileClaim | undefined;
+  let held: FileLock | undefined;
   try {
-    held = await claim(file, 0o600);
+    held = await lockFile(file, 0o600);
     const content = await nextContent();
     if (!content) return false;
     if (!(await held.isHeld())) throw new Error('this writer stalled, and lost its turn.');

@@ -17,7 +17,7 @@ import { diffCommits } from '../git/differences.ts';
 import { branchHistory } from '../git/history.ts';
 import { ownCommit } from '../git/own-commits.ts';
 import { withRepository, type Repository } from '../git/repository.ts';
-import { findCommit, isShallow, resolveCommit, resolveTarget, type Target } from '../git/revisions.ts';
+import { FETCH_HISTORY, findCommit, isShallow, resolveCommit, resolveTarget, type Target } from '../git/revisions.ts';
 import { settingsAt } from '../git/settings.ts';
 import { GitTree } from '../git/tree.ts';
 import { readExtraEvidence } from './extra-evidence.ts';
@@ -139,7 +139,7 @@ export async function auditBranch(
   return withRepository(request.cwd ?? process.cwd(), async (repository) => {
     if (isShallow(repository)) {
       throw new EvidenceError('git.target', 'This is a shallow clone, and an audit needs the whole history.', {
-        hint: 'Fetch it: `git fetch --unshallow`. With actions/checkout, set `fetch-depth: 0`.',
+        hint: FETCH_HISTORY,
       });
     }
     const tip = await resolveTarget(repository, request.branch);

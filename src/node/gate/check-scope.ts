@@ -36,7 +36,7 @@ function workingDifferences(repository: Repository, base: string): Promise<Diffe
   });
 }
 
-async function differencesIn(repository: Repository, scope: string, base?: string): Promise<Difference[]> {
+export async function differencesIn(repository: Repository, scope: string, base?: string): Promise<Difference[]> {
   if (scope === DEFAULT_SCOPE) {
     const target = await resolveTarget(repository, base);
     return workingDifferences(repository, await mergeBase(repository, target, await nextParents(repository)));
@@ -54,8 +54,4 @@ async function differencesIn(repository: Repository, scope: string, base?: strin
   const start = await resolveTarget(repository, from || 'HEAD');
   return (await commitHead(repository, fromMergeBase ? await mergeBase(repository, start, [head]) : start.commit, head))
     .differences;
-}
-
-export async function changedPathsIn(repository: Repository, scope: string, base?: string): Promise<string[]> {
-  return (await differencesIn(repository, scope, base)).map(({ path }) => path);
 }

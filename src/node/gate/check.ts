@@ -3,13 +3,14 @@ import { describeEnding, hasPassed } from '../../lib/contracts/receipt-ending.ts
 import { planChecks, SETTINGS_FILE, type CheckSetting } from '../../lib/contracts/settings.ts';
 import { compareCodePoints } from '../../lib/encoding/canonical.ts';
 import { EvidenceError } from '../../lib/errors.ts';
+import { pathsOf } from '../../lib/paths.ts';
 import { commandLine } from '../../lib/wording.ts';
 import { programOf, runCheckProgram } from '../checks/runner.ts';
 import { withoutRepository } from '../git/command.ts';
 import type { Observer } from '../observer.ts';
 import { withProject, type Project, type ProjectRequest } from '../project/project.ts';
 import { requireSettings, workingSettings } from '../project/settings.ts';
-import { changedPathsIn, DEFAULT_SCOPE, requireScope } from './check-scope.ts';
+import { DEFAULT_SCOPE, differencesIn, requireScope } from './check-scope.ts';
 
 export interface GateCheckRequest extends Omit<ProjectRequest, 'evidenceRoot'> {
   /** Runs every check of both tiers, whatever has changed. */
@@ -46,7 +47,7 @@ async function select(project: Project, { full, scope = DEFAULT_SCOPE, base }: G
       hint: 'Leave out --scope.',
     });
   }
-  const changed = full || !repository ? [] : await changedPathsIn(repository, scope, base);
+  const changed = full || !repository ? [] : pathsOf(await differencesIn(repository, scope, base));
   const decided = planChecks(settings, changed).map((planned) => {
     if (full) return { ...planned, isSelected: true, reason: 'every check runs under --full' };
     if (repository || planned.check.tier === 'full') return planned;

@@ -2,7 +2,7 @@
 import { readEvidence } from '../../lib/contracts/reading.ts';
 import { readKnownFiles, type NamedFiles } from '../../lib/discover/known-evidence.ts';
 import { startsWithBytes } from '../../lib/encoding/bytes.ts';
-import { EvidenceError } from '../../lib/errors.ts';
+import { EvidenceError, invalidRequest, ownError } from '../../lib/errors.ts';
 import { readBundle, readWrappedBundle } from '../../lib/inputs/bundle.ts';
 import { linksIn } from '../../lib/inputs/links.ts';
 import { bytesOf } from '../../lib/inputs/scenario.ts';
@@ -42,11 +42,8 @@ export async function readExtraEvidence(inputs: readonly FileInput[]) {
     if (content.includes(0)) warnings.push(`${quote(name)} is neither a bundle nor UTF-8 text.`);
     else if (links.length === 0) unused.push(`${quote(name)} was not used: it is no bundle, and has no review link.`);
     for (const [index, link] of links.entries()) {
-      if (link.packed === undefined) {
-        warnings.push(`Link ${index + 1} in ${quote(name)} was not used. It names a verdict, but holds no evidence.`);
-        continue;
-      }
       try {
+        if (link.packed === undefined) throw invalidRequest('It names a verdict, but holds no evidence.');
         checkPin(link);
         const files = await unpackFiles(link.packed);
         // Loose files may share a name, which the paths in a tree cannot.
@@ -58,8 +55,8 @@ export async function readExtraEvidence(inputs: readonly FileInput[]) {
         });
       } catch (error) {
         // An old link that was cut short must not stop a pull request whose bundle is good.
-        if (!(error instanceof EvidenceError)) throw error;
-        warnings.push(`Link ${index + 1} in ${quote(name)} was not used. ${error.message}`);
+
+        warnings.push(`Link ${index + 1} in ${quote(name)} was not used. ${ownError(error).message}`);
       }
     }
   }

@@ -11,7 +11,7 @@ import type { Warn } from '../observer.ts';
 
 export const KEPT_REFS = 'refs/ao-evidence/';
 
-export type NamedBundle = BundleContent & { name: string };
+type NamedBundle = BundleContent & { name: string };
 
 export async function keptBundles(repository: Repository, warn: Warn): Promise<NamedBundle[]> {
   const refs = linesOf(await git(repository, ['for-each-ref', '--format=%(objectname) %(refname)', KEPT_REFS]));

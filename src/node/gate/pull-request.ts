@@ -12,14 +12,13 @@ import { exitCodeOf } from '../../lib/report/exit-code.ts';
 import type { Verification } from '../../lib/report/verification.ts';
 import type { RunOptions } from '../../lib/run-context.ts';
 import type { FileInput } from '../../lib/sources/input.ts';
-import { quote, someOf } from '../../lib/wording.ts';
+import { commandLine, someQuoted } from '../../lib/wording.ts';
 import { nodeHasher } from '../disk/hasher.ts';
 import { commitHead, indexHead } from '../git/differences.ts';
 import { branchHistory } from '../git/history.ts';
 import { ownCommits } from '../git/own-commits.ts';
 import { withRepository, type Repository } from '../git/repository.ts';
-import { mergeBase, nextParents, resolveCommit, resolveTarget } from '../git/revisions.ts';
-import { withBaseInHints } from './base-in-hints.ts';
+import { mergeBase, nextParents, resolveCommit, resolveTarget, type Target } from '../git/revisions.ts';
 import { readExtraEvidence } from './extra-evidence.ts';
 import { requireTargetSettings, sidesInGit } from './from-git.ts';
 import { keptFor } from './kept.ts';
@@ -74,8 +73,23 @@ async function foreseeTrialMerge(verification: Verification, request: PullReques
   if (lost.length === 0) return [];
   const next = request.settings.judge === 'ci' ? 'push, so that CI judges it' : 'run `ao-evidence validate INTENT`';
   return [
-    `${request.target} has changed ${someOf(lost.map(quote))} too, and the verdict would not cover the merged result. Merge ${request.target}, and ${next} again.`,
+    `${request.target} has changed ${someQuoted(lost)} too, and the verdict would not cover the merged result. Merge ${request.target}, and ${next} again.`,
   ];
+}
+
+const COMMANDS_WITH_BASE = /`ao-evidence (?:validate|waive|test)\b[^`]*/g;
+const branchOf = ({ name }: Target) => name.replace(/^origin\//, '');
+
+/** Without `--base`, a command in a hint would compare the change with the default branch. */
+async function withBaseInHints(verification: Verification, repository: Repository, target: Target) {
+  if (verification.outcome === 'consistent') return verification;
+  const usual = await resolveTarget(repository).catch(() => undefined);
+  if (usual && (usual.commit === target.commit || branchOf(usual) === branchOf(target))) return verification;
+  const withBase = (command: string) => `${command} ${commandLine(['--base', target.name])}`;
+  const checks = verification.checks.map((check) =>
+    check.hint ? { ...check, hint: check.hint.replace(COMMANDS_WITH_BASE, withBase) } : check,
+  );
+  return { ...verification, checks };
 }
 
 function requireWhatJudgeNeeds({ judge, signers }: Settings, { tested }: PullRequestOptions) {

@@ -3,7 +3,7 @@ import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import { devNull } from 'node:os';
 import { EvidenceError } from '../../lib/errors.ts';
 import { decodeName, utf8Name } from '../../lib/sources/archive/member.ts';
-import { bytesOf } from '../disk/locate.ts';
+import { pathBytes } from '../disk/locate.ts';
 import { systemProgram } from '../process/find-program.ts';
 
 export interface GitPlace {
@@ -60,7 +60,7 @@ export function startGit({ top, env }: GitPlace, args: readonly string[]): Child
   return child;
 }
 
-export interface GitResult {
+interface GitResult {
   code: number | null;
   stdout: Buffer;
   stderr: string;
@@ -100,6 +100,12 @@ export async function git(place: GitPlace, args: readonly string[], input?: Uint
   return stdout;
 }
 
+/** What Git prints as its one answer, or undefined where it fails, as it does to say that there is none. */
+export async function askGit(place: GitPlace, args: readonly string[]) {
+  const { code, stdout } = await tryGit(place, args);
+  return code === 0 ? stdout.toString().trim() : undefined;
+}
+
 export const linesOf = (output: Buffer) => output.toString().split('\n').filter(Boolean);
 
 /** Output that may hold paths, as text. A name that is not UTF-8 is kept as the engine's `decodeName` keeps it. */
@@ -111,4 +117,4 @@ export function textOf(output: Buffer): string {
 /** The fields of `-z` output. */
 export const fieldsOf = (output: Buffer) => textOf(output).split('\0').slice(0, -1);
 
-export const nulTerminated = (fields: readonly string[]) => bytesOf(fields.map((field) => `${field}\0`).join(''));
+export const nulTerminated = (fields: readonly string[]) => pathBytes(fields.map((field) => `${field}\0`).join(''));

@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { EvidenceError } from '../../lib/errors.ts';
 import { allOf, quote } from '../../lib/wording.ts';
-import { git, gitFailure, linesOf, tryGit } from './command.ts';
+import { askGit, git, gitFailure, linesOf, tryGit } from './command.ts';
 import type { Repository } from './repository.ts';
 
 export interface Target {
@@ -15,13 +15,13 @@ export interface Target {
 }
 
 const refusal = (message: string, hint: string) => new EvidenceError('git.target', message, { hint });
+export const FETCH_HISTORY = 'Fetch it: `git fetch --unshallow`. With actions/checkout, set `fetch-depth: 0`.';
 export const isShallow = ({ commonFolder }: Repository) => existsSync(join(commonFolder, 'shallow'));
 
 /** The commit that Git itself would take, without asking whether the name could mean another. */
 export async function findCommit(repository: Repository, revision: string): Promise<string | undefined> {
   if (revision.startsWith('-') || revision.startsWith('^')) return undefined;
-  const { code, stdout } = await tryGit(repository, ['rev-parse', '--verify', '--quiet', `${revision}^{commit}`]);
-  return code === 0 ? stdout.toString().trim() : undefined;
+  return askGit(repository, ['rev-parse', '--verify', '--quiet', `${revision}^{commit}`]);
 }
 
 async function listRefs(repository: Repository, patterns: readonly string[]) {
@@ -107,8 +107,7 @@ export async function resolveTarget(repository: Repository, name?: string): Prom
 
 /** The branch that is checked out, by its name under `refs/heads/`. Undefined where `HEAD` is detached. */
 export async function currentBranch(repository: Repository): Promise<string | undefined> {
-  const { stdout } = await tryGit(repository, ['symbolic-ref', '--quiet', 'HEAD']);
-  return linesOf(stdout)[0]?.replace(/^refs\/heads\//, '');
+  return (await askGit(repository, ['symbolic-ref', '--quiet', 'HEAD']))?.replace(/^refs\/heads\//, '');
 }
 
 /** The parents of the commit that would be made now: `HEAD`, and during a merge `MERGE_HEAD`. */
@@ -140,7 +139,7 @@ export async function mergeBase(repository: Repository, target: Target, heads: r
   if (await isCutShort(repository, base, ends)) {
     throw refusal(
       `This is a shallow clone, and it lacks the history that leads to the merge base with ${target.name}.`,
-      'Fetch it: `git fetch --unshallow`. With actions/checkout, set `fetch-depth: 0`.',
+      FETCH_HISTORY,
     );
   }
   if (!base) throw refusal(`This branch shares no history with ${target.name}.`, 'Name another target with --base.');

@@ -9,7 +9,7 @@ import type { FileHash } from '../../lib/sources/input.ts';
 import { hashContent } from '../../lib/sources/tree.ts';
 import { quote } from '../../lib/wording.ts';
 import { nodeHasher, sha256 } from '../disk/hasher.ts';
-import { bytesOf, locate } from '../disk/locate.ts';
+import { pathBytes, locate } from '../disk/locate.ts';
 import { asOptions, fieldsOf, git, linesOf, nulTerminated, type GitPlace } from './command.ts';
 import { listIndex } from './listings.ts';
 import { ObjectReader } from './objects.ts';
@@ -21,7 +21,7 @@ type Entries = ReadonlyMap<string, PathEntry>;
 
 /** In the C style that Git reads where it takes no NUL-separated list. */
 const quoted = (path: string) =>
-  `"${Array.from(bytesOf(path), (byte) => `\\${byte.toString(8).padStart(3, '0')}`).join('')}"`;
+  `"${Array.from(pathBytes(path), (byte) => `\\${byte.toString(8).padStart(3, '0')}`).join('')}"`;
 
 /** A larger file is left to Git, which does not hold it in memory. */
 const MOST_READ_BYTES = 2 ** 24;

@@ -5,7 +5,7 @@ import { fileName, foldersAbove, joinPath, parentOf } from '../../lib/paths.ts';
 import { isRegular, type Difference, type PathEntry } from '../../lib/policy/change.ts';
 import { decodeName } from '../../lib/sources/archive/member.ts';
 import type { Child, FolderInput } from '../../lib/sources/input.ts';
-import { bytesOf } from '../disk/locate.ts';
+import { pathBytes } from '../disk/locate.ts';
 import { gitFailure } from './command.ts';
 import type { ObjectReader } from './objects.ts';
 import type { WriteObject } from './write-objects.ts';
@@ -137,10 +137,10 @@ export class GitTree {
         if (!id) continue;
         const record = [
           Buffer.from(mode === 'folder' ? '40000 ' : `${GIT_MODES[mode]} `),
-          bytesOf(`${name}\0`),
+          pathBytes(`${name}\0`),
           Buffer.from(id, 'hex'),
         ];
-        records.push({ key: bytesOf(mode === 'folder' ? `${name}/` : name), record: Buffer.concat(record) });
+        records.push({ key: pathBytes(mode === 'folder' ? `${name}/` : name), record: Buffer.concat(record) });
       }
       return Buffer.concat(records.sort((a, b) => Buffer.compare(a.key, b.key)).map(({ record }) => record));
     };

@@ -5,7 +5,7 @@ import { remember, rememberAsync } from '../../lib/collections.ts';
 import { fileName, parentOf } from '../../lib/paths.ts';
 import { byPath, isSameEntry, type Difference, type PathEntry } from '../../lib/policy/change.ts';
 import { locate } from '../disk/locate.ts';
-import { tryGit, withoutRepository } from './command.ts';
+import { askGit, withoutRepository } from './command.ts';
 import type { Head } from './differences.ts';
 import { isSameStamp, isSettled, listIndex, listTree, listUntracked, type IndexEntry, type Stamp } from './listings.ts';
 import type { Repository } from './repository.ts';
@@ -88,8 +88,8 @@ export class WorkingTree {
     const [top, env] = [`${this.#repository.top}/${path}`, withoutRepository(this.#repository.env)];
     const unmoved = indexed?.mode === 'submodule' ? indexed : undefined;
     if (!existsSync(`${top}/.git`)) return unmoved;
-    const { code, stdout } = await tryGit({ top, env }, ['--git-dir=.git', 'rev-parse', '--verify', '-q', 'HEAD']);
-    if (code === 0) return { mode: 'submodule', id: stdout.toString().trim() };
+    const id = await askGit({ top, env }, ['--git-dir=.git', 'rev-parse', '--verify', '-q', 'HEAD']);
+    if (id) return { mode: 'submodule', id };
     return unmoved ?? { mode: 'submodule', id: 'f'.repeat(idLength) };
   }
 

@@ -1,8 +1,9 @@
 // Proposes checks from the scripts of JavaScript packages, but none that edits files or never ends.
 import { posix } from 'node:path';
 import { quote } from '../../lib/wording.ts';
+import { withParents } from '../paths.ts';
 import { installFolderOf, managerOf, readPackage } from '../project/node-packages.ts';
-import { upFrom, type ProjectFiles } from '../project/project-files.ts';
+import type { ProjectFiles } from '../project/project-files.ts';
 import type { Proposal } from './proposal.ts';
 import { commandsOf, scriptChecks, withHooks, type Scripts } from './script-parts.ts';
 
@@ -93,7 +94,7 @@ function chooseScript(
   own: Package,
   all: readonly Package[],
 ): { name?: string; fault?: string } {
-  const inside = all.filter(({ folder }) => upFrom(folder).includes(own.folder, 1));
+  const inside = all.filter(({ folder }) => withParents(folder).includes(own.folder, 1));
   const others = inside.map(({ scripts }) => scripts);
   let unfit;
   for (const name of names.filter((each) => isWritten(own.scripts[each]))) {

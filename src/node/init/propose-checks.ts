@@ -1,7 +1,8 @@
 // Proposes checks for each package of a project, from its own files. It runs nothing.
 import { posix } from 'node:path';
-import { quote, someOf } from '../../lib/wording.ts';
-import { upFrom, type ProjectFiles } from '../project/project-files.ts';
+import { someQuoted } from '../../lib/wording.ts';
+import { withParents } from '../paths.ts';
+import type { ProjectFiles } from '../project/project-files.ts';
 import * as python from '../project/python-packages.ts';
 import { nodeChecks } from './node-checks.ts';
 import { Proposal } from './proposal.ts';
@@ -51,7 +52,7 @@ function mypyArguments(files: ProjectFiles, folder: string): string[] | undefine
 
 function pythonChecks(files: ProjectFiles, folders: readonly string[], proposal: Proposal) {
   const testFiles = [...files.paths].filter((path) => PYTEST_FILE.test(path));
-  const tested = new Set(testFiles.map((path) => upFrom(path).find((folder) => folders.includes(folder))));
+  const tested = new Set(testFiles.map((path) => withParents(path).find((folder) => folders.includes(folder))));
   for (const folder of folders) {
     const toml = files.text(folder, 'pyproject.toml');
     // Without -B Python writes __pycache__, and a check may not alter the change.
@@ -83,7 +84,7 @@ function goChecks(folders: readonly string[], proposal: Proposal) {
 function cargoChecks(files: ProjectFiles, folders: readonly string[], proposal: Proposal) {
   const isWorkspace = (folder: string) => /^\s*\[workspace[.\]]/m.test(files.text(folder, 'Cargo.toml'));
   for (const folder of folders) {
-    const workspace = upFrom(folder).find(isWorkspace);
+    const workspace = withParents(folder).find(isWorkspace);
     if (workspace && workspace !== folder && !files.isListed(folder, 'Cargo.lock')) continue;
     // Cargo would stop at the first program whose tests fail, and leave the rest uncounted.
     const run = ['cargo', 'test', '--no-fail-fast', ...(workspace === folder ? ['--workspace'] : [])];
@@ -106,7 +107,7 @@ function denoChecks(files: ProjectFiles, folders: readonly string[], proposal: P
 function otherChecks(files: ProjectFiles, foldersOf: (...manifests: string[]) => string[], proposal: Proposal) {
   function add(id: string, manifests: string[], command: string, report?: string) {
     const folders = foldersOf(...manifests);
-    for (const folder of folders.filter((each) => !folders.some((above) => upFrom(each).includes(above, 1)))) {
+    for (const folder of folders.filter((each) => !folders.some((above) => withParents(each).includes(above, 1)))) {
       const [program = '', ...rest] = command.split(' ');
       // Maven and Gradle projects often bring a wrapper, `mvnw` or `gradlew`.
       const run = [files.isListed(folder, `${program}w`) ? `./${program}w` : program, ...rest];
@@ -135,7 +136,7 @@ export function proposeChecks(files: ProjectFiles): Proposal {
   denoChecks(files, foldersOf('deno.json', 'deno.jsonc'), proposal);
   otherChecks(files, foldersOf, proposal);
   if (passedOver.size > 0) {
-    const folders = someOf([...passedOver].map(quote));
+    const folders = someQuoted([...passedOver]);
     proposal.warnings.push(
       `No check was taken from ${folders}: such a folder seldom holds a package of the project’s own.`,
     );

@@ -13,8 +13,8 @@ import { sha256 } from '../disk/hasher.ts';
 import { replaceFile } from '../disk/replace.ts';
 import { tryGit } from '../git/command.ts';
 import { resolveTarget } from '../git/revisions.ts';
-import { makeCiKey } from './ci-key.ts';
 import { renewCopy, writeNew, type InitRequest, type InitResult } from './init.ts';
+import { makeCiKey } from './keys.ts';
 import { signersText } from './templates.ts';
 import { PREPARE, workflowWithCopy } from './workflow-template.ts';
 

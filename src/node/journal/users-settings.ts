@@ -1,6 +1,6 @@
 // The target and the settings by which a change is judged, less whatever an implementer has done to them.
 import { SETTINGS_FILE } from '../../lib/contracts/settings.ts';
-import { validatorVersions } from '../agents/versions.ts';
+import { validatorVersions } from '../agents/pinned-files.ts';
 import { currentBranch, findCommit, resolveTarget, type Target } from '../git/revisions.ts';
 import type { ReadingContext } from '../project/context.ts';
 import type { Project } from '../project/project.ts';

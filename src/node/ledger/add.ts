@@ -9,7 +9,7 @@ import { edgeKey, recordLine, sealEdge, type Edge, type LedgerRecord } from '../
 import { brokenLedger, followLedger } from '../../lib/ledger/verify.ts';
 import { errorMessage } from '../../lib/wording.ts';
 import { nodeHasher } from '../disk/hasher.ts';
-import { claim, type FileClaim } from '../disk/lock.ts';
+import { lockFile, type FileLock } from '../disk/lock.ts';
 import { cannotWrite, given, ifMissing } from '../system-errors.ts';
 import { ledgerChunks } from './file.ts';
 
@@ -30,8 +30,8 @@ async function targetOf(file: string): Promise<string> {
   return link ? targetOf(resolve(dirname(file), link)) : resolve(file);
 }
 
-/** Undefined if the file changed meanwhile, under a program that makes no claim. */
-async function extend(file: string, edges: readonly Edge[], held: FileClaim): Promise<Addition[] | undefined> {
+/** Undefined if the file changed meanwhile, under a program that takes no lock. */
+async function extend(file: string, edges: readonly Edge[], held: FileLock): Promise<Addition[] | undefined> {
   const before = await statOf(file);
   const known = new Map<string, LedgerRecord>();
   const [sources, keys] = [new Set(edges.map((edge) => edge.from_id)), new Set(edges.map(edgeKey))];
@@ -103,7 +103,7 @@ export async function addToLedger(ledgerFile: string, edges: readonly Edge[]): P
     if (stats) await access(file, constants.W_OK);
     await mkdir(dirname(file), { recursive: true });
     for (let attempt = 0; attempt < 5; attempt++) {
-      const held = await claim(file, stats?.mode ?? 0o666);
+      const held = await lockFile(file, stats?.mode ?? 0o666);
       const additions = await extend(file, edges, held).finally(() => held.release());
       if (additions) return additions;
     }

@@ -1,12 +1,12 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
+import { reviewPath } from '../../lib/contracts/memory-layout.ts';
 import { isDoubt } from '../../lib/contracts/standing.ts';
 import type { Verdict } from '../../lib/contracts/verdict-schema.ts';
 import { utf8 } from '../../lib/encoding/bytes.ts';
 import { EvidenceError } from '../../lib/errors.ts';
 import { readTask } from '../../lib/loop/fixed-intent.ts';
 import { REVIEW_INTENT } from '../../lib/runtime/memory/review-intent.ts';
-import { reviewPath } from '../../lib/runtime/memory/review.ts';
 import { chooseTopic, type Topic } from '../../lib/runtime/memory/topic.ts';
 import { prepareAgents } from '../agents/agents.ts';
 import { sha256 } from '../disk/hasher.ts';
@@ -71,7 +71,7 @@ async function topicFor(
   const { draft, page } = request;
   const inFolder = draft && pathOfFileIn(folder, resolve(project.cwd, draft));
   const name = page ?? (draft && join(folder, inFolder ?? basename(draft)));
-  const pages = readPages(folder).pages.map((file) => ({ ...file, text: file.bytes.toString() }));
+  const { pages } = readPages(folder);
   const topic = chooseTopic(request.topic || (name && basename(name, '.md')), recurring, pages);
   return topic && name ? { ...topic, path: pagePathIn(folder, name) } : topic;
 }

@@ -1,4 +1,4 @@
-// Gets a page drafted, and finds what is wrong with a draft before a validator is spent on it.
+// Gets a page drafted.
 import { existsSync } from 'node:fs';
 import { ANSWER_SCHEMAS } from '../../lib/contracts/agent-protocol.ts';
 import { DIGEST } from '../../lib/encoding/sha256.ts';
@@ -36,6 +36,7 @@ export async function draftPage(
   }
 }
 
+/** What is wrong with a draft, found before a validator is spent on it. */
 export async function draftProblems(bytes: Buffer, current: Buffer | undefined, store: string): Promise<string[]> {
   const { page, issues } = checkPage(bytes);
   if (!page) return issues.map(({ line, message }) => `Line ${line}: ${message}`);

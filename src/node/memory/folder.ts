@@ -1,8 +1,8 @@
 // Reads a memory folder. Nothing here writes.
 import { closeSync, fstatSync, lstatSync, openSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { isPageName, REVIEWS_FOLDER } from '../../lib/contracts/memory-layout.ts';
 import { checkPage, MAX_PAGE_BYTES, pageIssue, type PageCheck } from '../../lib/runtime/memory/profile.ts';
-import { isPageName, REVIEWS_FOLDER } from '../../lib/runtime/memory/review.ts';
 import { READ_FLAGS } from '../disk/file.ts';
 import { sha256 } from '../disk/hasher.ts';
 import { codeOf, reasonOf } from '../system-errors.ts';
@@ -30,7 +30,7 @@ export interface PageFile {
 
 /** The pages in a folder and beneath it, by path. Throws only if the folder itself cannot be listed. */
 export function readPages(folder: string) {
-  const pages: PageFile[] = [];
+  const pages: (PageFile & { text: string })[] = [];
   const unread: { path: string; error: unknown }[] = [];
   function walk(prefix: string) {
     const children = readdirSync(join(folder, prefix), { withFileTypes: true });
@@ -41,7 +41,8 @@ export function readPages(folder: string) {
           if (!child.name.startsWith('.') && path !== REVIEWS_FOLDER) walk(`${path}/`);
         } else if (isPageName(child.name)) {
           if (child.isSymbolicLink()) throw new Error('it is a symbolic link.');
-          pages.push({ path, bytes: readRegular(join(folder, path)) });
+          const bytes = readRegular(join(folder, path));
+          pages.push({ path, bytes, text: bytes.toString() });
         }
       } catch (error) {
         unread.push({ path, error });

@@ -2,6 +2,7 @@ import { existsSync, lstatSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { uniqueBy } from '../../lib/collections.ts';
 import { parseIntent } from '../../lib/contracts/intent.ts';
+import { isReview } from '../../lib/contracts/memory-layout.ts';
 import { readEvidence } from '../../lib/contracts/reading.ts';
 import { citationsOf } from '../../lib/contracts/references.ts';
 import { isWaiver } from '../../lib/contracts/standing.ts';
@@ -12,7 +13,6 @@ import { readBundle, verdictsInBundle } from '../../lib/inputs/bundle.ts';
 import { addressIn } from '../../lib/paths.ts';
 import { isOk } from '../../lib/rules/check.ts';
 import { findRecurring, type Episode, type Recurrence } from '../../lib/runtime/memory/recurring.ts';
-import { isReview } from '../../lib/runtime/memory/review.ts';
 import { shorten } from '../../lib/wording.ts';
 import { nodeHasher, sha256 } from '../disk/hasher.ts';
 import { branchHistory } from '../git/history.ts';
@@ -58,13 +58,6 @@ export async function storedVerdict(store: StoreReader, digest: string): Promise
 /** Where a verdict's intent and receipts are: a store, or the bundle that holds it. */
 type Parts = (kind: 'intent' | 'receipt', digest: string) => Promise<Uint8Array | undefined>;
 
-const partsInStore =
-  (store: StoreReader): Parts =>
-  async (kind, digest) => {
-    const found = await store.find(kind, digest, false);
-    return found?.isIntact ? found.content : undefined;
-  };
-
 async function episodeOf(parts: Parts, verdict: Verdict, warnings: Set<string>): Promise<Episode> {
   const text = new TextDecoder().decode(await parts('intent', verdict.acceptance_digest));
   const intentKey = text ? sha256(text.replace(/\s+/g, ' ').trim()) : verdict.acceptance_digest;
@@ -92,9 +85,13 @@ interface Found {
 
 async function foundInStore(store: string, limit: number, warnings: Set<string>): Promise<Found> {
   const [reader, found]: [StoreReader, Found] = [new StoreReader(store), { digests: newestFirst(store), newest: [] }];
+  const parts: Parts = async (kind, digest) => {
+    const file = await reader.find(kind, digest, false);
+    return file?.isIntact ? file.content : undefined;
+  };
   for (const digest of found.digests.slice(0, limit)) {
     const verdict = await storedVerdict(reader, digest);
-    if (verdict) found.newest.push({ verdict, parts: partsInStore(reader) });
+    if (verdict) found.newest.push({ verdict, parts });
     else warnings.add(`The verdict ${digest} is damaged or cannot be read, and was passed over.`);
   }
   return found;

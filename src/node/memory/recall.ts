@@ -1,14 +1,9 @@
 import { readdirSync } from 'node:fs';
 import { join, posix } from 'node:path';
+import { pageNameOf, reviewName, reviewPath, REVIEWS_FOLDER } from '../../lib/contracts/memory-layout.ts';
 import { checkPage, type TopicPage } from '../../lib/runtime/memory/profile.ts';
-import {
-  pageNameOf,
-  reviewingVerdict,
-  reviewName,
-  reviewPath,
-  REVIEWS_FOLDER,
-} from '../../lib/runtime/memory/review.ts';
-import { PageSearch } from '../../lib/runtime/memory/search.ts';
+import { reviewingVerdict } from '../../lib/runtime/memory/review.ts';
+import { searchPages } from '../../lib/runtime/memory/search.ts';
 import { shorten } from '../../lib/wording.ts';
 import { nodeHasher, sha256 } from '../disk/hasher.ts';
 import { codeOf, given, reasonOf } from '../system-errors.ts';
@@ -83,10 +78,7 @@ function recalled(path: string, page: TopicPage, review: RecalledPage['review'])
 async function recallFrom(folder: string, text: string, limit: number): Promise<Recall> {
   const { pages: files, unread } = readPages(folder);
   const reviews = new Set(reviewsIn(folder).map((name) => name.normalize()));
-  const search = new PageSearch(
-    files.map((file) => ({ ...file, text: file.bytes.toString() })),
-    text,
-  );
+  const search = searchPages(files, text);
   const { pages, withheld, warnings }: Omit<Recall, 'outcome'> = { pages: [], withheld: [], warnings: [] };
   const left = { ...MOST_PARSED };
 

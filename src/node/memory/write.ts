@@ -1,10 +1,10 @@
 // The only writes to a memory folder.
 import { existsSync, lstatSync, mkdirSync, realpathSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import { isPageName, reviewPath, REVIEWS_FOLDER } from '../../lib/contracts/memory-layout.ts';
 import { EvidenceError, invalidRequest } from '../../lib/errors.ts';
 import { checkPage } from '../../lib/runtime/memory/profile.ts';
 import { retiredPage } from '../../lib/runtime/memory/retire.ts';
-import { isPageName, reviewPath, REVIEWS_FOLDER } from '../../lib/runtime/memory/review.ts';
 import { sha256 } from '../disk/hasher.ts';
 import { updateFile } from '../disk/lock.ts';
 import { pathWithin } from '../paths.ts';

@@ -1,6 +1,9 @@
 import { readFileSync, realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { parseIntent } from '../../lib/contracts/intent.ts';
+import { attempt } from '../../lib/errors.ts';
 import { readTask, type FixedIntent } from '../../lib/loop/fixed-intent.ts';
+import { sha256 } from '../disk/hasher.ts';
 import { cannotRead } from '../system-errors.ts';
 
 export interface GivenIntent {
@@ -10,6 +13,12 @@ export interface GivenIntent {
   /** The real path of its file, if it has one. */
   intentFile?: string;
 }
+
+/** For a command that needs no intent. It allows any path, and lets no test change. */
+export const noIntent = (): GivenIntent => ({
+  intent: { ...parseIntent(''), bytes: new Uint8Array(), digest: sha256('') },
+  intentName: '',
+});
 
 /** `given` is the intent's file, or its bytes. */
 export async function readIntent(given: string | Uint8Array, cwd: string): Promise<GivenIntent> {
@@ -22,11 +31,5 @@ export async function readIntent(given: string | Uint8Array, cwd: string): Promi
   }
 }
 
-/** What an intent's file holds now. Undefined if it is gone. */
-export function readAgain(file: string | undefined): Uint8Array | undefined {
-  try {
-    return file === undefined ? undefined : readFileSync(file);
-  } catch {
-    return undefined;
-  }
-}
+/** What a file holds now. Undefined if it is gone, or cannot be read. */
+export const readAgain = (file = '') => attempt(() => readFileSync(file));

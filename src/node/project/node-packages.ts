@@ -5,7 +5,8 @@ import * as z from 'zod';
 import { normalPattern, patternFault } from '../../lib/contracts/glob.ts';
 import { pathMatcher } from '../../lib/contracts/pattern.ts';
 import { attempt } from '../../lib/errors.ts';
-import { upFrom, type ProjectFiles } from './project-files.ts';
+import { withParents } from '../paths.ts';
+import type { ProjectFiles } from './project-files.ts';
 
 const patterns = z.array(z.string());
 const holdsPatterns = z.object({ packages: patterns }).transform(({ packages }) => packages);
@@ -70,7 +71,7 @@ function isMember(files: ProjectFiles, workspace: string, folder: string): boole
 /** Where a package is installed from: the workspace that lists it, unless it has a lock file of its own. */
 export function installFolderOf(files: ProjectFiles, folder: string): string {
   if (MANAGERS.some((manager) => hasLock(files, folder, manager))) return folder;
-  const above = upFrom(folder).slice(1);
+  const above = withParents(folder).slice(1);
   return above.find((workspace) => isMember(files, workspace, folder)) ?? folder;
 }
 

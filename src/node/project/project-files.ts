@@ -6,15 +6,7 @@ import { cannotRead, codeOf } from '../system-errors.ts';
 import type { Project } from './project.ts';
 
 /** Paths are from the project's top, which is the folder `.`. */
-export interface ProjectFiles {
-  /** Those that a clean checkout would have. */
-  paths: ReadonlySet<string>;
-  isListed(folder: string, name: string): boolean;
-  /** Also if Git ignores it. */
-  exists(folder: string, name: string): boolean;
-  /** Empty if there is no such file. */
-  text(folder: string, name: string): string;
-}
+export type ProjectFiles = Awaited<ReturnType<typeof projectFiles>>;
 
 const LEVELS_WITHOUT_GIT = 3;
 const GENERATED = /^(\..*|node_modules|venv|target)$/;
@@ -32,15 +24,18 @@ function walk(top: string, folder = '.', levels = LEVELS_WITHOUT_GIT): string[] 
   }
 }
 
-export async function projectFiles({ top, repository }: Pick<Project, 'top' | 'repository'>): Promise<ProjectFiles> {
+export async function projectFiles({ top, repository }: Pick<Project, 'top' | 'repository'>) {
   const list = ['ls-files', '-z', '--cached', '--others', '--exclude-standard'];
   const paths = new Set(repository ? fieldsOf(await git(repository, list)) : walk(top));
   const exists = (folder: string, name: string) => existsSync(join(top, folder, name));
   return {
+    /** Those that a clean checkout would have. */
     paths,
+    /** Also if Git ignores it. */
     exists,
-    isListed: (folder, name) => paths.has(posix.join(folder, name)) && exists(folder, name),
-    text(folder, name) {
+    isListed: (folder: string, name: string) => paths.has(posix.join(folder, name)) && exists(folder, name),
+    /** Empty if there is no such file. */
+    text(folder: string, name: string) {
       try {
         return exists(folder, name) ? new TextDecoder().decode(readFileSync(join(top, folder, name))) : '';
       } catch (error) {
@@ -49,7 +44,3 @@ export async function projectFiles({ top, repository }: Pick<Project, 'top' | 'r
     },
   };
 }
-
-/** The folder itself, and then each one above it up to the top. */
-export const upFrom = (folder: string): string[] =>
-  folder === '.' ? ['.'] : [folder, ...upFrom(posix.dirname(folder))];

@@ -1,13 +1,12 @@
 // Finds the project that a command is about.
 import { existsSync, realpathSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { SETTINGS_FILE } from '../../lib/contracts/settings.ts';
 import { EvidenceError, invalidRequest } from '../../lib/errors.ts';
 import { sha256 } from '../disk/hasher.ts';
 import { git, linesOf } from '../git/command.ts';
 import { findRepository, type Repository } from '../git/repository.ts';
-import { pathWithin } from '../paths.ts';
-import { homeOf } from '../user-folder.ts';
+import { homeOf, pathWithin, withParents } from '../paths.ts';
 
 export interface ProjectRequest {
   /** A folder in the project. The current one unless given. */
@@ -33,16 +32,11 @@ export interface Project {
 
 const idOf = (path: string) => sha256(path).slice(0, 16);
 
-function folderWithSettings(folder: string): string | undefined {
-  if (existsSync(join(folder, SETTINGS_FILE))) return folder;
-  return dirname(folder) === folder ? undefined : folderWithSettings(dirname(folder));
-}
-
 /** A Git repository, or else the nearest folder that has settings. Whoever reads its objects must close their reader. */
 export async function findProject(request: ProjectRequest = {}): Promise<Project> {
   const [cwd, env] = [realpathSync.native(request.cwd ?? '.'), request.env ?? process.env];
   const repository = await findRepository(cwd, env);
-  const top = repository?.top ?? folderWithSettings(cwd) ?? cwd;
+  const top = repository?.top ?? withParents(cwd).find((folder) => existsSync(join(folder, SETTINGS_FILE))) ?? cwd;
   return { top, cwd, env, repository, id: idOf(repository?.commonFolder ?? top), treeId: idOf(top) };
 }
 

@@ -1,9 +1,11 @@
 // Proposes the commands that install a project's packages, from its lock files. It runs nothing.
 // Each leaves the lock file alone, and refuses one that is stale. It runs `once` unless it builds from the project's source.
 import { posix } from 'node:path';
+import { uniqueBy } from '../../lib/collections.ts';
 import type { SetupEntry } from '../../lib/contracts/settings-schema.ts';
+import { withParents } from '../paths.ts';
 import { hasLock, installFolderOf, installScriptsOf, isYarnBerry, managerOf, readPackage } from './node-packages.ts';
-import { upFrom, type ProjectFiles } from './project-files.ts';
+import type { ProjectFiles } from './project-files.ts';
 import * as python from './python-packages.ts';
 
 type Command = string[];
@@ -101,7 +103,7 @@ function pythonSetup(files: ProjectFiles, packageFolder: string): SetupEntry[] {
 
 /** Where there is no lock file, `cargo test` would write one, and so alter the change. */
 function cargoSetup(files: ProjectFiles, folder: string): Command[] {
-  if (upFrom(folder).some((above) => files.isListed(above, 'Cargo.lock'))) return [];
+  if (withParents(folder).some((above) => files.isListed(above, 'Cargo.lock'))) return [];
   return [['cargo', 'fetch', '--manifest-path', asArgument(posix.join(folder, 'Cargo.toml'))]];
 }
 
@@ -122,9 +124,9 @@ const KINDS = [
 export function proposeSetup(files: ProjectFiles, folders: readonly string[]): SetupEntry[] {
   const commands = KINDS.flatMap(({ manifests, propose }) =>
     folders.flatMap((folder): SetupEntry[] => {
-      const nearest = upFrom(folder).find((above) => manifests.some((name) => files.isListed(above, name)));
+      const nearest = withParents(folder).find((above) => manifests.some((name) => files.isListed(above, name)));
       return nearest ? propose(files, nearest) : [];
     }),
   );
-  return [...new Map(commands.map((command) => [JSON.stringify(command), command])).values()];
+  return uniqueBy(commands, (command) => JSON.stringify(command));
 }

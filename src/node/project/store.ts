@@ -2,10 +2,10 @@
 import { mkdirSync, realpathSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { storePath } from '../../lib/contracts/store-layout.ts';
-import { EvidenceError } from '../../lib/errors.ts';
+import { EvidenceError, hasCode } from '../../lib/errors.ts';
+import { userFolder } from '../paths.ts';
 import { Store } from '../store/store.ts';
 import { cannotWrite, given } from '../system-errors.ts';
-import { userFolder } from '../user-folder.ts';
 import { folderNameOf, pathInProject, type Project } from './project.ts';
 
 const HINT = 'Name a folder outside the project and any Git repository, with --evidence-root or AO_EVIDENCE_ROOT.';
@@ -16,7 +16,7 @@ export function storeFolder(project: Project, evidenceRoot?: string): string {
   return join(userFolder(project, 'state'), `${folderNameOf(project)}-${project.id}`);
 }
 
-function makeFolder(project: Project, folder: string) {
+function makeOutsideProject(project: Project, folder: string) {
   const refuseInside = (path: string) => {
     if (pathInProject(project, path) === undefined) return;
     throw new EvidenceError('store.location', `${given('The store', folder)} is inside the project.`, { hint: HINT });
@@ -34,14 +34,14 @@ function makeFolder(project: Project, folder: string) {
 /** Makes the store if it is not there yet. It throws now if a verdict could not be written after all the work. */
 export function openStore(project: Project, evidenceRoot?: string): Store {
   const folder = storeFolder(project, evidenceRoot);
-  makeFolder(project, folder);
+  makeOutsideProject(project, folder);
   try {
-    const store = new Store(folder, { names: { store: 'the store' } });
+    const store = new Store(folder);
     for (const kind of ['intent', 'manifest', 'receipt', 'verdict'] as const) store.checkWritable(storePath(kind, '0'));
     return store;
   } catch (cause) {
     // The default lies in a repository too where the home folder is one.
-    if (!(cause instanceof EvidenceError) || cause.code !== 'store.location') throw cause;
+    if (!hasCode(cause, 'store.location')) throw cause;
     throw new EvidenceError(cause.code, cause.message.replace(/^the/, 'The'), { hint: HINT, cause });
   }
 }

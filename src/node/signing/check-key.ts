@@ -5,7 +5,7 @@ import { quote } from '../../lib/wording.ts';
 import { isFile } from '../paths.ts';
 import { codeOf } from '../system-errors.ts';
 import { isPrivateKey, PUBLIC_KEY, withKeyFile, type KeyFile } from './key-file.ts';
-import { runOpenSsh, type Outcome } from './openssh.ts';
+import { runOpenSsh, type SshResult } from './openssh.ts';
 
 const KEY_FILE_BYTES = 64 * 1024;
 const WHICH_KEY = 'Give an SSH private key such as `~/.ssh/id_ed25519`, or the public key of one in your agent.';
@@ -48,7 +48,7 @@ function canAskForPassphrase(): boolean {
 }
 
 /** ssh-keygen believes the `.pub` beside a private key. If it is stale, signing fails, or an agent signs with the old key. */
-function checkPublicHalf(name: string, privatePath: string, opened: Outcome) {
+function checkPublicHalf(name: string, privatePath: string, opened: SshResult) {
   const publicPath = `${privatePath}.pub`;
   const beside = isFile(publicPath) ? PUBLIC_KEY.exec(readKeyFile(publicPath))?.[2] : undefined;
   // OpenSSH's own format holds the public key unencrypted (PROTOCOL.key), so no passphrase is needed.
@@ -59,7 +59,7 @@ function checkPublicHalf(name: string, privatePath: string, opened: Outcome) {
   throw refusal(name, `cannot sign: ${quote(publicPath)} is not the public half of the private key beside it.`, hint);
 }
 
-function checkOpened(name: string, { isSuccess, output, errors }: Outcome) {
+function checkOpened(name: string, { isSuccess, output, errors }: SshResult) {
   if (isSuccess) {
     checkType(name, output);
   } else if (errors.includes('bad permissions')) {
@@ -73,7 +73,7 @@ function checkOpened(name: string, { isSuccess, output, errors }: Outcome) {
   }
 }
 
-async function openPrivateKey(name: string, path: string): Promise<Outcome> {
+async function openPrivateKey(name: string, path: string): Promise<SshResult> {
   const opened = await runOpenSsh('ssh-keygen', ['-y', '-P', '', '-f', path]);
   checkPublicHalf(name, path, opened);
   return opened;

@@ -5,19 +5,14 @@ import { EvidenceError } from '../../lib/errors.ts';
 import { systemProgram } from '../process/find-program.ts';
 import { codeOf } from '../system-errors.ts';
 
-export interface Outcome {
-  isSuccess: boolean;
-  output: string;
-  /** Its error messages on one line, unless they went to the terminal. */
-  errors: string;
-}
+export type SshResult = Awaited<ReturnType<typeof runOpenSsh>>;
 
 /** With `mayPrompt` it has the terminal, if there is one, to ask for a passphrase, a PIN or a touch. */
 export async function runOpenSsh(
   program: 'ssh-keygen' | 'ssh-add',
   args: string[],
   { mayPrompt = false, signal }: { mayPrompt?: boolean; signal?: AbortSignal } = {},
-): Promise<Outcome> {
+) {
   const input = mayPrompt && process.stdin.isTTY ? 'inherit' : 'ignore';
   const child = spawn(systemProgram(program), args, {
     stdio: [input, 'pipe', mayPrompt && process.stderr.isTTY ? 'inherit' : 'pipe'],
@@ -29,6 +24,7 @@ export async function runOpenSsh(
       child.stdout ? text(child.stdout) : '',
       child.stderr ? text(child.stderr) : '',
     ]);
+    // Its error messages go on one line, unless they went to the terminal.
     return { isSuccess: child.exitCode === 0, output, errors: errors.replace(/[@\s]{2,}|\n/g, ' ').trim() };
   } catch (cause) {
     signal?.throwIfAborted();

@@ -5,17 +5,11 @@ import { signaturePath, storedBytes } from '../../lib/contracts/store-layout.ts'
 import type { Verdict } from '../../lib/contracts/verdict-schema.ts';
 import type { ByteArray } from '../../lib/encoding/bytes.ts';
 import { EvidenceError } from '../../lib/errors.ts';
-import { SIGNATURE_NAMESPACE, verifySignature, type SigningKey } from '../../lib/signatures/index.ts';
+import { SIGNATURE_NAMESPACE, verifySignature } from '../../lib/signatures/index.ts';
 import type { Store } from '../store/store.ts';
 import { checkKeyFile } from './check-key.ts';
 import { withKeyFile, type KeyFile } from './key-file.ts';
 import { runOpenSsh } from './openssh.ts';
-
-export interface VerdictSignature {
-  /** The content of the `.sig` file. */
-  signature: ByteArray;
-  key: SigningKey;
-}
 
 /** Through a file, as Git does it: on standard input the verdict could be read as the passphrase. */
 async function runSigner(
@@ -39,7 +33,7 @@ export async function signVerdict(
   bytes: Uint8Array,
   key: string,
   { cwd, signal }: { cwd?: string; signal?: AbortSignal } = {},
-): Promise<VerdictSignature> {
+) {
   const signature = await withKeyFile(key, cwd, async (file) => {
     await checkKeyFile(file);
     return runSigner(bytes, file, signal);

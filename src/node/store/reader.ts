@@ -1,10 +1,8 @@
 // Finds a store's files by digest. It follows no link, so nothing comes from outside the store.
 import { lstatSync, readdirSync, readFileSync, type Dirent } from 'node:fs';
 import { join } from 'node:path';
-import type { Manifest } from '../../lib/contracts/manifest-schema.ts';
 import { readEvidence, type Reading } from '../../lib/contracts/reading.ts';
 import { PROJECT_STORE, storePath, type STORE_FOLDERS } from '../../lib/contracts/store-layout.ts';
-import type { Verdict } from '../../lib/contracts/verdict-schema.ts';
 import { attempt } from '../../lib/errors.ts';
 import { LIMITS } from '../../lib/limits.ts';
 import { addressIn, fileName, joinPath, parentOf } from '../../lib/paths.ts';
@@ -12,7 +10,7 @@ import { nodeHasher, sha256 } from '../disk/hasher.ts';
 
 type Kind = keyof typeof STORE_FOLDERS;
 
-export interface Found {
+interface Found {
   /** From the store's top. */
   path: string;
   content: Uint8Array;
@@ -112,12 +110,12 @@ export class StoreReader {
     return found?.isIntact ? (found.reading ?? readEvidence(found.content, nodeHasher)) : undefined;
   }
 
-  async readVerdict(digest: string): Promise<Verdict | undefined> {
+  async readVerdict(digest: string) {
     const reading = await this.readIntact('verdict', digest);
     return reading?.kind === 'verdict' ? reading.verdict : undefined;
   }
 
-  async readManifest(digest: string): Promise<Manifest | undefined> {
+  async readManifest(digest: string) {
     const reading = await this.readIntact('manifest', digest);
     return reading?.kind === 'manifest' ? reading.manifest : undefined;
   }

@@ -3,7 +3,7 @@ import { accessSync, constants, mkdirSync, readFileSync, rmdirSync, rmSync } fro
 import { dirname, join } from 'node:path';
 import { BUNDLE_FOLDER, storePath } from '../../lib/contracts/store-layout.ts';
 import type { Verdict } from '../../lib/contracts/verdict-schema.ts';
-import { readBundle } from '../../lib/inputs/bundle.ts';
+import { readBundle, type BundleContent } from '../../lib/inputs/bundle.ts';
 import { replaceFile, requireReplaceable, statOf } from '../disk/replace.ts';
 import type { CommandContext } from '../project/context.ts';
 import { pathInProject, type Project } from '../project/project.ts';
@@ -45,8 +45,8 @@ export async function writeBundleFile(project: Project, file: string, content: U
 }
 
 /** A bundle that is about to be replaced may have been signed since it was written. */
-export async function keepSignatures(store: Store, verdict: Verdict, file: string): Promise<void> {
-  for (const [path, content] of (await bundleAt(file))?.files ?? []) {
+export async function keepSignatures(store: Store, verdict: Verdict, replaced?: BundleContent) {
+  for (const [path, content] of replaced?.files ?? []) {
     if (path.startsWith(`${storePath('verdict', verdict.artifact_digest)}.`))
       await storeSignature(store, verdict, content);
   }

@@ -4,16 +4,16 @@ import { isPass } from '../../lib/contracts/standing.ts';
 import { storedBytes, storePath } from '../../lib/contracts/store-layout.ts';
 import type { Verdict } from '../../lib/contracts/verdict-schema.ts';
 import { filesWithVerdict, intentFile, manifestFile, receiptFile } from '../../lib/create/stored-files.ts';
-import type { AgentLaunch, AgentResult, StoredEvidence, ValidateCallbacks } from '../../lib/loop/callbacks.ts';
+import type { AgentLaunch, StoredEvidence, ValidateCallbacks } from '../../lib/loop/callbacks.ts';
 import type { LoopEvent } from '../../lib/loop/events.ts';
+import { pathsOf } from '../../lib/paths.ts';
 import type { Difference } from '../../lib/policy/change.ts';
-import { quote, someOf } from '../../lib/wording.ts';
+import { someQuoted } from '../../lib/wording.ts';
 import { prepareAgents, type AgentContext, type Agents } from '../agents/agents.ts';
-import { measureFiles, skippedChecks } from '../change/measure.ts';
-import type { FileChange } from '../change/subject.ts';
+import { measureFiles, skippedChecks, type FileChange } from '../change/subject.ts';
 import { checkoutTopOf } from '../checks/checkout-location.ts';
 import { cleanCheckout } from '../checks/clean-checkout.ts';
-import { runInPlace } from '../checks/in-place.ts';
+import { runInPlace } from '../checks/logged.ts';
 import { hasCleanCheckout, requireCheckPrograms, requireSetup } from '../checks/programs.ts';
 import { withChangeTimes } from '../disk/change-times.ts';
 import { restoreGivenTests } from '../journal/given-tests.ts';
@@ -71,8 +71,8 @@ async function launchGuarded({ project, settings }: OpenChange, agents: Agents, 
   if (role !== 'validate' || !subject) return start();
   agents.refuseOwnJudge(subject.changedPaths);
   const { result, touched } = await withChangeTimes(project.top, subject.changedPaths, start);
-  const failure = `wrote ${someOf(touched.map(quote))}, or something else did while it ran.`;
-  return touched.length > 0 ? ({ failure, agent: result.agent } satisfies AgentResult) : result;
+  const failure = `wrote ${someQuoted(touched)}, or something else did while it ran.`;
+  return touched.length > 0 ? { failure, agent: result.agent } : result;
 }
 
 /** Notes for `status` and for later commands that work on the intent has begun. `repairRounds` is given by `run`. */
@@ -102,7 +102,7 @@ export async function startWork(change: OpenChange & AgentContext, roles: readon
   const { intent, journal, signal, start, warn } = change;
   const agents = await prepareAgents(change, roles);
   await warnOfOldCopy(change);
-  agents.refuseOwnJudge(start.differences.map(({ path }) => path));
+  agents.refuseOwnJudge(pathsOf(start.differences));
   judgeEditsIn(change).refuse(agents.uncommittedJudgeFiles);
   await noteOpening(change, repairRounds);
   await importBundles(change, start);
@@ -113,11 +113,11 @@ export async function startWork(change: OpenChange & AgentContext, roles: readon
 /** What testing needs. `givenTests` are for a run: the user's own edits to the tests, from before its first launch. */
 export function testCallbacks(change: OpenChange, givenTests: readonly Difference[] = [], round = () => 0) {
   const { project, store, settings } = change;
-  const given = ({ snapshot }: Pick<FileChange, 'snapshot'>) => restoreGivenTests(store, snapshot, givenTests);
+  const given = ({ snapshot }: FileChange) => restoreGivenTests(store, snapshot, givenTests);
   const checkoutOptions = { setup: settings.setup || [], givenTests: given, round };
   return {
     isUnchanged: change.isUnchanged,
-    runCheck: (check, subject) => runInPlace(change, check, subject, round()),
+    runCheck: (check, { changedPaths }) => runInPlace(change, check, changedPaths, round()),
     checkout: hasCleanCheckout(project, settings) ? cleanCheckout(change, checkoutOptions) : undefined,
     measure: async (subject) => ({
       files: await measureFiles(subject, settings),

@@ -5,8 +5,9 @@ import { isDoubt, isPass } from '../../lib/contracts/standing.ts';
 import { isBundlePath } from '../../lib/contracts/store-layout.ts';
 import type { Verdict } from '../../lib/contracts/verdict-schema.ts';
 import { packBundle } from '../../lib/create/bundle.ts';
-import { EvidenceError } from '../../lib/errors.ts';
+import { EvidenceError, ownError } from '../../lib/errors.ts';
 import type { LoopOutcome } from '../../lib/loop/outcome.ts';
+import { pathsOf } from '../../lib/paths.ts';
 import type { Verification } from '../../lib/report/verification.ts';
 import { isOk } from '../../lib/rules/check.ts';
 import { memoryFile } from '../../lib/sources/memory.ts';
@@ -35,7 +36,7 @@ async function verifyStored(change: OpenChange, verdict: Verdict, subject: FileC
   const { content } = await packBundle(files);
   const { entries } = subject.manifest;
   // Any folder would match a manifest of deletions alone, so it holds only together with the list of what changed.
-  const changed = entries.some(isLive) ? undefined : entries.map(({ path }) => path);
+  const changed = entries.some(isLive) ? undefined : pathsOf(entries);
   const inputs = [memoryFile(`${expect.slice(0, 12)}.tar.gz`, content)];
   const verifyWith = (signers?: string) =>
     verify({ inputs, subject: subject.snapshot.folder, expect, changed, signers }, { hasher: nodeHasher });
@@ -78,8 +79,7 @@ async function tryKeepingPage(
   const { keepPage } = await import('../review/page.ts');
   const keeping = { store, repository: project.repository, digest: verdict.artifact_digest, site: settings.site };
   return keepPage(verification, keeping).catch((error: unknown) => {
-    if (!(error instanceof EvidenceError)) throw error;
-    warn(`The review’s page was not kept. ${error.message}`);
+    warn(`The review’s page was not kept. ${ownError(error).message}`);
     return undefined;
   });
 }
@@ -118,7 +118,8 @@ export async function conclude(
   const file = bundleFileFor(project, verdict, change.out);
   // A bundle may have come back since this doubt was first given, as after `git checkout`.
   if (isDoubt(verdict)) await withdrawPasses(change, subject, verdict);
-  await keepSignatures(store, verdict, file);
+  const replaced = await bundleAt(file);
+  await keepSignatures(store, verdict, replaced);
   const unsigned = await trySigning(change, verdict, request.signal);
   const { verification, content } = await verifyStored(change, verdict, subject);
   const conclusion: Conclusion = { ...result, verdict, decidedBy: judged.decidedBy, verification };
@@ -129,9 +130,12 @@ export async function conclude(
   if (isHandedIn || change.out) {
     // It is noted first, so that a later FAIL finds the bundle even after a kill.
     await journal.add(store, { type: 'bundled', verdict: verdict.artifact_digest, file });
-    const replaced = (await bundleAt(file))?.verdicts ?? [];
+
     await writeBundleFile(project, file, content);
-    if (replaced.length > 0 && replaced.every((each) => each.acceptance_digest !== verdict.acceptance_digest))
+    if (
+      replaced?.verdicts.length &&
+      replaced.verdicts.every((each) => each.acceptance_digest !== verdict.acceptance_digest)
+    )
       warn(`${file} held a verdict on another intent, and was replaced.`);
   }
   if (isPass(verdict) && !isHandedIn)

@@ -1,28 +1,36 @@
 // Starts and ends a command: the project, its lock, the store and a scratch folder.
 import { resolve } from 'node:path';
 import { removeLeftScratch, withScratch } from '../disk/scratch.ts';
+import { withoutRepository } from '../git/command.ts';
 import { collectWarnings } from '../observer.ts';
 import type { CommandContext, ReadingContext } from '../project/context.ts';
 import { lockWorkingTree } from '../project/lock.ts';
 import { withProject, type Project } from '../project/project.ts';
 import { openStore, storeFolder } from '../project/store.ts';
+import { pathOfKey } from '../signing/key-file.ts';
 import { checkBundleWritable } from './bundles.ts';
-import { environmentFor } from './environment.ts';
 import type { WorkflowRequest } from './request.ts';
 
 /** A signal that the caller's own sets off, or the time limit. */
-function limited({ signal, timeoutSeconds }: Pick<WorkflowRequest, 'signal' | 'timeoutSeconds'>) {
-  const controller = new AbortController();
-  const cancel = () => controller.abort(signal?.reason);
-  const timeOut = () => controller.abort(new DOMException('The time limit was reached.', 'TimeoutError'));
+function limited({ signal, timeoutSeconds }: WorkflowRequest) {
+  const limit = new AbortController();
+  const timeOut = () => limit.abort(new DOMException('The time limit was reached.', 'TimeoutError'));
   const timer = timeoutSeconds === undefined ? undefined : setTimeout(timeOut, timeoutSeconds * 1000);
-  signal?.addEventListener('abort', cancel);
-  if (signal?.aborted) cancel();
-  function release() {
-    clearTimeout(timer);
-    signal?.removeEventListener('abort', cancel);
-  }
-  return { signal: controller.signal, release };
+  return {
+    signal: signal ? AbortSignal.any([signal, limit.signal]) : limit.signal,
+    release: () => clearTimeout(timer),
+  };
+}
+
+/** What launched programs get. While signing with `key`, they learn nothing of it, and cannot ask the SSH agent to sign. */
+export function environmentFor({ env, cwd }: Project, key?: string): NodeJS.ProcessEnv {
+  const tellsOfKey = ([name, value = '']: [string, string?]) =>
+    key !== undefined &&
+    (/^SSH_(AUTH_SOCK|AGENT_PID|ASKPASS)/.test(name) ||
+      value === key ||
+      value.includes(pathOfKey(key, cwd) ?? key) ||
+      value.includes('--sign'));
+  return Object.fromEntries(Object.entries(withoutRepository(env)).filter((variable) => !tellsOfKey(variable)));
 }
 
 export const outFileOf = ({ cwd }: Project, out?: string) => out && resolve(cwd, out);

@@ -3,6 +3,7 @@ import { citedIntentFile } from '../../lib/contracts/references.ts';
 import { isDoubt, isPass } from '../../lib/contracts/standing.ts';
 import type { Verdict } from '../../lib/contracts/verdict-schema.ts';
 import { verdictsInBundlesOf } from '../../lib/inputs/bundle.ts';
+import { pathsOf } from '../../lib/paths.ts';
 import { bundlesApart } from '../change/outline.ts';
 import type { Snapshot } from '../change/snapshot.ts';
 import type { FileChange } from '../change/subject.ts';
@@ -38,10 +39,7 @@ export async function importBundles({ store }: OpenChange, snapshot: Snapshot): 
 /** The verdicts in the target's bundles or, without Git, in those that the folder had before. */
 function mergedVerdicts({ targetTree }: OpenChange, { folder, differences }: Snapshot) {
   if (targetTree) return verdictsInBundlesOf(targetTree.asFolder(''));
-  return verdictsInBundlesOf(
-    folder,
-    differences.map(({ path }) => path),
-  );
+  return verdictsInBundlesOf(folder, pathsOf(differences));
 }
 
 /** The verdicts that did not pass these files, and the doubts about this work that no merged PASS has answered. */

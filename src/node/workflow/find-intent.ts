@@ -4,10 +4,11 @@ import { requireReadableLists } from '../../lib/contracts/intent/wording.ts';
 import { intentOfRequest } from '../../lib/contracts/request.ts';
 import { INTENT_FOLDER, isUsualIntentPath } from '../../lib/contracts/store-layout.ts';
 import { invalidRequest } from '../../lib/errors.ts';
-import { emptyIntent, readTask } from '../../lib/loop/fixed-intent.ts';
-import { someOf, quote } from '../../lib/wording.ts';
+import { readTask } from '../../lib/loop/fixed-intent.ts';
+import { pathsOf } from '../../lib/paths.ts';
+import { someQuoted } from '../../lib/wording.ts';
 import type { ReadingContext } from '../project/context.ts';
-import { readIntent, type GivenIntent } from '../project/intent-file.ts';
+import { noIntent, readIntent, type GivenIntent } from '../project/intent-file.ts';
 import { newSharedReads, openChange, type ChangeRequest, type OpenChange } from './open-change.ts';
 import type { WorkflowRequest } from './request.ts';
 
@@ -24,24 +25,21 @@ export async function namedIntent(
   return { intent: await readTask(intentOfRequest(request), 'The request'), intentName: 'The request' };
 }
 
-export const addedIntentPaths = ({ start }: OpenChange<ReadingContext>) =>
-  start.differences
-    .filter(({ path, before, after }) => isUsualIntentPath(path) && after && (!before || !path.includes('/')))
-    .map(({ path }) => path);
-
-/** The one intent that the change adds. It throws if there are several. */
-export async function addedIntent(change: OpenChange<ReadingContext>): Promise<GivenIntent | undefined> {
-  const { project } = change;
-  const [path, ...others] = addedIntentPaths(change);
-  if (path === undefined || others.length === 0) return path === undefined ? undefined : readIntent(path, project.top);
-  throw invalidRequest(
-    `The change has several intents: ${someOf([path, ...others].map(quote), 20)}.`,
-    'Name the one that is meant.',
+/** The intent that the change adds, if it adds exactly one. `ifSeveral` is given their names. */
+export async function addedIntent({ project, start }: OpenChange<ReadingContext>, ifSeveral: (names: string) => void) {
+  const paths = pathsOf(
+    start.differences.filter(
+      ({ path, before, after }) => isUsualIntentPath(path) && after && (!before || !path.includes('/')),
+    ),
   );
+  if (paths.length > 1) ifSeveral(someQuoted(paths, 20));
+  return paths.length === 1 ? readIntent(paths[0] as string, project.top) : undefined;
 }
 
-export async function requireAddedIntent(change: OpenChange<ReadingContext>): Promise<GivenIntent> {
-  const given = await addedIntent(change);
+async function requireAddedIntent(change: OpenChange<ReadingContext>): Promise<GivenIntent> {
+  const given = await addedIntent(change, (names) => {
+    throw invalidRequest(`The change has several intents: ${names}.`, 'Name the one that is meant.');
+  });
   if (given) return given;
   const hint = `Write what the change must do in ${INTENT_FOLDER}/NAME.md, name another file, or give --request TEXT.`;
   throw invalidRequest(`No intent was given, and the change adds none under ${INTENT_FOLDER}/.`, hint);
@@ -55,7 +53,7 @@ export async function openWithIntent<Context extends ReadingContext>(
 ) {
   const named = await namedIntent(context, request);
   const shared = newSharedReads(context);
-  const change = await openChange(context, named ?? { intent: await emptyIntent(), intentName: '' }, request, shared);
+  const change = await openChange(context, named ?? noIntent(), request, shared);
   const found = named ? undefined : await find(change);
   return found ? openChange(context, found, request, shared) : change;
 }

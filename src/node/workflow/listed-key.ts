@@ -3,13 +3,13 @@ import { join } from 'node:path';
 import { attempt } from '../../lib/errors.ts';
 import { parseAllowedSigners } from '../../lib/signatures/allowed-signers.ts';
 import { findSigner } from '../../lib/signatures/find-signer.ts';
-import { tryGit } from '../git/command.ts';
-import { ownKey } from '../init/own-key.ts';
+import { askGit } from '../git/command.ts';
+import { ownKey } from '../init/keys.ts';
 import type { ReadingContext } from '../project/context.ts';
 import { readAgain } from '../project/intent-file.ts';
 import { checkSigningKey } from '../signing/check-key.ts';
 import { pathOfKey } from '../signing/key-file.ts';
-import { environmentFor } from './environment.ts';
+import { environmentFor } from './context.ts';
 import type { OpenChange } from './open-change.ts';
 import type { WorkflowRequest } from './request.ts';
 
@@ -41,8 +41,8 @@ export async function listedKey(change: OpenChange<ReadingContext>) {
 export async function withSigning(change: OpenChange, { sign }: WorkflowRequest) {
   const { project } = change;
   if (sign !== undefined || !project.repository) return change;
-  const { stdout } = await tryGit(project.repository, ['config', '--type=bool', 'commit.gpgsign']);
-  const key = stdout.includes('true') ? await listedKey(change) : undefined;
+  const signsCommits = await askGit(project.repository, ['config', '--type=bool', 'commit.gpgsign']);
+  const key = signsCommits === 'true' ? await listedKey(change) : undefined;
   if (key) await checkSigningKey(key, { cwd: project.cwd });
   return { ...change, sign: key, env: environmentFor(project, key) };
 }

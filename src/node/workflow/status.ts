@@ -7,7 +7,7 @@ import { parseIntent } from '../../lib/contracts/intent.ts';
 import { deciderOf, isPass } from '../../lib/contracts/standing.ts';
 import { signaturePath, storePath } from '../../lib/contracts/store-layout.ts';
 import { holdsIntent } from '../../lib/encoding/byte-changes.ts';
-import { EvidenceError } from '../../lib/errors.ts';
+import { ownError } from '../../lib/errors.ts';
 import { History, type EarlierWork } from '../../lib/loop/history.ts';
 import type { FileChange } from '../change/subject.ts';
 import { sha256 } from '../disk/hasher.ts';
@@ -107,13 +107,12 @@ async function nextCommand({ project, storeFolder }: ReadingContext, request: Pr
 
 /** One intent's trouble must not hide the others. */
 const warnOf = (warn: Warn) => (error: unknown) => {
-  if (!(error instanceof EvidenceError)) throw error;
-  warn(error.message);
+  warn(ownError(error).message);
   return undefined;
 };
 
 async function readStatuses(context: ReadingContext, request: ProjectRequest): Promise<IntentStatus[]> {
-  const { project, storeFolder: store, warn } = context;
+  const { storeFolder: store, warn } = context;
   const [reader, shared] = [new StoreReader(store), newSharedReads(context)];
   const verdicts = shared.stored;
   const historyOf = async (digest: string) => new History(await verdicts.journalOf(digest).events(warn));

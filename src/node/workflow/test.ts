@@ -13,26 +13,25 @@ import { storePath } from '../../lib/contracts/store-layout.ts';
 import { testStatusOf } from '../../lib/experiment/test-status.ts';
 import { warningsFrom } from '../../lib/experiment/warnings.ts';
 import type { CheckRun } from '../../lib/loop/callbacks.ts';
-import { withReceipts } from '../../lib/loop/checks.ts';
 import { gatherFacts } from '../../lib/loop/facts.ts';
 import { objectionsTo } from '../../lib/loop/runtime-findings.ts';
 import { testChange } from '../../lib/loop/test-change.ts';
+import { withReceipts } from '../../lib/loop/test-results.ts';
 import { NOTHING_READ } from '../../lib/policy/judge.ts';
 import type { Verification } from '../../lib/report/verification.ts';
 import { ok } from '../../lib/rules/check.ts';
 import type { FileInput } from '../../lib/sources/input.ts';
-import { quote, someOf } from '../../lib/wording.ts';
 import { bundlesApart } from '../change/outline.ts';
-import { requireReplaceable, replaceFile } from '../disk/replace.ts';
+import { replaceFile, requireReplaceable } from '../disk/replace.ts';
 import { givenBundles } from '../gate/extra-evidence.ts';
 import { readResults } from '../gate/results-file.ts';
 import { Tail } from '../process/tail.ts';
 import type { ReadingContext } from '../project/context.ts';
-import { type GivenIntent, readIntent } from '../project/intent-file.ts';
+import { readIntent, type GivenIntent } from '../project/intent-file.ts';
 import { cannotWrite } from '../system-errors.ts';
 import { requireChecks, testCallbacks } from './callbacks.ts';
-import { withCommandContext, outFileOf } from './context.ts';
-import { addedIntent, addedIntentPaths, openWithIntent } from './find-intent.ts';
+import { outFileOf, withCommandContext } from './context.ts';
+import { addedIntent, openWithIntent } from './find-intent.ts';
 import type { OpenChange } from './open-change.ts';
 import type { WorkflowRequest } from './request.ts';
 import { aboutOf } from './tested.ts';
@@ -65,14 +64,6 @@ async function intentOfLatestPass(
   if (!pass || !bytes || change.settings.judge !== 'author') return undefined;
   const path = citedIntentFile(pass);
   return { ...(await readIntent(bytes, '')), intentFile: path && join(change.project.top, path) };
-}
-
-/** The tests can run with no intent, so several are no reason to stop. No old test may then change. */
-async function onlyAddedIntent(change: OpenChange<ReadingContext>) {
-  const paths = addedIntentPaths(change);
-  if (paths.length < 2) return addedIntent(change);
-  change.warn(`The change has several intents, so none was used: ${someOf(paths.map(quote), 20)}.`);
-  return undefined;
 }
 
 /** Throws now what writing would throw after all the tests. */
@@ -128,22 +119,27 @@ async function resultsOf(change: OpenChange): Promise<Results> {
  * ```
  */
 export function testProject({ out, evidence = [], ...request }: TestRequest = {}): Promise<TestOutcome> {
-  return withCommandContext({ ...request, writesNoBundle: true }, async (context) => {
-    const file = outFileOf(context.project, out);
-    if (file) await checkResultsWritable(file);
-    const find = async (change: OpenChange<ReadingContext>) =>
-      (await intentOfLatestPass(change, evidence)) ?? onlyAddedIntent(change);
-    const results = await resultsOf(await openWithIntent(context, { ...request, tested: out }, find));
-    if (file) replaceFile(file, `${JSON.stringify(results)}\n`);
-    const checks = results.facts
-      ? []
-      : [ok('subject.coverage', 'No file differs from the target, exempt paths aside, so there is nothing to test.')];
-    const warnings = results.facts ? warningsFrom(results.facts) : [];
-    const verification = { ...NOTHING_READ, outcome: 'consistent' as const, checks, warnings, tested: results };
-    return {
-      status: testStatusOf(results) === 'TESTS_FAIL' ? ('FAIL' as const) : ('HOLD' as const),
-      results,
-      verification,
-    };
-  });
+  return withCommandContext(
+    { ...request, writesNoBundle: true },
+    async (context): Promise<Omit<TestOutcome, 'warnings'>> => {
+      const file = outFileOf(context.project, out);
+      if (file) await checkResultsWritable(file);
+      // The tests can run with no intent, so several are no reason to stop. No old test may then change.
+      const ifSeveral = (names: string) => context.warn(`The change has several intents, so none was used: ${names}.`);
+      const find = async (change: OpenChange<ReadingContext>) =>
+        (await intentOfLatestPass(change, evidence)) ?? addedIntent(change, ifSeveral);
+      const results = await resultsOf(await openWithIntent(context, { ...request, tested: out }, find));
+      if (file) replaceFile(file, `${JSON.stringify(results)}\n`);
+      const checks = results.facts
+        ? []
+        : [ok('subject.coverage', 'No file differs from the target, exempt paths aside, so there is nothing to test.')];
+      const warnings = results.facts ? warningsFrom(results.facts) : [];
+      const verification = { ...NOTHING_READ, outcome: 'consistent' as const, checks, warnings, tested: results };
+      return {
+        status: testStatusOf(results) === 'TESTS_FAIL' ? 'FAIL' : 'HOLD',
+        results,
+        verification,
+      };
+    },
+  );
 }

@@ -28,20 +28,13 @@ export async function environmentWithoutChange(request: ProjectRequest): Promise
   const listing =
     repository && (await tryGit(repository, ['config', '-z', '--name-only', '--get-regexp', '^filter\\.']));
   const keys = listing ? fieldsOf(listing.stdout).filter((key) => !key.startsWith('filter.lfs.')) : [];
-  const first = Number(env.GIT_CONFIG_COUNT ?? 0);
-  const blanked = keys.flatMap(
-    (key, at) =>
-      [
-        [`GIT_CONFIG_KEY_${first + at}`, key],
-        [`GIT_CONFIG_VALUE_${first + at}`, ''],
-      ] as const,
-  );
-  return {
-    ...env,
-    ...Object.fromEntries(blanked),
-    GIT_CONFIG_COUNT: String(first + keys.length),
-    PATH: folders.join(delimiter),
-  };
+  const safe: NodeJS.ProcessEnv = { ...env, PATH: folders.join(delimiter) };
+  let at = Number(env.GIT_CONFIG_COUNT ?? 0);
+  for (const key of keys) {
+    safe[`GIT_CONFIG_KEY_${at}`] = key;
+    safe[`GIT_CONFIG_VALUE_${at++}`] = '';
+  }
+  return { ...safe, GIT_CONFIG_COUNT: String(at) };
 }
 
 /** It throws unless the file holds results for exactly this change. */

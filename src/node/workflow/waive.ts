@@ -2,11 +2,11 @@ import { signaturePath, storedBytes } from '../../lib/contracts/store-layout.ts'
 import type { Verdict } from '../../lib/contracts/verdict-schema.ts';
 import { packBundle } from '../../lib/create/bundle.ts';
 import { createWaiver } from '../../lib/create/waiver.ts';
-import { EvidenceError, invalidRequest } from '../../lib/errors.ts';
-import { emptyIntent } from '../../lib/loop/fixed-intent.ts';
+import { invalidRequest, ownError } from '../../lib/errors.ts';
 import { findSigner, parseAllowedSigners, type SigningKey } from '../../lib/signatures/index.ts';
 import { addFlagsFor } from '../project/add-flags.ts';
 import type { CommandContext } from '../project/context.ts';
+import { noIntent } from '../project/intent-file.ts';
 import { signVerdict } from '../signing/sign.ts';
 import { bundleFileFor, writeBundleFile } from './bundles.ts';
 import { addToOwnLedger } from './callbacks.ts';
@@ -42,8 +42,7 @@ async function keyFault({ settings, settingsTree, target }: OpenChange, key: Sig
     const signer = findSigner(parseAllowedSigners(new TextDecoder().decode(list)), key);
     return signer.status === 'allowed' ? undefined : `${path} on ${name}: ${signer.reason}`;
   } catch (error) {
-    if (error instanceof EvidenceError) return `${path} on ${name}: ${error.message}`;
-    throw error;
+    return `${path} on ${name}: ${ownError(error).message}`;
   }
 }
 
@@ -51,7 +50,7 @@ async function waive(context: CommandContext, request: WaiveRequest): Promise<Om
   const { project, store, signal, warn } = context;
   if (!project.repository)
     throw invalidRequest('A waiver is for the gate, which needs Git.', 'Run it in the project’s repository.');
-  const change = await openChange(context, { intent: await emptyIntent(), intentName: '' }, request);
+  const change = await openChange(context, noIntent(), request);
   const subject = await requireSubject(change, 'waive');
 
   // It is signed before it is stored, so that a key that fails leaves nothing behind.

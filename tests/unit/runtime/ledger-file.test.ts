@@ -13,7 +13,7 @@ import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { addToLedger, recordVerdict } from '../../../src/node/ledger/add.ts';
 import { defaultLedger, readLedger } from '../../../src/node/ledger/file.ts';
-import { claim } from '../../../src/node/disk/lock.ts';
+import { lockFile } from '../../../src/node/disk/lock.ts';
 import { scratchFolder } from '../../support/cli.ts';
 import { edgeOf, ledgerOf } from '../../support/ledger.ts';
 import { verdictOf } from '../../support/on-disk.ts';
@@ -57,9 +57,9 @@ test.each([
   expect([readFileSync(file, 'utf8'), readdirSync(dirname(file))]).toEqual([text, ['ledger.jsonl']]);
 });
 
-test('a writer that stalls loses its claim, and cannot then undo what others added', async () => {
+test('a writer that stalls loses its lock, and cannot then undo what others added', async () => {
   const file = ledgerWith('');
-  const stalled = await claim(file, 0o644);
+  const stalled = await lockFile(file, 0o644);
   await stalled.next.writeFile(ledgerOf([SECOND]));
   await stalled.next.utimes(0, 0);
   await addToLedger(file, [FIRST]);

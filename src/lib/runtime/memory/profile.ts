@@ -1,6 +1,7 @@
 // AgentOps's profile for a topic page. It is about structure, and says nothing of whether the page is true or reviewed.
 import { parseTimestamp } from '../../contracts/timestamp.ts';
 import { isObject, isText } from '../../encoding/json-object.ts';
+import { attempt } from '../../errors.ts';
 import { readFrontMatter, type FieldPath, type FrontMatter, type PageIssue } from './front-matter.ts';
 import { SECTIONS, sectionsOf, type SectionName } from './sections.ts';
 
@@ -28,101 +29,93 @@ export interface PageCheck {
 
 const ACTOR = /^(?:(?:human|process):\S+|(?!human:|process:)[^\s/]+\/\S+)$/;
 
-class FieldChecks {
-  readonly issues: PageIssue[] = [];
-  readonly #matter: FrontMatter;
+function checkFields(matter: FrontMatter): PageIssue[] {
+  const issues: PageIssue[] = [];
 
-  constructor(matter: FrontMatter) {
-    this.#matter = matter;
+  function at(path: FieldPath): unknown {
+    return path.reduce<unknown>((value, step) => (value as Record<string, unknown>)[step], matter.fields);
   }
 
-  at(path: FieldPath): unknown {
-    return path.reduce<unknown>((value, step) => (value as Record<string, unknown>)[step], this.#matter.fields);
-  }
+  const has = (path: FieldPath) => at(path) !== undefined;
 
-  has = (path: FieldPath) => this.at(path) !== undefined;
-
-  require(holds: boolean, path: FieldPath, code: string, wanted: string): boolean {
+  function demand(holds: boolean, path: FieldPath, code: string, wanted: string): boolean {
     if (holds) return true;
     const field = path
       .map((step, index) => (typeof step === 'number' ? `[${step}]` : `${index ? '.' : ''}${step}`))
       .join('');
-    const message = `${field} ${this.has(path) ? 'must be' : 'is missing. It must be'} ${wanted}.`;
-    this.issues.push({ field, code, message, ...this.#matter.placeOf(path) });
+    const message = `${field} ${has(path) ? 'must be' : 'is missing. It must be'} ${wanted}.`;
+    issues.push({ field, code, message, ...matter.placeOf(path) });
     return false;
   }
 
-  text = (path: FieldPath) =>
-    this.require(isText(this.at(path)), path, 'required_nonempty_string', 'a string that is not blank');
+  const text = (path: FieldPath) =>
+    demand(isText(at(path)), path, 'required_nonempty_string', 'a string that is not blank');
 
-  mapping = (path: FieldPath, key: string) =>
-    this.require(isObject(this.at(path)), path, 'expected_mapping', `a mapping with the key ${key}`);
+  const mapping = (path: FieldPath, key: string) =>
+    demand(isObject(at(path)), path, 'expected_mapping', `a mapping with the key ${key}`);
 
-  oneOf(key: string, values: readonly string[]) {
-    const value = this.at([key]);
+  function oneOf(key: string, values: readonly string[]) {
+    const value = at([key]);
     const code = isText(value) ? 'unsupported_value' : 'required_explicit_value';
-    this.require(values.includes(value as string), [key], code, values.map((each) => `"${each}"`).join(' or '));
+    demand(values.includes(value as string), [key], code, values.map((each) => `"${each}"`).join(' or '));
   }
 
-  time(path: FieldPath) {
-    const value = this.at(path);
+  function time(path: FieldPath) {
+    const value = at(path);
     const wanted = 'a date and time with a zone, such as 2026-10-01T09:00:00Z';
-    this.require(isText(value) && Boolean(parseTimestamp(value)), path, 'expected_datetime_with_offset', wanted);
+    demand(isText(value) && Boolean(parseTimestamp(value)), path, 'expected_datetime_with_offset', wanted);
   }
 
-  event(path: FieldPath, needsTime: boolean) {
-    if (!this.mapping(path, 'by')) return;
-    const actor = this.at([...path, 'by']);
+  function event(path: FieldPath, needsTime: boolean) {
+    if (!mapping(path, 'by')) return;
+    const actor = at([...path, 'by']);
     const code = isText(actor) ? 'invalid_actor_convention' : 'required_actor';
-    this.require(
+    demand(
       isText(actor) && ACTOR.test(actor),
       [...path, 'by'],
       code,
       'human:NAME, process:NAME or PRODUCER/VERSION, with no spaces',
     );
-    if (needsTime || this.has([...path, 'at'])) this.time([...path, 'at']);
+    if (needsTime || has([...path, 'at'])) time([...path, 'at']);
   }
 
-  sources() {
-    const value = this.at(['sources']);
+  function sources() {
+    const value = at(['sources']);
     const list = Array.isArray(value) ? value : [];
-    this.require(list.length > 0, ['sources'], 'required_nonempty_list', 'a list of at least one source');
+    demand(list.length > 0, ['sources'], 'required_nonempty_list', 'a list of at least one source');
     const ids = new Set<unknown>();
     for (const index of list.keys()) {
       const field = (key: string) => ['sources', index, key];
-      if (!this.mapping(['sources', index], 'resource')) continue;
-      this.text(field('resource'));
-      ['id', 'title', 'author'].map(field).filter(this.has).forEach(this.text);
-      const id = this.at(field('id'));
-      this.require(!isText(id) || !ids.has(id), field('id'), 'duplicate_source_id', 'different from the ids before it');
+      if (!mapping(['sources', index], 'resource')) continue;
+      text(field('resource'));
+      ['id', 'title', 'author'].map(field).filter(has).forEach(text);
+      const id = at(field('id'));
+      demand(!isText(id) || !ids.has(id), field('id'), 'duplicate_source_id', 'different from the ids before it');
       ids.add(id);
-      if (this.has(field('last_modified'))) this.time(field('last_modified'));
+      if (has(field('last_modified'))) time(field('last_modified'));
     }
   }
-}
 
-function checkFields(matter: FrontMatter): PageIssue[] {
-  const check = new FieldChecks(matter);
-  for (const key of ['type', 'title', 'description']) check.text([key]);
-  check.oneOf('status', STATUSES);
-  check.oneOf('knowledge_use', ['maintained-reference', 'promotion-candidate']);
-  if (check.has(['agentops_profile'])) check.oneOf('agentops_profile', [PROFILE]);
-  if (check.has(['okf_version'])) check.oneOf('okf_version', [OKF_VERSION]);
-  check.sources();
-  if (check.has(['generated'])) check.event(['generated'], false);
+  for (const key of ['type', 'title', 'description']) text([key]);
+  oneOf('status', STATUSES);
+  oneOf('knowledge_use', ['maintained-reference', 'promotion-candidate']);
+  if (has(['agentops_profile'])) oneOf('agentops_profile', [PROFILE]);
+  if (has(['okf_version'])) oneOf('okf_version', [OKF_VERSION]);
+  sources();
+  if (has(['generated'])) event(['generated'], false);
   const { verified } = matter.fields;
-  if (Array.isArray(verified)) for (const index of verified.keys()) check.event(['verified', index], true);
-  else if (isObject(verified)) check.event(['verified'], true);
+  if (Array.isArray(verified)) for (const index of verified.keys()) event(['verified', index], true);
+  else if (isObject(verified)) event(['verified'], true);
   else
-    check.require(
+    demand(
       verified === undefined,
       ['verified'],
       'expected_mapping_or_list',
       'a mapping with by and at, or a list of them',
     );
-  if (check.has(['stale_after'])) check.time(['stale_after']);
-  for (const key of SECTIONS) if (check.has([key])) check.text([key]);
-  return check.issues;
+  if (has(['stale_after'])) time(['stale_after']);
+  for (const key of SECTIONS) if (has([key])) text([key]);
+  return issues;
 }
 
 export const pageIssue = (code: string, message: string): PageCheck => ({
@@ -146,12 +139,8 @@ export const pageText = (bytes: Uint8Array) =>
  */
 export function checkPage(bytes: Uint8Array): PageCheck {
   if (bytes.length > MAX_PAGE_BYTES) return pageIssue('exceeds_1_mib', 'The page is larger than 1 MiB.');
-  let text;
-  try {
-    text = pageText(bytes);
-  } catch {
-    return pageIssue('invalid_utf8', 'The page is not UTF-8. Save it again in that encoding.');
-  }
+  const text = attempt(() => pageText(bytes));
+  if (text === undefined) return pageIssue('invalid_utf8', 'The page is not UTF-8. Save it again in that encoding.');
   const matter = readFrontMatter(text);
   if ('code' in matter) return { issues: [matter] };
 

@@ -17,7 +17,7 @@ export interface Episode {
   receipts: Receipt[];
 }
 
-export interface Occurrence {
+interface Occurrence {
   acceptance_digest: string;
   title: string;
   /** The digests of this intent's verdicts that show it. */

@@ -1,4 +1,4 @@
-import { REVIEW_CRITERIA } from './review.ts';
+import { REVIEW_CRITERIA } from '../../contracts/memory-layout.ts';
 
 /**
  * The intent of every page's review. It is in the bundle that travels with the page, and only the page is judged for

@@ -4,8 +4,6 @@ import { reviewIn } from '../../report/page-review.ts';
 import { memoryFile } from '../../sources/memory.ts';
 import { verify } from '../../verify.ts';
 
-export * from '../../contracts/memory-layout.ts';
-
 /** The digest of the bundle's verdict, if that is an intact PASS of this page for support and disclosure. */
 export async function reviewingVerdict(
   bundle: Uint8Array,

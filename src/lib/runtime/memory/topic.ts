@@ -1,7 +1,7 @@
 // Which lesson is curated, and on which page.
 import { checkPage } from './profile.ts';
 import type { Recurrence } from './recurring.ts';
-import { PageSearch } from './search.ts';
+import { searchPages } from './search.ts';
 import { wordsOf } from './terms.ts';
 
 interface Page {
@@ -27,7 +27,7 @@ function pageFor(name: string, pages: readonly Page[]): string {
   const file = `${['', 'index', 'log', 'readme'].includes(slug) ? `${slug || 'new'}-lesson` : slug}.md`;
   const named = pages.find(({ path }) => `/${path}`.toLowerCase().endsWith(`/${file}`));
   if (named) return named.path;
-  const search = new PageSearch(pages, name);
+  const search = searchPages(pages, name);
   const applying = search.ranked.slice(0, MOST_PARSED).find(({ bytes }) => {
     const { page } = checkPage(bytes);
     return page && search.applies(page);

@@ -1,11 +1,14 @@
-// The line of an allowed-signers file for the SSH key that the user signs commits with.
-import { readFileSync } from 'node:fs';
-import { EvidenceError } from '../../lib/errors.ts';
+// The lines of an allowed-signers file for the user's own SSH key, and for a new one for CI.
+import { randomUUID } from 'node:crypto';
+import { mkdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { EvidenceError, ownError } from '../../lib/errors.ts';
 import { parseAllowedSigners } from '../../lib/signatures/allowed-signers.ts';
 import { SIGNATURE_NAMESPACE } from '../../lib/signatures/envelope.ts';
-import { tryGit, type GitPlace } from '../git/command.ts';
-import { isFile } from '../paths.ts';
+import { askGit, type GitPlace } from '../git/command.ts';
+import { homeOf, isFile } from '../paths.ts';
 import { isPrivateKey, pathOfKey, PUBLIC_KEY } from '../signing/key-file.ts';
+import { runOpenSsh } from '../signing/openssh.ts';
 import { cannotRead } from '../system-errors.ts';
 
 /** `key` is as `--sign` takes it, and `fault` says why it cannot be listed. All are missing if the user has no key. */
@@ -27,9 +30,8 @@ function publicKeyText(key: string, top: string): string {
 }
 
 export async function ownKey(repository: GitPlace): Promise<OwnKey> {
-  const setting = async (name: string) =>
-    (await tryGit(repository, ['config', '--get', name])).stdout.toString().trim();
-  const [key, email] = await Promise.all([setting('user.signingkey'), setting('user.email')]);
+  const setting = (name: string) => askGit(repository, ['config', '--get', name]);
+  const [key, email = ''] = await Promise.all([setting('user.signingkey'), setting('user.email')]);
   if (!key) return {};
   try {
     const text = publicKeyText(key, repository.top);
@@ -42,7 +44,16 @@ export async function ownKey(repository: GitPlace): Promise<OwnKey> {
     parseAllowedSigners(line);
     return { line, key };
   } catch (error) {
-    if (error instanceof EvidenceError) return { fault: error.message };
-    throw error;
+    return { fault: ownError(error).message };
   }
+}
+
+/** The key with which CI signs its verdicts. It has no passphrase, since nobody is there to type one.  */
+export async function makeCiKey(env = process.env) {
+  const folder = join(homeOf({ env }), '.ssh');
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  const file = join(folder, `ao-evidence-ci-${randomUUID().slice(0, 8)}`);
+  const { isSuccess, errors } = await runOpenSsh('ssh-keygen', ['-t', 'ed25519', '-N', '', '-C', 'ci', '-f', file]);
+  if (!isSuccess) throw new EvidenceError('signing.failed', `No key could be made for CI: ${errors}`);
+  return { file, line: `ci namespaces="${SIGNATURE_NAMESPACE}" ${readFileSync(`${file}.pub`, 'utf8').trim()}` };
 }
