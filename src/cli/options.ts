@@ -57,3 +57,12 @@ export const keptOption = () =>
       throw new InvalidArgumentError('Give the pull request’s number.');
     },
   );
+
+export const JSON_FLAG = ['--json', 'print the result as JSON'] as const;
+
+export const ANNOTATIONS_FLAG = [
+  '--github-annotations',
+  'also write each problem to standard error as a GitHub Actions annotation',
+] as const;
+
+export const markdownOption = (meaning = 'print it as Markdown') => new Option('--markdown', meaning).conflicts('json');

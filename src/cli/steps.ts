@@ -29,9 +29,7 @@ export const stepOptions = (names?: Partial<ArgumentNames>): CreateOptions => ({
 });
 
 export function refuseDryRun({ dryRun }: { dryRun?: boolean }) {
-  if (!dryRun) return;
-  const hint = 'Leave out --dry-run.';
-  throw invalidRequest('This command writes a file, which --dry-run forbids.', hint);
+  if (dryRun) throw invalidRequest('This command writes a file, which --dry-run forbids.', 'Leave out --dry-run.');
 }
 
 export function openStore(flags: { evidenceRoot: string; excludeGitRoot?: string[]; dryRun?: boolean }): Store {

@@ -48,3 +48,21 @@ export function cannotWrite(path: string, cause: unknown, what = JSON.stringify(
   const hint = WRITE_FIXES[codeOf(cause) ?? ''] ?? 'Choose a place that you can write to.';
   return new EvidenceError('file.unwritable', `Cannot write ${what}: ${reasonOf(cause)}`, { hint, cause });
 }
+
+/** Does the work, and throws as `cannotRead` words it. */
+export function reading<Result>(label: string, path: string, work: () => Result): Result {
+  try {
+    return work();
+  } catch (error) {
+    throw cannotRead(label, path, error);
+  }
+}
+
+/** Does the work, and throws as `cannotWrite` words it. */
+export function writing<Result>(path: string, work: () => Result, what?: string): Result {
+  try {
+    return work();
+  } catch (error) {
+    throw cannotWrite(path, error, what);
+  }
+}

@@ -175,24 +175,15 @@ export async function run(flags: InitFlags) {
   const repository = await findRepository();
   const top = repository?.top ?? process.cwd();
   const fromHere = (path: string) => relative('.', join(top, path));
+  const request = { ...flags, action, top, repository, copy: ownCopy() };
   if (flags.update) {
-    const result = await updateProject({ top, repository, copy: ownCopy(), judge: flags.judge });
+    const result = await updateProject(request);
     printSetup(result, fromHere, { Next: updateSteps(result) });
     return;
   }
   const isInteractive = process.stdin.isTTY && process.stdout.isTTY && !process.env.CI && !flags.yes;
-  const { agent, skills, judge } =
-    isInteractive && !existsSync(join(top, SETTINGS_FILE)) ? await ask(flags, Boolean(repository)) : flags;
-  const result = await initProject({
-    top,
-    repository,
-    copy: ownCopy(),
-    agent,
-    judge,
-    skills,
-    action,
-    workflow: flags.workflow,
-  });
+  const answers = isInteractive && !existsSync(join(top, SETTINGS_FILE)) ? await ask(flags, Boolean(repository)) : {};
+  const result = await initProject({ ...request, ...answers });
   printSetup(result, fromHere, {
     Next: workSteps(result, fromHere),
     'To gate pull requests': gateSteps(result, fromHere),

@@ -38,8 +38,8 @@ function printStatus({ intents, store }: Omit<ProjectStatus, 'warnings'>, all = 
   page.print();
 }
 
-export async function run({ base, evidenceRoot, json, all }: StatusFlags) {
-  const { warnings, ...status } = await projectStatus({ base, evidenceRoot });
+export async function run({ json, all, ...request }: StatusFlags) {
+  const { warnings, ...status } = await projectStatus(request);
   warnings.forEach(warn);
   if (json) printJson(status);
   else printStatus(status, all);

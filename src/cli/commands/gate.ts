@@ -1,8 +1,11 @@
 // The commands that decide on a pull request, or on a branch's history.
 import { Command, Option } from 'commander';
 import {
+  ANNOTATIONS_FLAG,
   baseOption,
+  JSON_FLAG,
   keptOption,
+  markdownOption,
   once,
   repeated,
   requestOption,
@@ -33,7 +36,7 @@ export const gateCheckCommand = withExample(
     .option('--fail-fast', 'stop at the first blocking check that fails')
     .option('--dry-run', 'say what would run, and run nothing')
     .option('--github-annotations', 'also write each failure to standard error as a GitHub Actions annotation')
-    .option('--json', 'print the result as JSON')
+    .option(...JSON_FLAG)
     .addHelpText('after', CHECK_EXIT_CODES),
   'ao-evidence gate check --scope staged',
 );
@@ -52,7 +55,7 @@ export const gatePrCommand = withExample(
       .option('--intent <file>', 'the only intent to accept', once)
       .addOption(requestOption('the only request to accept a PASS for').conflicts('intent'))
       .option('--tested <file>', 'also require that these results of `ao-evidence test` hold', once)
-      .option('--github-annotations', 'also write each problem to standard error as a GitHub Actions annotation'),
+      .option(...ANNOTATIONS_FLAG),
   ),
   'ao-evidence gate pr --base origin/main',
 );
@@ -83,7 +86,7 @@ export const auditCommand = withExample(
     )
     .option(...EVIDENCE, repeated)
     .option('--json', 'print the audit as JSON')
-    .addOption(new Option('--markdown', 'print it as Markdown').conflicts('json'))
+    .addOption(markdownOption())
     .option('--html <file>', 'also write it as one page, with each change’s summary and the latest diffs', once)
     .addOption(siteOption())
     .addHelpText('after', AUDIT_EXIT_CODES),

@@ -1,6 +1,6 @@
 // The commands that verify, share and sign evidence.
 import { Command, InvalidArgumentError, Option, type OptionValues } from 'commander';
-import { once, siteOption, withExample, type FlagsOf } from '../options.ts';
+import { markdownOption, once, siteOption, withExample, type FlagsOf } from '../options.ts';
 
 const EXIT_CODES = `
 Exit codes:
@@ -13,7 +13,7 @@ Exit codes:
 export function withResultFlags<Args extends unknown[], Flags extends OptionValues>(command: Command<Args, Flags>) {
   return command
     .option('--json', 'print the report as JSON')
-    .addOption(new Option('--markdown', 'print a summary for a review comment').conflicts('json'))
+    .addOption(markdownOption('print a summary for a review comment'))
     .option('--html <file>', 'also write the result, with the diff, as one page that needs no site', once)
     .addOption(siteOption())
     .addHelpText('after', EXIT_CODES);

@@ -2,8 +2,11 @@
 import { Command, InvalidArgumentError, Option, type OptionValues } from 'commander';
 import type { PresetName } from '../../node/agents/preset.ts';
 import {
+  ANNOTATIONS_FLAG,
   baseOption,
+  JSON_FLAG,
   keptOption,
+  markdownOption,
   once,
   repeated,
   requestOption,
@@ -40,7 +43,7 @@ function withWorkflowFlags<Args extends unknown[], Flags extends OptionValues>(c
     .option('--out <file>', 'write the bundle here, whatever the result, and not to .evidence/', once)
     .addOption(storeOption())
     .addOption(siteOption())
-    .option('--json', 'print the result as JSON')
+    .option(...JSON_FLAG)
     .addHelpText('after', EXIT_CODES);
 }
 
@@ -133,9 +136,9 @@ export const testCommand = withExample(
     )
     .option('--out <file>', 'write the results here, whatever they are, for --tested', once)
     .addOption(storeOption())
-    .option('--json', 'print the result as JSON')
-    .addOption(new Option('--markdown', 'print it as Markdown').conflicts('json'))
-    .option('--github-annotations', 'also write each problem to standard error as a GitHub Actions annotation')
+    .option(...JSON_FLAG)
+    .addOption(markdownOption())
+    .option(...ANNOTATIONS_FLAG)
     .addHelpText('after', TEST_EXIT_CODES),
   'ao-evidence test',
 );
@@ -147,7 +150,7 @@ export const statusCommand = withExample(
     .addOption(baseOption())
     .addOption(storeOption())
     .option('--all', 'list every intent, and not only the latest that are open')
-    .option('--json', 'print the result as JSON'),
+    .option(...JSON_FLAG),
   'ao-evidence status',
 );
 export type StatusFlags = FlagsOf<typeof statusCommand>;
@@ -165,7 +168,7 @@ export const waiveCommand = withExample(
     .addOption(baseOption())
     .option('--out <file>', 'write the bundle here, and not to .evidence/', once)
     .addOption(storeOption())
-    .option('--json', 'print the result as JSON')
+    .option(...JSON_FLAG)
     .addHelpText('after', WAIVE_EXIT_CODES),
   'ao-evidence waive --reason "Revert the cause of the outage" --sign ~/.ssh/id_ed25519',
 );

@@ -2,7 +2,7 @@
 import { relative, sep } from 'node:path';
 import { isDoubt } from '../../lib/contracts/standing.ts';
 import { reviewLink } from '../../lib/create/review-link.ts';
-import { EvidenceError } from '../../lib/errors.ts';
+import { ownError } from '../../lib/errors.ts';
 import { longLinkNote } from '../../lib/report/share-url.ts';
 import type { Verification } from '../../lib/report/verification.ts';
 import { count } from '../../lib/wording.ts';
@@ -69,8 +69,7 @@ async function addLink(page: Page, verification: Verification, site: string) {
     page.line('  ', link);
     if (note) page.line('  ', `${note} Send the page there instead.`, page.colors.dim);
   } catch (error) {
-    if (!(error instanceof EvidenceError)) throw error;
-    page.line('  ', `There is none. ${error.message}`);
+    page.line('  ', `There is none. ${ownError(error).message}`);
   }
 }
 

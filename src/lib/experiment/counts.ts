@@ -53,7 +53,7 @@ export class OutputReader {
   readonly #unfinished = { stdout: '', stderr: '' };
 
   /** The text may end anywhere but inside a character: decode each stream with a `TextDecoder` of its own. */
-  add(text: string, stream: Stream): void {
+  add(text: string, stream: Stream) {
     const lines = (this.#unfinished[stream] + text).split(/[\r\n]/).map(shortened);
     this.#unfinished[stream] = lines.pop() ?? '';
     for (const line of lines) this.#readLine(line.replace(ESCAPES, ''), stream);

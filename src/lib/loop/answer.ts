@@ -44,19 +44,18 @@ export function answerEnding(output: string): AgentResult {
   return parseAnswer(text.slice(start));
 }
 
-/** `reason` follows the agent's name in a sentence. */
-export type Usable<Shape> = { kind: 'answer'; answer: Shape } | { kind: 'unusable'; reason: string };
-
-export const unusable = (reason: string) => ({ kind: 'unusable', reason }) as const;
+/** `failure` follows the agent's name in a sentence. */
+export type Usable<Shape> = { answer: Shape } | { failure: string };
 
 /** The answer in its role's shape. */
 export function usableAnswer<Shape>(result: AgentResult, schema: z.ZodType<Shape>): Usable<Shape> {
-  if ('failure' in result) return unusable(result.failure);
-  if (result.answer === undefined) return unusable('gave no answer, in AO_RESULT or as a JSON object in its output.');
+  if ('failure' in result) return result;
+  if (result.answer === undefined)
+    return { failure: 'gave no answer, in AO_RESULT or as a JSON object in its output.' };
   const parsed = schema.safeParse(result.answer);
-  if (parsed.success) return { kind: 'answer', answer: parsed.data };
+  if (parsed.success) return { answer: parsed.data };
   const [issue] = parsed.error.issues;
-  return unusable(
-    `gave an answer of the wrong shape, at ${jsonPointer(issue?.path ?? []) || '/'}. ${issue?.message ?? ''}.`,
-  );
+  return {
+    failure: `gave an answer of the wrong shape, at ${jsonPointer(issue?.path ?? []) || '/'}. ${issue?.message ?? ''}.`,
+  };
 }

@@ -58,5 +58,5 @@ function claimOf({ verdict, criteria, findings, not_checked }: ValidatorAnswer):
 export function readClaim(result: AgentResult): Usable<Claim> {
   const readable = 'failure' in result ? result : { answer: withWhatCanBeRead(result.answer) };
   const usable = usableAnswer(readable, ANSWER_SCHEMAS.validate);
-  return usable.kind === 'answer' ? { kind: 'answer', answer: claimOf(usable.answer) } : usable;
+  return 'answer' in usable ? { answer: claimOf(usable.answer) } : usable;
 }

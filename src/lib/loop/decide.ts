@@ -31,11 +31,11 @@ export function withoutAnswer(intent: FixedIntent, reason: string): Decision {
 }
 
 function referenceFaults({ criteria }: Claim, targets: ReadonlyMap<string, ResolvedReference>): string[] {
-  const isLost = (reference: string) => targets.get(reference)?.kind === 'not-found';
+  const isLost = (reference: string) => targets.get(reference) === 'not-found';
   const unsupported = criteria.filter(({ evidence_refs }) => evidence_refs.length > 0 && evidence_refs.every(isLost));
   return [
     ...unsupported.map(({ id }) => `Nothing that it cites for ${quote(id)} exists.`),
-    ...[...targets].filter(([, { kind }]) => kind === 'false').map(([each]) => `Nothing here is ${quote(each)}.`),
+    ...[...targets].filter(([, target]) => target === 'false').map(([each]) => `Nothing here is ${quote(each)}.`),
   ];
 }
 
@@ -44,7 +44,7 @@ export function weigh(claim: Claim, intent: FixedIntent, targets: ReadonlyMap<st
   const leftOut = criteriaLeftOut(intent, claim.criteria);
   const receiptAt = (reference: string) => {
     const target = targets.get(reference);
-    return (target?.kind === 'check' && target.check.receipt?.receipt) || 'other';
+    return (typeof target === 'object' && target.receipt?.receipt) || 'other';
   };
   const claimed = worstClaimed(claim);
   const faults =

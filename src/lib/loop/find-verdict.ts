@@ -57,7 +57,7 @@ export function findVerdict(text: string): AgentResult {
   const verdicts = [];
   for (const answer of found.objects.filter((each) => !samples.includes(JSON.stringify(each)))) {
     const claim = readClaim({ answer });
-    if (claim.kind === 'unusable') failure ??= claim.reason;
+    if ('failure' in claim) failure ??= claim.failure;
     else verdicts.push({ answer, result: worstClaimed(claim.answer), size: JSON.stringify(claim.answer).length });
   }
   const worst = worstResult(verdicts.map(({ result }) => result));

@@ -41,7 +41,7 @@ export class History {
     this.#recorder = recorder;
   }
 
-  async record(event: LoopEvent): Promise<void> {
+  async record(event: LoopEvent) {
     await this.#recorder.record?.(event);
     this.#events.push(...(this.#recorder.recordedElsewhere?.() ?? []), event);
   }

@@ -2,7 +2,7 @@
 import { ANSWER_SCHEMAS } from '../contracts/agent-protocol.ts';
 import { utf8 } from '../encoding/bytes.ts';
 import { ownError } from '../errors.ts';
-import { unusable, usableAnswer, type Usable } from './answer.ts';
+import { usableAnswer, type Usable } from './answer.ts';
 import type { LoopOptions, RunCallbacks, Subject } from './callbacks.ts';
 import { briefOf, readTask, requireCriteria, type FixedIntent } from './fixed-intent.ts';
 import { newContextId, startLoop, type Loop } from './loop.ts';
@@ -21,9 +21,9 @@ async function readProposal(text: string): Promise<Usable<FixedIntent>> {
   try {
     const proposal = await readTask(utf8(text), 'Its proposal');
     requireCriteria(proposal, 'Its proposal');
-    return { kind: 'answer', answer: proposal };
+    return { answer: proposal };
   } catch (error) {
-    return unusable(`gave no usable intent. ${ownError(error).message}`);
+    return { failure: `gave no usable intent. ${ownError(error).message}` };
   }
 }
 
@@ -35,17 +35,17 @@ function withRequest(proposal: string, { bytes }: FixedIntent): string {
   return `${proposal.trimEnd()}\n\n# Request\n\nWhatever else this asks for counts too.\n\n${fence}text\n${request}\n${fence}\n`;
 }
 
-async function propose({ intent, history, callbacks }: Loop<PlanCallbacks>) {
+async function propose({ intent, history, callbacks }: Loop<PlanCallbacks>): Promise<Usable<FixedIntent>> {
   const subject = await callbacks.capture(intent);
   refuseBreaches(subject?.outsideScope ?? []);
   const brief = { ...briefOf(intent, subject), ...(await callbacks.authorBrief?.(intent)) };
   const contextId = newContextId('plan');
   const result = await callbacks.launch({ role: 'plan', round: 0, contextId, task: intent, brief, subject });
   const plan = usableAnswer(result, ANSWER_SCHEMAS.plan);
-  if (plan.kind === 'unusable') return plan;
+  if ('failure' in plan) return plan;
   const text = withRequest(plan.answer.intent, intent);
   const proposal = await readProposal(text);
-  if (proposal.kind === 'answer') await history.record({ type: 'planned', proposal: text });
+  if ('answer' in proposal) await history.record({ type: 'planned', proposal: text });
   return proposal;
 }
 
@@ -71,11 +71,9 @@ export async function planTask<Change extends Subject>(
   if (intent.criteria.length > 0) return intent;
   const saved = history.proposal;
   const proposal = await (saved === undefined ? propose(loop) : readProposal(saved));
-  if (proposal.kind === 'answer' && !signal?.aborted && (await callbacks.accept(proposal.answer)))
-    return proposal.answer;
+  if ('answer' in proposal && !signal?.aborted && (await callbacks.accept(proposal.answer))) return proposal.answer;
 
-  const detail =
-    proposal.kind === 'unusable' ? `The planner ${proposal.reason}` : 'The proposal has not been accepted.';
+  const detail = 'failure' in proposal ? `The planner ${proposal.failure}` : 'The proposal has not been accepted.';
   const stop: Stop = signal?.aborted ? stopFor(signal) : { stopReason: 'not_planned', detail };
   await history.record({ type: 'stopped', reason: stop.stopReason, outsideScope: [] });
   return outcomeOf(loop, stop, signal?.aborted ? await callbacks.capture(intent) : undefined);

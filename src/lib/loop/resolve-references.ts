@@ -15,7 +15,7 @@ import type { PathInfo, Subject } from './callbacks.ts';
 import { referenceTo, type RanCheck } from './test-results.ts';
 
 /** `false` is a claim to a receipt or a digest that is not so, which would keep the verdict from verifying. */
-export type ResolvedReference = { kind: 'check'; check: RanCheck } | { kind: 'source' | 'not-found' | 'false' };
+export type ResolvedReference = RanCheck | 'source' | 'not-found' | 'false';
 
 /** The diff that the validator is handed, which is no file of the project. */
 const GIVEN_DIFF = /^(?:\S*\/)?change\.diff(?:[:#]L?\d+(?:-L?\d+)?)?$/;
@@ -61,10 +61,10 @@ export async function resolveReferences(
   const byName = groupBy(subject.changedPaths, fileName);
   async function resolve(reference: string): Promise<ResolvedReference> {
     const check = checkNamed(reference, checks);
-    if (check) return { kind: 'check', check };
-    if (GIVEN_DIFF.test(reference)) return { kind: 'source' };
-    if (isFalse(reference, subject)) return { kind: 'false' };
-    return { kind: !lookUp || (await isInProject(reference, byName, lookUp)) ? 'source' : 'not-found' };
+    if (check) return check;
+    if (GIVEN_DIFF.test(reference)) return 'source';
+    if (isFalse(reference, subject)) return 'false';
+    return !lookUp || (await isInProject(reference, byName, lookUp)) ? 'source' : 'not-found';
   }
   const resolved = new Map<string, ResolvedReference>();
   for (const reference of new Set(references)) resolved.set(reference, await resolve(reference));

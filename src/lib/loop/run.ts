@@ -27,11 +27,10 @@ export function refuseBreaches(paths: readonly string[]): void {
 }
 
 /** What follows a step of the run. */
-type Next = { kind: 'repair' } | { kind: 'stall'; why: string } | { kind: 'stop'; stop: Stop };
+type Next = 'repair' | { stall: string } | Stop;
 
-const REPAIR: Next = { kind: 'repair' };
-const stall = (why: string): Next => ({ kind: 'stall', why });
-const stop = (stopReason: StopReason, detail?: string): Next => ({ kind: 'stop', stop: { stopReason, detail } });
+const stop = (stopReason: StopReason, detail?: string): Stop => ({ stopReason, detail });
+const isStop = (next: Next) => next !== 'repair' && 'stopReason' in next;
 
 /** An implementer's reason to refuse or to stall. One in another form, such as `true`, still counts. */
 function reasonIn(answer: unknown, key: 'refused' | 'stalled'): string | undefined {
@@ -61,7 +60,7 @@ async function repairLoop<Change extends Subject>(loop: Loop<RunCallbacks<Change
     const { verdict, decidedBy } = judged;
     if (isPass(verdict)) return stop('converged', settled && alreadyJudged(settled));
     signal?.throwIfAborted();
-    if (decidedBy !== 'nobody') return REPAIR;
+    if (decidedBy !== 'nobody') return 'repair';
     return stop('not_proven', verdict.findings.findLast(({ id }) => id === INTEGRITY_FINDING)?.summary);
   }
 
@@ -123,15 +122,14 @@ async function repairLoop<Change extends Subject>(loop: Loop<RunCallbacks<Change
     if (words) testsAskedFor = testsNamedIn(words, current);
     if (refused) return stop('refused', `The implementer refused: ${refused}`);
 
-    const next = current ? await judge(current) : REPAIR;
+    const next = current ? await judge(current) : 'repair';
     const question = stalled && `The implementer asks: ${stalled}`;
-    if (next.kind === 'stop')
-      return question ? stop(next.stop.stopReason, [next.stop.detail ?? [], question].flat().join(' ')) : next;
-    if (question) return stall(question);
-    if (!current) return stall('The round left the files as they are at the base.');
-    if (isRepeat) return stall('The round left the files as an earlier round had them.');
+    if (isStop(next)) return question ? stop(next.stopReason, [next.detail ?? [], question].flat().join(' ')) : next;
+    if (question) return { stall: question };
+    if (!current) return { stall: 'The round left the files as they are at the base.' };
+    if (isRepeat) return { stall: 'The round left the files as an earlier round had them.' };
     const regressions = judged ? history.regressionsIn(judged) : [];
-    return regressions.length > 0 ? stall(`${allOf(regressions)} had been repaired, and failed again.`) : REPAIR;
+    return regressions.length > 0 ? { stall: `${allOf(regressions)} had been repaired, and failed again.` } : 'repair';
   }
 
   /** The first stall earns one helper. */
@@ -154,10 +152,10 @@ async function repairLoop<Change extends Subject>(loop: Loop<RunCallbacks<Change
     signal?.throwIfAborted();
 
     const help = usableAnswer(result, ANSWER_SCHEMAS.helper);
-    if (help.kind === 'unusable') return stop('stalled', `${why} The helper ${help.reason}`);
+    if ('failure' in help) return stop('stalled', `${why} The helper ${help.failure}`);
     if (!help.answer.advice?.trim()) return stop('stalled', `${why} The helper had no advice.`);
     await history.record({ type: 'advised', advice: help.answer.advice });
-    return REPAIR;
+    return 'repair';
   }
 
   function exhausted(why?: string): Next {
@@ -168,21 +166,21 @@ async function repairLoop<Change extends Subject>(loop: Loop<RunCallbacks<Change
   /** Work that is already here is judged before a repair is spent on it. */
   async function resume(): Promise<Next> {
     const subject = await capture();
-    if (!subject) return REPAIR;
+    if (!subject) return 'repair';
     refuseBreaches(history.foreignBreaches(subject));
     const { pass, settled } = await earlierWorkOn(loop, subject);
     judged = settled;
-    return (history.lastAttempt ?? pass) ? judge(subject) : REPAIR;
+    return (history.lastAttempt ?? pass) ? judge(subject) : 'repair';
   }
 
   async function advance(): Promise<Stop> {
     let next = await resume();
-    while (next.kind !== 'stop') {
+    while (!isStop(next)) {
       const round = history.lastAttempt ? history.repairsUsed + 1 : 0;
-      if (next.kind === 'stall') next = await consult(next.why);
+      if (next !== 'repair') next = await consult(next.stall);
       else next = round > allowance ? exhausted() : await implement(round);
     }
-    return next.stop;
+    return next;
   }
 
   const end = (await unlessAborted(advance(), signal)) ?? stopFor(signal);

@@ -4,8 +4,9 @@ import type { Facts } from '../contracts/facts-schema.ts';
 import { checkReference } from '../contracts/references.ts';
 import { isDoubt } from '../contracts/standing.ts';
 import type { Verdict } from '../contracts/verdict-schema.ts';
+import type { Claim } from '../create/result.ts';
 import { shorten } from '../wording.ts';
-import { unusable } from './answer.ts';
+import { type Usable } from './answer.ts';
 import type { AgentLaunch, AgentResult, Subject } from './callbacks.ts';
 import { BY_VALIDATOR, readClaim } from './claim.ts';
 import { weigh, withoutAnswer, type Decision } from './decide.ts';
@@ -48,10 +49,10 @@ export function validatorBrief(
   return { ...briefOf(intent, subject), ...known, earlier_findings, note };
 }
 
-async function claimIn(result: AgentResult, loop: Loop, subject: Subject) {
-  if (loop.signal?.aborted) return unusable('was stopped before it ended.');
+async function claimIn(result: AgentResult, loop: Loop, subject: Subject): Promise<Usable<Claim>> {
+  if (loop.signal?.aborted) return { failure: 'was stopped before it ended.' };
   const isUnchanged = await loop.callbacks.isUnchanged(subject);
-  return isUnchanged ? readClaim(result) : unusable('altered the change, or something else did meanwhile.');
+  return isUnchanged ? readClaim(result) : { failure: 'altered the change, or something else did meanwhile.' };
 }
 
 async function ask(loop: Loop, inquiry: Inquiry, isSecond: boolean): Promise<ValidatorResult> {
@@ -70,10 +71,10 @@ async function ask(loop: Loop, inquiry: Inquiry, isSecond: boolean): Promise<Val
   const validator = { context_id: contextId, program, model };
 
   const claim = await claimIn(result, loop, subject);
-  if (claim.kind === 'unusable') {
+  if ('failure' in claim) {
     return {
       validator,
-      decision: withoutAnswer(intent, claim.reason),
+      decision: withoutAnswer(intent, claim.failure),
       referencesNotFound: [],
     };
   }
@@ -82,7 +83,7 @@ async function ask(loop: Loop, inquiry: Inquiry, isSecond: boolean): Promise<Val
   const cited = citing.flatMap(({ evidence_refs }) => evidence_refs);
   const targets = await resolveReferences(cited, inquiry, callbacks.lookUp?.bind(callbacks, subject));
   const lost = [...targets].filter(
-    ([each, { kind }]) => kind !== 'check' && kind !== 'source' && each !== BY_VALIDATOR,
+    ([each, target]) => (target === 'not-found' || target === 'false') && each !== BY_VALIDATOR,
   );
   const referencesNotFound = lost.map(([reference]) => shorten(reference, 1000));
   return { validator, decision: weigh(claim.answer, intent, targets), referencesNotFound };

@@ -16,17 +16,18 @@ import { pinCommand, type PinnedCommand } from './pinned-files.ts';
 
 function programFor({ agents }: Settings, key: AgentKey): AgentProgram {
   const agent = agents[key] ?? (key === 'plan' || key === 'helper' ? agents.validate : undefined);
-  if (Array.isArray(agent)) return { kind: 'command', words: agent };
-  if (typeof agent === 'string') return { kind: 'preset', name: agent };
-  if (agent) return { kind: 'preset', name: agent.preset, model: agent.model };
+  if (agent) return typeof agent === 'string' ? { preset: agent } : agent;
   const hint = `Add one to ${SETTINGS_FILE}, such as "agents": { "${key}": "claude" }, or a program and its arguments.`;
   throw new EvidenceError('settings.invalid', `The settings name no agent for the role ${quote(key)}.`, { hint });
 }
 
+const wordsFor = (program: AgentProgram) =>
+  Array.isArray(program) ? program : [program.preset, program.model ?? []].flat();
+
 /** What a reviewer is told: the program and its script, with no folder and no other argument, since those may be private. */
 function publicName(program: AgentProgram): string {
-  if (program.kind === 'preset') return program.name;
-  const [first = '', ...rest] = program.words;
+  if (!Array.isArray(program)) return program.preset;
+  const [first = '', ...rest] = program;
   const script = rest.find((word) => !word.startsWith('-'));
   const isFile = script !== undefined && /^[^\s=]*\.\w{1,4}$/.test(script);
   return [first, ...(isFile ? [script] : [])].map((word) => basename(word)).join(' ');
@@ -55,16 +56,15 @@ export async function prepareAgents(context: AgentContext, keys: readonly AgentK
   const pinned = new Map<AgentKey, PinnedCommand>();
 
   async function programToRun(key: AgentKey): Promise<AgentProgram> {
-    const words = await pinned.get(key)?.prepare(scratch);
-    return words ? { kind: 'command', words } : programFor(settings, key);
+    return (await pinned.get(key)?.prepare(scratch)) ?? programFor(settings, key);
   }
 
   for (const key of keys.includes('validate') && hasSecondValidator ? [...keys, 'second' as const] : keys) {
     const written = programFor(settings, key);
-    if (written.kind === 'command' && key !== 'implement' && !commandFolder)
-      pinned.set(key, await pinCommand(written.words, project, context.settingsTree));
+    if (Array.isArray(written) && key !== 'implement' && !commandFolder)
+      pinned.set(key, await pinCommand(written, project, context.settingsTree));
     const program = await programToRun(key);
-    const name = program.kind === 'preset' ? program.name : (program.words[0] ?? '');
+    const [name = ''] = wordsFor(program);
     try {
       requireProgram(name, { cwd: commandFolder ?? project.top, env: context.env });
     } catch (error) {
@@ -99,12 +99,12 @@ export async function prepareAgents(context: AgentContext, keys: readonly AgentK
     ): Promise<AgentResult> {
       const key = launch.isSecond ? 'second' : launch.role;
       const written = programFor(settings, key);
-      const name = written.kind === 'preset' ? [written.name, written.model ?? []].flat() : written.words;
-      const view = observer?.step?.({ kind: launch.role, round: launch.round, name: name.join(' ') });
+      const preset = Array.isArray(written) ? undefined : written;
+      const view = observer?.step?.({ kind: launch.role, round: launch.round, name: wordsFor(written).join(' ') });
       const { model: reported, ...result } = await launchAgent(launch, {
         ...options,
         program: await programToRun(key),
-        cwd: (written.kind === 'preset' ? presetFolder : commandFolder) ?? project.top,
+        cwd: (preset ? presetFolder : commandFolder) ?? project.top,
         env: { ...context.env, AO_PROJECT: project.top, ...env },
         scratch,
         signal,
@@ -118,7 +118,7 @@ export async function prepareAgents(context: AgentContext, keys: readonly AgentK
       });
       // A program's own reason follows a colon, and has just been shown with its output.
       view?.end?.({ failure: 'failure' in result ? result.failure.replace(/: .*|\.$/, '') : undefined });
-      const model = reported ?? (written.kind === 'preset' ? written.model : undefined);
+      const model = reported ?? preset?.model;
       return { ...result, agent: { program: publicName(written), model } };
     },
   };

@@ -20,7 +20,8 @@ import { agentResultOf, MOST_ANSWER_BYTES } from './result.ts';
 /** Each says how to start one fresh session of its program. Only `implement` may edit files. Call it once for each launch. */
 export const PRESETS: Record<PresetName, Preset> = { claude, codex, gemini };
 
-export type AgentProgram = { kind: 'preset'; name: PresetName; model?: string } | { kind: 'command'; words: string[] };
+/** A preset, or a program and its arguments. */
+export type AgentProgram = { preset: PresetName; model?: string } | string[];
 
 export interface AgentRequest extends Pick<ProgramRequest, 'signal' | 'timeoutSeconds' | 'onOutput'> {
   program: AgentProgram;
@@ -44,7 +45,7 @@ async function writeFiles({ task, brief }: AgentLaunch, request: AgentRequest, f
   const diff = join(folder, 'change.diff');
   // A preset's program may read only the project and this folder.
   const checks = brief.checks.map((check, index) => {
-    if (request.program.kind !== 'preset' || !check.log || !existsSync(check.log)) return check;
+    if (Array.isArray(request.program) || !check.log || !existsSync(check.log)) return check;
     const log = join(folder, `check-${index + 1}.log`);
     copyFileSync(check.log, log);
     return { ...check, log };
@@ -58,8 +59,8 @@ async function writeFiles({ task, brief }: AgentLaunch, request: AgentRequest, f
 }
 
 function howToStart({ program, cwd, env, checkCommands }: AgentRequest, role: Role, folder: string): PresetLaunch {
-  if (program.kind === 'command') return { command: program.words, cwd, env: {}, ...PLAIN_OUTPUT };
-  return PRESETS[program.name](role, { root: cwd, folder, env, checks: checkCommands, model: program.model });
+  if (Array.isArray(program)) return { command: program, cwd, env: {}, ...PLAIN_OUTPUT };
+  return PRESETS[program.preset](role, { root: cwd, folder, env, checks: checkCommands, model: program.model });
 }
 
 async function launchIn(folder: string, launch: AgentLaunch, request: AgentRequest): Promise<AgentEnding> {

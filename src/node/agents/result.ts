@@ -30,7 +30,7 @@ function readAnswer(role: Role, resultPath: string, printed: string): AgentResul
 
 function isDoubtful(result: AgentResult): boolean {
   const claim = readClaim(result);
-  return claim.kind === 'answer' && worstClaimed(claim.answer) !== 'PASS';
+  return 'answer' in claim && worstClaimed(claim.answer) !== 'PASS';
 }
 
 /** The program's reason may reach a verdict, and may name any file of this machine. */

@@ -7,9 +7,9 @@ import type { ObjectReader } from '../git/objects.ts';
 import { patchOf } from '../git/patch.ts';
 import type { Repository } from '../git/repository.ts';
 import { isInHistory, mergeBase, nextParents, type Target } from '../git/revisions.ts';
-import type { ScratchObjects } from '../git/scratch.ts';
+import { scratchObjects, type ScratchObjects } from '../git/scratch.ts';
 import { GitTree } from '../git/tree.ts';
-import { WorkingTree } from '../git/working-tree.ts';
+import { workingTree } from '../git/working-tree.ts';
 import type { ReadingContext } from '../project/context.ts';
 import { countLines, FOLDER_NAME, READS_AT_ONCE, type SnapshotSource } from './snapshot.ts';
 
@@ -46,9 +46,10 @@ function eitherOf(head?: PathInfo, base?: PathInfo): PathInfo | undefined {
 
 /** The target stays the commit that it was at the start, whatever an agent does to the branches. */
 export function gitSource(context: ReadingContext, repository: Repository, target: Target): SnapshotSource {
-  const files = new WorkingTree(repository, join(context.scratch, `git-${context.toClose.length}`));
-  const { objects, scratch } = files;
-  context.toClose.push(files);
+  const scratch = scratchObjects(repository, join(context.scratch, `git-${context.toClose.length}`));
+  const { objects } = scratch;
+  const files = workingTree(scratch);
+  context.toClose.push(objects);
 
   let commits: { base: string; head: string } | undefined;
   async function findCommits() {

@@ -10,7 +10,7 @@ import { statOf } from '../disk/replace.ts';
 import { asOptions, fieldsOf } from '../git/command.ts';
 import type { ScratchObjects } from '../git/scratch.ts';
 import { entryOf, type TrackedFile } from '../git/tree.ts';
-import { describeRepository, writeRepository } from './own-repository.ts';
+import { ownRepository } from './own-repository.ts';
 import { removeAll } from './remove.ts';
 
 export const PACKAGE_FOLDERS = ['node_modules', '.venv', 'venv'];
@@ -27,7 +27,7 @@ const OPTIONS = asOptions(
 
 /** `indexFile` lies outside `top`, and is kept with it between runs. */
 export function checkoutFolder(scratch: ScratchObjects, top: string, indexFile: string) {
-  let repositoryFiles: Promise<Map<string, string>> | undefined;
+  let described: ReturnType<typeof ownRepository> | undefined;
   /** By the file system's own clock. */
   let filledAt = 0;
   /** What `fill` found besides the commit's files. */
@@ -65,7 +65,7 @@ export function checkoutFolder(scratch: ScratchObjects, top: string, indexFile: 
   }
 
   /** Git writes no file again because its attributes or the filters have changed, so that is noticed here. */
-  function haveFiltersChanged(staged: readonly string[], config = ''): boolean {
+  function haveFiltersChanged(staged: readonly string[], config: string): boolean {
     const stampFile = `${indexFile}.filters`;
     const attributes = staged.filter((record) => record.endsWith('.gitattributes'));
     const stamp = sha256(JSON.stringify([attributes, config]));
@@ -105,11 +105,10 @@ export function checkoutFolder(scratch: ScratchObjects, top: string, indexFile: 
 
     /** Resolves to the commit's files. Its submodules are empty or as they were last filled. Call `removeUntracked` next. */
     async fill(commit: string): Promise<TrackedFile[]> {
-      repositoryFiles ??= describeRepository(scratch, commit);
-      const [files, first] = await Promise.all([repositoryFiles, checkOutOrStartAgain(commit)]);
-      const staged = haveFiltersChanged(first, files.get('config')) ? await checkOut(commit) : first;
-      const { commonFolder } = scratch.repository;
-      writeRepository({ top, files, head: commit, indexFile, commonFolder });
+      described ??= ownRepository(scratch, commit);
+      const [repository, first] = await Promise.all([described, checkOutOrStartAgain(commit)]);
+      const staged = haveFiltersChanged(first, repository.config) ? await checkOut(commit) : first;
+      repository.write(top, commit, indexFile);
       filledAt = statSync(join(top, '.git', 'index')).ctimeMs;
       return staged.flatMap((record) => {
         const [, mode = '', id = '', path = ''] = /^(\d+) (\w+) \d\t(.*)$/s.exec(record) ?? [];

@@ -5,7 +5,7 @@ import { sha256 } from '../disk/hasher.ts';
 import { fieldsOf, tryGit, withoutRepository } from '../git/command.ts';
 import { findRepository, type Repository } from '../git/repository.ts';
 import { findCommit } from '../git/revisions.ts';
-import { ScratchObjects } from '../git/scratch.ts';
+import { scratchObjects, type ScratchObjects } from '../git/scratch.ts';
 import type { TrackedFile } from '../git/tree.ts';
 import { hasNoCommit } from '../git/working-tree.ts';
 import type { Warn } from '../observer.ts';
@@ -49,7 +49,7 @@ export class CheckoutTree {
     const repository = await findSubmodule(this.#scratch.repository, path, join(this.top, '.gitmodules'));
     if (!repository || !(await findCommit(repository, commit))) return undefined;
     const name = sha256(path).slice(0, 16);
-    const scratch = new ScratchObjects(repository, join(this.#scratch.folder, name));
+    const scratch = scratchObjects(repository, join(this.#scratch.folder, name));
     return new CheckoutTree(scratch, join(this.top, path), join(this.#indexFolder, name));
   }
 
@@ -74,7 +74,7 @@ export class CheckoutTree {
     return files;
   }
 
-  async removeUntracked(installed?: readonly string[]): Promise<void> {
+  async removeUntracked(installed?: readonly string[]) {
     await this.#folder.removeUntracked(installed);
     for (const [path, submodule] of this.#submodules)
       await submodule.removeUntracked(installed?.flatMap((each) => pathWithin(path, each) ?? []));

@@ -53,7 +53,7 @@ export function readKeptRuns(store: Store, path: string): CheckRun[] | undefined
 }
 
 /** A test that failed or was skipped may run next time, as when a database is up, so such a run says too little to keep. */
-export function keepRuns(store: Store, path: string, runs: readonly CheckRun[]): void {
+export function keepRuns(store: Store, path: string, runs: readonly CheckRun[]) {
   const isWhole = (run: CheckRun) =>
     hasPassed(run) && !run.altered && !run.reportFault && !run.counts?.failed && !run.counts?.skipped;
   if (runs.every(isWhole)) writeRecord(store.locate(path), runs);

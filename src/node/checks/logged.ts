@@ -12,7 +12,7 @@ import { quote } from '../../lib/wording.ts';
 import type { Step } from '../observer.ts';
 import type { CommandContext } from '../project/context.ts';
 import type { Store } from '../store/store.ts';
-import { cannotWrite } from '../system-errors.ts';
+import { writing } from '../system-errors.ts';
 import { programOf, runCheckProgram, type CheckProgram } from './runner.ts';
 
 const LOG_FOLDER = 'logs';
@@ -20,16 +20,9 @@ const LOG_FOLDER = 'logs';
 function openLog(store: Store) {
   const name = `${new Date().toISOString().replace(/\D/g, '').slice(0, 14)}-${randomBytes(4).toString('hex')}`;
   const file = store.locate(`${LOG_FOLDER}/${name}.log`);
-  const writing = <Result>(write: () => Result) => {
-    try {
-      return write();
-    } catch (error) {
-      throw cannotWrite(file, error);
-    }
-  };
-  writing(() => mkdirSync(store.locate(LOG_FOLDER), { recursive: true, mode: 0o700 }));
-  const descriptor = writing(() => openSync(file, 'wx', 0o600));
-  const add = (chunk: Buffer | string) => writing(() => writeFileSync(descriptor, chunk));
+  writing(file, () => mkdirSync(store.locate(LOG_FOLDER), { recursive: true, mode: 0o700 }));
+  const descriptor = writing(file, () => openSync(file, 'wx', 0o600));
+  const add = (chunk: Buffer | string) => writing(file, () => writeFileSync(descriptor, chunk));
   return { file, add, close: () => closeSync(descriptor) };
 }
 

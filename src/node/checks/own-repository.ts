@@ -30,8 +30,8 @@ function withoutRemotes(settings: readonly string[]): string[] {
   });
 }
 
-/** The files of its `.git` that are the same for every trial. `commit` is any commit of the project. */
-export async function describeRepository({ repository, folder }: ScratchObjects, commit: string) {
+/** Reads what is the same for every trial. `commit` is any commit of the project. */
+export async function ownRepository({ repository, folder }: ScratchObjects, commit: string) {
   const [settings, listing] = await Promise.all([
     tryGit(repository, ['config', '-z', '--get-regexp', KEPT_SETTINGS]),
     git(repository, [
@@ -46,35 +46,29 @@ export async function describeRepository({ repository, folder }: ScratchObjects,
   const format = commit.length === 40 ? [] : ['core.repositoryformatversion\n1', 'extensions.objectformat\nsha256'];
   const own = ['core.bare\nfalse', 'gc.auto\n0', 'maintenance.auto\nfalse', ...format];
   const symbolic = refs.flatMap(([, name = '', pointsTo]) => (pointsTo ? [[name, `ref: ${pointsTo}\n`] as const] : []));
-  return new Map([
-    ['config', [...own, ...withoutRemotes(fieldsOf(settings.stdout))].map(configLines).join('')],
+  const config = [...own, ...withoutRemotes(fieldsOf(settings.stdout))].map(configLines).join('');
+  const files = new Map([
+    ['config', config],
     ['packed-refs', refs.map(([id, name, pointsTo]) => (pointsTo ? '' : `${id} ${name}\n`)).join('')],
     ['objects/info/alternates', `${join(folder, 'objects')}\n${repository.objectFolder}\n`],
     ...symbolic,
   ]);
-}
 
-export interface OwnRepository {
-  top: string;
-  /** From `describeRepository`. */
-  files: ReadonlyMap<string, string>;
-  head: string;
-  indexFile: string;
-  /** The project's own `.git`. */
-  commonFolder: string;
-}
-
-export function writeRepository({ top, files, head, indexFile, commonFolder }: OwnRepository): void {
-  const placeFor = (path: string) => {
-    const file = join(top, '.git', path);
-    mkdirSync(dirname(file), { recursive: true });
-    return file;
-  };
-  removeAll(join(top, '.git'));
-  for (const folder of ['refs/heads', 'refs/tags', 'hooks']) mkdirSync(placeFor(folder));
-  for (const [path, text] of [...files, ['HEAD', `${head}\n`] as const]) writeFileSync(placeFor(path), text);
-  for (const path of COPIED_FILES) {
-    if (existsSync(join(commonFolder, path))) copyFileSync(join(commonFolder, path), placeFor(path));
+  function write(top: string, head: string, indexFile: string) {
+    const placeFor = (path: string) => {
+      const file = join(top, '.git', path);
+      mkdirSync(dirname(file), { recursive: true });
+      return file;
+    };
+    removeAll(join(top, '.git'));
+    for (const folder of ['refs/heads', 'refs/tags', 'hooks']) mkdirSync(placeFor(folder));
+    for (const [path, text] of [...files, ['HEAD', `${head}\n`] as const]) writeFileSync(placeFor(path), text);
+    for (const path of COPIED_FILES) {
+      const original = join(repository.commonFolder, path);
+      if (existsSync(original)) copyFileSync(original, placeFor(path));
+    }
+    copyFileSync(indexFile, placeFor('index'));
   }
-  copyFileSync(indexFile, placeFor('index'));
+
+  return { config, write };
 }

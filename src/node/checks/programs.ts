@@ -18,7 +18,7 @@ export const hasCleanCheckout = ({ repository }: Project, { setup }: Settings) =
   repository !== undefined && setup !== false;
 
 /** Throws if the checks need installed packages, and the settings do not say how a clean checkout gets them. */
-export async function requireSetup({ repository, top }: Project, { setup, checks }: Settings): Promise<void> {
+export async function requireSetup({ repository, top }: Project, { setup, checks }: Settings) {
   if (!repository || setup !== undefined || checks.length === 0) return;
   const folders = [...new Set(['.', ...checks.map(({ cwd = '.' }) => cwd)])];
   for (const path of folders.flatMap((folder) => PACKAGE_FOLDERS.map((name) => posix.join(folder, name)))) {
@@ -41,7 +41,7 @@ export async function requireSetup({ repository, top }: Project, { setup, checks
  * Throws if a program that is sure to be needed is not on the PATH. One that `setup` may install, or that the change
  * may add, is looked for when its turn comes.
  */
-export function requireCheckPrograms({ project, env }: CommandContext, { setup, checks }: Settings): void {
+export function requireCheckPrograms({ project, env }: CommandContext, { setup, checks }: Settings) {
   const [first] = (project.repository && setup) || [];
   const always = checks.filter(({ tier, paths = [] }) => tier === 'fast' && paths.length === 0);
   const needed = first

@@ -8,7 +8,7 @@ function makeWritable(path: Buffer) {
 }
 
 /** Removes a file, a link or a whole folder. A check may have left folders read-only, as Go does with its modules. */
-export function removeAll(path: string | Buffer): void {
+export function removeAll(path: string | Buffer) {
   const remove = () => rmSync(path, { recursive: true, force: true });
   try {
     try {

@@ -1,17 +1,12 @@
 import { mkdtempSync, readdirSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { cannotWrite } from '../system-errors.ts';
+import { writing } from '../system-errors.ts';
 
 const remove = (folder: string) => rmSync(folder, { recursive: true, force: true });
 
-function inTemporaryFolder<Result>(write: (folder: string) => Result): Result {
-  try {
-    return write(tmpdir());
-  } catch (error) {
-    throw cannotWrite(tmpdir(), error, `in the temporary folder ${JSON.stringify(tmpdir())}`);
-  }
-}
+const inTemporaryFolder = <Result>(write: (folder: string) => Result) =>
+  writing(tmpdir(), () => write(tmpdir()), `in the temporary folder ${JSON.stringify(tmpdir())}`);
 
 /** Calls `use` with a new private folder, and removes that afterwards. */
 export async function withScratch<Result>(prefix: string, use: (folder: string) => Promise<Result>) {
@@ -24,7 +19,7 @@ export async function withScratch<Result>(prefix: string, use: (folder: string) 
 }
 
 /** Removes the folders that killed processes left. The caller must hold a lock that keeps others from this prefix. */
-export function removeLeftScratch(prefix: string): void {
+export function removeLeftScratch(prefix: string) {
   inTemporaryFolder((parent) => {
     for (const name of readdirSync(parent)) if (name.startsWith(prefix)) remove(join(parent, name));
   });

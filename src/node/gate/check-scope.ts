@@ -7,12 +7,13 @@ import { git } from '../git/command.ts';
 import { commitHead, indexHead } from '../git/differences.ts';
 import type { Repository } from '../git/repository.ts';
 import { findCommit, mergeBase, nextParents, resolveCommit, resolveTarget } from '../git/revisions.ts';
-import { WorkingTree } from '../git/working-tree.ts';
+import { scratchObjects } from '../git/scratch.ts';
+import { workingTree } from '../git/working-tree.ts';
 
 export const DEFAULT_SCOPE = 'change';
 const RANGE = /^range:(.*?)\.\.(\.?)(.*)$/;
 
-export function requireScope(scope: string): void {
+export function requireScope(scope: string) {
   if ([DEFAULT_SCOPE, 'head', 'staged', 'worktree', 'upstream'].includes(scope) || RANGE.test(scope)) return;
   const hint = 'Give change, head, staged, worktree, upstream, or range:A..B.';
   throw invalidRequest(`There is no scope ${quote(scope)}.`, hint);
@@ -26,12 +27,13 @@ async function commitOrNothing(repository: Repository, revision: string): Promis
 
 /** Bundles are no part of a change. */
 function workingDifferences(repository: Repository, base: string): Promise<Difference[]> {
-  return withScratch('ao-evidence-check-', async (scratch) => {
-    const files = new WorkingTree(repository, scratch);
+  return withScratch('ao-evidence-check-', async (folder) => {
+    const scratch = scratchObjects(repository, folder);
     try {
-      return (await separateBundles((await files.capture(base)).differences, ({ id }) => files.objects.read(id))).rest;
+      const { differences } = await workingTree(scratch).capture(base);
+      return (await separateBundles(differences, ({ id }) => scratch.objects.read(id))).rest;
     } finally {
-      await files.close();
+      await scratch.objects.close();
     }
   });
 }

@@ -64,7 +64,7 @@ export class ObjectReader {
   }
 
   /** Ends the process. A later read starts another. */
-  async close(): Promise<void> {
+  async close() {
     const child = this.#child;
     if (child) await new Promise((closed) => child.on('close', closed).stdin.end());
   }

@@ -30,125 +30,123 @@ const MOST_READ_BYTES = 2 ** 24;
 const readSmall = (file: string | Buffer) =>
   attempt(() => (statSync(file).size <= MOST_READ_BYTES ? readFileSync(file) : undefined));
 
-export class ScratchObjects {
+export type ScratchObjects = ReturnType<typeof scratchObjects>;
+
+/** `folder` is the caller's to remove, once it has closed `objects`. */
+export function scratchObjects(repository: Repository, folder: string) {
+  const hashes = new Map<string, Promise<FileHash>>();
+  const { GIT_ALTERNATE_OBJECT_DIRECTORIES: further, ...inherited } = repository.env;
+  const env = { ...inherited, GIT_OBJECT_DIRECTORY: join(folder, 'objects'), GIT_INDEX_FILE: join(folder, 'index') };
+  const alternates = [quoted(repository.objectFolder), further].filter(Boolean).join(delimiter);
+  mkdirSync(join(folder, 'objects', 'pack'), { recursive: true });
+  const writing = { top: repository.top, env };
+  const reading = { top: repository.top, env: { ...env, GIT_ALTERNATE_OBJECT_DIRECTORIES: alternates } };
   /** Reads the repository's objects and those stored here. */
-  readonly objects: ObjectReader;
-  readonly repository: Repository;
-  readonly folder: string;
-  readonly #reading: GitPlace;
-  readonly #writing: GitPlace;
-  readonly #options: string[];
-  readonly #hashes = new Map<string, Promise<FileHash>>();
+  const objects = new ObjectReader(reading);
+  const options = asOptions(
+    ...['splitIndex', 'sparseCheckout', 'untrackedCache', 'ignoreStat', 'safecrlf'].map((key) => `core.${key}=false`),
+    'index.sparse=false',
+    'core.looseCompression=0',
+    'core.fsync=none',
+    // Above this size Git would start a pack for each file.
+    'core.bigFileThreshold=2g',
+    `lfs.storage=${join(folder, 'lfs')}`,
+  );
 
-  constructor(repository: Repository, folder: string) {
-    const { GIT_ALTERNATE_OBJECT_DIRECTORIES: further, ...inherited } = repository.env;
-    const env = { ...inherited, GIT_OBJECT_DIRECTORY: join(folder, 'objects'), GIT_INDEX_FILE: join(folder, 'index') };
-    const alternates = [quoted(repository.objectFolder), further].filter(Boolean).join(delimiter);
-    mkdirSync(join(folder, 'objects', 'pack'), { recursive: true });
-    this.repository = repository;
-    this.folder = folder;
-    this.#writing = { top: repository.top, env };
-    this.#reading = { top: repository.top, env: { ...env, GIT_ALTERNATE_OBJECT_DIRECTORIES: alternates } };
-    this.objects = new ObjectReader(this.#reading);
-    this.#options = asOptions(
-      ...['splitIndex', 'sparseCheckout', 'untrackedCache', 'ignoreStat', 'safecrlf'].map((key) => `core.${key}=false`),
-      'index.sparse=false',
-      'core.looseCompression=0',
-      'core.fsync=none',
-      // Above this size Git would start a pack for each file.
-      'core.bigFileThreshold=2g',
-      `lfs.storage=${join(folder, 'lfs')}`,
-    );
+  function gitAt(place: GitPlace, args: string[], input?: Uint8Array | string) {
+    return git(place, [...options, ...args], input);
   }
 
-  #git(place: GitPlace, args: string[], input?: Uint8Array | string) {
-    return git(place, [...this.#options, ...args], input);
-  }
-
-  async #startIndex(entries: Entries) {
-    rmSync(join(this.folder, 'index'), { force: true });
+  async function startIndex(entries: Entries) {
+    rmSync(join(folder, 'index'), { force: true });
     if (entries.size === 0) return;
     const records = Array.from(entries, ([path, { mode, id }]) => `${GIT_MODES[mode]} ${id}\t${path}`);
-    await this.#git(this.#writing, ['update-index', '-z', '--index-info'], nulTerminated(records));
+    await gitAt(writing, ['update-index', '-z', '--index-info'], nulTerminated(records));
   }
 
-  async #add(place: GitPlace, paths: readonly string[], ...flags: string[]): Promise<Entries> {
-    await this.#git(place, ['update-index', '--add', '--replace', ...flags, '-z', '--stdin'], nulTerminated(paths));
-    const index = await listIndex({ ...this.repository, ...place, indexFile: join(this.folder, 'index') });
+  async function add(place: GitPlace, paths: readonly string[], ...flags: string[]): Promise<Entries> {
+    await gitAt(place, ['update-index', '--add', '--replace', ...flags, '-z', '--stdin'], nulTerminated(paths));
+    const index = await listIndex({ ...repository, ...place, indexFile: join(folder, 'index') });
     return new Map(Array.from(index, ([path, { entry }]) => [path, entry]));
   }
 
-  /** The tracked files whose times, size or inode are not those in the real index. */
-  async listTouched(): Promise<string[]> {
-    const strictly = asOptions('core.trustctime=true', 'core.checkStat=default');
-    const args = [...strictly, 'diff-files', '--name-only', '-z', '--no-renames', '--ignore-submodules=all'];
-    return fieldsOf(await this.#git(this.repository, args));
-  }
-
-  /**
-   * What `git add` would record for these files and links. `indexed` is what the real index has for them, which decides
-   * line endings and modes, and for the `.gitattributes` files that a sparse checkout leaves out.
-   */
-  async identify(paths: readonly string[], indexed: Entries): Promise<Entries> {
-    if (paths.length === 0) return new Map();
-    await this.#startIndex(indexed);
-    return this.#add(this.#reading, paths, '--info-only');
-  }
-
   /** Stores the files that no filter changes, and resolves to the others. */
-  async #storeAsTheyAre(files: Entries): Promise<Entries> {
+  async function storeAsTheyAre(files: Entries): Promise<Entries> {
     const others = new Map<string, PathEntry>();
     const [sample] = files.values();
-    await this.write(sample?.id ?? '', (writeObject) => {
+    await write(sample?.id ?? '', (writeObject) => {
       for (const [path, entry] of files) {
-        const bytes = isRegular(entry) ? readSmall(locate(this.repository.top, path)) : undefined;
+        const bytes = isRegular(entry) ? readSmall(locate(repository.top, path)) : undefined;
         if (!bytes || writeObject('blob', bytes) !== entry.id) others.set(path, entry);
-        else
-          this.#hashes.set(
-            entry.id,
-            Promise.resolve({ size: bytes.length, firstByte: bytes[0], digest: sha256(bytes) }),
-          );
+        else hashes.set(entry.id, Promise.resolve({ size: bytes.length, firstByte: bytes[0], digest: sha256(bytes) }));
       }
     });
     return others;
   }
 
-  /** Stores the content that `identify` found for these files. */
-  async store(all: Entries): Promise<void> {
-    const files = await this.#storeAsTheyAre(all);
-    if (files.size === 0) return;
-    await this.#startIndex(new Map());
-    const stored = await this.#add(this.#writing, [...files.keys()]);
-    // A file that was committed with CRLF keeps it, which Git can only tell from the old object.
-    const kept = [...files].filter(([path, { id }]) => stored.get(path)?.id !== id);
-    if (kept.length === 0) return;
-    const list = kept.map(([path]) => `${quoted(path)}\n`).join('');
-    const ids = linesOf(await this.#git(this.#writing, ['hash-object', '-w', '--no-filters', '--stdin-paths'], list));
-    const [moved] = kept.find(([, { id }], index) => ids[index] !== id) ?? [];
-    if (moved === undefined) return;
-    throw new EvidenceError('subject.changed', `${quote(moved)} changed while it was being read.`, {
-      hint: 'Stop whatever writes to it, or add it to .gitignore.',
-    });
-  }
-
-  /** Runs Git with the repository's settings and objects, on another working tree and index. */
-  gitIn({ top, indexFile }: { top: string; indexFile: string }, args: string[]): Promise<Buffer> {
-    return this.#git({ top, env: { ...this.#reading.env, GIT_WORK_TREE: top, GIT_INDEX_FILE: indexFile } }, args);
-  }
-
-  /** An object's SHA-256. Each is read once. */
-  hashOf(id: string): Promise<FileHash> {
-    const hashing = { hasher: nodeHasher, advance: () => undefined };
-    return remember(this.#hashes, id, async () => hashContent(await this.objects.open(id), hashing));
-  }
-
   /** Calls `use` with a writer of objects. `sampleId` is any id of the repository. */
-  write<Result>(sampleId: string, use: (writeObject: WriteObject) => Result | Promise<Result>): Promise<Result> {
-    return writeObjects(join(this.folder, 'objects'), sampleId, use);
+  function write<Result>(
+    sampleId: string,
+    use: (writeObject: WriteObject) => Result | Promise<Result>,
+  ): Promise<Result> {
+    return writeObjects(join(folder, 'objects'), sampleId, use);
   }
 
-  /** Stores the tree of a commit with the differences applied, and resolves to its id. */
-  writeTree(base: string, differences: readonly Difference[]): Promise<string> {
-    return this.write(base, (writeObject) => new GitTree(this.objects, base, differences).write(writeObject));
-  }
+  return {
+    objects,
+    repository,
+    folder,
+    write,
+
+    /** The tracked files whose times, size or inode are not those in the real index. */
+    async listTouched(): Promise<string[]> {
+      const strictly = asOptions('core.trustctime=true', 'core.checkStat=default');
+      const args = [...strictly, 'diff-files', '--name-only', '-z', '--no-renames', '--ignore-submodules=all'];
+      return fieldsOf(await gitAt(repository, args));
+    },
+
+    /**
+     * What `git add` would record for these files and links. `indexed` is what the real index has for them, which decides
+     * line endings and modes, and for the `.gitattributes` files that a sparse checkout leaves out.
+     */
+    async identify(paths: readonly string[], indexed: Entries): Promise<Entries> {
+      if (paths.length === 0) return new Map();
+      await startIndex(indexed);
+      return add(reading, paths, '--info-only');
+    },
+
+    /** Stores the content that `identify` found for these files. */
+    async store(all: Entries) {
+      const files = await storeAsTheyAre(all);
+      if (files.size === 0) return;
+      await startIndex(new Map());
+      const stored = await add(writing, [...files.keys()]);
+      // A file that was committed with CRLF keeps it, which Git can only tell from the old object.
+      const kept = [...files].filter(([path, { id }]) => stored.get(path)?.id !== id);
+      if (kept.length === 0) return;
+      const list = kept.map(([path]) => `${quoted(path)}\n`).join('');
+      const ids = linesOf(await gitAt(writing, ['hash-object', '-w', '--no-filters', '--stdin-paths'], list));
+      const [moved] = kept.find(([, { id }], index) => ids[index] !== id) ?? [];
+      if (moved === undefined) return;
+      throw new EvidenceError('subject.changed', `${quote(moved)} changed while it was being read.`, {
+        hint: 'Stop whatever writes to it, or add it to .gitignore.',
+      });
+    },
+
+    /** Runs Git with the repository's settings and objects, on another working tree and index. */
+    gitIn({ top, indexFile }: { top: string; indexFile: string }, args: string[]): Promise<Buffer> {
+      return gitAt({ top, env: { ...reading.env, GIT_WORK_TREE: top, GIT_INDEX_FILE: indexFile } }, args);
+    },
+
+    /** An object's SHA-256. Each is read once. */
+    hashOf(id: string): Promise<FileHash> {
+      const hashing = { hasher: nodeHasher, advance: () => undefined };
+      return remember(hashes, id, async () => hashContent(await objects.open(id), hashing));
+    },
+
+    /** Stores the tree of a commit with the differences applied, and resolves to its id. */
+    writeTree(base: string, differences: readonly Difference[]): Promise<string> {
+      return write(base, (writeObject) => new GitTree(objects, base, differences).write(writeObject));
+    },
+  };
 }

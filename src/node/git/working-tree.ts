@@ -8,8 +8,7 @@ import { locate } from '../disk/locate.ts';
 import { askGit, withoutRepository } from './command.ts';
 import type { Head } from './differences.ts';
 import { isSameStamp, isSettled, listIndex, listTree, listUntracked, type IndexEntry, type Stamp } from './listings.ts';
-import type { Repository } from './repository.ts';
-import { ScratchObjects } from './scratch.ts';
+import type { ScratchObjects } from './scratch.ts';
 import { GitTree } from './tree.ts';
 
 /** A file's times come from a clock that can lag the system's by a tick. */
@@ -43,37 +42,30 @@ export const hasNoCommit = ({ id }: Pick<PathEntry, 'id'>) => /^f+$/.test(id);
 
 const secondOf = (milliseconds: number) => Math.floor(milliseconds / 1000);
 
-export class WorkingTree {
-  readonly #repository: Repository;
-  /** Holds the content of every capture. */
-  readonly scratch: ScratchObjects;
-  readonly #bases = new Map<string, Map<string, PathEntry>>();
-  readonly #stored = new Set<string>();
-  readonly #hashed = new Map<string, { entry: PathEntry; stamp: Stamp }>();
-  #index: Index | undefined;
+/** `scratch` gets the content of every capture. */
+export function workingTree(scratch: ScratchObjects) {
+  const bases = new Map<string, Map<string, PathEntry>>();
+  const stored = new Set<string>();
+  const hashedFiles = new Map<string, { entry: PathEntry; stamp: Stamp }>();
+  let lastIndex: Index | undefined;
+  const { repository } = scratch;
 
-  /** `folder` is the caller's to remove, after `close`. */
-  constructor(repository: Repository, folder: string) {
-    this.#repository = repository;
-    this.scratch = new ScratchObjects(repository, folder);
-  }
-
-  async #readIndex(): Promise<Index> {
-    const stamp = statSync(this.#repository.indexFile, { throwIfNoEntry: false });
-    if (!stamp || !this.#index?.stamp || !isSameStamp(stamp, this.#index.stamp)) {
-      this.#index = { stamp, entries: await listIndex(this.#repository), staged: new Map() };
+  async function readIndex(): Promise<Index> {
+    const stamp = statSync(repository.indexFile, { throwIfNoEntry: false });
+    if (!stamp || !lastIndex?.stamp || !isSameStamp(stamp, lastIndex.stamp)) {
+      lastIndex = { stamp, entries: await listIndex(repository), staged: new Map() };
     }
-    return this.#index;
+    return lastIndex;
   }
 
   /** Every path of a commit. */
-  listBase(base: string): Promise<Map<string, PathEntry>> {
-    return rememberAsync(this.#bases, base, () => listTree(this.#repository, base));
+  function listBase(base: string): Promise<Map<string, PathEntry>> {
+    return rememberAsync(bases, base, () => listTree(repository, base));
   }
 
-  #stagedIn({ entries, staged }: Index, base: string) {
+  function stagedIn({ entries, staged }: Index, base: string) {
     return rememberAsync(staged, base, async () => {
-      const was = await this.listBase(base);
+      const was = await listBase(base);
       const differing = new Map<string, PathEntry | undefined>(was);
       for (const [path, { entry }] of entries) {
         if (isSameEntry(was.get(path), entry)) differing.delete(path);
@@ -84,8 +76,8 @@ export class WorkingTree {
   }
 
   /** A folder is a submodule if it is a repository, or if it is one in the index and has not been checked out. */
-  async #submoduleAt(path: string, idLength: number, indexed?: PathEntry): Promise<PathEntry | undefined> {
-    const [top, env] = [`${this.#repository.top}/${path}`, withoutRepository(this.#repository.env)];
+  async function submoduleAt(path: string, idLength: number, indexed?: PathEntry): Promise<PathEntry | undefined> {
+    const [top, env] = [`${repository.top}/${path}`, withoutRepository(repository.env)];
     const unmoved = indexed?.mode === 'submodule' ? indexed : undefined;
     if (!existsSync(`${top}/.git`)) return unmoved;
     const id = await askGit({ top, env }, ['--git-dir=.git', 'rev-parse', '--verify', '-q', 'HEAD']);
@@ -97,20 +89,20 @@ export class WorkingTree {
    * The paths that may differ from the index, with what is there now. Git compares change times only to the second, so
    * the first scan looks at every file itself. After it Git can be asked, which is several times quicker.
    */
-  async #scan(index: Index, idLength: number): Promise<Map<string, PathEntry | undefined>> {
+  async function scan(index: Index, idLength: number): Promise<Map<string, PathEntry | undefined>> {
     const startedAt = Date.now() - TICK_MS;
     const [untracked, touched] = await Promise.all([
-      listUntracked(this.#repository),
-      index.doubtful ? this.scratch.listTouched() : index.entries.keys(),
+      listUntracked(repository),
+      index.doubtful ? scratch.listTouched() : index.entries.keys(),
     ]);
-    const statOf = statter(this.#repository.top);
+    const statOf = statter(repository.top);
     const found = new Map<string, PathEntry | undefined>();
     const unknown = new Map<string, Stats>();
     const indexed = new Map<string, PathEntry>();
     const doubtful: string[] = [];
     let isSparse = false;
     for (const path of [...touched, ...(index.doubtful ?? []), ...untracked]) {
-      const [stats, known, hashed] = [statOf(path), index.entries.get(path), this.#hashed.get(path)];
+      const [stats, known, hashed] = [statOf(path), index.entries.get(path), hashedFiles.get(path)];
       const isIndexed = stats && known?.stamp && isSameStamp(stats, known.stamp) && modeOf(stats) === known.entry.mode;
       if (known && (!isIndexed || known.isAssumed || secondOf(stats.ctimeMs) >= secondOf(startedAt)))
         doubtful.push(path);
@@ -120,7 +112,7 @@ export class WorkingTree {
         if (!known?.isSkipped) found.set(path, undefined);
         else if (fileName(path) === '.gitattributes') indexed.set(path, known.entry);
       } else if (stats.isDirectory()) {
-        found.set(path, await this.#submoduleAt(path, idLength, known?.entry));
+        found.set(path, await submoduleAt(path, idLength, known?.entry));
       } else if (hashed && isSameStamp(stats, hashed.stamp)) {
         found.set(path, hashed.entry);
       } else {
@@ -130,20 +122,20 @@ export class WorkingTree {
     }
     // Git would write objects for a sparse index, and saves nothing where most files are in doubt.
     if (!isSparse && doubtful.length <= index.entries.size / 2) index.doubtful ??= doubtful;
-    const identified = await this.scratch.identify([...unknown.keys()], indexed);
+    const identified = await scratch.identify([...unknown.keys()], indexed);
     for (const [path, stamp] of unknown) {
       // Git passes over a name that it would never commit, such as `.GIT`.
       const entry = identified.get(path);
       found.set(path, entry);
-      if (entry && isSettled(stamp, startedAt)) this.#hashed.set(path, { entry, stamp });
+      if (entry && isSettled(stamp, startedAt)) hashedFiles.set(path, { entry, stamp });
     }
     return found;
   }
 
   /** What differs from the commit now. Only the files that were written since the last `capture` are read again. */
-  async differences(base: string): Promise<Difference[]> {
-    const index = await this.#readIndex();
-    const [staged, found] = await Promise.all([this.#stagedIn(index, base), this.#scan(index, base.length)]);
+  async function differences(base: string): Promise<Difference[]> {
+    const index = await readIndex();
+    const [staged, found] = await Promise.all([stagedIn(index, base), scan(index, base.length)]);
     return Array.from(new Set([...staged.keys(), ...found.keys()]), (path) => {
       const indexed = index.entries.get(path)?.entry;
       return {
@@ -156,29 +148,25 @@ export class WorkingTree {
       .sort(byPath);
   }
 
-  /** The files as they are now. Their content is kept, so later edits do not reach the result. */
-  async capture(base: string): Promise<Head> {
-    // The attributes, and so the filters, may have changed.
-    this.#hashed.clear();
-    const differences = await this.differences(base);
-    const { entries: index } = await this.#readIndex();
-    const unstored = new Map<string, PathEntry>();
-    for (const { path, after } of differences) {
-      if (!after || after.mode === 'submodule' || this.#stored.has(after.id)) continue;
-      // The repository has whatever the index names.
-      if (index.get(path)?.entry.id !== after.id) unstored.set(path, after);
-    }
-    await this.scratch.store(unstored);
-    for (const { id } of unstored.values()) this.#stored.add(id);
-    return { differences, tree: new GitTree(this.objects, base, differences) };
-  }
+  return {
+    listBase,
+    differences,
 
-  /** Reads the repository's objects, and those of every capture. */
-  get objects() {
-    return this.scratch.objects;
-  }
-
-  close(): Promise<void> {
-    return this.objects.close();
-  }
+    /** The files as they are now. Their content is kept, so later edits do not reach the result. */
+    async capture(base: string): Promise<Head> {
+      // The attributes, and so the filters, may have changed.
+      hashedFiles.clear();
+      const found = await differences(base);
+      const { entries: index } = await readIndex();
+      const unstored = new Map<string, PathEntry>();
+      for (const { path, after } of found) {
+        if (!after || after.mode === 'submodule' || stored.has(after.id)) continue;
+        // The repository has whatever the index names.
+        if (index.get(path)?.entry.id !== after.id) unstored.set(path, after);
+      }
+      await scratch.store(unstored);
+      for (const { id } of unstored.values()) stored.add(id);
+      return { differences: found, tree: new GitTree(scratch.objects, base, found) };
+    },
+  };
 }

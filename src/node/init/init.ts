@@ -20,7 +20,7 @@ import { findProgram } from '../process/find-program.ts';
 import { projectFiles } from '../project/project-files.ts';
 import type { Project } from '../project/project.ts';
 import { proposeSetup } from '../project/propose-setup.ts';
-import { cannotWrite } from '../system-errors.ts';
+import { cannotWrite, writing } from '../system-errors.ts';
 import { makeCiKey, ownKey } from './keys.ts';
 import { proposeChecks } from './propose-checks.ts';
 import SKILL from './skill.md?raw';
@@ -171,12 +171,8 @@ export async function initProject(request: InitRequest): Promise<InitResult> {
 export function renewCopy({ top, copy }: Pick<InitRequest, 'top' | 'copy'>): boolean {
   const file = join(top, COMMAND_COPY_FILE);
   if (isFile(file) && readFileSync(file, 'utf8') === copy) return false;
-  try {
-    // Removed first, so that nothing is written through a link.
-    rmSync(file, { force: true });
-  } catch (error) {
-    throw cannotWrite(file, error);
-  }
+  // Removed first, so that nothing is written through a link.
+  writing(file, () => rmSync(file, { force: true }));
   writeNew(file, copy);
   writeNew(join(top, COPY_ATTRIBUTES_FILE), COPY_ATTRIBUTES);
   return true;

@@ -9,7 +9,7 @@ import { askGit, type GitPlace } from '../git/command.ts';
 import { homeOf, isFile } from '../paths.ts';
 import { isPrivateKey, pathOfKey, PUBLIC_KEY } from '../signing/key-file.ts';
 import { runOpenSsh } from '../signing/openssh.ts';
-import { cannotRead } from '../system-errors.ts';
+import { reading } from '../system-errors.ts';
 
 /** `key` is as `--sign` takes it, and `fault` says why it cannot be listed. All are missing if the user has no key. */
 interface OwnKey {
@@ -22,11 +22,7 @@ function publicKeyText(key: string, top: string): string {
   const path = pathOfKey(key, top);
   if (!path) return key.replace(/^key::/, '');
   const file = [`${path}.pub`, path].find(isFile);
-  try {
-    return file ? readFileSync(file, 'utf8') : '';
-  } catch (error) {
-    throw cannotRead('', file ?? path, error);
-  }
+  return reading('', file ?? path, () => (file ? readFileSync(file, 'utf8') : ''));
 }
 
 export async function ownKey(repository: GitPlace): Promise<OwnKey> {

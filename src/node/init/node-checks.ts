@@ -109,7 +109,7 @@ function chooseScript(
 const manifestIn = (folder: string) => posix.join(folder, 'package.json');
 
 /** `folders` have a package.json, and each comes after those above it. */
-export function nodeChecks(files: ProjectFiles, folders: readonly string[], proposal: Proposal): void {
+export function nodeChecks(files: ProjectFiles, folders: readonly string[], proposal: Proposal) {
   const packages = folders.flatMap((folder) => {
     const scripts = readPackage(files, folder)?.scripts;
     if (scripts) return [{ folder, scripts, root: installFolderOf(files, folder) }];

@@ -12,7 +12,7 @@ export class Proposal {
   readonly warnings: string[] = [];
 
   /** A command that the folder has already is not added again, and an id that is taken gets a number. */
-  add(folder: string, name: string, run: string[], more?: Partial<ProposedCheck>): void {
+  add(folder: string, name: string, run: string[], more?: Partial<ProposedCheck>) {
     const cwd = folder === '.' ? undefined : folder;
     if (this.checks.some((check) => check.cwd === cwd && check.run.join() === run.join())) return;
     // A folder's name must not make a test check of a build.

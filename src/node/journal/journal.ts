@@ -126,7 +126,7 @@ export class Journal {
   }
 
   /** The next number can be taken only once, so every earlier entry is known by the time that this one is written. */
-  async add(store: Store, event: LoopEvent | Note): Promise<void> {
+  async add(store: Store, event: LoopEvent | Note) {
     const stamp = { at: new Date().toISOString(), project: this.#project.id, tree: this.#project.treeId };
     const body = event.type === 'judged' ? { ...event, verdict: event.verdict.artifact_digest } : event;
     // The round trip drops undefined fields, which have no canonical form.

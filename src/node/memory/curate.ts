@@ -10,17 +10,16 @@ import { REVIEW_INTENT } from '../../lib/runtime/memory/review-intent.ts';
 import { chooseTopic, type Topic } from '../../lib/runtime/memory/topic.ts';
 import { prepareAgents } from '../agents/agents.ts';
 import { sha256 } from '../disk/hasher.ts';
-import { withScratch } from '../disk/scratch.ts';
 import { withoutRepository } from '../git/command.ts';
 import { resolveTarget } from '../git/revisions.ts';
-import { collectWarnings, type Observer } from '../observer.ts';
+import { type Observer } from '../observer.ts';
 import { pathWithin } from '../paths.ts';
-import type { CommandContext } from '../project/context.ts';
-import { settingPath, withProject, type ProjectRequest } from '../project/project.ts';
+import { withReadingContext, type CommandContext } from '../project/context.ts';
+import { settingPath, type ProjectRequest } from '../project/project.ts';
 import { chooseSettings, workingSettingsFile, type ChosenSettings } from '../project/settings.ts';
-import { openStore, storeFolder } from '../project/store.ts';
+import { openStore } from '../project/store.ts';
 import { tryWriting } from '../store/publish.ts';
-import { cannotRead, cannotWrite } from '../system-errors.ts';
+import { reading, writing } from '../system-errors.ts';
 import { draftPage, draftProblems, type Drafted } from './draft.ts';
 import { readPages } from './folder.ts';
 import { mineStore } from './mine.ts';
@@ -77,11 +76,7 @@ async function topicFor(
 }
 
 function givenDraft(file: string): Drafted {
-  try {
-    return { bytes: readFileSync(file) };
-  } catch (error) {
-    throw cannotRead('the draft', file, error);
-  }
+  return reading('the draft', file, () => ({ bytes: readFileSync(file) }));
 }
 
 async function curate(
@@ -153,14 +148,10 @@ async function curate(
 export async function curatePage(request: CurateRequest): Promise<Curation> {
   const { signal = new AbortController().signal, observer, evidenceRoot } = request;
   const folder = requireMemory(request.memory && resolve(request.cwd ?? '.', request.memory));
-  try {
-    tryWriting(folder);
-  } catch (error) {
-    throw cannotWrite(folder, error);
-  }
-  const { warn, warnings } = collectWarnings(observer);
-  return withProject(request, async (project) => {
-    if (pathWithin(folder, storeFolder(project, evidenceRoot)) !== undefined) {
+  writing(folder, () => tryWriting(folder));
+  return withReadingContext(request, async (context) => {
+    const { project, warn } = context;
+    if (pathWithin(folder, context.storeFolder) !== undefined) {
       const hint = 'Keep the pages in a folder of their own.';
       throw new EvidenceError('store.location', 'The store, which keeps drafts, is inside the memory folder.', {
         hint,
@@ -169,10 +160,6 @@ export async function curatePage(request: CurateRequest): Promise<Curation> {
     const target = project.repository && (await resolveTarget(project.repository, request.base));
     const chosen = await chooseSettings(project, target, workingSettingsFile(project), warn);
     const [store, env] = [openStore(project, evidenceRoot), withoutRepository(project.env)];
-    const context = { project, store, storeFolder: store.root, toClose: [], env, signal, observer, warn };
-    const ending = await withScratch('ao-evidence-page-', (scratch) =>
-      curate(request, folder, { ...context, scratch }, chosen),
-    );
-    return { ...ending, warnings };
+    return curate(request, folder, { ...context, store, env, signal, observer }, chosen);
   });
 }

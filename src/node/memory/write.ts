@@ -8,7 +8,7 @@ import { retiredPage } from '../../lib/runtime/memory/retire.ts';
 import { sha256 } from '../disk/hasher.ts';
 import { updateFile } from '../disk/lock.ts';
 import { pathWithin } from '../paths.ts';
-import { cannotRead, cannotWrite, codeOf, given, reasonOf } from '../system-errors.ts';
+import { cannotRead, codeOf, given, reasonOf, writing } from '../system-errors.ts';
 import { readRegular, type PageFile } from './folder.ts';
 import { reviewOf } from './recall.ts';
 
@@ -57,11 +57,7 @@ export function readIfThere(file: string): Buffer | undefined {
 
 /** Puts a file in place whole or not at all. `confirm` is called at the last moment, and may throw to prevent it. */
 async function put(file: string, content: Uint8Array, confirm?: () => void) {
-  try {
-    mkdirSync(dirname(file), { recursive: true });
-  } catch (error) {
-    throw cannotWrite(file, error);
-  }
+  writing(file, () => mkdirSync(dirname(file), { recursive: true }));
   await updateFile(file, () => {
     confirm?.();
     // Writing through a link could reach a file outside the folder.

@@ -3,7 +3,7 @@ import { realpathSync } from 'node:fs';
 import type { Readable } from 'node:stream';
 import type { Receipt } from '../../lib/contracts/receipt-schema.ts';
 import { EvidenceError, invalidRequest } from '../../lib/errors.ts';
-import { cannotRead, reasonOf } from '../system-errors.ts';
+import { reading, reasonOf } from '../system-errors.ts';
 import { cannotRun, requireProgram } from './find-program.ts';
 import { launchOnPosix } from './launch-posix.ts';
 import type { ProgramExit, Launch } from './launch.ts';
@@ -76,12 +76,7 @@ function observe(stream: Readable, use: (chunk: Buffer) => unknown, fail: (error
 async function start({ command, cwd = '.', env = process.env, input }: ProgramRequest): Promise<Launch> {
   const [name = '', ...args] = command;
   if (name === '') throw invalidRequest('The program’s name is empty.', 'Name one.');
-  let folder: string;
-  try {
-    folder = realpathSync(`${cwd}/.`);
-  } catch (error) {
-    throw cannotRead('the folder', cwd, error);
-  }
+  const folder = reading('the folder', cwd, () => realpathSync(`${cwd}/.`));
   const path = requireProgram(name, { cwd: folder, env });
   const launch = process.platform === 'win32' ? (await import('./launch-windows.ts')).launchOnWindows : launchOnPosix;
   try {

@@ -2,7 +2,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { fieldsOf, git } from '../git/command.ts';
-import { cannotRead, codeOf } from '../system-errors.ts';
+import { cannotRead, codeOf, reading } from '../system-errors.ts';
 import type { Project } from './project.ts';
 
 /** Paths are from the project's top, which is the folder `.`. */
@@ -36,11 +36,9 @@ export async function projectFiles({ top, repository }: Pick<Project, 'top' | 'r
     isListed: (folder: string, name: string) => paths.has(posix.join(folder, name)) && exists(folder, name),
     /** Empty if there is no such file. */
     text(folder: string, name: string) {
-      try {
-        return exists(folder, name) ? new TextDecoder().decode(readFileSync(join(top, folder, name))) : '';
-      } catch (error) {
-        throw cannotRead('', posix.join(folder, name), error);
-      }
+      return reading('', posix.join(folder, name), () =>
+        exists(folder, name) ? new TextDecoder().decode(readFileSync(join(top, folder, name))) : '',
+      );
     },
   };
 }

@@ -7,16 +7,12 @@ import type { Target } from '../git/revisions.ts';
 import { settingsAt } from '../git/settings.ts';
 import { GitTree } from '../git/tree.ts';
 import type { Warn } from '../observer.ts';
-import { cannotRead } from '../system-errors.ts';
+import { reading } from '../system-errors.ts';
 import type { Project } from './project.ts';
 
 export function workingSettingsFile({ top }: Project): Uint8Array | undefined {
   const file = join(top, SETTINGS_FILE);
-  try {
-    return existsSync(file) ? readFileSync(file) : undefined;
-  } catch (error) {
-    throw cannotRead('', file, error);
-  }
+  return reading('', file, () => (existsSync(file) ? readFileSync(file) : undefined));
 }
 
 export function workingSettings(project: Project): Settings | undefined {

@@ -79,7 +79,7 @@ async function openPrivateKey(name: string, path: string): Promise<SshResult> {
   return opened;
 }
 
-export async function checkKeyFile({ path, name }: KeyFile): Promise<void> {
+export async function checkKeyFile({ path, name }: KeyFile) {
   const content = readKeyFile(path, name);
   if (isPrivateKey(content)) {
     const opened = await openPrivateKey(name, path);
@@ -103,6 +103,6 @@ export async function checkKeyFile({ path, name }: KeyFile): Promise<void> {
  * Throws if signing with this key is bound to fail, so that long work is not done first. It asks for nothing. `key` is as
  * the user typed it, and `cwd` is where a relative path starts.
  */
-export function checkSigningKey(key: string, { cwd }: { cwd?: string } = {}): Promise<void> {
+export function checkSigningKey(key: string, { cwd }: { cwd?: string } = {}) {
   return withKeyFile(key, cwd, checkKeyFile);
 }

@@ -49,7 +49,7 @@ function storedSignatures(store: Store, { artifact_digest }: Verdict): Uint8Arra
   return signatures;
 }
 
-export async function storeSignature(store: Store, verdict: Verdict, content: Uint8Array): Promise<void> {
+export async function storeSignature(store: Store, verdict: Verdict, content: Uint8Array) {
   const known = storedSignatures(store, verdict);
   if (known.some((each) => Buffer.compare(each, content) === 0)) return;
   await store.put({ path: signaturePath(verdict.artifact_digest, known.length), content });

@@ -4,7 +4,7 @@ import { delimiter, dirname, join, resolve } from 'node:path';
 import type { ArgumentNames } from '../../lib/create/options.ts';
 import { EvidenceError } from '../../lib/errors.ts';
 import { withParents } from '../paths.ts';
-import { cannotRead, given } from '../system-errors.ts';
+import { given, reading } from '../system-errors.ts';
 
 /** The names that mark a work tree, a bare repository, and a linked work tree's own folder in `.git`. */
 const GIT_NAMES = [['.git'], ['objects', 'refs'], ['HEAD', 'commondir']];
@@ -51,12 +51,7 @@ export function refuseInsideGit(root: string, real: string, excluded: readonly s
   const store = given(names.store, root);
   for (const folder of new Set([...withParents(resolve(root)), ...withParents(real)])) refuseGitFolder(folder, store);
   for (const [source, folder] of declaredStorage(excluded, names.excludeGitRoots)) {
-    let storage: string;
-    try {
-      storage = realpathSync.native(folder);
-    } catch (error) {
-      throw cannotRead(source, folder, error);
-    }
+    const storage = reading(source, folder, () => realpathSync.native(folder));
     if (contains(storage, real) || contains(real, storage)) {
       const message = `${store} overlaps the Git storage of ${given(source, folder)}.`;
       throw new EvidenceError('store.location', message, { hint });

@@ -1,6 +1,5 @@
 import { existsSync, lstatSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { readEvidence } from '../../lib/contracts/reading.ts';
 import { scopeOf, type ScopeDeclaration } from '../../lib/contracts/scope.ts';
 import { storePath } from '../../lib/contracts/store-layout.ts';
 import { namesOf, type ArgumentNames, type CreateOptions } from '../../lib/create/options.ts';
@@ -10,10 +9,11 @@ import { addressIn, fileName, pathFault } from '../../lib/paths.ts';
 import { isOk } from '../../lib/rules/check.ts';
 import { nodeHasher } from '../disk/hasher.ts';
 import { pathWithin } from '../paths.ts';
-import { cannotRead, cannotWrite, codeOf, given } from '../system-errors.ts';
+import { cannotRead, cannotWrite, codeOf, given, reading } from '../system-errors.ts';
 import { refuseGitFolder, refuseInsideGit } from './git-boundary.ts';
 import { isPublished, makeFolder, publish, tryWriting, type IsEquivalent } from './publish.ts';
 import { StoreReader } from './reader.ts';
+import { readEvidence } from '../../lib/contracts/reading.ts';
 
 export function realFolder(root: string, label: string): string {
   try {
@@ -32,8 +32,8 @@ function equivalenceAt(path: string): IsEquivalent | undefined {
   const digest = addressIn(fileName(path), 'json');
   if (!digest || path !== storePath('manifest', digest)) return undefined;
   return async (existing) => {
-    const reading = await readEvidence(existing, nodeHasher);
-    return reading.kind === 'manifest' && reading.digest === digest && reading.checks.every(isOk);
+    const read = await readEvidence(existing, nodeHasher);
+    return read.kind === 'manifest' && read.digest === digest && read.checks.every(isOk);
   };
 }
 
@@ -135,11 +135,7 @@ export class Store {
 
   /** The regular file at the path, if there is one that can be read. */
   read(path: string): Uint8Array | undefined {
-    try {
-      this.#checkWayTo(path);
-    } catch (error) {
-      throw cannotRead('', this.locate(path), error);
-    }
+    reading('', this.locate(path), () => this.#checkWayTo(path));
     return new StoreReader(this.root).read(path, Infinity);
   }
 }

@@ -33,13 +33,13 @@ function inBundleFolder({ top }: Project, folder: string, write: (isNew: boolean
 }
 
 /** Throws now what `writeBundleFile` would throw after all the work. */
-export async function checkBundleWritable(project: Project, out?: string): Promise<void> {
+export async function checkBundleWritable(project: Project, out?: string) {
   if (out) await refuseReplacing(out);
   const folder = out ? dirname(out) : join(project.top, BUNDLE_FOLDER);
   inBundleFolder(project, folder, (isNew) => (isNew ? rmdirSync(folder) : accessSync(folder, constants.W_OK)));
 }
 
-export async function writeBundleFile(project: Project, file: string, content: Uint8Array): Promise<void> {
+export async function writeBundleFile(project: Project, file: string, content: Uint8Array) {
   await refuseReplacing(file);
   inBundleFolder(project, dirname(file), () => replaceFile(file, content));
 }
@@ -52,7 +52,7 @@ export async function keepSignatures(store: Store, verdict: Verdict, replaced?: 
   }
 }
 
-export function removeBundle({ project, warn }: CommandContext, file: string, why: string): void {
+export function removeBundle({ project, warn }: CommandContext, file: string, why: string) {
   rmSync(file, { force: true });
   warn(`${why}, so ${pathInProject(project, file) ?? file} was removed. If it was committed, commit its removal too.`);
 }

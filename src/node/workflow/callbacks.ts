@@ -1,7 +1,7 @@
 // Gives the loop a project: processes for its agents and checks, and a store for its memory.
 import type { AgentKey } from '../../lib/contracts/settings-schema.ts';
 import { isPass } from '../../lib/contracts/standing.ts';
-import { storedBytes, storePath } from '../../lib/contracts/store-layout.ts';
+import { storedBytes } from '../../lib/contracts/store-layout.ts';
 import type { Verdict } from '../../lib/contracts/verdict-schema.ts';
 import { filesWithVerdict, intentFile, manifestFile, receiptFile } from '../../lib/create/stored-files.ts';
 import type { AgentLaunch, StoredEvidence, ValidateCallbacks } from '../../lib/loop/callbacks.ts';
@@ -38,7 +38,7 @@ async function storeEvidence(
   if (!isPass(verdict)) await withdrawPasses(change, subject, verdict);
 }
 
-export async function addToOwnLedger({ project, settings, warn }: OpenChange, verdict: Verdict): Promise<void> {
+export async function addToOwnLedger({ project, settings, warn }: OpenChange, verdict: Verdict) {
   if (!settings.ledger) return;
   const { recordVerdict } = await import('../ledger/add.ts');
   (await recordVerdict(settingPath(project, settings.ledger), verdict)).warnings.forEach(warn);
@@ -78,7 +78,7 @@ async function launchGuarded({ project, settings }: OpenChange, agents: Agents, 
 /** Notes for `status` and for later commands that work on the intent has begun. `repairRounds` is given by `run`. */
 async function noteOpening(change: OpenChange, repairRounds?: number) {
   const { store, intent, baseManifest } = change;
-  await store.put({ path: storePath('intent', intent.digest), content: intent.bytes });
+  await store.put(await intentFile(intent.bytes));
   if (baseManifest) await store.put(manifestFile(baseManifest));
   await change.journal.add(store, {
     type: 'opened',
@@ -92,7 +92,7 @@ async function noteOpening(change: OpenChange, repairRounds?: number) {
 }
 
 /** Throws if the checks could not be run here. */
-export async function requireChecks(change: OpenChange): Promise<void> {
+export async function requireChecks(change: OpenChange) {
   await requireSetup(change.project, change.settings);
   requireCheckPrograms(change, change.settings);
 }

@@ -1,12 +1,11 @@
 // Starts and ends a command: the project, its lock, the store and a scratch folder.
 import { resolve } from 'node:path';
-import { removeLeftScratch, withScratch } from '../disk/scratch.ts';
+import { removeLeftScratch } from '../disk/scratch.ts';
 import { withoutRepository } from '../git/command.ts';
-import { collectWarnings } from '../observer.ts';
-import type { CommandContext, ReadingContext } from '../project/context.ts';
+import { inScratch, type CommandContext, type ReadingContext } from '../project/context.ts';
 import { lockWorkingTree } from '../project/lock.ts';
 import { withProject, type Project } from '../project/project.ts';
-import { openStore, storeFolder } from '../project/store.ts';
+import { openStore } from '../project/store.ts';
 import { pathOfKey } from '../signing/key-file.ts';
 import { checkBundleWritable } from './bundles.ts';
 import type { WorkflowRequest } from './request.ts';
@@ -35,31 +34,9 @@ export function environmentFor({ env, cwd }: Project, key?: string): NodeJS.Proc
 
 export const outFileOf = ({ cwd }: Project, out?: string) => out && resolve(cwd, out);
 
-type Request = WorkflowRequest & { writesNoBundle?: boolean };
-
-async function inScratch<Result extends object>(
-  project: Project,
-  prefix: string,
-  request: Request,
-  use: (context: ReadingContext) => Promise<Result>,
-) {
-  const { warn, warnings } = collectWarnings(request.observer);
-  const toClose: ReadingContext['toClose'] = [];
-  const known = { project, storeFolder: storeFolder(project, request.evidenceRoot), toClose, warn };
-  const close = () => Promise.all(toClose.map((each) => each.close()));
-  return { ...(await withScratch(prefix, (scratch) => use({ ...known, scratch }).finally(close))), warnings };
-}
-
-export function withReadingContext<Result extends object>(
-  request: Request,
-  use: (context: ReadingContext) => Promise<Result>,
-) {
-  return withProject(request, (project) => inScratch(project, 'ao-evidence-read-', request, use));
-}
-
 /** Calls `use` once the key can sign, and the store and the bundle can be written. */
 export function withCommandContext<Result extends object>(
-  request: Request,
+  request: WorkflowRequest & { writesNoBundle?: boolean },
   use: (context: CommandContext) => Promise<Result>,
 ) {
   const { observer } = request;

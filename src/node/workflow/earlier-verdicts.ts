@@ -30,7 +30,7 @@ export async function ownBundles(change: OpenChange, snapshot: Snapshot) {
 }
 
 /** A bundle may be from another machine. The store gets all that it holds, so that it can be cited or replaced. */
-export async function importBundles({ store }: OpenChange, snapshot: Snapshot): Promise<void> {
+export async function importBundles({ store }: OpenChange, snapshot: Snapshot) {
   for (const { files } of (await bundlesApart(snapshot)).added) {
     for (const [path, content] of files) if (!store.read(path)) await store.put({ path, content });
   }

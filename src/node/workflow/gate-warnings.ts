@@ -41,7 +41,7 @@ export async function warnOfGate(change: OpenChange, subject: FileChange) {
 /** The first version whose gate reads the evidence that this one writes. */
 const OLDEST_GATE = '0.4.0';
 
-export async function warnOfOldCopy({ target, targetTree, warn }: OpenChange): Promise<void> {
+export async function warnOfOldCopy({ target, targetTree, warn }: OpenChange) {
   const copy = await targetTree?.readFile(COMMAND_COPY_FILE);
   const version = copy && /^\/\/ ao-evidence ([\d.]+)/.exec(new TextDecoder().decode(copy.subarray(0, 100)))?.[1];
   if (!version || version.localeCompare(OLDEST_GATE, 'en', { numeric: true }) >= 0) return;

@@ -1,10 +1,9 @@
 // Opens the change that is in a project: what it is compared with, what it is judged by, and its files as they move.
 // `validate`, `run`, the preview, `waive` and `status` all start here, so that they see the same change.
-import { join } from 'node:path';
 import { remember } from '../../lib/collections.ts';
 import type { Manifest } from '../../lib/contracts/manifest-schema.ts';
 import { SETTINGS_FILE, type Settings } from '../../lib/contracts/settings.ts';
-import { EvidenceError } from '../../lib/errors.ts';
+import { EvidenceError, invalidRequest } from '../../lib/errors.ts';
 import { isSameEntry, type Difference } from '../../lib/policy/change.ts';
 import { setUpAmong } from '../../lib/policy/set-up.ts';
 import { folderSource } from '../change/folder-source.ts';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Manifest } from '../../lib/contracts/manifest-schema.ts';
 import type { Settings } from '../../lib/contracts/settings.ts';
-import { INTENT_FOLDER, storePath } from '../../lib/contracts/store-layout.ts';
+import { INTENT_FOLDER } from '../../lib/contracts/store-layout.ts';
 import type { RunCallbacks } from '../../lib/loop/callbacks.ts';
 import type { FixedIntent } from '../../lib/loop/fixed-intent.ts';
 import { History } from '../../lib/loop/history.ts';
@@ -29,6 +29,7 @@ import { watchImplementer } from './implementer-watch.ts';
 import { withSigning } from './listed-key.ts';
 import { openChange, type OpenChange } from './open-change.ts';
 import type { WorkflowRequest, WorkflowResult } from './request.ts';
+import { snapshotIntent } from '../create/snapshot-intent.ts';
 
 export interface RunRequest extends WorkflowRequest {
   /** In place of the settings' `repair_rounds`. */
@@ -96,9 +97,8 @@ function runCallbacks(change: OpenChange, agents: Agents, givenTests?: Differenc
 async function plan(change: OpenChange, { repairRounds = change.settings.repair_rounds, acceptPlan }: RunRequest) {
   const { store, signal } = change;
   let proposalFile: string | undefined;
-  async function accept({ digest, bytes }: FixedIntent) {
-    await store.put({ path: storePath('intent', digest), content: bytes });
-    proposalFile = store.locate(storePath('intent', digest));
+  async function accept({ bytes }: FixedIntent) {
+    proposalFile = (await snapshotIntent({ store, intent: bytes })).path;
     return (await acceptPlan?.(new TextDecoder().decode(bytes), signal)) ?? false;
   }
   const { agents, options } = await startWork(change, [...ROLES, 'plan'], repairRounds);

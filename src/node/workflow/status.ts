@@ -16,12 +16,11 @@ import type { NoteOf } from '../journal/entries.ts';
 import { intentsIn } from '../journal/journal.ts';
 import type { Warn } from '../observer.ts';
 import { addFlagsFor } from '../project/add-flags.ts';
-import type { ReadingContext } from '../project/context.ts';
+import { withReadingContext, type ReadingContext } from '../project/context.ts';
 import { readAgain, type GivenIntent } from '../project/intent-file.ts';
 import type { Project, ProjectRequest } from '../project/project.ts';
 import { StoreReader } from '../store/reader.ts';
 import { bundleAt } from './bundles.ts';
-import { withReadingContext } from './context.ts';
 import { listedKey } from './listed-key.ts';
 import { newSharedReads, openChange, type OpenChange } from './open-change.ts';
 

@@ -48,7 +48,7 @@ async function coversByMerge({ repository }: Project, pass: Verdict, bundle: Bun
 }
 
 /** `verdict` is one that has not passed the subject. */
-export async function withdrawPasses(change: OpenChange, subject: FileChange, verdict: Verdict): Promise<void> {
+export async function withdrawPasses(change: OpenChange, subject: FileChange, verdict: Verdict) {
   const { project, stored } = change;
   const passes = (await stored.onFiles(verdict.subject_manifest_digest)).filter(isPass);
   const noted = passes.flatMap((pass) => stored.journalOf(pass.acceptance_digest).notes('bundled', 'project'));

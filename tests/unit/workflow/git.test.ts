@@ -25,7 +25,9 @@ async function capture(project, options?) {
   const repository = await open(project, options);
   const target = await resolveTarget(repository);
   const base = await mergeBase(repository, target, await nextParents(repository));
-  const files = new WorkingTree(repository, join(project.home, 'scratch'));
+  const scratch = scratchObjects(repository, join(project.home, 'scratch'));
+  const { objects } = scratch;
+  const files = { ...workingTree(scratch), scratch, objects, close: () => objects.close() };
   onTestFinished(() => files.close());
   return { repository, base, files, ...(await files.capture(base)) };
 }
