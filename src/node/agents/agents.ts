@@ -34,7 +34,7 @@ function publicName(program: AgentProgram): string {
 }
 
 /** What a launch needs besides what the loop gives. */
-interface LaunchOptions extends Pick<AgentRequest, 'writeDiff' | 'checkCommands'> {
+export interface LaunchOptions extends Pick<AgentRequest, 'writeDiff' | 'checkCommands'> {
   /** The one folder that a preset can reach, in place of the project. A command still starts in the project's top. */
   presetFolder?: string;
   env?: NodeJS.ProcessEnv;
