@@ -20,7 +20,7 @@ function nextTask(): Promise<unknown> {
   }).finally(() => port1.close());
 }
 
-function element<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, ...children: (Node | string)[]) {
+function element(tag: string, ...children: (Node | string)[]) {
   const made = document.createElement(tag);
   made.append(...children);
   return made;

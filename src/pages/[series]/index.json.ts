@@ -8,15 +8,16 @@ export const getStaticPaths: GetStaticPaths = () =>
   SERIES.map((series) => ({ params: { series: series.folder }, props: { series } }));
 
 function listed(record: DecisionRecord, site: URL | undefined) {
+  const { id, number, title, description, date, status, force } = record;
   const url = new URL(withBase(record.address), site).href;
   return {
-    id: record.id,
-    number: record.number,
-    title: record.title,
-    description: record.description,
-    date: record.date,
-    status: record.status,
-    force: record.force,
+    id,
+    number,
+    title,
+    description,
+    date,
+    status,
+    force,
     forceNote: record.forceNote ?? null,
     supersededByEvent: record.supersededByEvent ?? null,
     url,

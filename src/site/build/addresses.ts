@@ -20,12 +20,6 @@ function anchorsOf({ address, document }: BuiltPage): string[] {
     .map(({ id }) => `${address}#${id}`);
 }
 
-function offeredAddresses(site: BuiltSite): string[] {
-  const pages = [...site.pages.values()].filter(({ address }) => address !== NOT_FOUND);
-  const files = [...site.files.keys()].filter((address) => LINKED_FILE.test(address));
-  return [...pages.flatMap((page) => [page.address, ...anchorsOf(page)]), ...files];
-}
-
 function readList(file: string | URL): Set<string> {
   const lines = readFileSync(file, 'utf8').split('\n');
   return new Set(lines.map((line) => line.trim()).filter((line) => line && !line.startsWith('#')));
@@ -50,9 +44,11 @@ export function checkAddresses(site: BuiltSite, list: string | URL): void {
     ].join('\n'),
   );
 }
-
 export function unlistedAddresses(site: BuiltSite, list: string | URL): string[] {
-  return [...new Set(offeredAddresses(site)).difference(readList(list))];
+  const pages = [...site.pages.values()].filter(({ address }) => address !== NOT_FOUND);
+  const files = [...site.files.keys()].filter((address) => LINKED_FILE.test(address));
+  const offered = new Set([...pages.flatMap((page) => [page.address, ...anchorsOf(page)]), ...files]);
+  return [...offered.difference(readList(list))];
 }
 
 export function addAddresses(list: string | URL, addresses: string[]): void {

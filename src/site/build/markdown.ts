@@ -35,13 +35,9 @@ export function markdownOf(document: Document, url: URL): string {
     code.className = `language-${String(block.getAttribute('data-language'))}`;
     block.replaceChildren(code);
   }
-  for (const [selector, attribute] of [
-    ['a[href]', 'href'],
-    ['img[src]', 'src'],
-  ] as const) {
-    for (const element of all(selector)) {
-      element.setAttribute(attribute, URL.parse(element.getAttribute(attribute) ?? '', url)?.href ?? '');
-    }
+  for (const element of all('a[href], img[src]')) {
+    const attribute = element.localName === 'a' ? 'href' : 'src';
+    element.setAttribute(attribute, URL.parse(element.getAttribute(attribute) ?? '', url)?.href ?? '');
   }
   return String(htmlToMarkdown.processSync(main.innerHTML));
 }

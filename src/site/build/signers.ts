@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
-import { EvidenceError } from '../../lib/errors.ts';
+import { ownError } from '../../lib/errors.ts';
 import { parseAllowedSigners } from '../../lib/signatures/allowed-signers.ts';
 import { errorMessage } from '../../lib/wording.ts';
 
@@ -18,8 +18,8 @@ function countSigners(path: string, text: string): number {
   try {
     return parseAllowedSigners(text).length;
   } catch (error) {
-    if (!(error instanceof EvidenceError)) throw error;
-    throw new Error(`ALLOWED_SIGNERS names ${path}. ${error.message} ${error.hint ?? ''}`, { cause: error });
+    const { message, hint = '' } = ownError(error);
+    throw new Error(`ALLOWED_SIGNERS names ${path}. ${message} ${hint}`, { cause: error });
   }
 }
 

@@ -12,32 +12,34 @@ export interface Mismatch {
   actual: string;
 }
 
-type Values = readonly (string | number | undefined)[];
+type Value = string | number | undefined;
+type Values = Value | Value[];
 
-const distinct = (values: Values) => [...new Set(values)];
+const distinct = (values: Value[]) => [...new Set(values)];
 const inWords = (values: Values) =>
-  values
+  [values]
+    .flat()
     .map((value) => String(value ?? 'none'))
     .sort()
     .join(', ') || 'none';
-const comparable = (values: Values) => JSON.stringify([...values].sort());
+const comparable = (values: Values) => JSON.stringify([values].flat().sort());
 
 function mismatchesIn(report: Report, { rule, must }: Vector): Mismatch[] {
   const checks = report.checks.filter((check) => check.rule === rule);
   const failures = checks.filter(isFailed);
   const ofFailures = (field: 'cause' | 'pointer' | 'line') => distinct(failures.map((check) => check[field]));
-  const comparisons: [keyof Expectation, expected: Values | undefined, actual: Values][] = [
-    ['outcome', [must.outcome], [report.outcome]],
-    ['status', [must.status], [checks.length > 0 ? worstStatus(checks) : 'none']],
+  const comparisons: [keyof Expectation, expected: Values, actual: Values][] = [
+    ['outcome', must.outcome, report.outcome],
+    ['status', must.status, checks.length > 0 ? worstStatus(checks) : 'none'],
     ['failed', must.failed, distinct(report.checks.filter(isFailed).map((check) => check.rule))],
-    ['cause', [must.cause], failures.length > 0 ? ofFailures('cause') : [undefined]],
+    ['cause', [must.cause], failures.length > 0 ? ofFailures('cause') : undefined],
     ['paths', must.paths, failures.map((check) => check.path)],
-    ['pointer', must.pointer === undefined ? undefined : [must.pointer], ofFailures('pointer')],
-    ['line', must.line === undefined ? undefined : [must.line], ofFailures('line')],
+    ['pointer', must.pointer, ofFailures('pointer')],
+    ['line', must.line, ofFailures('line')],
     ['verdicts', must.verdicts, report.verdicts.map((verdict) => verdict.result)],
   ];
   return comparisons.flatMap(([field, expected, actual]) =>
-    expected && comparable(expected) !== comparable(actual)
+    expected !== undefined && comparable(expected) !== comparable(actual)
       ? [{ field, expected: inWords(expected), actual: inWords(actual) }]
       : [],
   );

@@ -4,11 +4,8 @@ import { RULE_IDS, RULES } from '../../lib/rules/table.ts';
 export function requireEveryRule(pages: readonly { id: string; body?: string }[]) {
   const problems = RULE_IDS.flatMap((rule) => {
     const page = `contracts/${RULES[rule].page}`;
-    const times = pages
-      .find(({ id }) => id === page)
-      ?.body?.split(`\n<Rule id="${rule}"`)
-      .slice(1).length;
-    return times === 1 ? [] : `src/content/docs/${page}.mdx must have <Rule id="${rule}" /> exactly once.`;
+    const around = pages.find(({ id }) => id === page)?.body?.split(`\n<Rule id="${rule}"`);
+    return around?.length === 2 ? [] : `src/content/docs/${page}.mdx must have <Rule id="${rule}" /> exactly once.`;
   });
   if (problems.length > 0) throw new Error(problems.join('\n'));
 }

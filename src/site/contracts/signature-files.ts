@@ -5,7 +5,7 @@ import { intent, manifest, verdict, storeOf } from '../examples/project.ts';
 import { SIGNATURE, SIGNERS, subject, tarGz } from '../examples/scenarios.ts';
 
 export const SIGNATURE_FILES = [
-  await tarGz('signed.tar.gz', {
+  tarGz('signed.tar.gz', {
     ...storeOf([intent], [manifest], [verdict]),
     [signaturePath(verdict.artifact_digest)]: SIGNATURE,
   }),

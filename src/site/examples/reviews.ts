@@ -6,6 +6,7 @@ import { receiptFieldsSchema, type Results } from '../../lib/contracts/results-s
 import { sourcePath, storePath } from '../../lib/contracts/store-layout.ts';
 import { sha256, stored } from '../conformance/kit/files.ts';
 import { derivedManifest, receipt, storeOf, verdictOf, type Files } from './project.ts';
+import { pathsOf } from '../../lib/paths.ts';
 
 const slugEndingIn = (body: string) => `const SEPARATOR = '-';
 
@@ -70,7 +71,7 @@ function recordedChange({ intent, after, criteria, runs: { head, ...runs } }: Ex
     listed: intent.includes(`- \`${path}\``),
     ...lineCounts(BEFORE[path] ?? '', text),
   }));
-  const putBack = files.filter(({ kind }) => kind === 'test').map(({ path }) => path);
+  const putBack = pathsOf(files.filter(({ kind }) => kind === 'test'));
   const tests = { put_back: putBack, base: countedRun(3), ...runs };
   const facts: Facts = {
     schema_version: 'ao-evidence-facts.v2',

@@ -1,8 +1,17 @@
-import { packTar } from 'modern-tar';
 import { gzip } from 'pako';
-import { utf8 } from '../../lib/encoding/bytes.ts';
 import type { Scenario, ScenarioFile } from '../../lib/inputs/scenario.ts';
-import { crlf, json, LEDGER, loose, stored, testKey, type SealedVerdict } from '../conformance/kit/index.ts';
+import {
+  crlf,
+  file,
+  json,
+  LEDGER,
+  loose,
+  manifestFile,
+  stored,
+  tar,
+  testKey,
+  type SealedVerdict,
+} from '../conformance/kit/index.ts';
 import * as project from './project.ts';
 import { plainPass, results, testedPass, warnedPass } from './reviews.ts';
 
@@ -12,24 +21,20 @@ export interface Example extends Scenario {
   summary?: string;
 }
 
-export async function tarGz(name: string, files: project.Files): Promise<ScenarioFile> {
-  const members = Object.entries(files).map(([path, text]) => {
-    const body = utf8(text);
-    return { header: { name: path, size: body.length, mode: 0o644, mtime: new Date('2026-09-09T14:00:00Z') }, body };
-  });
-  return loose(name, gzip(await packTar(members)));
+export function tarGz(name: string, files: project.Files): ScenarioFile {
+  return loose(name, gzip(tar(Object.entries(files).map(([path, text]) => file(path, text)))));
 }
 
 const atAddress = (verdict: SealedVerdict) => json(`${verdict.artifact_digest}.json`, verdict);
 const intent = loose('intent.md', project.intent);
-const manifest = json('manifest.json', project.manifest);
-const manifestWithBase = [json('manifest.json', project.manifestWithBase), json('base.json', project.baseManifest)];
-export const subject = await tarGz('slug.tar.gz', project.repairedFiles);
+const manifest = manifestFile(project.manifest);
+const manifestWithBase = [manifestFile(project.manifestWithBase), json('base.json', project.baseManifest)];
+export const subject = tarGz('slug.tar.gz', project.repairedFiles);
 const verdict = atAddress(project.verdict);
 const passed = [verdict, intent, manifest];
 
 const { failedVerdict, repairVerdict } = project;
-const store = await tarGz(
+const store = tarGz(
   'evidence.tar.gz',
   project.storeOf(
     [project.intent, project.repairIntent],
@@ -48,24 +53,24 @@ const signingKey = testKey('example');
 export const SIGNATURE = signingKey.sign(stored(project.verdict));
 export const SIGNERS = signingKey.line('ci@example.org');
 
-const inputsOf = async ({ evidence, project: files }: typeof plainPass) => [
-  await tarGz('review.tar.gz', evidence),
-  await tarGz('project.tar.gz', files),
+const inputsOf = ({ evidence, project: files }: typeof plainPass) => [
+  tarGz('review.tar.gz', evidence),
+  tarGz('project.tar.gz', files),
 ];
 
 /** By id. `/verify/#example=ID` opens one, and `/examples/ID/NAME` is each of its files. */
 export const EXAMPLES = {
-  review: { title: 'A PASS', summary: 'With its reasons, its tests and its diff.', inputs: await inputsOf(plainPass) },
-  warning: { title: 'A warning', summary: 'A PASS that replaced a test.', inputs: await inputsOf(warnedPass) },
+  review: { title: 'A PASS', summary: 'With its reasons, its tests and its diff.', inputs: inputsOf(plainPass) },
+  warning: { title: 'A warning', summary: 'A PASS that replaced a test.', inputs: inputsOf(warnedPass) },
   tested: {
     title: 'A PASS whose tests ran in CI',
-    inputs: [...(await inputsOf(testedPass)), json('results.json', results)],
+    inputs: [...inputsOf(testedPass), json('results.json', results)],
   },
   pass: { title: 'A verdict with its intent and manifest', inputs: passed },
   fail: {
     title: 'An intact FAIL',
     summary: 'The files agree, and record a failure.',
-    inputs: [atAddress(failedVerdict), intent, json('manifest.json', project.failedManifest)],
+    inputs: [atAddress(failedVerdict), intent, manifestFile(project.failedManifest)],
   },
   edited: {
     title: 'An edited verdict',
@@ -126,13 +131,13 @@ export const EXAMPLES = {
   },
   excluded: {
     title: 'A tree with an excluded log and a file outside the roots',
-    inputs: [...passed, await tarGz('slug.tar.gz', { ...project.repairedFiles, 'test/out/run.log': 'ok\n' })],
+    inputs: [...passed, tarGz('slug.tar.gz', { ...project.repairedFiles, 'test/out/run.log': 'ok\n' })],
   },
   drifted: {
     title: 'A tree that has changed since it was judged',
     inputs: [
       ...passed,
-      await tarGz('slug.tar.gz', {
+      tarGz('slug.tar.gz', {
         'src/slug.js': crlf(project.repairedFiles['src/slug.js'] ?? ''),
         'src/debug.js': 'console.log("here");\n',
         'test/Slug.test.js': project.repairedFiles['test/slug.test.js'] ?? '',

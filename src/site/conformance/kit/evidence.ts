@@ -1,13 +1,28 @@
 // One small change and its evidence. Each builder computes the digest after it applies `fields`, so only the intended rule breaks.
 import { bytesOf, type Scenario } from '../../../lib/inputs/scenario.ts';
-import { byCodePoint, canonical, file, folder, json, loose, sha256, stored, type Entry, type Folder } from './files.ts';
+import {
+  byCodePoint,
+  canonical,
+  file,
+  folder,
+  json,
+  link,
+  loose,
+  script,
+  sha256,
+  stored,
+  type Entry,
+  type Folder,
+} from './files.ts';
 
-type Fields = Record<string, unknown>;
+export type Fields = Record<string, unknown>;
 
 export const INTENT = '# Greet by name\n\nAC-1: greet("Ada") returns "Hello, Ada".\n';
 export const GREET = file('src/greet.js', 'export const greet = (name) =>\n  `Hello, ${name}`;\n');
 export const INDEX = file('src/index.js', "export * from './greet.js';\n");
 export const FILES = [GREET, INDEX];
+export const RUN = script('src/run.sh');
+export const LINK = link('src/main.js', 'index.js');
 export const OTHER_DIGEST = sha256('something else');
 
 export const listed = (entry: Entry) => ({
@@ -78,6 +93,7 @@ export const verdictOn = (manifest: SealedManifest, fields?: Fields) =>
   verdictWith({ subject_manifest_digest: manifest.canonical_manifest_digest, ...fields });
 
 export const VERDICT = verdictWith();
+export const FAILED = verdictWith(FAIL);
 
 export const verdictFile = (fields?: Fields) => json('verdict.json', verdictWith(fields));
 export const intentFile = loose('intent.md', INTENT);
@@ -101,6 +117,8 @@ export const wholeChain = (fields?: Fields, entries?: Entry[]) => [
   manifestFile(),
   project(entries),
 ];
+
+export const besideChain = (...inputs: Scenario['inputs']) => [...wholeChain(), ...inputs];
 
 /** The inputs, with the user's pin on this verdict. */
 export const pinnedTo = (verdict: SealedVerdict, inputs: Scenario['inputs']) => ({

@@ -29,7 +29,7 @@ export const json = (name: string, value: object) => loose(name, stored(value));
 
 export const file = (path: string, text = `Content of ${path}\n`): Entry => ({ path, text });
 export const binary = (path: string, bytes: Uint8Array): Entry => ({ path, ...contentOf(bytes) });
-export const script = (path: string, text?: string): Entry => ({ ...file(path, text), executable: true });
+export const script = (path: string): Entry => ({ ...file(path), executable: true });
 export const link = (path: string, target: string): Entry => ({ path, kind: 'symlink', text: target });
 export const pipe = (path: string): Entry => ({ path, kind: 'other' });
 

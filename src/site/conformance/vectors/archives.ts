@@ -10,10 +10,11 @@ import {
   GREET,
   INDEX,
   judged,
-  link,
+  LINK,
   loose,
   pax,
-  script,
+  pipe,
+  RUN,
   tar,
   under,
   zip,
@@ -43,11 +44,9 @@ const ZIP = zip(FILES);
 const COMMIT = '0123456789abcdef0123456789abcdef01234567';
 const LONG_FOLDER = `src/${'long-name-'.repeat(11)}folder`;
 const LONG = file(`${LONG_FOLDER}/a.js`);
-const RUN = script('src/run.sh');
-const LINK = link('src/main.js', 'index.js');
 const APPLE_DOUBLE = '\x00\x05\x16\x07\x00\x02\x00\x00Mac OS X        \x00\x00';
 
-export const archiveVectors = [
+export default [
   integrity.ok('tar', 'A tar', asTar([directory('src'), ...FILES])),
   integrity.ok('tar-gz', 'A tar.gz', packed('tar.gz', TAR_GZ)),
   integrity.ok(
@@ -144,7 +143,7 @@ export const archiveVectors = [
   ),
   kind.ok('tar-link', 'A link in a tar', asTar([INDEX, LINK], [INDEX, LINK])),
   kind.ok('zip-link', 'A link in a zip', asZip([INDEX, LINK], [INDEX, LINK])),
-  kind.fails('tar-pipe', 'A pipe in a tar', asTar([...FILES, { path: 'src/queue', kind: 'other' }]), {
+  kind.fails('tar-pipe', 'A pipe in a tar', asTar([...FILES, pipe('src/queue')]), {
     paths: ['src/queue'],
   }),
   executable.ok('tar-other-bit', 'Any one execute bit counts', asTar([{ ...RUN, mode: 0o641 }], [RUN])),

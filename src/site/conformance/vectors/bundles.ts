@@ -41,7 +41,7 @@ const AGAIN = verdictWith({ evidence_refs: [`earlier-verdict:verdicts/sha256/${F
 const NESTED = [file('README.md', 'Top\n'), file('setup.py'), file('slugify/README.md', 'Inner\n')];
 const RELEASE = binary('release.tar.gz', gzip(tar(FILES)));
 
-export const bundleVectors = [
+export default [
   verdict.ok('ci-artifact', 'A bundle inside a CI artifact’s zip', [
     loose('artifact.zip', zip([binary('evidence.tar.gz', bundle([VERDICT]))])),
     project(),

@@ -15,7 +15,7 @@ const renamed = (was: string, now: string, text = TEXT) => compared([INDEX, file
 const pointerTo = (oid: string) =>
   `version https://git-lfs.github.com/spec/v1\noid sha256:${oid}\nsize ${TEXT.length}\n`;
 
-export const causeVectors = [
+export default [
   rewritten(
     'lfs-content',
     'The pointer was judged, and the content is supplied',

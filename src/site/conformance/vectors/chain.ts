@@ -1,7 +1,10 @@
 import {
   about,
+  besideChain,
+  compared,
   deleted,
   FAIL,
+  FAILED,
   file,
   FILES,
   GREET,
@@ -24,7 +27,6 @@ import {
   stored,
   VERDICT,
   verdictFile,
-  verdictWith,
   wholeChain,
   type Scope,
   type SealedManifest,
@@ -41,28 +43,20 @@ const FORGED = { ...OTHER, canonical_manifest_digest: MANIFEST.canonical_manifes
 const OLD = file('src/old.js');
 const OLD_DELETED = [deleted(OLD.path)];
 const BASE = manifestOf([...FILES, OLD]);
-const FAILED = verdictWith(FAIL);
 
-const since = (from: SealedManifest, deletions: Scope['deletions'] = [], scope?: Scope) => [
-  ...judged(FILES, { base: from, deletions, ...scope }),
-  project(),
-];
+const since = (from: SealedManifest, deletions?: Scope['deletions'], scope?: Scope) =>
+  compared(FILES, FILES, { base: from, deletions, ...scope });
 const withoutBase = since(BASE, OLD_DELETED).filter(({ name }) => name !== 'base.json');
 const BASE_WITH_DELETION = manifestOf(FILES, { base: BASE, deletions: OLD_DELETED });
 
-export const chainVectors = [
+export default [
   verdict.ok('pass', 'A whole chain that records PASS', wholeChain(), RECORDS_PASS),
   verdict.ok('fail', 'An intact FAIL is consistent', wholeChain(FAIL), RECORDS_FAIL),
   verdict.ok('not-proven', 'An intact NOT_PROVEN is consistent', wholeChain({ verdict: 'NOT_PROVEN' }), {
     verdicts: ['NOT_PROVEN'],
   }),
   verdict.ok('reversed', 'The order of the inputs does not matter', wholeChain().toReversed()),
-  verdict.ok(
-    'twice',
-    'The same verdict twice counts once',
-    [...wholeChain(), json('copy.json', VERDICT)],
-    RECORDS_PASS,
-  ),
+  verdict.ok('twice', 'The same verdict twice counts once', besideChain(json('copy.json', VERDICT)), RECORDS_PASS),
   verdict.ok('any-name', 'Content decides what a file is, not its name', [
     json('manifest.txt', VERDICT),
     intentFile,
@@ -78,7 +72,7 @@ export const chainVectors = [
     [verdictFile(), manifestFile({ ...MANIFEST, git_metadata: { head: 'fedcba9' } })],
     INCOMPLETE,
   ),
-  manifest.ok('among-others', 'The right manifest beside another', [...wholeChain(), json('other.json', OTHER)]),
+  manifest.ok('among-others', 'The right manifest beside another', besideChain(json('other.json', OTHER))),
   manifest.ok('in-tree', 'A manifest inside the subject, outside its roots', [
     verdictFile(),
     intentFile,
@@ -155,7 +149,7 @@ export const chainVectors = [
   expected.ok(
     'one-of-two',
     'A pin picks one of two loose verdicts',
-    pinnedTo(FAILED, [...wholeChain(), json('fail.json', FAILED)]),
+    pinnedTo(FAILED, besideChain(json('fail.json', FAILED))),
     RECORDS_FAIL,
   ),
   expected.none('no-pin', 'With no pin there is no check', wholeChain()),

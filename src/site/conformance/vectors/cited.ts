@@ -44,14 +44,14 @@ const TIMED_OUT = { exit_code: null, signal: 'SIGKILL', timed_out: true };
 const referenceTo = (fields = {}) =>
   `check-receipt:/evidence/receipt.json#sha256=${sha256(stored({ ...RECEIPT, ...fields }))}`;
 
-function citingReceipt(fields = {}, verdictFields = {}, saved = stored) {
-  const chain = wholeChain({ evidence_refs: [referenceTo(fields)], ...verdictFields });
-  return [...chain, loose('receipt.json', saved({ ...RECEIPT, ...fields }))];
-}
+const citingReceipt = (fields = {}, verdictFields = {}, saved = stored) => [
+  ...wholeChain({ evidence_refs: [referenceTo(fields)], ...verdictFields }),
+  loose('receipt.json', saved({ ...RECEIPT, ...fields })),
+];
 
 const SHARING_NAME = [...FILES, file('src/test.log', 'A sample\n')];
 
-export const citedVectors = [
+export default [
   evidence.ok('loose', 'A cited file with its digest', withLog(LOG)),
   evidence.ok('in-tree', 'A cited file, found by its name in a tree', withLogInTree(LOG)),
   evidence.ok('from-criterion', 'A file that a criterion cites', [

@@ -12,7 +12,7 @@ function judging(intent: string, ids = ['AC-1'], fields = {}) {
   return [verdictFile(judged), loose('intent.md', intent), manifestFile(), project()];
 }
 
-export const criteriaVectors = [
+export default [
   criteria.ok(
     'all',
     'Both criteria are judged, and an id outside their section is none',

@@ -56,7 +56,7 @@ const withResults = (facts = {}, fields = {}, verdictFields = {}) => [
   json('results.json', { ...results, facts: { ...FACTS, ...facts }, ...fields }),
 ];
 
-export const factsVectors = [
+export default [
   evidence.unchecked('facts-absent', 'Cited facts that are nowhere', citingFacts().slice(0, -1)),
 
   shape.ok('whole', 'The facts of a change with one test check', citingFacts()),

@@ -1,5 +1,6 @@
 import {
   about,
+  besideChain,
   compared,
   CRITERION,
   file,
@@ -33,17 +34,18 @@ const OLD_REPORT = {
   not_checked: [],
 };
 
-export const inputVectors = [
+export default [
   format.none('supported', 'Only supported evidence', wholeChain()),
-  format.none('unrelated-files', 'Unrelated files have no effect', [
-    ...wholeChain(),
-    loose('notes.txt', 'To do\n'),
-    json('package.json', { name: 'greet' }),
-  ]),
-  format.none('json-schema', 'A JSON Schema is no verdict, whatever its name', [
-    ...wholeChain(),
-    json('verdict.v2.schema.json', { $schema: 'https://json-schema.org/draft/2020-12/schema' }),
-  ]),
+  format.none(
+    'unrelated-files',
+    'Unrelated files have no effect',
+    besideChain(loose('notes.txt', 'To do\n'), json('package.json', { name: 'greet' })),
+  ),
+  format.none(
+    'json-schema',
+    'A JSON Schema is no verdict, whatever its name',
+    besideChain(json('verdict.v2.schema.json', { $schema: 'https://json-schema.org/draft/2020-12/schema' })),
+  ),
   format.none('no-evidence', 'Nothing but an unrelated file', [loose('notes.txt', 'To do\n')], NO_EVIDENCE),
   format.unchecked('verdict-v3', 'A verdict.v3', [verdictFile({ schema_version: 'verdict.v3' })], {
     outcome: 'unchecked',
@@ -82,13 +84,13 @@ export const inputVectors = [
   format.unchecked(
     'beside-chain',
     'Unsupported evidence beside a whole chain',
-    [...wholeChain(), json('next.json', { schema_version: 'verdict.v3' })],
+    besideChain(json('next.json', { schema_version: 'verdict.v3' })),
     RECORDS_PASS,
   ),
 
-  limit.none('64-levels', 'JSON that is 64 levels deep', [...wholeChain(), nested(64)]),
+  limit.none('64-levels', 'JSON that is 64 levels deep', besideChain(nested(64))),
   limit.none('brackets-in-string', 'Brackets in a string are not levels', wholeChain({ checked: ['['.repeat(100)] })),
-  limit.unchecked('65-levels', 'JSON that is 65 levels deep', [...wholeChain(), nested(65)]),
+  limit.unchecked('65-levels', 'JSON that is 65 levels deep', besideChain(nested(65))),
   limit.unchecked('deep', 'JSON that is 10,000 levels deep', [nested(10_000)], NO_EVIDENCE),
 
   unreadable.none(

@@ -35,7 +35,7 @@ const inTree = (path: string, text = INTENT) => [verdictFile(), project([file(pa
 const besideTicket = (text: string) => [...judging('a.md', TICKET), loose('ticket.md', text)];
 const PLAN = file('src/plan.md', INTENT);
 
-export const intentVectors = [
+export default [
   address.ok('own-digest', 'A snapshot named by its SHA-256', snapshot(INTENT)),
   address.ok('empty', 'An empty snapshot', [
     loose('e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855.intent', ''),

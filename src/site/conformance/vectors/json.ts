@@ -32,7 +32,7 @@ const withNotes = (members: string) => [
   loose('manifest.json', edit(stored({ ...MANIFEST, git_metadata: {} }), '{}', `{${members}}`)),
 ];
 
-export const jsonVectors = [
+export default [
   encoding.ok('utf-8', 'UTF-8 text beyond ASCII', spelled('Zoë 日本 🙂')),
   encoding.ok('bom', 'A leading byte order mark is dropped', saved(BOM + TEXT), RECORDS_PASS),
   encoding.ok('surrogate-pair', 'An escaped surrogate pair', spelled('🙂', '\\ud83d\\ude42')),

@@ -1,13 +1,13 @@
-import { about, crlf, edit, LEDGER, loose, wholeChain } from '../kit/index.ts';
+import { about, besideChain, crlf, edit, LEDGER, loose } from '../kit/index.ts';
 
 const chain = about('ledger.chain', 'incomplete');
 
 const TEXT = LEDGER.join('');
 const ledger = (text: string) => [loose('ledger.jsonl', text)];
 
-export const ledgerVectors = [
+export default [
   chain.ok('alone', 'A ledger is no verdict, so alone it is incomplete', ledger(TEXT)),
-  chain.ok('beside-verdict', 'A ledger beside a whole chain', [...wholeChain(), ...ledger(TEXT)], {
+  chain.ok('beside-verdict', 'A ledger beside a whole chain', besideChain(...ledger(TEXT)), {
     outcome: 'consistent',
   }),
   chain.ok('crlf', 'A ledger saved with CRLF', ledger(crlf(TEXT))),

@@ -31,7 +31,7 @@ const BASED = { base_manifest_digest: OTHER_DIGEST };
 const NOTES = { git_metadata: { head: 'abc1234', branch: null } };
 const BODY = { ...MANIFEST, canonical_manifest_digest: undefined };
 
-export const manifestVectors = [
+export default [
   shape.ok('plain', 'A manifest with only the required fields', alone()),
   shape.ok(
     'optional-fields',

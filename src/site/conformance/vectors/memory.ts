@@ -30,7 +30,7 @@ function reviewWith(fields = {}): Entry {
 const REVIEW = reviewWith();
 const memory = (...entries: Entry[]) => [folder('memory', entries)];
 
-export const memoryVectors = [
+export default [
   review.ok('reviewed', 'A memory folder is no verdict, so it is incomplete', memory(PAGE, REVIEW)),
   review.ok('subfolder', 'A page in a subfolder', memory(...under('money', [PAGE]), REVIEW)),
   review.ok(

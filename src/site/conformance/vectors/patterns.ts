@@ -10,7 +10,7 @@ function pattern(name: string, pattern: string, lesson: string, skipped: string[
   return extra.fails(`pattern-${name}`, `Excluding ${pattern}: ${lesson}`, inputs, { paths: kept });
 }
 
-export const patternVectors = [
+export default [
   pattern(
     'plain',
     'build',

@@ -1,6 +1,8 @@
 import {
   about,
+  besideChain,
   FAIL,
+  FAILED,
   INCOMPLETE,
   json,
   NONE_INTACT,
@@ -8,8 +10,6 @@ import {
   RECORDS_FAIL,
   VERDICT,
   verdictFile,
-  verdictWith,
-  wholeChain,
 } from '../kit/index.ts';
 
 const shape = about('report.shape', 'incomplete');
@@ -36,7 +36,7 @@ const NO_REFERENCES = {
 
 const report = (fields = {}) => json('report.json', { ...REPORT, ...fields });
 
-export const reportVectors = [
+export default [
   shape.ok('current', 'A report in the current shape', [report()]),
   shape.ok('not-planned', 'NOT_PLANNED, with every reference null', [
     report({ ...NO_REFERENCES, status: 'NOT_PLANNED' }),
@@ -58,7 +58,7 @@ export const reportVectors = [
   shape.fails('missing-nullable', 'No verdict_ref', [report({ verdict_ref: undefined })]),
   shape.fails('unknown-field', 'An unknown field', [report({ summary: 'Done.' })]),
 
-  chain.ok('agrees', 'A report that agrees with its verdict', [...wholeChain(), report()]),
+  chain.ok('agrees', 'A report that agrees with its verdict', besideChain(report())),
   chain.ok(
     'ref-is-a-claim',
     'The digest pairs a report, not verdict_ref',
@@ -66,14 +66,15 @@ export const reportVectors = [
     INCOMPLETE,
   ),
   chain.unchecked('alone', 'A report alone', [report()]),
-  chain.unchecked('other-verdict', 'A report on a verdict that is not supplied', [
-    ...wholeChain(),
-    report({ verdict_digest: OTHER_DIGEST }),
-  ]),
+  chain.unchecked(
+    'other-verdict',
+    'A report on a verdict that is not supplied',
+    besideChain(report({ verdict_digest: OTHER_DIGEST })),
+  ),
   chain.fails(
     'status',
     'A report says PASS of a FAIL',
-    [verdictFile(FAIL), report({ verdict_digest: verdictWith(FAIL).artifact_digest })],
+    [verdictFile(FAIL), report({ verdict_digest: FAILED.artifact_digest })],
     RECORDS_FAIL,
   ),
   chain.fails('intent', 'A report names another intent', [verdictFile(), report({ acceptance_digest: OTHER_DIGEST })]),

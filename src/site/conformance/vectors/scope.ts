@@ -10,7 +10,6 @@ import {
   MANIFEST,
   manifestFile,
   manifestOf,
-  project,
   wholeChain,
   type Scope,
 } from '../kit/index.ts';
@@ -24,13 +23,13 @@ const deleting = (path: string, options?: Scope) => [
   manifestFile(manifestOf([], { base: MANIFEST, deletions: [deleted(path)], ...options })),
 ];
 const beside = (path: string, options?: Scope) => compared(FILES, [...FILES, file(path)], options);
-const changing = (changed: string[], options?: Scope) => ({ inputs: [...judged(FILES, options), project()], changed });
+const changing = (changed: string[], options?: Scope) => ({ inputs: compared(FILES, FILES, options), changed });
 const newFile = (name: string, title: string, path: string, options?: Scope) =>
   extra.fails(name, title, beside(path, options), { paths: [path] });
 
 const LINK = link('src/vendor', '../vendor');
 
-export const scopeVectors = [
+export default [
   scope.ok('under-root', 'A file beneath a root', listing('src/a/b.js')),
   scope.ok('file-root', 'A root that is a file', listing('README', { roots: ['README'] })),
   scope.ok('bracket-root', 'The root [slug].astro is literal', listing('[slug].astro', { roots: ['[slug].astro'] })),

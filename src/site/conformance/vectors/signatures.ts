@@ -1,7 +1,8 @@
 import {
   about,
+  besideChain,
   crlf,
-  FAIL,
+  FAILED,
   file,
   folder,
   INTENT,
@@ -11,7 +12,6 @@ import {
   storeOf,
   testKey,
   VERDICT,
-  verdictWith,
   wholeChain,
 } from '../kit/index.ts';
 
@@ -24,7 +24,7 @@ const SIGNATURE = CI.sign(stored(VERDICT));
 const OTHER_SIGNATURE = OTHER.sign(stored(VERDICT));
 const LIST = CI.line('ci@example.org');
 
-const signedWith = (text: string, name = `${NAME}.sig`) => [...wholeChain(), loose(name, text)];
+const signedWith = (text: string, name = `${NAME}.sig`) => besideChain(loose(name, text));
 const SIGNED = signedWith(SIGNATURE);
 const allowing = (signers: string, inputs = SIGNED) => ({ inputs, signers });
 const inStore = (...signatures: string[]) => [
@@ -36,7 +36,7 @@ const inStore = (...signatures: string[]) => [
 ];
 const reformatted = [loose('verdict.json', JSON.stringify(VERDICT, null, 2)), ...wholeChain().slice(1)];
 
-export const signatureVectors = [
+export default [
   valid.ok('loose', 'A signature named by the verdict’s digest', SIGNED),
   valid.ok('any-name', 'A signature under another name', signedWith(SIGNATURE, 'approval.txt')),
   valid.ok('crlf', 'A signature saved with CRLF', signedWith(crlf(SIGNATURE))),
@@ -46,7 +46,7 @@ export const signatureVectors = [
   ]),
   valid.ok('in-store', 'Two signatures in a store', inStore(SIGNATURE, OTHER_SIGNATURE)),
   valid.none('unsigned', 'An unsigned verdict', wholeChain()),
-  valid.fails('other-verdict', 'The signature of another verdict', signedWith(CI.sign(stored(verdictWith(FAIL))))),
+  valid.fails('other-verdict', 'The signature of another verdict', signedWith(CI.sign(stored(FAILED)))),
   valid.fails(
     'other-name',
     'A signature that fits no verdict, under another name',

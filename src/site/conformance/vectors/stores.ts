@@ -1,8 +1,10 @@
 // Which verdicts are selected, and which tree is the subject.
 import {
   about,
+  besideChain,
   compared,
   FAIL,
+  FAILED,
   file,
   FILES,
   folder,
@@ -25,8 +27,6 @@ import {
   VERDICT,
   verdictFile,
   verdictOn,
-  verdictWith,
-  wholeChain,
   type Entry,
 } from '../kit/index.ts';
 
@@ -49,7 +49,7 @@ const HISTORY = store(storeOf([FIRST, VERDICT], [FIRST_MANIFEST, MANIFEST]));
 const TWO_TREES = [...judged(), project(FIRST_TRY), folder('backup', FILES)];
 const IN_GREET = { paths: [GREET.path] };
 
-export const storeVectors = [
+export default [
   verdict.ok('store', 'A store and a tree', [store(STORE), project()], RECORDS_PASS),
   verdict.ok('store-archive', 'A store in a tar, wrapped in a folder', [
     loose('evidence.tar', tar(under('evidence', STORE))),
@@ -84,7 +84,7 @@ export const storeVectors = [
   about('verdict.address').fails(
     'in-store',
     'A stored verdict under another digest',
-    storeWith(stored(verdictWith(FAIL))),
+    storeWith(stored(FAILED)),
     RECORDS_PASS,
   ),
   about('json.syntax').fails(
@@ -121,7 +121,7 @@ export const storeVectors = [
   about('verdict.digest').fails(
     'loose-under-pin',
     'A broken loose verdict fails even under a pin',
-    pinnedTo(VERDICT, [...wholeChain(), loose('copy.json', stored({ ...VERDICT, checked: ['all'] }))]),
+    pinnedTo(VERDICT, besideChain(loose('copy.json', stored({ ...VERDICT, checked: ['all'] })))),
   ),
   expected.fails('not-in-store', 'A pin on a verdict that the store lacks', {
     inputs: [store(STORE), project()],
@@ -143,10 +143,11 @@ export const storeVectors = [
     pinnedTo(FIRST, [HISTORY, project()]),
     IN_GREET,
   ),
-  content.ok('unrelated-tree', 'The subject is the only tree with a listed path', [
-    ...wholeChain(),
-    folder('other', [file('README')]),
-  ]),
+  content.ok(
+    'unrelated-tree',
+    'The subject is the only tree with a listed path',
+    besideChain(folder('other', [file('README')])),
+  ),
   content.unchecked('two-trees', 'Of two possible trees, the one that matches is not preferred', TWO_TREES),
   content.ok('chosen-tree', 'The user chooses the tree that matches', { inputs: TWO_TREES, subject: 'backup' }),
   content.fails(

@@ -1,3 +1,4 @@
+import { pathsOf } from '../../../lib/paths.ts';
 import {
   about,
   compared,
@@ -8,6 +9,7 @@ import {
   INCOMPLETE,
   INDEX,
   judged,
+  LINK,
   link,
   listed,
   loose,
@@ -17,7 +19,7 @@ import {
   pipe,
   project,
   RECORDS_PASS,
-  script,
+  RUN,
   type Entry,
   type Folder,
 } from '../kit/index.ts';
@@ -40,16 +42,14 @@ const DELETIONS_ALONE = {
 const afterDeleting = (now: Entry[], was: Entry[] = []) =>
   compared([INDEX, ...was], [INDEX, ...now], { base: MANIFEST, deletions: [deleted(GREET.path)] });
 
-const LINK = link('src/main.js', 'index.js');
-const RUN = script('src/run.sh');
 /** The rule fails for these and no others. */
-const at = (...entries: Entry[]) => ({ paths: entries.map(({ path }) => path) });
+const at = (...entries: Entry[]) => ({ paths: pathsOf(entries) });
 const BINARY = { path: 'src/logo.bin', base64: '//4AgA0K' };
 const BROWSER: Folder['blind'] = ['modes', 'links'];
 const PICKED_FOLDER: Folder['blind'] = [...BROWSER, 'linked-folders'];
 const LINK_NOT_EXECUTABLE = manifestWith({ entries: [listed(INDEX), { ...listed(LINK), executable: false }] });
 
-export const subjectVectors = [
+export default [
   content.ok('same', 'The files as they were judged', tree([GREET]), RECORDS_PASS),
   content.ok('binary-and-empty', 'Bytes that are not text, and an empty file', tree([BINARY, file('src/empty', '')])),
   content.ok('link-text', 'A link’s digest is that of its target text', tree([LINK])),
@@ -123,7 +123,7 @@ export const subjectVectors = [
   content.unchecked('deletions-alone', 'Any folder matches a manifest of deletions alone', DELETIONS_ALONE),
   content.ok('deletions-listed', 'A list of changed paths names the deletions', {
     ...DELETIONS_ALONE,
-    changed: FILES.map(({ path }) => path),
+    changed: pathsOf(FILES),
   }),
   about('subject.coverage').unchecked('empty-list', 'An empty list, as a failed git diff prints', {
     inputs: tree([GREET]),

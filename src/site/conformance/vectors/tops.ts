@@ -1,4 +1,5 @@
 // Which level of an archive is its top, and which tree is the subject.
+import { pathsOf } from '../../../lib/paths.ts';
 import { about, compared, file, FILES, judged, loose, tar, under, type Entry } from '../kit/index.ts';
 
 const content = about('subject.content');
@@ -8,11 +9,11 @@ const SETTINGS = file('ao-evidence.json', '{}\n');
 const MOVED = file('shop/cli.py', 'print(1)\n');
 const UNMOVED = { ...MOVED, path: 'cli.py' };
 const wrapped = (entries: Entry[], listed = [MOVED]) => [
-  ...judged(listed, { roots: listed.map(({ path }) => path) }),
+  ...judged(listed, { roots: pathsOf(listed) }),
   loose('shop.tar', tar(under('shop', entries))),
 ];
 
-export const topVectors = [
+export default [
   ...Object.entries({ settings: SETTINGS, evidence: file('.evidence/notes'), git: file('.git/HEAD') }).map(
     ([name, sign]) =>
       missing.fails(
@@ -32,7 +33,7 @@ export const topVectors = [
   content.unchecked('tie-inner', 'Only the inner of two levels matches', wrapped([file(UNMOVED.path), MOVED])),
   content.ok('tie-both', 'Both levels match', wrapped([UNMOVED, MOVED])),
   missing.fails('settings-alone', 'A project whose judged files are all gone', compared(FILES, [SETTINGS]), {
-    paths: FILES.map(({ path }) => path),
+    paths: pathsOf(FILES),
   }),
   content.unchecked('second-download', 'A second download that has lost the judged files', [
     ...judged(),

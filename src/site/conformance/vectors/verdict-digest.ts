@@ -2,7 +2,7 @@ import {
   about,
   canonical,
   edit,
-  FAIL,
+  FAILED,
   json,
   loose,
   NONE_INTACT,
@@ -19,7 +19,6 @@ const digest = about('verdict.digest', 'incomplete');
 const address = about('verdict.address', 'incomplete');
 
 const { artifact_digest: DIGEST, ...BODY } = VERDICT;
-const FAILED = verdictWith(FAIL);
 const stating = (artifact_digest: string, fields = {}) => [
   json('verdict.json', { ...BODY, ...fields, artifact_digest }),
 ];
@@ -28,7 +27,7 @@ const stating = (artifact_digest: string, fields = {}) => [
 const hashedAs = (value: string, spelling = value) =>
   stating(sha256(edit(canonical(BODY), 'author-1', spelling)), { author_context_id: value });
 
-export const verdictDigestVectors = [
+export default [
   digest.ok('stored-form', 'A verdict as a store writes it', [verdictFile()], RECORDS_PASS),
   digest.ok('key-order', 'Keys in another order', [loose('verdict.json', JSON.stringify(VERDICT))]),
   digest.ok('escape-spelling', 'Needless escapes in the file', [

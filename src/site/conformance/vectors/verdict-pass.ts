@@ -19,7 +19,7 @@ const NO_SUPPORT = {
   not_checked: ['AC-1'],
 };
 
-export const verdictPassVectors = [
+export default [
   identities.ok('distinct', 'An author and another validator', alone()),
   identities.ok(
     'trailing-space',

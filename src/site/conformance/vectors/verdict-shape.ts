@@ -1,9 +1,7 @@
-import { about, CRITERION, FAIL, FINDING, NONE_INTACT, VERDICT, verdictFile } from '../kit/index.ts';
+import { about, CRITERION, FAIL, FINDING, NONE_INTACT, VERDICT, verdictFile, type Fields } from '../kit/index.ts';
 
 const shape = about('verdict.shape', 'incomplete');
 const timestamp = about('verdict.timestamp', 'incomplete');
-
-type Fields = Record<string, unknown>;
 
 const good = (name: string, title: string, fields: Fields) => shape.ok(name, title, [verdictFile(fields)]);
 /** Built on a FAIL, so that no rule for a PASS applies. */
@@ -45,7 +43,7 @@ const BAD_TIMES = {
   'wide-digits': '２０２６-09-09T12:00:00Z',
 };
 
-export const verdictShapeVectors = [
+export default [
   good('pass', 'A PASS with only the required fields', {}),
   good('optional-fields', 'A reason and a class', {
     ...criterion({ reason: 'Tested.' }),
