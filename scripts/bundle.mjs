@@ -1,9 +1,10 @@
 import { build } from 'esbuild';
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { compileFunction } from 'node:vm';
+import { parse } from 'yaml';
 import { builtFrom } from './built-from.mjs';
 import { commandCopy } from './command-copy.mjs';
 
@@ -43,13 +44,34 @@ async function carriedDecisions() {
   return { CARRIED_DECISIONS: JSON.stringify(module.exports.decisionIndex(join(ROOT, 'src/content/docs'))) };
 }
 
+/** The error index, for `ao-evidence explain`. */
+function errorIndex() {
+  const folder = 'src/content/docs/errors';
+  const files = readdirSync(join(ROOT, folder)).filter((name) => name.endsWith('.md'));
+  return files.sort().map((file) => {
+    const [, header = '', body = ''] = /^---\n(.*?)\n---\n(.*)/s.exec(read(join(folder, file))) ?? [];
+    return { name: basename(file, '.md'), title: parse(header).title, body: body.trim() };
+  });
+}
+
 const HASH_WORKER = 'src/node/disk/hash-worker.ts';
 
+const ERROR_INDEX = 'virtual:error-index';
+
 /** Large, and used by few commands. Each gets a file of its own, which the other commands never have to read. */
-const SET_APART = ['@clack/prompts', 'markdown-it', 'minisearch', 'sax', 'sugar-high/core', 'sugar-high/lang', 'yaml'];
+const SET_APART = [
+  '@clack/prompts',
+  'markdown-it',
+  'minisearch',
+  'sax',
+  'sugar-high/core',
+  'sugar-high/lang',
+  'yaml',
+  ERROR_INDEX,
+];
 
 /** @param {string} name */
-const fileOf = (name) => `parts/${name.replace('/', '-')}.js`;
+const fileOf = (name) => `parts/${name.replace(/[/:]/, '-')}.js`;
 
 /** @type {import('esbuild').Plugin} */
 const setApart = {
@@ -104,9 +126,10 @@ export async function bundleCommand(outdir) {
   const part = async (name, options) => ({ name, ...(await compile(options)) });
   const compiled = await Promise.all([
     part('main', { entryPoints: ['src/cli/main.ts'], plugins: [setApart], define }),
-    ...SET_APART.map((name) =>
-      part(name, { stdin: { contents: `module.exports = require('${name}');`, resolveDir: ROOT } }),
-    ),
+    ...SET_APART.map((name) => {
+      const value = name === ERROR_INDEX ? JSON.stringify(errorIndex()) : `require('${name}')`;
+      return part(name, { stdin: { contents: `module.exports = ${value};`, resolveDir: ROOT } });
+    }),
   ]);
   const parts = new Map(compiled.map(({ name, code }) => [name, asPart(code)]));
   const PART_FILES = JSON.stringify(Object.fromEntries(compiled.map(({ name }) => [name, fileOf(name)])));

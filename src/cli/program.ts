@@ -3,6 +3,7 @@ import { Command, Help, type CommandUnknownOpts, type OptionValues } from 'comma
 import { version } from '../../package.json';
 import { visibleText } from '../lib/wording.ts';
 import { dispatchCommand } from './commands/dispatch.ts';
+import { explainCommand } from './commands/explain.ts';
 import { auditCommand, gateCheckCommand, gateCommand, gatePrCommand } from './commands/gate.ts';
 import { githubCommand } from './commands/github.ts';
 import * as memory from './commands/memory.ts';
@@ -70,6 +71,7 @@ const GROUPS: Record<string, CommandUnknownOpts[]> = {
     withAction(signCommand, () => import('./actions/sign.ts')),
     gateCommand,
     withAction(auditCommand, () => import('./actions/audit.ts')),
+    withAction(explainCommand, () => import('./actions/explain.ts')),
   ],
   [STEPS]: [
     withAction(snapshotIntentCommand, stepActions, 'snapshot'),

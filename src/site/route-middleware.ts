@@ -22,6 +22,7 @@ export const onRequest = defineRouteMiddleware(async ({ locals: { starlightRoute
   // On a phone the sidebar is the only menu, and Starlight leaves it off the home page.
   page.hasSidebar = true;
   if (page.entry.id === 'reference/cli') listCommands(page);
+  if (page.entry.id.startsWith('errors/')) page.toc = undefined;
   const record = await recordOf(page);
   if (record) setPreview(page, previewOf(record));
 });

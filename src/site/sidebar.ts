@@ -13,6 +13,7 @@ export const sidebar: StarlightUserConfig['sidebar'] = [
     label: 'Guides',
     items: ['guides', ...mainGuides(), { label: 'Optional parts', collapsed: true, items: OPTIONAL_GUIDES }],
   },
+  { label: 'Troubleshooting', link: '/errors/' },
   folder('Architecture', 'architecture'),
   folder('Contracts', 'contracts'),
   folder('AgentOps ADRs', 'adr'),

@@ -10,6 +10,7 @@ import { DiffLink } from './anchors.tsx';
 import { Decisions, Words } from './decisions.tsx';
 import { useSurface, type ListRows } from './surface.ts';
 import { Icon, Name, Prose, SiteLink, type Tone } from './text.tsx';
+import { entryAddress, explainCommand } from '../lib/rules/entries.ts';
 
 /** One of our own messages, in which a changed file's path leads to its diff. */
 function Message({ children, review }: { children: string; review?: Review }) {
@@ -21,6 +22,19 @@ function Message({ children, review }: { children: string; review?: Review }) {
     ) : (
       <Words key={index}>{text}</Words>
     ),
+  );
+}
+
+function LearnMore({ ids }: { ids: string[] }) {
+  const { site } = useSurface();
+  const links = ids.map((id) => [
+    ' ',
+    <SiteLink key={id} class="name" path={entryAddress(id)}>
+      {id}
+    </SiteLink>,
+  ]);
+  return (
+    <p class="quiet learn-more">To learn more: {site === undefined ? <code>{explainCommand(ids)}</code> : links}</p>
   );
 }
 
@@ -39,7 +53,7 @@ interface ResultProps {
 }
 
 export function Result({ summary, review, look = summary.tone, mostLines, steps, children }: ResultProps) {
-  const { headline, caveat, outcome, title, warnings, lead, notes, decisions, facts, digests } = summary;
+  const { headline, caveat, outcome, title, warnings, lead, notes, decisions, facts, digests, entries } = summary;
   const { site } = useSurface();
   const hasAlteredCopy = review?.files.some(({ body }) => body.kind === 'altered');
   return (
@@ -67,6 +81,7 @@ export function Result({ summary, review, look = summary.tone, mostLines, steps,
             <Prose>{note}</Prose>
           </p>
         ))}
+        {entries.length > 0 && <LearnMore ids={entries} />}
         {hasAlteredCopy && (
           <p class="notice bad slim">The link holds source that is not what was judged. That source is not shown.</p>
         )}

@@ -27,6 +27,7 @@ function printAudit(audit: Audit) {
   for (const failure of audit.failed_most) page.line('  ', failureOf(failure));
   page.heading(headlineOf(audit));
   page.line('', totalsOf(audit).join(' · '));
+  if (audit.totals.UNJUDGED > 0) page.learnMore(['UNJUDGED']);
   page.print();
 }
 

@@ -44,6 +44,7 @@ export function printError(error: unknown) {
   if (error instanceof EvidenceError) {
     addChecks(page, error.checks);
     if (error.hint) page.line('hint: ', error.hint, String, page.colors.cyan);
+    page.learnMore([error.code]);
   }
   toStderr(page.toString());
 }

@@ -89,6 +89,8 @@ export async function printEnding(result: WorkflowResult, invocation: Invocation
   if (bundle) page.line('  ', `Bundle: ${shownPath(bundle.file)}`);
   const [words, command] = nextStep(result, invocation) ?? [];
   if (words && command) page.line('  ', `${words} ${command}`);
+  // The summary explains a verdict, but not why a run ended.
+  if (status !== 'PASS' && (invocation.verb === 'run' || !verification)) page.learnMore([stopReason]);
   if (verification) {
     printSummary(verification);
     printLine('');

@@ -1,3 +1,4 @@
+import { explainCommand } from '../../lib/rules/entries.ts';
 import { visibleLine } from '../../lib/wording.ts';
 import { colorsOf, toStdout } from './streams.ts';
 
@@ -49,6 +50,11 @@ export class Page {
   heading(title: string) {
     if (this.#text) this.#text += '\n';
     this.line('', title, this.colors.bold);
+  }
+
+  /** Names the entries of the error index that explain what is above. */
+  learnMore(ids: readonly string[]) {
+    if (ids.length > 0) this.unwrapped('To learn more: ', explainCommand(ids), this.colors.dim);
   }
 
   print() {

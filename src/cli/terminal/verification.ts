@@ -32,7 +32,7 @@ function addHeadline(page: Page, summary: Summary) {
   const status = headlineText(summary);
   const { bold, yellow, dim } = page.colors;
   page.line(title ? `${status}  ` : status, title ?? '', bold, (text) => bold(page.colors[TONE_COLORS[tone]](text)));
-  for (const warning of warnings) page.unwrapped('! warning: ', warningText(warning), yellow);
+  for (const warning of warnings) page.unwrapped('! warning: ', `${warningText(warning)} [${warning.code}]`, yellow);
   page.line('', lead);
   for (const note of notes) page.line('! ', note, String, yellow);
   for (const line of lines.slice(0, MOST_LINES)) addLine(page, line, tone === 'good');
@@ -85,5 +85,6 @@ export function printSummary(verification: Verification) {
   const digests = isPassing ? [] : summary.digests;
   if (digests.length > 0) page.heading('Digests');
   for (const [name, digest] of digests) page.field(name, digest);
+  page.learnMore(summary.entries);
   page.print();
 }

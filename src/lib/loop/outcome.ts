@@ -6,17 +6,19 @@ import type { Judged } from './events.ts';
 import type { Loop } from './loop.ts';
 import { adviceOnIntent } from './repair.ts';
 
-export type StopReason =
-  | 'converged'
-  | 'not_converged'
-  | 'not_proven'
-  | 'not_planned'
-  | 'repair_budget_exhausted'
-  | 'stalled'
-  | 'refused'
-  | 'timed_out'
-  | 'cancelled'
-  | 'agent_failed';
+export const STOP_REASONS = [
+  'converged',
+  'not_converged',
+  'not_proven',
+  'not_planned',
+  'repair_budget_exhausted',
+  'stalled',
+  'refused',
+  'timed_out',
+  'cancelled',
+  'agent_failed',
+] as const;
+export type StopReason = (typeof STOP_REASONS)[number];
 
 export interface Stop {
   stopReason: StopReason;

@@ -11,6 +11,7 @@ import { linesToAllow, oldTestsFault, whyNotHolding } from '../experiment/old-te
 import { listBroken } from '../experiment/test-names.ts';
 import { isRunnerSettings } from '../experiment/test-parts.ts';
 import { whatTestsShowed } from '../experiment/test-summary.ts';
+import type { FindingId } from '../rules/entries.ts';
 import { quote, someQuoted } from '../wording.ts';
 import type { CheckRun, Subject } from './callbacks.ts';
 import { briefCheckOf, referenceTo, runFactsOf, type Checked } from './test-results.ts';
@@ -19,7 +20,7 @@ export type Finding = Verdict['findings'][number];
 
 /** A finding, and the result that it forces. A check that does not block forces none. */
 export interface Objection {
-  finding: Finding;
+  finding: Finding & { id: FindingId };
   forces?: Result;
 }
 
@@ -27,7 +28,11 @@ export const OLD_TESTS_CLASS = 'old-tests';
 const MOST_PATHS_NAMED = 50;
 const named = (paths: readonly string[]) => someQuoted(paths, MOST_PATHS_NAMED);
 
-export const runtimeFinding = (id: string, summary: string): Finding => ({ id, summary, evidence_refs: ['runtime'] });
+export const runtimeFinding = <Id extends string>(id: Id, summary: string) => ({
+  id,
+  summary,
+  evidence_refs: ['runtime'],
+});
 export const integrityFinding = (summary: string) => runtimeFinding(INTEGRITY_FINDING, summary);
 
 function nestedRepository({ nestedRepositories = [] }: Subject): Objection[] {
@@ -39,7 +44,7 @@ function nestedRepository({ nestedRepositories = [] }: Subject): Objection[] {
 function scopeBreach({ outsideScope }: Subject): Objection[] {
   if (outsideScope.length === 0) return [];
   const summary = `Changed outside the write scope: ${named(outsideScope)}.`;
-  const finding = { id: 'validate.scope', class: 'write-scope', summary, evidence_refs: ['runtime-scope'] };
+  const finding = { id: 'validate.scope' as const, class: 'write-scope', summary, evidence_refs: ['runtime-scope'] };
   return [{ finding, forces: 'FAIL' }];
 }
 
@@ -66,7 +71,7 @@ function failures({ checks, failedSetup }: Checked): Objection[] {
       const { check, run, tests } = each;
       const ended = `The check ${quote(check.id)} ${describeEnding(run)}.${check.blocking ? '' : ' It is not blocking.'}`;
       const summary = ended + (tests ? onBase(tests) : '') + ignoredHint(run);
-      const finding = { id: `check.${check.id}`, summary, evidence_refs: [referenceTo(each)] };
+      const finding = { id: `check.${check.id}` as const, summary, evidence_refs: [referenceTo(each)] };
       return check.blocking ? { finding, forces: 'FAIL' } : { finding: { ...finding, class: NOT_BLOCKING_CLASS } };
     });
 }
@@ -109,7 +114,11 @@ function brokenOldTests({ checks }: Checked, subject: Subject): Objection[] {
       runs.broken ? `Those that fail or no longer run are ${listBroken(runs.broken)}.` : onBase,
       remediesFor(head, runs, subject),
     ];
-    const finding = { id: `tests.${check.id}`, class: OLD_TESTS_CLASS, evidence_refs: [checkReference(check.id)] };
+    const finding = {
+      id: `tests.${check.id}` as const,
+      class: OLD_TESTS_CLASS,
+      evidence_refs: [checkReference(check.id)],
+    };
     return { finding: { ...finding, summary: summary.flat().join(' ') }, forces: 'FAIL' };
   });
 }

@@ -14,6 +14,7 @@ import { headlineText } from './statuses.ts';
 import { LIMITS_PAGE, MARK_SYMBOLS, warningText, type ShownReference, type SummaryLine } from './summary-line.ts';
 import { summarise, type Summary } from './summary.ts';
 import type { Verification } from './verification.ts';
+import { entryAddress, explainCommand } from '../rules/entries.ts';
 
 const MOST_LISTED = 10;
 const MOST_LINES = 30;
@@ -111,7 +112,7 @@ export function toMarkdown(
   decisions = carriedDecisions(),
 ): string {
   const summary = summarise(verification);
-  const { title, notVerified, digests } = summary;
+  const { title, notVerified, digests, entries } = summary;
   // In other files than the judged ones, a line's number may mean another line.
   const targets = {
     site,
@@ -142,6 +143,8 @@ export function toMarkdown(
     titled('History, latest first', firstLines(history, showEntry)),
     titled('Other files', checks(summary.otherFiles)),
     notVerified.length > 0 && `**Not verified:** ${[...notVerified.map(sentence), ...limits].join(' ')}`,
+    entries.length > 0 &&
+      `**To learn more:** ${site ? entries.map((id) => link(code(id), onSite(site, entryAddress(id)))).join(' · ') : code(explainCommand(entries))}`,
     digests.length > 0 && `**Digests:** ${digests.map(([name, digest]) => `${name} ${code(digest)}`).join(' · ')}`,
   ];
   return `${blocks.filter(Boolean).join('\n\n')}\n`;

@@ -21,6 +21,9 @@ export const STATUSES = [
 ] as const;
 export type SummaryStatus = (typeof STATUSES)[number];
 
+/** With one of these, nothing is held against the change. */
+export const CLEAN_STATUSES: SummaryStatus[] = ['TESTS_HOLD', 'PASS', 'EXEMPT'];
+
 /** What an incomplete result may lack and still be headed PASS. The worst comes first. */
 export const PASS_CAVEATS = {
   files: 'not compared with your files',

@@ -1,10 +1,13 @@
 // The one summary of a verification. The terminal, Markdown and the page only render it.
 import { uniqueBy } from '../collections.ts';
 import { citedSubmodules, earlierVerdictsOf } from '../contracts/references.ts';
+import { deciderOf } from '../contracts/standing.ts';
+import type { Verdict } from '../contracts/verdict-schema.ts';
 import type { Warning } from '../contracts/warning-schema.ts';
 import { LEDGER_LIMITS } from '../ledger/vocabulary.ts';
 import { CAUSES } from '../rules/causes.ts';
 import { isFailed, isOk, type Check } from '../rules/check.ts';
+import { ownFindingId, entryName } from '../rules/entries.ts';
 import { amount, count, quote, shortDigest, shorten } from '../wording.ts';
 import { DIFFERENCE_WORDS, differenceOf, lacksOnlySigner } from './agreement.ts';
 import { notVerifiedHere } from './answers.ts';
@@ -16,7 +19,7 @@ import { historiesOf, openVerdicts, titleOf, type RelatedVerdicts } from './hist
 import { intentNotes, scopeFact } from './intent-notes.ts';
 import { filesInLead, leadOf, strayInputs, whyUnused } from './lead.ts';
 import { summarisedVerdict } from './standing-record.ts';
-import { STATUSES, type Headline, type SummaryStatus } from './statuses.ts';
+import { CLEAN_STATUSES, STATUSES, type Headline, type SummaryStatus } from './statuses.ts';
 import type { SummaryLine } from './summary-line.ts';
 import { testedStatus, testedLines } from './tested-summary.ts';
 import { sizeOfChange, verdictLines, whoJudged, whoSigned } from './verdict-lines.ts';
@@ -56,6 +59,8 @@ export interface Summary extends Headline {
   notVerified: string[];
   /** Of the verdict that the title, lines and facts are from. */
   digests: [name: string, digest: string][];
+  /** The ids whose entries in the error index explain this result. `ao-evidence explain` takes them. */
+  entries: string[];
 }
 
 const MOST_NAMED = 5;
@@ -188,6 +193,18 @@ function decisionsOf({ intent }: VerdictRecord, lines: readonly SummaryLine[]): 
   return uniqueBy(mentions, ({ address }) => address).slice(0, MOST_DECISIONS);
 }
 
+/** A validator may give its own finding any id, so only the findings of a verdict that no validator decided count. */
+function entriesOf(summary: Omit<Summary, 'entries'>, verdict?: Verdict): string[] {
+  const { status, caveat, problems, differences, notChecked, lines, warnings } = summary;
+  const isOwn = status === 'TESTS_FAIL' || (verdict && deciderOf(verdict) !== 'validator');
+  const reasons = [
+    ...(caveat ? [] : [...problems, ...differences, ...notChecked].map(({ rule }) => rule)),
+    ...lines.flatMap(({ kind, label }) => (isOwn && kind === 'finding' && ownFindingId(label)) || []),
+  ];
+  const needsHeadline = reasons.length === 0 && !CLEAN_STATUSES.includes(status);
+  return uniqueBy([...(needsHeadline ? [status] : reasons), ...warnings.map(({ code }) => code)], entryName);
+}
+
 /** Several verdicts often lack the same thing, which is said once. */
 const withoutRepeats = (checks: Check[]) =>
   uniqueBy(checks, (check) => JSON.stringify({ ...check, verdict: undefined }));
@@ -218,7 +235,7 @@ export function summarise(verification: Verification): Summary {
   const lead = leadOf(verification, status, shown);
   const judged = shown ? verdictLines(shown) : [];
   const lines = tested ? [...judged.filter(({ kind }) => kind !== 'check'), ...testedLines(tested)] : judged;
-  return {
+  const summary: Omit<Summary, 'entries'> = {
     ...headlineOf(verification, status, shown),
     tone: exitCode === 0 && !CAUTIOUS_STATUSES.includes(status) ? 'good' : tone,
     outcome,
@@ -255,4 +272,5 @@ export function summarise(verification: Verification): Summary {
         ]
       : [],
   };
+  return { ...summary, entries: entriesOf(summary, verdict) };
 }

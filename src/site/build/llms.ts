@@ -11,6 +11,7 @@ const SECTIONS = {
   decisions: 'Decisions of this site',
   guides: 'Guides',
   reference: 'Reference',
+  errors: 'Refusals, warnings and errors',
 };
 
 const DATA_FILE = /^\/(schemas\/.+|[^/]+\/index\.json)$/;

@@ -5,7 +5,7 @@ import { toReport } from '../../lib/report/report.ts';
 import { bytesOf, requestOf } from '../../lib/inputs/scenario.ts';
 import { verify } from '../../lib/verify.ts';
 import * as project from '../examples/project.ts';
-import { results } from '../examples/reviews.ts';
+import { plainPass, results } from '../examples/reviews.ts';
 import { EXAMPLES, type ExampleId } from '../examples/scenarios.ts';
 
 export interface Listing {
@@ -41,6 +41,7 @@ export const LISTINGS = {
   manifest: json('manifest.json', project.manifestWithBase, 'chain'),
   report: json('report.json', project.report, 'report'),
   receipt: json('A check receipt', project.receipt, 'chain'),
+  facts: json('facts.json', plainPass.facts, 'facts'),
   results: json('results.json', results, 'tested'),
   judgment: json('A judgment receipt', project.judgmentReceipt, 'judgment'),
   intent: { title: 'An intent', lang: 'text', code: project.intent, example: 'snapshot' },

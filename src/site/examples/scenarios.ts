@@ -66,6 +66,10 @@ export const EXAMPLES = {
     title: 'A PASS whose tests ran in CI',
     inputs: [...inputsOf(testedPass), json('results.json', results)],
   },
+  facts: {
+    title: 'A PASS with the facts that it cites',
+    inputs: [json('facts.json', plainPass.facts), ...(await inputsOf(plainPass))],
+  },
   pass: { title: 'A verdict with its intent and manifest', inputs: passed },
   fail: {
     title: 'An intact FAIL',

@@ -15,7 +15,7 @@ const SERVICE_WORKER = `${VERIFIER}service-worker.js`;
  * host would, and the pages that a result links to, from the verifier's store.
  */
 const OUTER_WORKER = '/add-slash.js';
-const LINKED = ['/contracts/', '/adr/', '/decisions/', LIMITS_PAGE];
+const LINKED = ['/contracts/', '/adr/', '/decisions/', '/errors/', LIMITS_PAGE];
 const OUTER_CODE = `addEventListener('fetch', (event) => {
   const { pathname, search } = new URL(event.request.url);
   event.respondWith(pathname.endsWith('/verify') ? Response.redirect(pathname + '/' + search) : (${String(networkFirst)})(event));
