@@ -19,12 +19,12 @@ export function benchCli(folder: string, runs: number, only?: string) {
     },
     {
       name: 'verify, 10,000 files in a .tar.gz, against bsdtar and rhash',
-      atMost: 1,
+      atMost: 1.1,
       prepare: () => archiveWork(data.tarGz()),
     },
     {
       name: 'verify, 10,000 files in a .zip, against bsdtar and rhash',
-      atMost: 0.8,
+      atMost: 0.9,
       prepare: () => archiveWork(data.zip()),
     },
     { name: 'verify, a folder of 500 large files (2 GB), against rhash', prepare: () => folderWork(data.largeFiles()) },

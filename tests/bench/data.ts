@@ -29,10 +29,14 @@ function prose(length) {
 
 const PROSE = prose(2 ** 22);
 
+/** Of each 1,000 files one has 3 MB, 20 have 500 kB, 100 have 50 kB and the rest 2 kB: some 20 kB on average. */
+export const unevenSize = (i) => (i % 1000 === 7 ? 3e6 : i % 50 === 3 ? 5e5 : i % 10 === 1 ? 5e4 : 2200);
+
 function* filesOf(count, bytesEach) {
   for (let i = 0; i < count; i++) {
-    const start = (i * 7919) % (PROSE.length - bytesEach);
-    yield [`pkg-${i % 20}/dir-${Math.floor(i / 1000)}/file-${i}.txt`, PROSE.subarray(start, start + bytesEach)];
+    const size = typeof bytesEach === 'function' ? bytesEach(i) : bytesEach;
+    const start = (i * 7919) % (PROSE.length - size);
+    yield [`pkg-${i % 20}/dir-${Math.floor(i / 1000)}/file-${i}.txt`, PROSE.subarray(start, start + size)];
   }
 }
 

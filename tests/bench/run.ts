@@ -5,6 +5,7 @@ import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { benchCheats } from './cheats/suite.ts';
+import { benchCi } from './ci.ts';
 import { benchCli } from './cli.ts';
 import { benchCost } from './cost.ts';
 import { benchEveryday } from './everyday.ts';
@@ -32,6 +33,7 @@ const SUITES: Record<string, Suite> = {
   workflow: benchWorkflow,
   cost: benchCost,
   gate: benchGate,
+  ci: benchCi,
   everyday: benchEveryday,
   runtime: whole(benchRuntime, 'memory recall, provenance verify'),
 };

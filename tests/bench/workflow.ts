@@ -4,7 +4,7 @@ import { appendFileSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { remember } from '../../src/lib/collections.ts';
 import { writeFiles } from '../support/on-disk.ts';
-import { makeTree } from './data.ts';
+import { makeTree, unevenSize } from './data.ts';
 import { measure, type Work } from './measure.ts';
 import { built, command, NODE, run, timed } from './programs.ts';
 
@@ -18,7 +18,7 @@ export const SETTINGS = {
 export const COMMIT = `git init -q -b main; git -c core.looseCompression=0 add -A
 git -c user.name=bench -c user.email=bench@example.org -c gc.auto=0 -c maintenance.auto=false commit -qm base; sync`;
 
-export function makeRepository(home: string, count: number, bytesEach: number) {
+export function makeRepository(home: string, count: number, bytesEach: number | typeof unevenSize) {
   const top = join(home, 'project');
   mkdirSync(home);
   const paths = Object.keys(makeTree(top, count, bytesEach).digests);
@@ -89,6 +89,11 @@ export function benchWorkflow(dataFolder: string, runs: number, only?: string) {
       name: 'validate, 5,000 changes in 10,000 files, against git hash-object',
       atMost: 5,
       prepare: () => sides(repository(10_000, 20_000), 5000),
+    },
+    {
+      name: 'validate, 5,000 changes in 10,000 files of very uneven size, against git hash-object',
+      atMost: 5,
+      prepare: () => sides(makeRepository(join(dataFolder, 'uneven'), 10_000, unevenSize), 5000),
     },
     {
       name: 'validate, 1 change in 100,000 files (200 MB), against git hash-object',

@@ -8,6 +8,7 @@ import { isBundlePath } from '../contracts/store-layout.ts';
 import type { Verdict } from '../contracts/verdict-schema.ts';
 import { readKnownFiles, type NamedFiles } from '../discover/known-evidence.ts';
 import { EvidenceError, hasCode } from '../errors.ts';
+import { pathsOf } from '../paths.ts';
 import { byPath, isSameEntry, separateBundles, type Difference } from '../policy/change.ts';
 import { decideGate } from '../policy/gate.ts';
 import { exitCodeOf } from '../report/exit-code.ts';
@@ -22,10 +23,19 @@ interface Candidate {
   /** The position of the commit that added its bundle. A run must include that one. */
   addedAt?: number;
   mayCover: (path: string) => boolean;
+  /** The paths that its manifest lists, as one text. Undefined if the manifest is not at hand. */
+  listed?: string;
+  bundle: NamedFiles;
 }
+
+/** How many verdicts the gate is given where none can cover the change. They serve only to say why it is refused. */
+const MOST_NEAR_MISSES = 5;
 
 /** Whether the path is a bundle or the verdict's own intent, which a branch may commit before or after the work. */
 const belongsWith = (verdict: Verdict, path: string) => isBundlePath(path) || path === citedIntentFile(verdict);
+
+const mayCoverAll = ({ mayCover, verdict }: Candidate, paths: readonly string[]) =>
+  paths.every((path) => mayCover(path) || belongsWith(verdict, path));
 
 async function candidatesIn(files: NamedFiles, positions: ReadonlyMap<string, number>, context: RunContext) {
   const { index, verdicts } = await readKnownFiles([files], context);
@@ -33,8 +43,13 @@ async function candidatesIn(files: NamedFiles, positions: ReadonlyMap<string, nu
     if (!verdict || !digest) return [];
     const manifest = index.manifests.get(verdict.subject_manifest_digest)?.reading.manifest;
     const submodules = citedSubmodules(verdict).map(({ path }) => path);
-    const mayCover = (path: string) => !manifest || scopeOf(manifest).covers(path) || submodules.includes(path);
-    return [{ verdict, base: positions.get(citedBases(verdict)[0] ?? '') ?? -1, mayCover }];
+    const scope = manifest && scopeOf(manifest);
+    const mayCover = (path: string) => !scope || scope.covers(path) || submodules.includes(path);
+    const [base, listed] = [
+      positions.get(citedBases(verdict)[0] ?? '') ?? -1,
+      manifest && pathsOf(manifest.entries).join('\0'),
+    ];
+    return [{ verdict, base, mayCover, listed, bundle: files }];
   });
 }
 
@@ -74,11 +89,13 @@ export async function judgeBranch(branch: Branch, options: RunOptions = {}): Pro
   const positions = new Map(branch.line.map(({ id }, at) => [id, at]));
   /** By the position of their last commit. A longer run hides those that it takes in. */
   const judgments = new Map<number, AuditedSpan>();
-  const given = new Map<NamedFiles, Candidate[]>();
+  const given: Candidate[] = [];
   /** From the bundles that were added since the last merge commit. */
   let bundled: Candidate[] = [];
   const used = new Set<string>();
   const matchers = new Map<Settings, (path: string) => boolean>();
+  const mayServe = ({ verdict }: Candidate) =>
+    (isPass(verdict) || isWaiver(verdict)) && !used.has(verdict.artifact_digest);
   const hasOneParent = (at: number) => branch.line[at]?.parents.length === 1;
 
   async function judgeCommit(at: number): Promise<AuditedSpan> {
@@ -101,10 +118,22 @@ export async function judgeBranch(branch: Branch, options: RunOptions = {}): Pro
     return alone.kind === 'exempt' ? alone : ((await withChangeBefore(at)) ?? alone);
   }
 
+  /**
+   * The given bundles that bear on a change. A file that most changes edit has thousands of verdicts, so this takes only
+   * those that may cover the whole change, with every verdict that did not pass the same paths.
+   */
+  async function evidenceFor({ first }: Span, differences: readonly Difference[]): Promise<NamedFiles[]> {
+    const paths = await needingVerdict(differences, first);
+    const touching = given.filter(({ base, mayCover }) => base < first && paths.some(mayCover));
+    const covering = touching.filter((each) => mayServe(each) && mayCoverAll(each, paths));
+    const chosen = covering.length > 0 ? covering : touching.sort((a, b) => b.base - a.base).slice(0, MOST_NEAR_MISSES);
+    const lists = new Set([undefined, ...chosen.map(({ listed }) => listed)]);
+    const against = touching.filter(({ verdict, listed }) => !isPass(verdict) && lists.has(listed));
+    return [...new Set([...chosen, ...against].map(({ bundle }) => bundle))];
+  }
+
   async function askGate(span: Span, differences: readonly Difference[]): Promise<AuditedSpan> {
-    const isRelevant = ({ mayCover, base }: Candidate) =>
-      base < span.first && differences.some(({ path }) => mayCover(path));
-    const evidence = [...given].filter(([, each]) => each.some(isRelevant)).map(([files]) => files);
+    const evidence = await evidenceFor(span, differences);
     try {
       const request = { ...(await branch.pullRequestFor(span, differences)), evidence };
       const verification = await decideGate(request, options);
@@ -146,20 +175,15 @@ export async function judgeBranch(branch: Branch, options: RunOptions = {}): Pro
 
   /** A verdict serves one change. Otherwise a push and its revert would vanish into the judged commit before them. */
   async function shortestRun(last: number) {
-    const isUnused = (verdict: Verdict) => !used.has(verdict.artifact_digest);
-    const candidates = [...bundled, ...[...given.values()].flat()].filter(
-      ({ verdict, base }) => (isPass(verdict) || isWaiver(verdict)) && isUnused(verdict) && base < last,
-    );
+    const candidates = [...bundled, ...given].filter((each) => each.base < last && mayServe(each));
     const earliest = candidates.reduce((least, { base }) => Math.min(least, base), last);
     for await (const run of runsEnding(last, earliest)) {
       const { first, net } = run;
       const inReach = candidates.filter(({ base, addedAt = first }) => base < first && first <= addedAt);
       if (first === last || inReach.length === 0) continue;
       const paths = await needingVerdict(net.values(), first);
-      const mayCoverAll = ({ mayCover, verdict }: Candidate) =>
-        paths.every((path) => mayCover(path) || belongsWith(verdict, path));
-      const covered = inReach.some(mayCoverAll) ? await coveredRun(run) : undefined;
-      if (covered && isUnused(covered.verdict)) return covered;
+      const covered = inReach.some((each) => mayCoverAll(each, paths)) ? await coveredRun(run) : undefined;
+      if (covered && !used.has(covered.verdict.artifact_digest)) return covered;
     }
     return undefined;
   }
@@ -199,7 +223,7 @@ export async function judgeBranch(branch: Branch, options: RunOptions = {}): Pro
     return longest;
   }
 
-  for (const files of branch.evidence) given.set(files, await candidatesIn(files, positions, context));
+  for (const files of branch.evidence) given.push(...(await candidatesIn(files, positions, context)));
   for (let at = branch.start; at < branch.line.length; at++) {
     const judgment = await judgeCommit(at);
     if (judgment.kind === 'covered') used.add(judgment.verdict.artifact_digest);

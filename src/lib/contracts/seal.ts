@@ -40,6 +40,6 @@ export async function checkSeal(value: JsonObject, seal: Seal, hasher: Hasher, l
   if (found === stated) {
     return { stated, digest: stated, checks: [ok(seal.rule, 'The content has the digest that the file states.')] };
   }
-  const message = 'The content does not have the digest that the file states: one of them changed after sealing.';
+  const message = 'The content does not have the digest that the file states: one of them was edited.';
   return { stated, checks: [failed(seal.rule, message, { pointer: `/${seal.field}`, expected: stated, found })] };
 }

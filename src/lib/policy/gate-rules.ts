@@ -70,7 +70,10 @@ export async function checkGateScope(intent: Intent | undefined, changes: readon
   const scope = intent?.writeScope;
   const hint =
     'Under the heading “Write scope”, list one path or pattern to an item. Then run `ao-evidence validate INTENT` again.';
-  if (!scope) return [unchecked('gate.scope', 'Without the intent’s text, its write scope is not known.', { hint })];
+  if (!scope) {
+    const message = 'Without the intent’s text, its write scope is not known.';
+    return [unchecked('gate.scope', message, { hint: 'Settle `chain.intent` first.' })];
+  }
   if (scope.kind === 'unreadable')
     return [
       unchecked('gate.scope', `The write scope cannot be read at line ${scope.line}: ${quote(scope.text)}.`, { hint }),

@@ -14,13 +14,13 @@ export const CHAIN_RULES = {
       part: 'the intent',
       title: 'Verdict to intent',
       holds: 'The SHA-256 of the intent’s exact bytes is the verdict’s `acceptance_digest`.',
-      hint: 'Add the intent as it was judged. A store keeps it as `intents/sha256/<digest>.intent`. If the intent or the request was edited on purpose, the change needs a new verdict.',
+      hint: 'If the intent or the request was edited on purpose, the change needs a new verdict: run `ao-evidence validate INTENT`. Otherwise add the intent as it was judged, which a store keeps as `intents/sha256/<digest>.intent`.',
     },
     'chain.manifest': {
       part: 'the manifest',
       title: 'Verdict to manifest',
       holds: 'The manifest’s digest, recomputed, is the verdict’s `subject_manifest_digest`.',
-      hint: 'Add the manifest that was judged. It has no fixed name, so ask whoever stored the verdict.',
+      hint: 'Supply the whole bundle, or add the manifest that was judged. It has no fixed name, so ask whoever stored the verdict.',
     },
   }),
   'chain.nonempty': {
@@ -37,7 +37,7 @@ export const CHAIN_RULES = {
     title: 'Manifest to base',
     holds:
       'The base has the digest in `base_manifest_digest`, and the deletions are exactly the base’s entries that this manifest’s scope matches and no longer lists, each with the base’s `executable`.',
-    hint: 'Add the manifest that was derived before the change, and given as `--base-manifest`.',
+    hint: 'Supply the whole bundle, or add the manifest that was derived before the change and given as `--base-manifest`.',
   },
   ...ruleGroup('chain', 'agreement', {
     'chain.report': {

@@ -195,7 +195,7 @@ export const FILE_RULES = {
     category: 'agreement',
     title: 'Results and verdict agree',
     holds: 'The results are about the files of a supplied verdict, and they hold if that verdict is a PASS.',
-    hint: 'Results count only for the change that they are about, which `ao-evidence gate pr --tested FILE` checks.',
+    hint: 'If the tests fail, do not rely on the PASS. To check that results are about a change, run `ao-evidence gate pr --tested FILE`.',
   },
   'ledger.chain': {
     page: 'ledger',

@@ -8,7 +8,7 @@ export const POLICY_RULES = {
     'signature.valid': {
       title: 'Valid signatures',
       holds: 'Each signature supplied for a verdict is valid for it, in the namespace `agentops-verdict`.',
-      hint: 'Get the original signature, or have the verdict signed again with `ao-evidence sign BUNDLE --key FILE`.',
+      hint: 'Get the original bundle, or have it written and signed again with `ao-evidence validate INTENT --sign KEY`.',
     },
     'signature.signer': {
       title: 'An allowed signer',

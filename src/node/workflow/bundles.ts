@@ -1,15 +1,15 @@
 // Writes a verdict's bundle, and removes one that no longer counts.
 import { accessSync, constants, mkdirSync, readFileSync, rmdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { BUNDLE_FOLDER, storePath } from '../../lib/contracts/store-layout.ts';
+import { BUNDLE_FOLDER, storedBytes, storePath } from '../../lib/contracts/store-layout.ts';
 import type { Verdict } from '../../lib/contracts/verdict-schema.ts';
-import { readBundle, type BundleContent } from '../../lib/inputs/bundle.ts';
+import { isStorePath, readBundle, type BundleContent } from '../../lib/inputs/bundle.ts';
 import { replaceFile, requireReplaceable, statOf } from '../disk/replace.ts';
 import type { CommandContext } from '../project/context.ts';
 import { pathInProject, type Project } from '../project/project.ts';
 import { storeSignature } from '../signing/sign.ts';
-import type { Store } from '../store/store.ts';
 import { cannotWrite } from '../system-errors.ts';
+import { verifySignature } from '../../lib/signatures/verify.ts';
 
 /** Undefined unless the file is a bundle. */
 export const bundleAt = async (file: string) => (statOf(file)?.isFile() ? readBundle(readFileSync(file)) : undefined);
@@ -44,12 +44,23 @@ export async function writeBundleFile(project: Project, file: string, content: U
   inBundleFolder(project, dirname(file), () => replaceFile(file, content));
 }
 
-/** A bundle that is about to be replaced may have been signed since it was written. */
-export async function keepSignatures(store: Store, verdict: Verdict, replaced?: BundleContent) {
-  for (const [path, content] of replaced?.files ?? []) {
-    if (path.startsWith(`${storePath('verdict', verdict.artifact_digest)}.`))
-      await storeSignature(store, verdict, content);
+/** A signature that is not valid stays out of the store, where it would spoil every later bundle of that verdict. */
+export async function keepSignatures({ store, warn }: CommandContext, verdict: Verdict, bundle?: BundleContent) {
+  for (const [path, content] of bundle?.files ?? []) {
+    if (!path.startsWith(`${storePath('verdict', verdict.artifact_digest)}.`)) continue;
+    const { status } = await verifySignature(content, storedBytes(verdict));
+    if (status === 'invalid') warn(`The signature ${path} in a bundle is not valid, so it was not kept.`);
+    else await storeSignature(store, verdict, content);
   }
+}
+
+/** Gives the store all that a bundle from another machine holds, so that it can be cited or replaced. */
+export async function importBundle(context: CommandContext, bundle: BundleContent) {
+  const { store } = context;
+  for (const [path, content] of bundle.files) {
+    if (isStorePath(path) && !path.endsWith('.sig') && !store.read(path)) await store.put({ path, content });
+  }
+  for (const verdict of bundle.verdicts) await keepSignatures(context, verdict, bundle);
 }
 
 export function removeBundle({ project, warn }: CommandContext, file: string, why: string) {

@@ -10,6 +10,7 @@ import { pathsOf } from '../../lib/paths.ts';
 import type { Difference } from '../../lib/policy/change.ts';
 import { someQuoted } from '../../lib/wording.ts';
 import { prepareAgents, type AgentContext, type Agents } from '../agents/agents.ts';
+import { bundlesApart } from '../change/outline.ts';
 import { measureFiles, skippedChecks, type FileChange } from '../change/subject.ts';
 import { checkoutTopOf } from '../checks/checkout-location.ts';
 import { cleanCheckout } from '../checks/clean-checkout.ts';
@@ -19,7 +20,8 @@ import { withChangeTimes } from '../disk/change-times.ts';
 import { restoreGivenTests } from '../journal/given-tests.ts';
 import { judgeEditsIn } from '../journal/judge-edits.ts';
 import { settingPath } from '../project/project.ts';
-import { earlierVerdicts, importBundles } from './earlier-verdicts.ts';
+import { importBundle } from './bundles.ts';
+import { earlierVerdicts } from './earlier-verdicts.ts';
 import { warnOfOldCopy } from './gate-warnings.ts';
 import type { OpenChange } from './open-change.ts';
 import { withdrawPasses } from './withdraw.ts';
@@ -105,7 +107,7 @@ export async function startWork(change: OpenChange & AgentContext, roles: readon
   agents.refuseOwnJudge(pathsOf(start.differences));
   judgeEditsIn(change).refuse(agents.uncommittedJudgeFiles);
   await noteOpening(change, repairRounds);
-  await importBundles(change, start);
+  for (const bundle of (await bundlesApart(start)).added) await importBundle(change, bundle);
   const { hasSecondValidator } = agents;
   return { agents, options: { task: intent, history: await journal.events(warn), hasSecondValidator, signal } };
 }

@@ -119,7 +119,7 @@ export async function conclude(
   // A bundle may have come back since this doubt was first given, as after `git checkout`.
   if (isDoubt(verdict)) await withdrawPasses(change, subject, verdict);
   const replaced = await bundleAt(file);
-  await keepSignatures(store, verdict, replaced);
+  await keepSignatures(change, verdict, replaced);
   const unsigned = await trySigning(change, verdict, request.signal);
   const { verification, content } = await verifyStored(change, verdict, subject);
   const conclusion: Conclusion = { ...result, verdict, decidedBy: judged.decidedBy, verification };

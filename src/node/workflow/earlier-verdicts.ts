@@ -29,13 +29,6 @@ export async function ownBundles(change: OpenChange, snapshot: Snapshot) {
   return (await bundlesApart(snapshot)).added.filter(({ verdicts }) => verdicts.filter(isPass).some(isOwn));
 }
 
-/** A bundle may be from another machine. The store gets all that it holds, so that it can be cited or replaced. */
-export async function importBundles({ store }: OpenChange, snapshot: Snapshot) {
-  for (const { files } of (await bundlesApart(snapshot)).added) {
-    for (const [path, content] of files) if (!store.read(path)) await store.put({ path, content });
-  }
-}
-
 /** The verdicts in the target's bundles or, without Git, in those that the folder had before. */
 function mergedVerdicts({ targetTree }: OpenChange, { folder, differences }: Snapshot) {
   if (targetTree) return verdictsInBundlesOf(targetTree.asFolder(''));

@@ -1,7 +1,6 @@
 import { isDoubt } from '../../lib/contracts/standing.ts';
 import { storePath, storedBytes } from '../../lib/contracts/store-layout.ts';
 import type { Verdict } from '../../lib/contracts/verdict-schema.ts';
-import { isStorePath } from '../../lib/inputs/bundle.ts';
 import type { LoopEvent } from '../../lib/loop/events.ts';
 import { requireCriteria } from '../../lib/loop/fixed-intent.ts';
 import { validateSubject } from '../../lib/loop/validate.ts';
@@ -9,6 +8,7 @@ import type { FileInput } from '../../lib/sources/input.ts';
 import type { FileChange } from '../change/subject.ts';
 import { givenBundles } from '../gate/extra-evidence.ts';
 import { keptFor } from '../gate/kept.ts';
+import { importBundle } from './bundles.ts';
 import { loopCallbacks, requireChecks, startWork } from './callbacks.ts';
 import { conclude } from './conclude.ts';
 import { withCommandContext } from './context.ts';
@@ -30,18 +30,17 @@ export interface ValidateRequest extends WorkflowRequest {
 }
 
 /** Puts the given doubts in the store, so that a new verdict's bundle can hold them, and resolves to them. */
-async function importDoubts(
-  { project, store, warn }: OpenChange,
-  { manifest }: FileChange,
-  { evidence = [], kept }: ValidateRequest,
-) {
+async function importDoubts(change: OpenChange, { manifest }: FileChange, { evidence = [], kept }: ValidateRequest) {
+  const { project, store, warn } = change;
   const inRefs =
     kept && project.repository ? await keptFor(project.repository, kept, warn, manifest.canonical_manifest_digest) : [];
   const bundles = [...(await givenBundles(evidence, warn)), ...inRefs];
   const doubts = bundles.flatMap(({ verdicts }) => verdicts.filter(isDoubt));
-  const loose = doubts.map((doubt) => [storePath('verdict', doubt.artifact_digest), storedBytes(doubt)] as const);
-  const parts = bundles.flatMap(({ files }) => [...files]).filter(([path]) => isStorePath(path));
-  for (const [path, content] of [...loose, ...parts]) if (!store.read(path)) await store.put({ path, content });
+  for (const doubt of doubts) {
+    const path = storePath('verdict', doubt.artifact_digest);
+    if (!store.read(path)) await store.put({ path, content: storedBytes(doubt) });
+  }
+  for (const bundle of bundles) await importBundle(change, bundle);
   return doubts;
 }
 
