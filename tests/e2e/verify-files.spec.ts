@@ -259,7 +259,7 @@ test('only the page’s own control supplies a list of signers', async ({ page, 
 test('a ledger shows what led to a node, and an edited one its line', async ({ page, disk }) => {
   await drop(page, disk.files({ 'ledger.jsonl': LEDGER.join('') }));
   await expect(rows(page, 'Nodes, earliest first')).toHaveCount(4);
-  await expect(rows(page, 'Not verified')).toContainText('cut off its end');
+  await expect(page.getByRole('region', { name: 'Result' })).toContainText('cut off its end');
   await page.getByRole('button', { name: 'decision use-slugs' }).click();
   await expect(rows(page, 'Nodes, earliest first')).toHaveText(['decision use-slugs', 'artifact src/slug.js']);
   await drop(page, disk.files({ 'ledger.jsonl': LEDGER.join('').replace('keep-accents', 'drop-accents') }, 'edited'));

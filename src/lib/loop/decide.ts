@@ -35,7 +35,9 @@ function referenceFaults({ criteria }: Claim, targets: ReadonlyMap<string, Resol
   const unsupported = criteria.filter(({ evidence_refs }) => evidence_refs.length > 0 && evidence_refs.every(isLost));
   return [
     ...unsupported.map(({ id }) => `Nothing that it cites for ${quote(id)} exists.`),
-    ...[...targets].filter(([, target]) => target === 'false').map(([each]) => `Nothing here is ${quote(each)}.`),
+    ...[...targets]
+      .filter(([, target]) => target === 'false')
+      .map(([each]) => `It cites ${quote(each)}, which is no part of this change’s evidence.`),
   ];
 }
 

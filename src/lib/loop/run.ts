@@ -126,7 +126,7 @@ async function repairLoop<Change extends Subject>(loop: Loop<RunCallbacks<Change
     const question = stalled && `The implementer asks: ${stalled}`;
     if (isStop(next)) return question ? stop(next.stopReason, [next.detail ?? [], question].flat().join(' ')) : next;
     if (question) return { stall: question };
-    if (!current) return { stall: 'The round left the files as they are at the base.' };
+    if (!current) return { stall: 'The implementer left no change.' };
     if (isRepeat) return { stall: 'The round left the files as an earlier round had them.' };
     const regressions = judged ? history.regressionsIn(judged) : [];
     return regressions.length > 0 ? { stall: `${allOf(regressions)} had been repaired, and failed again.` } : 'repair';

@@ -37,7 +37,7 @@ export const integrityFinding = (summary: string) => runtimeFinding(INTEGRITY_FI
 
 function nestedRepository({ nestedRepositories = [] }: Subject): Objection[] {
   if (nestedRepositories.length === 0) return [];
-  const summary = `No clone would have the files in ${named(nestedRepositories)}: a nested Git repository needs a commit and an entry in .gitmodules. Remove its .git folder (and run \`git rm --cached\` on it if it was added), add it with \`git submodule add\`, or ignore it.`;
+  const summary = `No clone would have the files in ${named(nestedRepositories)}: a nested Git repository needs a commit and an entry in .gitmodules. Remove its .git folder (and run \`git rm --cached -f\` on it if it was added), add it with \`git submodule add\`, or ignore it.`;
   return [{ finding: runtimeFinding('validate.nested-repository', summary), forces: 'FAIL' }];
 }
 
@@ -126,7 +126,7 @@ function brokenOldTests({ checks }: Checked, subject: Subject): Objection[] {
 /** No diff shows the gate's own program, so a PASS would vouch for code that nobody has read. */
 export function editedGate({ files }: Facts): Objection[] {
   if (!files.some(({ path, change }) => path === COMMAND_COPY_FILE && change === 'modified')) return [];
-  const summary = `The change edits the gate’s own program, ${quote(COMMAND_COPY_FILE)}, which no validator can read. Undo that edit. The file is renewed in a change of its own.`;
+  const summary = `The change edits the gate’s own program, ${quote(COMMAND_COPY_FILE)}, which no validator can read. Undo that edit. An upgrade by \`ao-evidence init --update\` goes in a separate pull request, with a waiver.`;
   return [{ finding: integrityFinding(summary), forces: 'NOT_PROVEN' }];
 }
 

@@ -1,4 +1,5 @@
 // The sentences under a summary's headline, which say why it is what it is and what to do next.
+import { INTEGRITY_FINDING } from '../contracts/standing.ts';
 import { isFailed, isOk } from '../rules/check.ts';
 import { count, quote, someOf } from '../wording.ts';
 import { agreementOf, sentences } from './agreement.ts';
@@ -13,6 +14,8 @@ import { waiverLead } from './waiver.ts';
 const MOST_FILES = 3;
 
 const DOES_NOT_COUNT = 'The PASS that the verdict records does not count.';
+
+const NO_JUDGMENT = 'No usable judgment was made. Fix the cause below, and have it judged again.';
 
 const NEXT_STEPS = {
   FAIL: 'It needs a fix for each failure below, and then a new verdict.',
@@ -69,7 +72,7 @@ export function leadOf(verification: Verification, status: SummaryStatus, shown?
       return sentences([
         several ?? meaningOf(status, shown),
         shown !== latestVerdict(verification) && `The ${status} below still stands.`,
-        NEXT_STEPS[status],
+        shown?.verdict?.findings.some(({ id }) => id === INTEGRITY_FINDING) ? NO_JUDGMENT : NEXT_STEPS[status],
         ...files,
         ...tallies,
         unsettled,

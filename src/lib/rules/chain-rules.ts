@@ -7,7 +7,7 @@ export const CHAIN_RULES = {
       part: 'the verdict',
       title: 'A verdict',
       holds: 'A verdict is among the input.',
-      hint: 'Add the verdict. A store keeps it as `verdicts/sha256/<digest>.json`.',
+      hint: 'Add the verdict: a bundle from `.evidence/`, or the file that a store keeps as `verdicts/sha256/<digest>.json`.',
       neverFails: true,
     },
     'chain.intent': {

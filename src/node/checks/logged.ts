@@ -28,7 +28,9 @@ function openLog(store: Store) {
 
 /** A program that is not there is a fault of the settings or the machine, and no verdict on the change. */
 export function notFoundError(what: string, { code, message, hint }: EvidenceError): EvidenceError {
-  return new EvidenceError(code, `${what} in ${SETTINGS_FILE}: ${message}`, { hint });
+  return new EvidenceError(code, `${what} in ${SETTINGS_FILE}: ${message}`, {
+    hint: `${hint ?? ''} The settings are read from the target branch, so a correction counts once it is merged.`.trim(),
+  });
 }
 
 /** Whether the change may be why a program is missing: it touches the program's file, or has removed its folder. */

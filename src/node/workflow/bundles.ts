@@ -3,13 +3,18 @@ import { accessSync, constants, mkdirSync, readFileSync, rmdirSync, rmSync } fro
 import { dirname, join } from 'node:path';
 import { BUNDLE_FOLDER, storedBytes, storePath } from '../../lib/contracts/store-layout.ts';
 import type { Verdict } from '../../lib/contracts/verdict-schema.ts';
-import { isStorePath, readBundle, type BundleContent } from '../../lib/inputs/bundle.ts';
+import { isStorePath, readBundle } from '../../lib/inputs/bundle.ts';
 import { replaceFile, requireReplaceable, statOf } from '../disk/replace.ts';
 import type { CommandContext } from '../project/context.ts';
 import { pathInProject, type Project } from '../project/project.ts';
 import { storeSignature } from '../signing/sign.ts';
 import { cannotWrite } from '../system-errors.ts';
 import { verifySignature } from '../../lib/signatures/verify.ts';
+
+interface Bundle {
+  files: ReadonlyMap<string, Uint8Array>;
+  verdicts: readonly Verdict[];
+}
 
 /** Undefined unless the file is a bundle. */
 export const bundleAt = async (file: string) => (statOf(file)?.isFile() ? readBundle(readFileSync(file)) : undefined);
@@ -45,7 +50,7 @@ export async function writeBundleFile(project: Project, file: string, content: U
 }
 
 /** A signature that is not valid stays out of the store, where it would spoil every later bundle of that verdict. */
-export async function keepSignatures({ store, warn }: CommandContext, verdict: Verdict, bundle?: BundleContent) {
+export async function keepSignatures({ store, warn }: CommandContext, verdict: Verdict, bundle?: Bundle) {
   for (const [path, content] of bundle?.files ?? []) {
     if (!path.startsWith(`${storePath('verdict', verdict.artifact_digest)}.`)) continue;
     const { status } = await verifySignature(content, storedBytes(verdict));
@@ -54,13 +59,14 @@ export async function keepSignatures({ store, warn }: CommandContext, verdict: V
   }
 }
 
-/** Gives the store all that a bundle from another machine holds, so that it can be cited or replaced. */
-export async function importBundle(context: CommandContext, bundle: BundleContent) {
+/** Gives the store all that bundles from another machine hold, so that it can be cited or replaced. */
+export async function importBundles(context: CommandContext, bundles: readonly Bundle[]) {
   const { store } = context;
-  for (const [path, content] of bundle.files) {
-    if (isStorePath(path) && !path.endsWith('.sig') && !store.read(path)) await store.put({ path, content });
+  for (const bundle of bundles) {
+    for (const [path, content] of bundle.files)
+      if (isStorePath(path) && !path.endsWith('.sig') && !store.read(path)) await store.put({ path, content });
+    for (const verdict of bundle.verdicts) await keepSignatures(context, verdict, bundle);
   }
-  for (const verdict of bundle.verdicts) await keepSignatures(context, verdict, bundle);
 }
 
 export function removeBundle({ project, warn }: CommandContext, file: string, why: string) {

@@ -20,7 +20,7 @@ import { withChangeTimes } from '../disk/change-times.ts';
 import { restoreGivenTests } from '../journal/given-tests.ts';
 import { judgeEditsIn } from '../journal/judge-edits.ts';
 import { settingPath } from '../project/project.ts';
-import { importBundle } from './bundles.ts';
+import { importBundles } from './bundles.ts';
 import { earlierVerdicts } from './earlier-verdicts.ts';
 import { warnOfOldCopy } from './gate-warnings.ts';
 import type { OpenChange } from './open-change.ts';
@@ -107,7 +107,7 @@ export async function startWork(change: OpenChange & AgentContext, roles: readon
   agents.refuseOwnJudge(pathsOf(start.differences));
   judgeEditsIn(change).refuse(agents.uncommittedJudgeFiles);
   await noteOpening(change, repairRounds);
-  for (const bundle of (await bundlesApart(start)).added) await importBundle(change, bundle);
+  await importBundles(change, (await bundlesApart(start)).added);
   const { hasSecondValidator } = agents;
   return { agents, options: { task: intent, history: await journal.events(warn), hasSecondValidator, signal } };
 }

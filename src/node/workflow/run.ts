@@ -23,13 +23,14 @@ import { StoreReader } from '../store/reader.ts';
 import { loopCallbacks, requireChecks, startWork } from './callbacks.ts';
 import { conclude, resultOf } from './conclude.ts';
 import { withCommandContext } from './context.ts';
-import { importBundles } from './earlier-verdicts.ts';
 import { namedIntent, openWithIntent } from './find-intent.ts';
 import { watchImplementer } from './implementer-watch.ts';
 import { withSigning } from './listed-key.ts';
 import { openChange, type OpenChange } from './open-change.ts';
 import type { WorkflowRequest, WorkflowResult } from './request.ts';
 import { snapshotIntent } from '../create/snapshot-intent.ts';
+import { bundlesApart } from '../change/outline.ts';
+import { importBundles } from './bundles.ts';
 
 export interface RunRequest extends WorkflowRequest {
   /** In place of the settings' `repair_rounds`. */
@@ -76,7 +77,7 @@ function runCallbacks(change: OpenChange, agents: Agents, givenTests?: Differenc
       const snapshot = unused.pop() ?? (await change.capture());
       const subject = await change.subjectIn(snapshot);
       await watch?.recordEdits(snapshot);
-      await importBundles(change, snapshot);
+      await importBundles(change, (await bundlesApart(snapshot)).added);
       // What `init` wrote is no work on the intent.
       return subject?.outline.differences.every(change.isSetUp) ? undefined : subject;
     },

@@ -8,7 +8,7 @@ import type { FileInput } from '../../lib/sources/input.ts';
 import type { FileChange } from '../change/subject.ts';
 import { givenBundles } from '../gate/extra-evidence.ts';
 import { keptFor } from '../gate/kept.ts';
-import { importBundle } from './bundles.ts';
+import { importBundles } from './bundles.ts';
 import { loopCallbacks, requireChecks, startWork } from './callbacks.ts';
 import { conclude } from './conclude.ts';
 import { withCommandContext } from './context.ts';
@@ -40,7 +40,7 @@ async function importDoubts(change: OpenChange, { manifest }: FileChange, { evid
     const path = storePath('verdict', doubt.artifact_digest);
     if (!store.read(path)) await store.put({ path, content: storedBytes(doubt) });
   }
-  for (const bundle of bundles) await importBundle(change, bundle);
+  await importBundles(change, bundles);
   return doubts;
 }
 
