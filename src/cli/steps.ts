@@ -3,7 +3,7 @@ import type { Manifest } from '../lib/contracts/manifest-schema.ts';
 import { readEvidence } from '../lib/contracts/reading.ts';
 import type { ArgumentNames, CreateOptions } from '../lib/create/options.ts';
 import { EvidenceError, invalidRequest } from '../lib/errors.ts';
-import { isOk } from '../lib/rules/check.ts';
+import { problemsAmong } from '../lib/rules/check.ts';
 import { nodeHasher } from '../node/disk/hasher.ts';
 import { Store } from '../node/store/store.ts';
 import { given } from '../node/system-errors.ts';
@@ -40,7 +40,7 @@ export function openStore(flags: { evidenceRoot: string; excludeGitRoot?: string
 /** A manifest that passes every rule of its own. */
 export async function readManifestArgument(flag: string, path: string): Promise<Manifest> {
   const reading = await readEvidence(await readArgument(flag, path), nodeHasher);
-  const checks = reading.checks.filter((check) => !isOk(check)).map((check) => ({ ...check, file: path }));
+  const checks = problemsAmong(reading.checks).map((check) => ({ ...check, file: path }));
   if (reading.kind === 'manifest' && reading.manifest && checks.length === 0) return reading.manifest;
   const hint = 'Give a file as `ao-evidence manifest` wrote it.';
   throw new EvidenceError('manifest.invalid', `${given(flag, path)} is not an intact subject-manifest.v1.`, {

@@ -3,7 +3,7 @@ import { EvidenceError } from '../../lib/errors.ts';
 import { leftOutNote } from '../../lib/report/evidence-files.ts';
 import { linkTo, longLinkNote, PAGE_COMMAND } from '../../lib/report/share-url.ts';
 import { verify } from '../../lib/verify.ts';
-import { count, quote, someOf } from '../../lib/wording.ts';
+import { count, someQuoted } from '../../lib/wording.ts';
 import { diskInput } from '../../node/disk/input.ts';
 import { sourceAround } from '../../node/review/git-source.ts';
 import type { LinkFlags } from '../commands/verify.ts';
@@ -18,7 +18,7 @@ function tellOfSource({ held, leftOut }: NonNullable<PackedLink['source']>) {
     });
   }
   warn(`The link now holds source code: both sides of ${count(held, 'changed file')}. Whoever has it can read them.`);
-  if (leftOut.length > 0) warn(`Left out as too large, not text or not found here: ${someOf(leftOut.map(quote), 10)}.`);
+  if (leftOut.length > 0) warn(`Left out as too large, not text or not found here: ${someQuoted(leftOut, 10)}.`);
 }
 
 export async function run(words: string[], flags: LinkFlags) {

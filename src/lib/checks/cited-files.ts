@@ -12,7 +12,7 @@ import {
 import type { Verdict } from '../contracts/verdict-schema.ts';
 import type { CitedEvidence } from '../discover/evidence.ts';
 import { oldTestsFault } from '../experiment/old-tests.ts';
-import { inFile, isInTree, isOfKind, type SuppliedFile } from '../inputs/load-files.ts';
+import { inFile, isInTree, type SuppliedFile } from '../inputs/load-files.ts';
 import { failed, problemsOrOk, unchecked, ok, type Check } from '../rules/check.ts';
 import { quote, commandLine } from '../wording.ts';
 
@@ -47,11 +47,11 @@ function checkOldTests({ checks }: Facts, { verdict }: Verdict): Check[] {
 }
 
 export function receiptReadingOf({ found }: CitedEvidence) {
-  return found && 'reading' in found && isOfKind('receipt')(found) ? found.reading : undefined;
+  return found && 'reading' in found && found.reading.kind === 'receipt' ? found.reading : undefined;
 }
 
 export function factsReadingOf({ found }: CitedEvidence) {
-  return found && 'reading' in found && isOfKind('facts')(found) ? found.reading : undefined;
+  return found && 'reading' in found && found.reading.kind === 'facts' ? found.reading : undefined;
 }
 
 function notFound({ citation: { reference, digest }, offered, sameName }: CitedEvidence): Check[] {

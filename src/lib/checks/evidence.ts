@@ -1,5 +1,11 @@
 // The third step follows each verdict to its intent, its manifest, the files that it cites and the subject.
-import { sealedVerdict, type Evidence, type ManifestEvidence, type VerdictEvidence } from '../discover/evidence.ts';
+import {
+  sealedVerdict,
+  selectedAmong,
+  type Evidence,
+  type ManifestEvidence,
+  type VerdictEvidence,
+} from '../discover/evidence.ts';
 import { inFile, isInTree, type ManifestFile } from '../inputs/load-files.ts';
 import type { Check } from '../rules/check.ts';
 import type { RunContext } from '../run-context.ts';
@@ -67,7 +73,7 @@ export async function checkEvidence(evidence: Evidence, required: Requirements, 
     if (result) verdicts.set(each, result);
   }
 
-  const selected = evidence.verdicts.filter((each) => each.selected);
+  const selected = selectedAmong(evidence.verdicts);
   // A loose manifest has its own checks already.
   const inTrees = new Set(
     evidence.manifests.flatMap(({ file, base }) => [file, base.found ?? []].flat()).filter(isInTree),

@@ -1,13 +1,13 @@
 // The checks on what was supplied besides the selected verdicts' own evidence.
 import { uniqueBy } from '../collections.ts';
-import { sealedAmong, sealedVerdict } from '../discover/evidence.ts';
+import { sealedAmong, sealedVerdict, selectedAmong } from '../discover/evidence.ts';
 import { withRole } from '../discover/loose-roles.ts';
 import type { Discovery } from '../discover/resolve.ts';
 import { inFile, isInTree, type Document, type LooseFile } from '../inputs/load-files.ts';
 import { allStores } from '../inputs/read-inputs.ts';
 import { isStore } from '../inputs/stores.ts';
 import { fileName, addressIn } from '../paths.ts';
-import { isIn, isOk, unchecked, type Check } from '../rules/check.ts';
+import { isIn, isOk, problemsAmong, unchecked, type Check } from '../rules/check.ts';
 import type { RunContext } from '../run-context.ts';
 import type { Input } from '../sources/input.ts';
 import { checkIntentAddress, wrongIntent } from './intent.ts';
@@ -42,7 +42,7 @@ async function checkLooseFiles({ roles }: Discovery, context: RunContext): Promi
 
 /** Someone who supplies an intent believes that it was judged. If none was, finding the right one does not excuse it. */
 async function checkStrayIntents({ strayIntents, evidence }: Discovery, context: RunContext): Promise<Check[]> {
-  const selected = evidence.verdicts.filter((each) => each.selected);
+  const selected = selectedAmong(evidence.verdicts);
   const wanted = new Set(sealedAmong(selected).map((each) => each.acceptance_digest));
   const reported = new Set(selected.flatMap((each) => each.intent.offered).map((file) => file.digest));
   const stray = wanted.size > 0 ? strayIntents.filter((file) => !reported.has(file.digest)) : [];
@@ -54,7 +54,7 @@ async function checkStrayIntents({ strayIntents, evidence }: Discovery, context:
  * needs. Otherwise what is wrong with them is an aside: named, and with no effect on the outcome.
  */
 async function checkStores({ inputs, selection }: Discovery, pin: string | undefined, context: RunContext) {
-  const selected = selection.verdicts.filter((each) => each.selected);
+  const selected = selectedAmong(selection.verdicts);
   const isPinLost = pin !== undefined && !selected.some((each) => each.reading.digest);
   const needed = new Set([
     ...selected.map((each) => sealedVerdict(each)?.acceptance_digest),
@@ -74,10 +74,9 @@ async function checkStores({ inputs, selection }: Discovery, pin: string | undef
   for (const { problems } of inputs.projectBundles) sort(selection.by === 'project' || isPinLost, problems);
   // A loose verdict that is broken fails even under a pin: the user put it there, and may have read it.
   for (const each of selection.verdicts.filter((verdict) => !verdict.selected)) {
-    const problems = checkVerdictFiles(each).filter((check) => !isOk(check));
-    sort(!each.files.every(isInTree), problems);
+    sort(!each.files.every(isInTree), problemsAmong(checkVerdictFiles(each)));
   }
-  return { checks: checks.flat(), asides: asides.flat().filter((check) => !isOk(check)) };
+  return { checks: checks.flat(), asides: problemsAmong(asides.flat()) };
 }
 
 export async function checkInputs(discovery: Discovery, pin: string | undefined, context: RunContext) {
@@ -98,7 +97,7 @@ export async function checkInputs(discovery: Discovery, pin: string | undefined,
 /** A file that the search could not read matters only while something that it could have been is lacking. */
 export function searchProblems({ evidence, problems }: Discovery, checks: readonly Check[]): Check[] {
   const isLacking = checks.some((check) => isIn(check, 'part') && !isOk(check));
-  const cited = evidence.verdicts.flatMap((each) => (each.selected ? each.cited : []));
+  const cited = selectedAmong(evidence.verdicts).flatMap((each) => each.cited);
   const lackingNames = new Set(cited.filter(({ found }) => !found).map(({ citation }) => citation.name));
   return uniqueBy(problems, (problem) => problem.file).filter(
     (problem) => isLacking || lackingNames.has(fileName(problem.file ?? '')),

@@ -7,7 +7,7 @@ import { inFile, type SuppliedFile } from '../inputs/load-files.ts';
 import { addressIn } from '../paths.ts';
 import { failed, ok, unchecked, withCause, type Check } from '../rules/check.ts';
 import type { RunContext } from '../run-context.ts';
-import { count, quote, someOf } from '../wording.ts';
+import { count, someQuoted } from '../wording.ts';
 
 export async function checkIntentAddress(file: SuppliedFile, context: RunContext): Promise<Check[]> {
   const expected = addressIn(file.name, 'intent');
@@ -42,7 +42,7 @@ export function checkCriteria(intent: IntentFile | undefined, verdict: Verdict):
   }
   const leftOut = ownIdsLeftOut(content.parsed, verdict.criteria);
   if (leftOut.length > 0) {
-    const message = `The PASS does not judge ${someOf(leftOut.map(quote), 10)}, which the intent lists.`;
+    const message = `The PASS does not judge ${someQuoted(leftOut, 10)}, which the intent lists.`;
     return inFile(intent, [unchecked('chain.criteria', message)]);
   }
   const { length } = content.parsed.criteria;

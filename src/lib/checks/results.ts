@@ -1,12 +1,12 @@
 // The check between loose test results and the verdicts that came with them.
 import { isPass } from '../contracts/standing.ts';
-import { sealedAmong, type SuppliedVerdict } from '../discover/evidence.ts';
+import { sealedAmong, selectedAmong, type SuppliedVerdict } from '../discover/evidence.ts';
 import { testStatusOf } from '../experiment/test-status.ts';
 import { inFile, isOfKind, type Document } from '../inputs/load-files.ts';
 import { failed, ok, unchecked, type Check } from '../rules/check.ts';
 
 export function checkResults(verdicts: readonly SuppliedVerdict[], files: readonly Document[]): Check[] {
-  const selected = sealedAmong(verdicts.filter((each) => each.selected));
+  const selected = sealedAmong(selectedAmong(verdicts));
   return files.filter(isOfKind('results')).flatMap((file) => {
     const { results } = file.reading;
     if (!results) return [];

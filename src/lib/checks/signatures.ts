@@ -3,7 +3,7 @@ import type { Verdict } from '../contracts/verdict-schema.ts';
 import type { SignatureFile } from '../discover/evidence.ts';
 import { failed, ok, unchecked, type Check } from '../rules/check.ts';
 import { findSigner, verifySignature, type AllowedSigner } from '../signatures/index.ts';
-import { quote, someOf } from '../wording.ts';
+import { quote, someQuoted } from '../wording.ts';
 
 export type Signers = readonly AllowedSigner[];
 
@@ -19,20 +19,6 @@ export interface SignatureRecord {
   reason?: string;
 }
 
-async function judge(
-  { label: file, bytes }: SignatureFile,
-  signed: Uint8Array,
-  signers?: Signers,
-  now?: number,
-): Promise<SignatureRecord> {
-  const result = await verifySignature(bytes ?? new Uint8Array(), signed);
-  if (result.status !== 'valid') return { file, bytes, status: result.status, principals: [], reason: result.reason };
-  const valid = { file, bytes, status: result.status, fingerprint: result.key.fingerprint };
-  const signer = signers && findSigner(signers, result.key, now);
-  if (signer?.status === 'allowed') return { ...valid, principals: signer.principals };
-  return { ...valid, principals: [], reason: signer?.reason };
-}
-
 function checkValid({ file, status, fingerprint = '', reason = '' }: SignatureRecord): Check {
   if (status === 'valid') return ok('signature.valid', `The signature by ${quote(fingerprint)} is valid.`, { file });
   if (status === 'invalid') return failed('signature.valid', reason, { file });
@@ -42,7 +28,7 @@ function checkValid({ file, status, fingerprint = '', reason = '' }: SignatureRe
 
 function checkSigner(signatures: readonly SignatureRecord[]): Check[] {
   const principals = [...new Set(signatures.flatMap((each) => each.principals))];
-  if (principals.length > 0) return [ok('signature.signer', `Signed by ${someOf(principals.map(quote))}.`)];
+  if (principals.length > 0) return [ok('signature.signer', `Signed by ${someQuoted(principals)}.`)];
   if (signatures.some(({ status }) => status === 'unsupported')) {
     const hint = 'Check it with `ao-evidence verify BUNDLE --signers FILE`.';
     return [unchecked('signature.signer', 'A signature could not be checked, so its signer is not known.', { hint })];
@@ -63,7 +49,14 @@ export async function checkSignatures(
   signers?: Signers,
   now?: number,
 ) {
-  const signed = files.length > 0 ? storedBytes(verdict) : new Uint8Array();
-  const signatures = await Promise.all(files.map((file) => judge(file, signed, signers, now)));
+  async function judge({ label: file, bytes }: SignatureFile): Promise<SignatureRecord> {
+    const result = await verifySignature(bytes ?? new Uint8Array(), storedBytes(verdict));
+    if (result.status !== 'valid') return { file, bytes, status: result.status, principals: [], reason: result.reason };
+    const valid = { file, bytes, status: result.status, fingerprint: result.key.fingerprint };
+    const signer = signers && findSigner(signers, result.key, now);
+    if (signer?.status === 'allowed') return { ...valid, principals: signer.principals };
+    return { ...valid, principals: [], reason: signer?.reason };
+  }
+  const signatures = await Promise.all(files.map(judge));
   return { signatures, checks: [...signatures.map(checkValid), ...(signers ? checkSigner(signatures) : [])] };
 }

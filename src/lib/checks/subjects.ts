@@ -5,10 +5,11 @@ import type { SubjectChoice, SubjectSearch } from '../discover/evidence.ts';
 import type { Discovery } from '../discover/resolve.ts';
 import { listScope } from '../inputs/list-scope.ts';
 import { manifestsAmong, type ManifestFile } from '../inputs/load-files.ts';
+import { pathsOf } from '../paths.ts';
 import { unchecked, type Check } from '../rules/check.ts';
 import type { RunContext } from '../run-context.ts';
 import type { Place } from '../sources/tree.ts';
-import { quote, someOf } from '../wording.ts';
+import { quote, someQuoted } from '../wording.ts';
 import { checkCoverage } from './subject/changed-paths.ts';
 import { subjectChecks } from './subject/checks.ts';
 import { bundlesAmong, compareSubject, differs, matches, type Comparison } from './subject/compare.ts';
@@ -51,13 +52,13 @@ async function askForSubject(
   }
   const { kind, trees } = subject;
   if (kind === 'several') {
-    const names = someOf(trees.map((tree) => quote(tree.input.name)));
+    const names = someQuoted(trees.map((tree) => tree.input.name));
     return cannotCompare(
       `More than one tree could be the project: ${names}. Which is meant?`,
       `Choose one: ${CHOOSE}.`,
     );
   }
-  const paths = someOf(manifest.entries.slice(0, 2).map((entry) => quote(entry.path)));
+  const paths = someQuoted(pathsOf(manifest.entries.slice(0, 2)));
   const suchAs = paths && `, such as ${paths}`;
   if (trees.length === 0) {
     const hint = 'Add the folder that holds the listed paths, or a tar or zip of it.';

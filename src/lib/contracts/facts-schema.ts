@@ -4,6 +4,7 @@ import { receiptSchema } from './receipt-schema.ts';
 
 const total = z.int().min(0, 'a count');
 const path = nonEmpty.describe('From the project’s top.');
+const checkId = nonEmpty.describe('Its name in the settings.');
 const { command, exit_code, signal, timed_out } = receiptSchema.shape;
 
 const file = z.strictObject({
@@ -22,7 +23,7 @@ const counts = z.strictObject({
 });
 
 const skippedCheck = z.strictObject({
-  id: nonEmpty.describe('Its name in the settings.'),
+  id: checkId,
   blocking: z.boolean().describe('Whether its failure would have failed the change.'),
   matches_no_file: z.boolean().describe('Whether its `paths` match no file of the project, so that it never runs.'),
 });
@@ -106,7 +107,7 @@ function factsSchemaOf(version: 'ao-evidence-facts.v1' | 'ao-evidence-facts.v2')
   });
 
   const check = z.strictObject({
-    id: nonEmpty.describe('Its name in the settings.'),
+    id: checkId,
     command,
     cwd: path.describe('Where it ran, from the project’s top, which is `.`.'),
     env: z.record(z.string(), digest).describe('The variables of its `env`, each with the SHA-256 of its value.'),

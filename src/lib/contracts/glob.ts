@@ -1,5 +1,5 @@
 // The patterns of the settings and of an intent. Each stands for a few of a manifest's patterns, which do the matching.
-import { EvidenceError } from '../errors.ts';
+import { invalidRequest } from '../errors.ts';
 import { pathFault } from '../paths.ts';
 import { amount, quote } from '../wording.ts';
 
@@ -64,7 +64,7 @@ function withContents(pattern: string): string[] {
 function formsOf(written: string): string[] {
   const pattern = written.trim();
   if (countForms(pattern) > MOST_FORMS)
-    throw new EvidenceError('request.invalid', `${quote(pattern)} ${TOO_MANY_FORMS}.`, { hint: 'Use fewer braces.' });
+    throw invalidRequest(`${quote(pattern)} ${TOO_MANY_FORMS}.`, 'Use fewer braces.');
   // A file may have braces in its real name, or spaces around it.
   return [...new Set([written, pattern, ...withoutBraces(pattern)])]
     .map((form) => (form === written ? form : normalPattern(form.replace(/\/+/g, '/'))))

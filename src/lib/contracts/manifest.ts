@@ -2,7 +2,7 @@ import { compareCodePoints } from '../encoding/canonical.ts';
 import { isObject, type JsonObject } from '../encoding/json-object.ts';
 import type { Hasher } from '../encoding/sha256.ts';
 import { LIMITS } from '../limits.ts';
-import { isTooDeep, pathFault } from '../paths.ts';
+import { isTooDeep, pathFault, pathsOf } from '../paths.ts';
 import { failed, problemsOrOk, unchecked, type Check } from '../rules/check.ts';
 import { count, quote } from '../wording.ts';
 import { gitMetadataValue, manifestSchema, type Manifest } from './manifest-schema.ts';
@@ -44,21 +44,19 @@ function pathLists(manifest: Manifest): PathField[] {
   return [
     { paths: manifest.declared_roots, pointer: (index) => `/declared_roots/${index}` },
     { paths: manifest.exclusions, pointer: (index) => `/exclusions/${index}` },
-    { paths: manifest.entries.map((entry) => entry.path), pointer: (index) => `/entries/${index}/path` },
+    { paths: pathsOf(manifest.entries), pointer: (index) => `/entries/${index}/path` },
   ];
 }
 
 function pathProblems({ paths, pointer }: PathField): Check[] {
   const seen = new Set<string>();
-  const problems: Check[] = [];
-  paths.forEach((path, index) => {
+  return paths.flatMap((path, index) => {
     const fault = pathFault(path) ?? (seen.has(path) ? 'is listed twice' : undefined);
     seen.add(path);
-    if (!fault) return;
+    if (!fault) return [];
     const detail = { pointer: pointer(index), expected: 'a normal relative path, listed once', found: quote(path) };
-    problems.push(failed('manifest.paths', `The path ${quote(path)} ${fault}.`, detail));
+    return failed('manifest.paths', `The path ${quote(path)} ${fault}.`, detail);
   });
-  return problems;
 }
 
 /** One problem per list: after the first path out of place, more say nothing new. */

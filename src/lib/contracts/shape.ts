@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { failed, type Check } from '../rules/check.ts';
-import { isObject, type JsonObject } from '../encoding/json-object.ts';
+import { isObject, valueAt, type JsonObject } from '../encoding/json-object.ts';
 import { jsonPointer } from '../encoding/json-problems.ts';
 import { PROBLEMS_PER_RULE } from '../limits.ts';
 import type { RuleId } from '../rules/table.ts';
@@ -24,10 +24,6 @@ function expectation(issue: z.core.$ZodRawIssue): string {
   if (issue.code !== 'invalid_type') return 'a value that the contract allows';
   const type = TYPE_NAMES[issue.expected] ?? issue.expected;
   return `${/^[aeiou]/.test(type) ? 'an' : 'a'} ${type}`;
-}
-
-function valueAt(root: unknown, path: readonly PropertyKey[]): unknown {
-  return path.reduce<unknown>((value, step) => (value as Record<PropertyKey, unknown> | undefined)?.[step], root);
 }
 
 function problemsOf(rule: RuleId, issue: z.core.$ZodIssue, root: JsonObject): Check[] {

@@ -3,8 +3,8 @@ import { gzip } from 'pako';
 import { uniqueBy } from '../collections.ts';
 import { compareCodePoints } from '../encoding/canonical.ts';
 import { EvidenceError, invalidRequest } from '../errors.ts';
-import { pathFault } from '../paths.ts';
-import { isFailed, isIn, isOk, type Check } from '../rules/check.ts';
+import { pathFault, pathsOf } from '../paths.ts';
+import { isFailed, isIn, isOk, withoutHint, type Check } from '../rules/check.ts';
 import type { RuleId } from '../rules/table.ts';
 import { memoryFile } from '../sources/memory.ts';
 import { verify } from '../verify.ts';
@@ -28,7 +28,7 @@ export async function packBundle(files: readonly StoredFile[]): Promise<Bundle> 
     return { header: { name: path, size: content.length, mode: 0o600, mtime: new Date(0) }, body: content };
   });
   const content = gzip(await packTar(entries), { level: 9 });
-  return { content, paths: sorted.map((file) => file.path) };
+  return { content, paths: pathsOf(sorted) };
 }
 
 const NEEDED: readonly RuleId[] = ['chain.expected', 'chain.intent', 'chain.manifest', 'chain.base'];
@@ -61,6 +61,6 @@ export async function createBundle(
   if (problems.length === 0) return bundle;
   throw new EvidenceError('store.incomplete', 'The verdict’s evidence does not hold, so no bundle was made.', {
     hint: 'Put the intact file in the store. A manifest may have any name that ends in .json.',
-    checks: problems.map((check) => ({ ...check, hint: undefined })),
+    checks: problems.map(withoutHint),
   });
 }

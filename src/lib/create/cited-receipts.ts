@@ -6,7 +6,7 @@ import type { Verdict } from '../contracts/verdict-schema.ts';
 import { bytesOf } from '../encoding/bytes.ts';
 import { webHasher, type Hasher } from '../encoding/sha256.ts';
 import { EvidenceError } from '../errors.ts';
-import { failed, isOk, type Check } from '../rules/check.ts';
+import { failed, problemsAmong, type Check } from '../rules/check.ts';
 import type { CreateOptions } from './options.ts';
 import type { StoredFile } from './stored-files.ts';
 
@@ -27,7 +27,7 @@ async function readReceipt(content: Uint8Array, digest: string, verdict: Verdict
   const reading = await readEvidence(content, hasher);
   if (reading.kind !== 'receipt') return { problems: [] };
   const { receipt } = reading;
-  const problems = reading.checks.filter((check) => !isOk(check));
+  const problems = problemsAmong(reading.checks);
   if (receipt && receipt.subject_manifest_digest !== verdict.subject_manifest_digest) {
     const detail = { expected: verdict.subject_manifest_digest, found: receipt.subject_manifest_digest };
     problems.push(failed('chain.receipt', 'The cited check ran on other files than those judged.', detail));

@@ -7,7 +7,7 @@ import { isLive, type Manifest } from '../contracts/manifest-schema.ts';
 import { canonicalJson } from '../encoding/canonical.ts';
 import { EvidenceError } from '../errors.ts';
 import { listScope } from '../inputs/list-scope.ts';
-import { isOk } from '../rules/check.ts';
+import { problemsAmong, withoutHint } from '../rules/check.ts';
 import { RunContext } from '../run-context.ts';
 import { FolderTree } from '../sources/folder.ts';
 import type { Input } from '../sources/input.ts';
@@ -48,11 +48,11 @@ export async function confirmSubject(
     for (const each of manifest.declared_roots) await kindOfRoot(place.tree, each);
     return;
   }
-  const problems = subjectChecks(comparison, await explain(comparison, context)).filter((check) => !isOk(check));
+  const problems = problemsAmong(subjectChecks(comparison, await explain(comparison, context)));
   throw new EvidenceError('subject.changed', `${label} ${quote(root.name)} ${complaint}.`, {
     hint: hint ?? 'Restore the files, or make a new manifest of them.',
     // The other hints speak of a verdict, which has not been made yet.
-    checks: problems.map((check) => (check.cause ? check : { ...check, hint: undefined })),
+    checks: problems.map((check) => (check.cause ? check : withoutHint(check))),
   });
 }
 

@@ -3,13 +3,13 @@ import { readVerdict } from '../contracts/verdict.ts';
 import { isObject, type JsonObject } from '../encoding/json-object.ts';
 import { webHasher } from '../encoding/sha256.ts';
 import { EvidenceError } from '../errors.ts';
-import { isIn, isOk, type Check } from '../rules/check.ts';
+import { isIn, isOk, withoutHint, type Check } from '../rules/check.ts';
 import { namesOf, type CreateOptions, type Warned } from './options.ts';
 
 export function invalidDraft(label: string, checks: readonly Check[] = []): EvidenceError {
   return new EvidenceError('draft.invalid', `${label} is not a valid draft.`, {
     hint: 'A draft is a JSON object with verdict, criteria, findings, evidence_refs, checked, not_checked and validated_at.',
-    checks: checks.map((check) => ({ ...check, hint: undefined })),
+    checks: checks.map(withoutHint),
   });
 }
 

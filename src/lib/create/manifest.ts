@@ -5,7 +5,7 @@ import type { ScopeDeclaration } from '../contracts/scope.ts';
 import { compareCodePoints } from '../encoding/canonical.ts';
 import { webHasher } from '../encoding/sha256.ts';
 import { EvidenceError, invalidRequest } from '../errors.ts';
-import { isOk } from '../rules/check.ts';
+import { problemsAmong } from '../rules/check.ts';
 import { someQuoted } from '../wording.ts';
 import { namesOf, type CreateOptions, type Warned } from './options.ts';
 import { normalPaths } from './roots.ts';
@@ -64,7 +64,7 @@ export async function assembleManifest(
 
 /** Throws unless the value passes every rule that a manifest has on its own. */
 export async function requireIntact(manifest: Manifest, label: string, { hasher = webHasher }: CreateOptions) {
-  const checks = (await readManifest(manifest, hasher)).checks.filter((check) => !isOk(check));
+  const checks = problemsAmong((await readManifest(manifest, hasher)).checks);
   if (checks.length === 0) return;
   const hint = 'Make the manifest again, and do not edit it.';
   throw new EvidenceError('manifest.invalid', `${label} is not an intact subject-manifest.v1.`, { hint, checks });

@@ -6,6 +6,7 @@ import { EvidenceError } from '../errors.ts';
 import { LINK_CHARACTERS, linksIn, type LinkParts } from '../inputs/links.ts';
 import type { VerifyRequest } from '../inputs/request.ts';
 import { contentOf, inputOf } from '../inputs/scenario.ts';
+import { pathsOf } from '../paths.ts';
 import { evidenceFilesOf, type EvidenceFile } from '../report/evidence-files.ts';
 import { linkTo, openLinks, packFiles } from '../report/share-url.ts';
 import { rankOf } from '../report/statuses.ts';
@@ -100,12 +101,9 @@ function withSource(evidence: readonly EvidenceFile[], packed: string, source: R
       tried = Math.floor((taken + tooMany) / 2);
     }
   }
-  const held = new Set(best.files.map(({ path }) => path));
-  const leftOut = [...source.files, ...source.rest]
-    .filter(({ kind }) => kind !== 'exempt')
-    .map(({ path }) => path)
-    .filter((path) => !held.has(path));
-  return { packed: best.packed, source: { held: held.size, leftOut } };
+  const held = new Set(pathsOf(best.files));
+  const leftOut = [...source.files, ...source.rest].filter(({ kind, path }) => kind !== 'exempt' && !held.has(path));
+  return { packed: best.packed, source: { held: held.size, leftOut: pathsOf(leftOut) } };
 }
 
 export interface PackedLink extends LinkParts {
@@ -128,7 +126,7 @@ export async function packLink(verification: Verification, source?: ReviewSource
     const packed = pack(files);
     if (!packed) continue;
     refuseIfBetter(verification, await verify(await requestOf([{ pin, packed }])));
-    const link = { pin, packed, files: files.length, mismatching: mismatching.map(({ path }) => path) };
+    const link = { pin, packed, files: files.length, mismatching: pathsOf(mismatching) };
     return source ? { ...link, ...withSource(files, packed, source) } : link;
   }
   const message = `The evidence does not fit in a link, which holds ${amount(LINK_CHARACTERS)} characters.`;

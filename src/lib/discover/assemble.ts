@@ -16,6 +16,7 @@ import {
   type ManifestEvidence,
   type ManifestPart,
   type VerdictEvidence,
+  selectedAmong,
 } from './evidence.ts';
 import type { Parts } from './find-parts.ts';
 import type { Offers } from './loose-roles.ts';
@@ -55,7 +56,7 @@ export async function assemble(
   context: RunContext,
 ) {
   const { index, subject } = parts;
-  const selected = verdicts.filter((each) => each.selected);
+  const selected = selectedAmong(verdicts);
   // With several verdicts, nothing says which of them a wrong file was meant for.
   const isOnlySelected = (each: SuppliedVerdict) => each.selected && selected.length === 1;
   const manifests = manifestLinker(index, offers.manifests);

@@ -6,7 +6,7 @@ import { manifestsAmong, type ManifestFile } from '../inputs/load-files.ts';
 import { originalName } from '../inputs/names.ts';
 import { storesIn } from '../inputs/read-inputs.ts';
 import { isStore } from '../inputs/stores.ts';
-import { foldersAbove, joinPath } from '../paths.ts';
+import { foldersAbove, joinPath, pathsOf } from '../paths.ts';
 import type { RunContext } from '../run-context.ts';
 import { walk, type Place, type Tree } from '../sources/tree.ts';
 import type { SubjectChoice, SubjectSearch } from './evidence.ts';
@@ -30,7 +30,7 @@ async function countPaths(place: Place, paths: ReadonlySet<string>, enough: numb
 }
 
 async function topOf(tree: Tree, manifests: readonly Manifest[], context: RunContext): Promise<Top> {
-  const listed = new Set(manifests.flatMap((manifest) => manifest.entries.map((entry) => entry.path)));
+  const listed = new Set(manifests.flatMap((manifest) => pathsOf(manifest.entries)));
   const at = async (place: Place): Promise<Top> => {
     const signs = new Set(manifests.length > 0 ? [SETTINGS_FILE] : []);
     const found = (await countPaths(place, signs, 1, context)) || (await countPaths(place, listed, 1, context));

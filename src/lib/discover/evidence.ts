@@ -24,6 +24,9 @@ export const sealedVerdict = ({ reading }: SuppliedVerdict) => (reading.digest ?
 export const sealedAmong = (verdicts: readonly SuppliedVerdict[]) =>
   verdicts.flatMap((each) => sealedVerdict(each) ?? []);
 
+export const selectedAmong = <Each extends { selected: boolean }>(verdicts: readonly Each[]) =>
+  verdicts.filter((each) => each.selected);
+
 /** What there is of a file that another names by its digest. */
 export interface NamedPart<Found> {
   readonly found?: Found;
@@ -68,10 +71,8 @@ export type SubjectSearch =
   | { readonly kind: 'found'; readonly place: Place; readonly tiedWith?: Place }
   /** The archive matches at one of its two levels, and nothing says which is its top. */
   | { readonly kind: 'two-tops'; readonly place?: undefined; readonly tree: Tree }
-  /** Each of the trees could be meant. */
-  | { readonly kind: 'several'; readonly place?: undefined; readonly trees: readonly Tree[] }
-  /** The trees have no listed path. */
-  | { readonly kind: 'none'; readonly place?: undefined; readonly trees: readonly Tree[] }
+  /** With `several`, each of the trees could be meant. With `none`, they have no listed path. */
+  | { readonly kind: 'several' | 'none'; readonly place?: undefined; readonly trees: readonly Tree[] }
   /** The user chose a damaged tree, and no other may take its place. */
   | { readonly kind: 'unusable'; readonly place?: undefined };
 

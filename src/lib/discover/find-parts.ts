@@ -9,8 +9,8 @@ import { isStore } from '../inputs/stores.ts';
 import type { RunContext } from '../run-context.ts';
 import type { Tree } from '../sources/tree.ts';
 import { chooseSubject } from './choose-subject.ts';
-import { sealedAmong, type SubjectChoice } from './evidence.ts';
-import { indexWith, search, searchLocations, type EvidenceIndex, type SearchLocation } from './search.ts';
+import { sealedAmong, selectedAmong, type SubjectChoice } from './evidence.ts';
+import { indexWith, search, searchLocations, type EvidenceIndex } from './search.ts';
 import type { Supplied } from './supplied.ts';
 
 export interface Parts {
@@ -37,22 +37,9 @@ function manifestsToCheck({ selection, sealed, looseManifests }: Supplied, index
     const all = files.filter(({ reading }) => reading.digest && !bases.has(reading.digest));
     return { all, latest: all };
   }
-  const selected = selection.verdicts.filter((each) => each.selected);
+  const selected = selectedAmong(selection.verdicts);
   const latest = selected.filter((each) => compareInstants(each.time, selected.at(-1)?.time) === 0);
   return { all: manifestsOf(sealed, index), latest: manifestsOf(sealedAmong(latest), index) };
-}
-
-/** History is only shown, so it is worth no more than a look at the likely names in the stores. */
-async function findHistory(
-  { selection }: Supplied,
-  known: EvidenceIndex,
-  where: SearchLocation[],
-  context: RunContext,
-) {
-  const history = sealedAmong(selection.verdicts.filter((each) => !each.selected));
-  const wanted = { manifests: manifestDigests(history), files: [...intentDigests(history), ...citedDigests(history)] };
-  const index = await search(known, wanted, where, context);
-  return search(index, { manifests: baseDigests(manifestsOf(history, index)) }, where, context);
 }
 
 export async function findParts(supplied: Supplied, context: RunContext): Promise<Parts> {
@@ -79,6 +66,14 @@ export async function findParts(supplied: Supplied, context: RunContext): Promis
   };
   const inSubject = subject.place ? [where.entriesOf(subject.place, manifestsAmong(manifests.all))] : [];
   index = await search(index, wanted, [...byName, ...inSubject, ...inStoresBut(subject.place?.tree)], context);
-  index = await findHistory(supplied, index, inStores, context);
+
+  // History is only shown, so it is worth no more than a look at the likely names in the stores.
+  const history = sealedAmong(supplied.selection.verdicts.filter((each) => !each.selected));
+  const ofHistory = {
+    manifests: manifestDigests(history),
+    files: [...intentDigests(history), ...citedDigests(history)],
+  };
+  index = await search(index, ofHistory, inStores, context);
+  index = await search(index, { manifests: baseDigests(manifestsOf(history, index)) }, inStores, context);
   return { index, manifests: manifests.all, subject };
 }

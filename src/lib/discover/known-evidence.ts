@@ -5,9 +5,9 @@ import { treeOfFiles } from '../inputs/stores.ts';
 import type { RunContext } from '../run-context.ts';
 import type { Place } from '../sources/tree.ts';
 import { assemble, signatureFinder } from './assemble.ts';
-import { sealedAmong, type Evidence } from './evidence.ts';
+import { sealedAmong, selectedAmong, type Evidence } from './evidence.ts';
 import { manifestsOf, type Parts } from './find-parts.ts';
-import { indexWith, type EvidenceIndex } from './search.ts';
+import { indexWith } from './search.ts';
 import { groupVerdicts } from './select-verdicts.ts';
 
 /** The files of one bundle or link, by path. */
@@ -16,12 +16,9 @@ export interface NamedFiles {
   files: ReadonlyMap<string, Uint8Array>;
 }
 
-export interface KnownFiles {
-  readonly index: EvidenceIndex;
-  readonly verdicts: readonly VerdictFile[];
-}
+export type KnownFiles = Awaited<ReturnType<typeof readKnownFiles>>;
 
-export async function readKnownFiles(sets: readonly NamedFiles[], context: RunContext): Promise<KnownFiles> {
+export async function readKnownFiles(sets: readonly NamedFiles[], context: RunContext) {
   const read = [];
   for (const { name, files } of sets) {
     const [tree, paths] = [treeOfFiles(name, files), [...files.keys()]];
@@ -44,7 +41,7 @@ export async function knownEvidence(
   const signaturesOf = signatureFinder(index.seen.filter((file) => signedName(file.name)));
   const offers = { intents: intent ? [intent] : [], isIntentNamed: intent !== undefined, manifests: [], unplaced: [] };
   const grouped = groupVerdicts(verdicts, new Set([selected]));
-  const manifests = manifestsOf(sealedAmong(grouped.filter((each) => each.selected)), index);
+  const manifests = manifestsOf(sealedAmong(selectedAmong(grouped)), index);
   const parts: Parts = { index, manifests, subject: { kind: 'found', place: subject, decisive: new Set(manifests) } };
   return (await assemble(grouped, parts, signaturesOf, offers, context)).evidence;
 }

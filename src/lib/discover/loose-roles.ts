@@ -1,13 +1,13 @@
 // Works out what each loose file is, and which were supplied in the place of one that a verdict names.
 import { isLive, type Manifest } from '../contracts/manifest-schema.ts';
-import { isArtefact } from '../contracts/reading.ts';
+import { isArtefact, type ArtefactReading } from '../contracts/reading.ts';
 import { citationsOf } from '../contracts/references.ts';
 import { type ManifestFile, type SuppliedFile, type LooseFile, manifestsAmong } from '../inputs/load-files.ts';
 import { isIntentName, isJsonName, isVerdictName, leadingDigest, signedName } from '../inputs/names.ts';
 import { joinPath } from '../paths.ts';
 import type { RunContext } from '../run-context.ts';
 import type { Place } from '../sources/tree.ts';
-import type { IntentFile } from './evidence.ts';
+import { selectedAmong, type IntentFile } from './evidence.ts';
 import type { Parts } from './find-parts.ts';
 import { isNearCopy } from './near-copy.ts';
 import { explainBytes, readIntents } from './read-parts.ts';
@@ -15,12 +15,7 @@ import type { Supplied } from './supplied.ts';
 
 export type LooseRole =
   | 'intent'
-  | 'verdict'
-  | 'manifest'
-  | 'report'
-  | 'receipt'
-  | 'facts'
-  | 'results'
+  | ArtefactReading['kind']
   | 'signature'
   | 'ledger'
   /** A list of allowed signers, which is never used when it comes with the evidence. */
@@ -56,8 +51,7 @@ export async function assignRoles(
   context: RunContext,
 ): Promise<Roles> {
   const { request, sealed, citedNames, acceptanceDigests, loose, looseManifests } = supplied;
-  const citations = sealed.flatMap(citationsOf);
-  const citedDigests = new Set(citations.map(({ digest }) => digest));
+  const citedDigests = new Set(sealed.flatMap(citationsOf).map(({ digest }) => digest));
 
   const wantedIntents = new Set(sealed.map((verdict) => verdict.acceptance_digest));
   const intentFiles = [...wantedIntents].flatMap((digest) => index.files.get(digest) ?? []);
@@ -113,7 +107,7 @@ export function offersAmong(supplied: Supplied, { index, manifests, subject }: P
   const { request, selection, sealed, citedNames, acceptanceDigests, loose, looseManifests } = supplied;
   const citations = sealed.flatMap(citationsOf);
 
-  const verdictFiles = selection.verdicts.flatMap((each) => (each.selected ? each.files : []));
+  const verdictFiles = selectedAmong(selection.verdicts).flatMap((each) => each.files);
   const placed = new Set([...citations, ...manifests, ...verdictFiles].map(({ digest }) => digest));
   const looseEntries = new Set<SuppliedFile>(withRole(roles, 'entry'));
   const known = manifestsAmong([...manifests, ...looseManifests]);

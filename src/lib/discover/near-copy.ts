@@ -1,5 +1,5 @@
 // Tells an altered copy of the judged intent from an unrelated text. It never makes a file match.
-import type { Intent } from '../contracts/intent.ts';
+import type { IntentFile } from './evidence.ts';
 
 /** The search may cost the text's length for each edit. This much allows a tenth of an intent of 50,000 characters. */
 const MOST_STEPS = 2.5e8;
@@ -42,10 +42,7 @@ function isNear(original: string, copy: string): boolean {
   return words !== '' && isWithinEdits(words, wordsOf(copy), most);
 }
 
-interface IntentText {
-  text: string;
-  parsed: Intent;
-}
+type IntentText = NonNullable<IntentFile['content']>;
 
 export function isNearCopy(judged: IntentText, copy: IntentText): boolean {
   const wordings = new Set(copy.parsed.criteria.map(({ text }) => wordsOf(text)));

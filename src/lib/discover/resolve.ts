@@ -8,7 +8,7 @@ import type { RunContext } from '../run-context.ts';
 import { assemble, pairSignatures } from './assemble.ts';
 import type { Evidence, ManifestEvidence } from './evidence.ts';
 import { findParts } from './find-parts.ts';
-import { assignRoles, withRole, offersAmong, type Roles, type Offers } from './loose-roles.ts';
+import { assignRoles, withRole, offersAmong, type Roles } from './loose-roles.ts';
 import type { Selection } from './select-verdicts.ts';
 import { sortSupplied, type Supplied } from './supplied.ts';
 
@@ -24,9 +24,6 @@ export interface Discovery {
   /** What the search could not read. */
   readonly problems: readonly Check[];
 }
-
-const strayIntents = ({ acceptanceDigests }: Supplied, { intents }: Offers) =>
-  uniqueBy(intents, (file) => file.digest).filter((file) => !acceptanceDigests.has(file.digest));
 
 function unnamedManifests({ looseManifests }: Supplied, { verdicts, manifests }: Evidence): ManifestFile[] {
   const named = [...manifests, ...verdicts.flatMap((each) => each.manifest.found ?? [])];
@@ -52,7 +49,9 @@ export async function discover(
     evidence,
     selection: supplied.selection,
     roles,
-    strayIntents: strayIntents(supplied, offers),
+    strayIntents: uniqueBy(offers.intents, (file) => file.digest).filter(
+      (file) => !supplied.acceptanceDigests.has(file.digest),
+    ),
     otherManifests: unnamedManifests(supplied, evidence).map(withBase),
     problems: parts.index.problems,
   };

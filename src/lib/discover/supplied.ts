@@ -7,7 +7,7 @@ import type { VerifyRequest } from '../inputs/request.ts';
 import { BUFFER_BYTES } from '../limits.ts';
 import { fileName } from '../paths.ts';
 import type { RunContext } from '../run-context.ts';
-import { sealedAmong } from './evidence.ts';
+import { sealedAmong, selectedAmong } from './evidence.ts';
 import { selectVerdicts, type Selection } from './select-verdicts.ts';
 
 export interface Supplied {
@@ -61,7 +61,7 @@ export async function sortSupplied(
   for (const file of looseVerdicts) acceptanceDigests.delete(file.digest);
 
   const selection = selectVerdicts(inputs, looseVerdicts, request);
-  const sealed = sealedAmong(selection.verdicts.filter((each) => each.selected));
+  const sealed = sealedAmong(selectedAmong(selection.verdicts));
   const citedNames = new Set(sealed.flatMap(citationsOf).map(({ name }) => name));
   const loose = [...inputs.loose, ...(await archivesAsFiles(inputs, sealed, citedNames, context))];
   const looseManifests = loose.filter(isOfKind('manifest')).filter((file) => !acceptanceDigests.has(file.digest));

@@ -152,7 +152,7 @@ export async function findByteChange(
 
 /** Whether a file holds the intent, CRLF aside. The gate leaves the intent's own file out only while it does. */
 export function holdsIntent(file: Uint8Array, intent: Uint8Array): boolean {
-  const withLf = (bytes: Uint8Array) => bytes.filter((byte, i) => byte !== 0x0d || bytes[i + 1] !== 0x0a);
+  const withLf = (bytes: Uint8Array) => bytes.filter((byte, i) => byte !== CR || bytes[i + 1] !== LF);
   const [a, b] = [withLf(file), withLf(intent)];
   return a.length === b.length && a.every((byte, i) => byte === b[i]);
 }

@@ -1,4 +1,5 @@
 // Measures JSON from its bytes, in one pass and constant memory, so that a limit refuses before anything is built.
+import { attempt } from '../errors.ts';
 import { LIMITS, JSON_LIMITS } from '../limits.ts';
 import { startsWithBytes, UTF8_BOM } from './bytes.ts';
 
@@ -23,13 +24,8 @@ const KINDS = new Uint8Array(256);
 const LONGEST_NAME = 128;
 const decoder = new TextDecoder();
 
-function shortString(token: Uint8Array): unknown {
-  try {
-    return token.length > LONGEST_NAME ? undefined : JSON.parse(decoder.decode(token));
-  } catch {
-    return undefined;
-  }
-}
+const shortString = (token: Uint8Array) =>
+  token.length > LONGEST_NAME ? undefined : attempt((): unknown => JSON.parse(decoder.decode(token)));
 
 function closingQuote(bytes: Uint8Array, opening: number): number {
   let at = opening + 1;

@@ -63,7 +63,7 @@ function testsChanged(facts: Facts): Words[] {
 }
 
 function brokenOnPurpose(facts: Facts): Words[] {
-  const paths = facts.files.filter(({ listed }) => listed).map(({ path }) => path);
+  const paths = pathsOf(facts.files.filter(({ listed }) => listed));
   const withGivenTests = facts.checks.flatMap(({ given, ...check }) => (given ? { ...check, ...given } : []));
   return [...testChecksOf(facts), ...withGivenTests].flatMap((check) => {
     const { id, head, broken, unlisted_tests } = check;
@@ -117,7 +117,7 @@ function testsPassWithoutChange(facts: Facts): Words[] {
     ({ head, base, old_code }) => old_code && (!head.counts || ranIn(head) > ranIn(base)),
   );
   if (!hasNewTests || passes.includes(false)) return [];
-  const paths = facts.files.filter(({ kind }) => kind === 'test').map(({ path }) => path);
+  const paths = pathsOf(facts.files.filter(({ kind }) => kind === 'test'));
   return [{ message: 'The change’s tests pass on the old code too, so they do not show that it works.', paths }];
 }
 
@@ -141,9 +141,9 @@ function judgeEdited({ judge_files_changed: paths }: Facts): Words[] {
 }
 
 function otherIntents({ files, validators }: Facts): Words[] {
-  const paths = files
-    .filter(({ path, change }) => change === 'added' && path.includes('/') && isUsualIntentPath(path))
-    .map(({ path }) => path);
+  const paths = pathsOf(
+    files.filter(({ path, change }) => change === 'added' && path.includes('/') && isUsualIntentPath(path)),
+  );
   return paths.length > 0 && validators.length > 0
     ? [{ message: `The change also adds ${named(paths)}, which this verdict did not judge.`, paths }]
     : [];

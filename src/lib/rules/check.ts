@@ -55,6 +55,9 @@ export function problemsOrOk(rule: RuleId, problems: Check[], holds: string): Ch
 export const isFailed = (check: Check) => check.status === 'failed';
 export const isOk = (check: Check) => check.status === 'ok';
 
+/** Those that failed, or could not be tried. */
+export const problemsAmong = (checks: readonly Check[]) => checks.filter((check) => !isOk(check));
+
 /** The worst status among the checks. */
 export function worstStatus(checks: readonly Check[]): Status {
   return checks.some(isFailed) ? 'failed' : checks.every(isOk) ? 'ok' : 'unchecked';
@@ -64,6 +67,9 @@ export const isIn = (check: Check, ...categories: Category[]) => categories.incl
 
 /** The advice that is particular to this finding. Producers show only this, since a rule's own hint assumes a verdict. */
 export const ownHint = ({ hint, cause }: Check) => hint ?? (cause && CAUSES[cause].fix);
+
+/** For a problem that is found before there is a verdict, of which its hint would speak. */
+export const withoutHint = (check: Check): Check => ({ ...check, hint: undefined });
 
 /** The check as a reader is shown it: with its own advice, or else its rule's. */
 export function withHint(check: Check): Check {

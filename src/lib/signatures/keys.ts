@@ -5,14 +5,7 @@ import type { ByteArray } from '../encoding/bytes.ts';
 import { quote } from '../wording.ts';
 import { malformed, SignatureError, WireReader } from './wire.ts';
 
-export interface VerifyingKey {
-  type: string;
-  /** For a hardware key, the name under which it was enrolled. */
-  application?: ByteArray;
-  verify(algorithm: string, signature: ByteArray, data: ByteArray): Promise<boolean>;
-}
-
-type Verify = VerifyingKey['verify'];
+type Verify = (algorithm: string, signature: ByteArray, data: ByteArray) => Promise<boolean>;
 
 function leftPadded(bytes: ByteArray, length: number): ByteArray {
   if (bytes.length > length) throw malformed();
@@ -90,11 +83,12 @@ export function unsupportedKeyType(type: string): string | undefined {
 /** Whether a signature's algorithm, or the word before a key in a file, goes with this type of key. */
 export const belongsTo = (type: string, name: string) => name === type || (type === 'ssh-rsa' && RSA_HASHES.has(name));
 
-export function readKey(blob: ByteArray): VerifyingKey {
+export function readKey(blob: ByteArray) {
   const reader = new WireReader(blob);
   const type = reader.text();
   const verify = KEY_TYPES.get(type)?.(reader);
   if (!verify) throw new SignatureError('unsupported', unsupportedKeyType(type) ?? '');
+  // For a hardware key, this is the name under which it was enrolled.
   const application = type.startsWith('sk-') ? reader.string() : undefined;
   reader.end();
   return { type, application, verify };

@@ -2,7 +2,7 @@ import { base64, base64nopad } from '@scure/base';
 import { concatBytes, type ByteArray } from '../encoding/bytes.ts';
 import { quote } from '../wording.ts';
 import { readEnvelope, SIGNATURE_NAMESPACE, signedData, webHashName } from './envelope.ts';
-import { belongsTo, keyTypeOf, readKey, type VerifyingKey } from './keys.ts';
+import { belongsTo, keyTypeOf, readKey } from './keys.ts';
 import { malformed, SignatureError, WireReader } from './wire.ts';
 
 export interface SigningKey {
@@ -29,7 +29,7 @@ async function describeKey(blob: ByteArray): Promise<SigningKey> {
   return { type: keyTypeOf(blob), blob: base64.encode(blob), fingerprint };
 }
 
-function checkAlgorithm({ type }: VerifyingKey, algorithm: string) {
+function checkAlgorithm(type: string, algorithm: string) {
   if (algorithm === `webauthn-${type}`)
     throw new SignatureError('unsupported', 'Signatures made through WebAuthn are not supported.');
   if (!belongsTo(type, algorithm)) throw malformed();
@@ -38,7 +38,7 @@ function checkAlgorithm({ type }: VerifyingKey, algorithm: string) {
 }
 
 /** WebCrypto refuses a bad key with one of two errors. Any other means that it lacks the algorithm. */
-function explainWebCrypto(error: unknown, { type }: VerifyingKey): SignatureError {
+function explainWebCrypto(error: unknown, type: string): SignatureError {
   if (error instanceof SignatureError) return error;
   if (error instanceof Error && ['DataError', 'OperationError'].includes(error.name)) return malformed();
   const kind = type.includes('ed25519') ? 'Ed25519' : type;
@@ -62,7 +62,7 @@ async function checkSignature(
   const key = readKey(envelope.publicKey);
   const reader = new WireReader(envelope.signature);
   const algorithm = reader.text();
-  checkAlgorithm(key, algorithm);
+  checkAlgorithm(key.type, algorithm);
   const [signature, hardware] = [reader.string(), reader.take(key.application ? HARDWARE_BYTES : 0)];
   reader.end();
 
@@ -70,7 +70,7 @@ async function checkSignature(
   if (key.application)
     data = concatBytes([await hashOf('SHA-256', key.application), hardware, await hashOf('SHA-256', data)]);
   const holds = await key.verify(algorithm, signature, data).catch((error: unknown) => {
-    throw explainWebCrypto(error, key);
+    throw explainWebCrypto(error, key.type);
   });
   if (!holds) throw new SignatureError('invalid', 'The signature was not made for this verdict, or was altered.');
   return key.application ? { touched: ((hardware[0] ?? 0) & TOUCHED) !== 0 } : {};

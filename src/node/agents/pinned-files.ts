@@ -107,9 +107,9 @@ export async function pinCommand(words: readonly string[], project: Project, tre
     async editedBy(differences: readonly Difference[]): Promise<string[]> {
       const edited: string[] = [];
       for (const pin of changedPins(pathsOf(differences))) if (!(await isAsPinned(pin))) edited.push(pin.path);
-      const isPinned = (path: string) => pins.some((pin) => pin.path === path);
-      const loaded = pins.flatMap((pin) => differences.filter(loadedBy(pin)).map(({ path }) => path));
-      return [...edited, ...loaded.filter((path) => !isPinned(path))];
+
+      const loaded = pins.flatMap((pin) => pathsOf(differences.filter(loadedBy(pin))));
+      return [...edited, ...loaded.filter((path) => !pathsOf(pins).includes(path))];
     },
 
     /** The command to run. A file that is as pinned stays where it is, beside what it imports; any other is copied. */

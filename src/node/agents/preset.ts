@@ -4,7 +4,7 @@ import { dirname } from 'node:path';
 import * as z from 'zod';
 import { ANSWER_SCHEMAS } from '../../lib/contracts/agent-protocol.ts';
 import type { PRESET_NAMES, Role } from '../../lib/contracts/settings-schema.ts';
-import { cannotWrite } from '../system-errors.ts';
+import { writing } from '../system-errors.ts';
 
 import { attempt } from '../../lib/errors.ts';
 import { shorten } from '../../lib/wording.ts';
@@ -63,13 +63,11 @@ export const PLAIN_OUTPUT = { display: (text: string) => text, read: ({ stdout }
 
 /** Makes its folder if need be, and returns its path. */
 export function writePresetFile(path: string, text: string): string {
-  try {
+  writing(path, () => {
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(path, text);
-    return path;
-  } catch (error) {
-    throw cannotWrite(path, error);
-  }
+  });
+  return path;
 }
 
 /** Each of the programs takes its model by the same flag. */

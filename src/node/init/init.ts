@@ -20,7 +20,7 @@ import { findProgram } from '../process/find-program.ts';
 import { projectFiles } from '../project/project-files.ts';
 import type { Project } from '../project/project.ts';
 import { proposeSetup } from '../project/propose-setup.ts';
-import { cannotWrite, writing } from '../system-errors.ts';
+import { writing } from '../system-errors.ts';
 import { makeCiKey, ownKey } from './keys.ts';
 import { proposeChecks } from './propose-checks.ts';
 import SKILL from './skill.md?raw';
@@ -59,20 +59,18 @@ export const presetsOnPath = (env?: NodeJS.ProcessEnv) => PRESET_NAMES.filter((n
 
 /** Returns false if anything has the name, even a link to nothing. A file that was cut short is not left behind. */
 export function writeNew(path: string, text: string | Uint8Array): boolean {
-  try {
+  return writing(path, () => {
     mkdirSync(dirname(path), { recursive: true });
     if (lstatSync(path, { throwIfNoEntry: false })) return false;
     closeSync(openSync(path, 'wx'));
-  } catch (error) {
-    throw cannotWrite(path, error);
-  }
-  try {
-    writeFileSync(path, text);
-    return true;
-  } catch (error) {
-    rmSync(path);
-    throw cannotWrite(path, error);
-  }
+    try {
+      writeFileSync(path, text);
+      return true;
+    } catch (error) {
+      rmSync(path);
+      throw error;
+    }
+  });
 }
 
 async function proposeSettings(request: InitRequest, agent: string | undefined, warnings: string[]) {

@@ -75,9 +75,7 @@ async function topicFor(
   return topic && name ? { ...topic, path: pagePathIn(folder, name) } : topic;
 }
 
-function givenDraft(file: string): Drafted {
-  return reading('the draft', file, () => ({ bytes: readFileSync(file) }));
-}
+const givenDraft = (file: string): Drafted => ({ bytes: reading('the draft', file, () => readFileSync(file)) });
 
 async function curate(
   request: CurateRequest,

@@ -84,7 +84,8 @@ interface Found {
 }
 
 async function foundInStore(store: string, limit: number, warnings: Set<string>): Promise<Found> {
-  const [reader, found]: [StoreReader, Found] = [new StoreReader(store), { digests: newestFirst(store), newest: [] }];
+  const reader = new StoreReader(store);
+  const found: Found = { digests: newestFirst(store), newest: [] };
   const parts: Parts = async (kind, digest) => {
     const file = await reader.find(kind, digest, false);
     return file?.isIntact ? file.content : undefined;

@@ -2,12 +2,14 @@ import { readdirSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { pageNameOf, reviewName, reviewPath, REVIEWS_FOLDER } from '../../lib/contracts/memory-layout.ts';
 import { checkPage, type TopicPage } from '../../lib/runtime/memory/profile.ts';
-import { reviewingVerdict } from '../../lib/runtime/memory/review.ts';
 import { searchPages } from '../../lib/runtime/memory/search.ts';
 import { shorten } from '../../lib/wording.ts';
 import { nodeHasher, sha256 } from '../disk/hasher.ts';
 import { codeOf, given, reasonOf } from '../system-errors.ts';
 import { isDenied, readPages, readRegular, type PageFile } from './folder.ts';
+import { reviewIn } from '../../lib/report/page-review.ts';
+import { memoryFile } from '../../lib/sources/memory.ts';
+import { verify } from '../../lib/verify.ts';
 
 export interface RecalledPage {
   /** From the memory folder's top. */
@@ -61,11 +63,15 @@ function reviewsIn(folder: string): string[] {
   }
 }
 
-/** The review of a page as it is now, if its bundle holds one. Throws if there is no bundle to read. */
+/**
+ * The review of a page as it is now, if its bundle holds a PASS for these exact bytes. The page's own `verified` field is
+ * only a claim. Throws if there is no bundle to read.
+ */
 export async function reviewOf(folder: string, { path, bytes }: PageFile): Promise<RecalledPage['review'] | undefined> {
   const page = { name: posix.basename(path), digest: sha256(bytes) };
   const bundle = reviewPath(page.name, page.digest);
-  const verdict_digest = await reviewingVerdict(readRegular(join(folder, bundle), MOST_REVIEW_BYTES), page, nodeHasher);
+  const inputs = [memoryFile('review.tar.gz', readRegular(join(folder, bundle), MOST_REVIEW_BYTES))];
+  const verdict_digest = reviewIn(await verify({ inputs }, { hasher: nodeHasher }), page);
   return verdict_digest ? { verdict_digest, bundle } : undefined;
 }
 

@@ -34,12 +34,6 @@ async function collectFrom(reader: StoreReader, wanted: string) {
     return { path: found.path, verdict, manifest };
   }
 
-  async function addBytes(kind: 'intent' | 'receipt', digest: string, maySearch: boolean): Promise<boolean> {
-    const found = await reader.find(kind, digest, maySearch);
-    if (found) files.push({ path: storePath(kind, digest), content: found.content });
-    return found !== undefined;
-  }
-
   function addSignatures(digest: string, folder: string) {
     const stem = fileName(storePath('verdict', digest));
     for (const { name } of reader.list(folder)) {
@@ -60,8 +54,9 @@ async function collectFrom(reader: StoreReader, wanted: string) {
       if (kind === 'intent' && verdict.artifact_digest !== wanted) continue;
       // A cited file that is no receipt may be anything, so the store is not searched for it.
       const isNeeded = reference === undefined || isReceiptReference(reference) || isFactsReference(reference);
-      const isFound = await addBytes(kind, digest, isNeeded);
-      if (reference !== undefined && isNeeded && !isFound)
+      const found = await reader.find(kind, digest, isNeeded);
+      if (found) files.push({ path: storePath(kind, digest), content: found.content });
+      else if (reference !== undefined && isNeeded)
         warnings.push(`The store has no file for ${quote(reference)}, so a reviewer cannot check it.`);
     }
     for (const earlier of earlierVerdictsOf(verdict)) {

@@ -21,7 +21,7 @@ export function refuseGitFolder(folder: string, store: string) {
 }
 
 /** Folders that Git uses although nothing in them shows it, each with the argument or variable that names it. */
-function declaredStorage(excluded: readonly string[], label: string): [source: string, folder: string][] {
+function declaredStorage(excluded: readonly string[], label: string) {
   const { GIT_DIR: gitDir, GIT_INDEX_FILE: index, GIT_ALTERNATE_OBJECT_DIRECTORIES: alternates } = process.env;
   const pointer = gitDir && join(gitDir, 'commondir');
   const sources: Record<string, readonly (string | undefined)[]> = {
@@ -33,7 +33,7 @@ function declaredStorage(excluded: readonly string[], label: string): [source: s
       pointer && existsSync(pointer) ? [resolve(gitDir, readFileSync(pointer, 'utf8').trimEnd())] : [],
   };
   return Object.entries(sources).flatMap(([source, folders]) =>
-    folders.flatMap((folder): [string, string][] => (folder ? [[source, folder]] : [])),
+    folders.flatMap((folder) => (folder ? { source, folder } : [])),
   );
 }
 
@@ -50,7 +50,7 @@ function contains(outer: string, inner: string): boolean {
 export function refuseInsideGit(root: string, real: string, excluded: readonly string[], names: ArgumentNames) {
   const store = given(names.store, root);
   for (const folder of new Set([...withParents(resolve(root)), ...withParents(real)])) refuseGitFolder(folder, store);
-  for (const [source, folder] of declaredStorage(excluded, names.excludeGitRoots)) {
+  for (const { source, folder } of declaredStorage(excluded, names.excludeGitRoots)) {
     const storage = reading(source, folder, () => realpathSync.native(folder));
     if (contains(storage, real) || contains(real, storage)) {
       const message = `${store} overlaps the Git storage of ${given(source, folder)}.`;

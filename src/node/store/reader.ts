@@ -46,14 +46,12 @@ export class StoreReader {
 
   /** What cannot be read is taken as absent, and whoever needed it says so. */
   read(path: string, mostBytes: number = LIMITS.jsonBytes): Buffer | undefined {
-    try {
+    return attempt(() => {
       if (!this.#isFolder(parentOf(path))) return undefined;
       const file = join(this.#root, path);
       const stats = lstatSync(file);
       return stats.isFile() && stats.size <= mostBytes ? readFileSync(file) : undefined;
-    } catch {
-      return undefined;
-    }
+    });
   }
 
   list(folder: string): Dirent[] {
@@ -66,7 +64,7 @@ export class StoreReader {
   }
 
   /** The addresses that are taken. */
-  digestsOf(kind: 'verdict' | 'manifest'): string[] {
+  digestsOf(kind: Kind): string[] {
     return this.list(parentOf(storePath(kind, ''))).flatMap(({ name }) => addressIn(name, 'json') ?? []);
   }
 
@@ -105,9 +103,8 @@ export class StoreReader {
   }
 
   /** What the file at its own address holds, if that has the digest. */
-  async readIntact(kind: Kind, digest: string): Promise<Reading | undefined> {
-    const found = await this.find(kind, digest, false);
-    return found?.isIntact ? (found.reading ?? readEvidence(found.content, nodeHasher)) : undefined;
+  async readIntact(kind: 'verdict' | 'manifest', digest: string): Promise<Reading | undefined> {
+    return (await this.find(kind, digest, false))?.reading;
   }
 
   async readVerdict(digest: string) {

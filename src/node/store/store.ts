@@ -9,7 +9,7 @@ import { addressIn, fileName, pathFault } from '../../lib/paths.ts';
 import { isOk } from '../../lib/rules/check.ts';
 import { nodeHasher } from '../disk/hasher.ts';
 import { pathWithin } from '../paths.ts';
-import { cannotRead, cannotWrite, codeOf, given, reading } from '../system-errors.ts';
+import { cannotRead, cannotWrite, codeOf, given, reading, writing } from '../system-errors.ts';
 import { refuseGitFolder, refuseInsideGit } from './git-boundary.ts';
 import { isPublished, makeFolder, publish, tryWriting, type IsEquivalent } from './publish.ts';
 import { StoreReader } from './reader.ts';
@@ -95,12 +95,11 @@ export class Store {
 
   /** Throws unless a file can be written at the path. Call it before work whose result would be lost. */
   checkWritable(path: string) {
-    try {
+    const trial = () => {
       this.#checkWayTo(path);
       tryWriting(this.#foldersAbove(path).findLast((folder) => existsSync(folder)) ?? this.root);
-    } catch (error) {
-      throw cannotWrite(this.root, error, `to ${this.#label}`);
-    }
+    };
+    writing(this.root, trial, `to ${this.#label}`);
   }
 
   /** Throws if a file at the path would be in a manifest's scope, since writing it would change the subject. */
@@ -124,12 +123,10 @@ export class Store {
 
   /** Resolves to whether the file was there already. */
   async put({ path, content }: StoredFile): Promise<boolean> {
-    try {
+    writing(this.locate(path), () => {
       this.#checkWayTo(path);
       this.#foldersAbove(path).forEach(makeFolder);
-    } catch (error) {
-      throw cannotWrite(this.locate(path), error);
-    }
+    });
     return publish(this.locate(path), content, equivalenceAt(path));
   }
 

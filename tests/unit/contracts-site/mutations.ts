@@ -28,7 +28,9 @@ function* containersIn(value, path = []) {
 }
 
 /** The document with one thing changed: each value replaced or removed, each key recased, each list or object grown. */
-export function* mutationsOf(seed) {
+export function* mutationsOf(example) {
+  // A field that is undefined is in no file.
+  const seed = JSON.parse(JSON.stringify(example));
   for (const { value, path } of containersIn(seed)) {
     const mutation = (what, edit) => {
       const document = structuredClone(seed);

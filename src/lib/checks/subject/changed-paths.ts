@@ -1,7 +1,7 @@
 import { failed, ok, unchecked, type Check } from '../../rules/check.ts';
 import { isLive, type Manifest } from '../../contracts/manifest-schema.ts';
 import { utf8 } from '../../encoding/bytes.ts';
-import { foldersAbove, joinPath, parentOf, pathFault } from '../../paths.ts';
+import { foldersAbove, joinPath, parentOf, pathFault, pathsOf } from '../../paths.ts';
 import type { Place } from '../../sources/tree.ts';
 import { amount, count } from '../../wording.ts';
 import { scopeOf } from '../../contracts/scope.ts';
@@ -60,8 +60,8 @@ export async function checkCoverage(manifest: Manifest, changed: readonly string
     return [unchecked('subject.coverage', 'The list of changed paths is empty.', { hint })];
   }
   const scope = scopeOf(manifest);
-  const listed = new Set(manifest.entries.map((entry) => entry.path));
-  const deleted = new Set(manifest.entries.filter((entry) => !isLive(entry)).map((entry) => entry.path));
+  const listed = new Set(pathsOf(manifest.entries));
+  const deleted = new Set(pathsOf(manifest.entries.filter((entry) => !isLive(entry))));
   const leavesTree = (path: string) => /^\/|(^|\/)\.\.(\/|$)/.test(path);
   const paths = [...new Set(changed)];
   const unjudged = paths.filter((path) => leavesTree(path) || !(scope.covers(path) || deleted.has(path)));
@@ -69,7 +69,7 @@ export async function checkCoverage(manifest: Manifest, changed: readonly string
     const message = 'This path changed, but it is outside the manifest’s scope and was never judged.';
     return unjudged.map((path) => failed('subject.coverage', message, { path }));
   }
-  const filled = foldersAbove(manifest.entries.filter(isLive).map((entry) => entry.path));
+  const filled = foldersAbove(pathsOf(manifest.entries.filter(isLive)));
   const unlisted = paths.filter((path) => !listed.has(path) && !filled.has(path));
   const garbled = unlisted.find((path) => isGarbled(path, listed));
   if (garbled !== undefined) {

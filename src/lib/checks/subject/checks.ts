@@ -4,7 +4,7 @@ import { joinPath } from '../../paths.ts';
 import { unreadableCheck } from '../../inputs/load-files.ts';
 import type { RuleId } from '../../rules/table.ts';
 import { labelOf } from '../../sources/tree.ts';
-import { count, quote, someOf } from '../../wording.ts';
+import { count, someQuoted } from '../../wording.ts';
 import type { Comparison } from './compare.ts';
 import type { Explanation } from './explain.ts';
 import { extraHint, gitArchiveHint, settleByTar, wrongRootHint } from './hints.ts';
@@ -39,9 +39,7 @@ function contentChecks(result: Comparison, { causes }: Explanation, changedPaths
   });
   const matched = matching.files + matching.links;
   const notRead = unreadable.size + unseen.absent.length;
-  const tally = [count(matching.files, 'file'), ...(matching.links ? [count(matching.links, 'link')] : [])].join(
-    ' and ',
-  );
+  const tally = count(matching.files, 'file') + (matching.links ? ` and ${count(matching.links, 'link')}` : '');
   const isAll = changed.length + notRead + missing.length + wrongKind.length === 0;
   const summary = isAll ? `Every file matches byte for byte: ${tally}.` : `Matching byte for byte: ${tally}.`;
   if (notRead > 0) {
@@ -95,10 +93,10 @@ function extraChecks(result: Comparison, { causes, foundAt, deeper }: Explanatio
       return withCause(failed('subject.extra', what, { path, hint }), cause);
     });
   const { underLinks } = result.unseen;
-  const folders = [...result.unlisted.keys()].map((folder) => quote(folder || '.'));
+  const folders = [...result.unlisted.keys()].map((folder) => folder || '.');
   const unseen = [
     folders.length > 0 &&
-      unchecked('subject.extra', `Nothing is known of what is in ${someOf(folders)}.`, {
+      unchecked('subject.extra', `Nothing is known of what is in ${someQuoted(folders)}.`, {
         hint: LIST_AGAIN,
       }),
     underLinks > 0 &&

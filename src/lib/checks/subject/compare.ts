@@ -1,5 +1,5 @@
 import { isLive, type LiveEntry, type Manifest } from '../../contracts/manifest-schema.ts';
-import { foldersAbove, isAtOrUnder, joinPath, parentOf } from '../../paths.ts';
+import { foldersAbove, isAtOrUnder, joinPath, parentOf, pathsOf } from '../../paths.ts';
 import { isUnreadable, type Child, type FileHash, type Unreadable } from '../../sources/input.ts';
 import { readBundlesAt } from '../../inputs/stores.ts';
 import { isBundlePath } from '../../contracts/store-layout.ts';
@@ -46,7 +46,7 @@ export async function bundlesAmong(paths: readonly string[], { tree, top }: Plac
 function comparePaths(result: Comparison, { found, unreadable }: Walk): LiveEntry[] {
   const { entries } = result.manifest;
   const { missingMetadata } = result.place.tree;
-  const links = new Set(entries.filter((entry) => entry.kind === 'symlink').map((entry) => entry.path));
+  const links = new Set(pathsOf(entries.filter((entry) => entry.kind === 'symlink')));
   const unseenLinks = missingMetadata.includes('links') ? links : new Set<string>();
   const isHidden = missingMetadata.includes('linked-folders') && links.size > 0 ? inAbsentFolder(found) : () => false;
   const unlisted = new Set(unreadable.keys());
@@ -64,7 +64,7 @@ function comparePaths(result: Comparison, { found, unreadable }: Walk): LiveEntr
     else result.missing.push(entry);
   }
 
-  const listed = new Set(entries.map((entry) => entry.path));
+  const listed = new Set(pathsOf(entries));
   for (const [path, kind] of found) {
     if (listed.has(path)) continue;
     if (kind === 'other') result.wrongKind.push({ path, kind });
@@ -83,7 +83,6 @@ function compareContent(result: Comparison, entry: LiveEntry, fileHash: FileHash
   if (fileHash.executable === undefined) result.unseen.modes++;
   else if (fileHash.executable !== entry.executable) result.modes.push(entry);
 }
-
 export function differs({ changed, modes, missing, extra, undeleted, wrongKind }: Comparison): boolean {
   return [changed, modes, missing, extra, undeleted, wrongKind].some((list) => list.length > 0);
 }

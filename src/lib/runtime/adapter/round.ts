@@ -1,6 +1,6 @@
 // Reads one round of validation, and merges its legs. A leg is one validator's result.
 import * as z from 'zod';
-import { digest, RESULTS, type Result } from '../../contracts/fields.ts';
+import { digest, RESULTS } from '../../contracts/fields.ts';
 import { worstResult } from '../../contracts/standing.ts';
 import { conforming, notBlank, violation } from './contract.ts';
 
@@ -30,17 +30,7 @@ export type ValidationLeg = z.input<typeof legSchema>;
 export type OpenFinding = z.output<typeof finding>;
 type BoundEvidence = Record<'resolves' | 'preexisting' | 'introduced', string[]> & { subject_digest?: string };
 
-export interface Round {
-  status: Result;
-  digest: string;
-  /** By id. */
-  findings: Map<string, OpenFinding>;
-  /** By `ref`. */
-  evidence: Map<string, BoundEvidence>;
-  families: Set<string>;
-  checked: string[];
-  not_checked: string[];
-}
+export type Round = ReturnType<typeof readRound>;
 
 function readLeg(value: unknown, what: string) {
   const leg = conforming(legSchema, value, what);
@@ -65,20 +55,22 @@ function evidenceIn(item: string | z.output<typeof binding>): [string, BoundEvid
   ];
 }
 
-export function readRound(value: unknown, number: number): Round {
+export function readRound(value: unknown, number: number) {
   const what = `Round ${number}`;
   const legs = (Array.isArray(value) ? value : [value]).map((leg) => readLeg(leg, what));
   const subject = legs[0]?.subject;
   if (!subject) throw violation(what, 'It needs at least one leg.');
   if (legs.some((leg) => leg.subject !== subject)) throw violation(what, 'Its legs disagree on the subject’s digest.');
 
-  const findings: Round['findings'] = new Map();
+  /** By id. */
+  const findings = new Map<string, OpenFinding>();
   for (const each of legs.flatMap((leg) => leg.findings)) {
     const [before, now] = [findings.get(each.id)?.class, each.class?.trim()];
     if (before && now && before !== now) throw violation(what, `Its legs disagree on the class of ${each.id}.`);
     findings.set(each.id, before || now ? { ...each, class: before ?? now } : each);
   }
-  const evidence: Round['evidence'] = new Map();
+  /** By `ref`. */
+  const evidence = new Map<string, BoundEvidence>();
   for (const [ref, bound] of legs.flatMap((leg) => leg.evidence_refs).map(evidenceIn)) {
     if (JSON.stringify(evidence.get(ref) ?? bound) !== JSON.stringify(bound))
       throw violation(what, `The evidence ${ref} has two different bindings.`);

@@ -43,7 +43,7 @@ function scopeOf(packetId: string, written: string): PacketScope {
 }
 
 function scopesOf(packetId: string, writeScope: unknown): PacketScope[] {
-  const { include, exclude } = isObject(writeScope) ? writeScope : { include: undefined, exclude: undefined };
+  const { include, exclude } = isObject(writeScope) ? writeScope : {};
   if (!Array.isArray(include) || include.length === 0 || !include.every(isText)) {
     throw invalid(`Packet ${packetId} needs write_scope.include, a list of one or more paths or patterns.`);
   }

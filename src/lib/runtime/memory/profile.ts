@@ -1,6 +1,7 @@
 // AgentOps's profile for a topic page. It is about structure, and says nothing of whether the page is true or reviewed.
+import * as z from 'zod';
 import { parseTimestamp } from '../../contracts/timestamp.ts';
-import { isObject, isText } from '../../encoding/json-object.ts';
+import { isObject, isText, valueAt } from '../../encoding/json-object.ts';
 import { attempt } from '../../errors.ts';
 import { readFrontMatter, type FieldPath, type FrontMatter, type PageIssue } from './front-matter.ts';
 import { SECTIONS, sectionsOf, type SectionName } from './sections.ts';
@@ -32,17 +33,13 @@ const ACTOR = /^(?:(?:human|process):\S+|(?!human:|process:)[^\s/]+\/\S+)$/;
 function checkFields(matter: FrontMatter): PageIssue[] {
   const issues: PageIssue[] = [];
 
-  function at(path: FieldPath): unknown {
-    return path.reduce<unknown>((value, step) => (value as Record<string, unknown>)[step], matter.fields);
-  }
+  const at = (path: FieldPath) => valueAt(matter.fields, path);
 
   const has = (path: FieldPath) => at(path) !== undefined;
 
   function demand(holds: boolean, path: FieldPath, code: string, wanted: string): boolean {
     if (holds) return true;
-    const field = path
-      .map((step, index) => (typeof step === 'number' ? `[${step}]` : `${index ? '.' : ''}${step}`))
-      .join('');
+    const field = z.core.toDotPath(path);
     const message = `${field} ${has(path) ? 'must be' : 'is missing. It must be'} ${wanted}.`;
     issues.push({ field, code, message, ...matter.placeOf(path) });
     return false;
