@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { parse } from 'yaml';
 import { splitPage } from '../src/lib/runtime/memory/front-matter.ts';
 import { catalogue } from '../src/site/decisions/catalogue.ts';
-import { indexEntry } from '../src/site/decisions/citation.ts';
+import { indexEntry } from '../src/site/decisions/present.ts';
 import { readClauses, type Heading } from '../src/site/decisions/clauses.ts';
 import { parseFrontMatter } from '../src/site/decisions/front-matter.ts';
 import { nameOfFile, SERIES } from '../src/site/decisions/series.ts';

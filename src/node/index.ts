@@ -16,7 +16,7 @@ export type { WorkflowRequest, WorkflowResult } from './workflow/request.ts';
 export type { Observer } from './observer.ts';
 export { runGateChecks, type GateCheckRequest, type GateResult } from './gate/check.ts';
 export { projectStatus, type IntentStatus, type ProjectStatus } from './workflow/status.ts';
-export { addToLedger, recordVerdict, type Addition } from './ledger/add.ts';
+export { addToLedger, recordVerdict, type Addition } from './ledger/file.ts';
 export { readLedger } from './ledger/file.ts';
 export { checkPageFile } from './memory/folder.ts';
 export { recallFor, type Recall, type RecalledPage } from './memory/recall.ts';

@@ -1,7 +1,7 @@
 // What Starlight cannot work out for a page by itself.
 import { defineRouteMiddleware, type StarlightRouteData } from '@astrojs/starlight/route-data';
 import commands from 'virtual:reference/commands';
-import { previewOf } from './decisions/citation.ts';
+import { previewOf } from './decisions/present.ts';
 import { recordOf } from './decisions/records.ts';
 import { commandAnchor } from './reference/described.ts';
 

@@ -3,7 +3,7 @@ import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { bytesOf } from '../../src/lib/inputs/scenario.ts';
-import { SIGNATURE_COMMANDS, SIGNATURE_FILES } from '../../src/site/contracts/signature-files.ts';
+import { SIGNATURE_COMMANDS, SIGNATURE_FILES } from '../../src/site/contracts/downloads.ts';
 import { scratchFolder } from '../support/cli.ts';
 import { codeBlocks, shellIn } from '../support/guide.ts';
 

@@ -3,7 +3,7 @@ import { CAUSES } from '../../src/lib/rules/causes.ts';
 import { RULE_IDS } from '../../src/lib/rules/table.ts';
 import { GET as getSuite } from '../../src/pages/conformance/suite.json.ts';
 import { GET as getVector, getStaticPaths } from '../../src/pages/conformance/vectors/[id].json.ts';
-import { assertPublishable } from '../../src/site/conformance/guard.ts';
+import { assertPublishable } from '../../src/site/conformance/suite.ts';
 import { runVector } from '../../src/site/conformance/run.ts';
 
 const published = await (await getSuite()).text();

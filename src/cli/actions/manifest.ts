@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { gitMetadataValue, isLive, type Manifest } from '../../lib/contracts/manifest-schema.ts';
 import type { ScopeDeclaration } from '../../lib/contracts/scope.ts';
 import { storedBytes } from '../../lib/contracts/store-layout.ts';
-import { deriveManifest } from '../../lib/create/derive-manifest.ts';
+import { deriveManifest } from '../../lib/create/folder.ts';
 import { scopeFor } from '../../lib/create/manifest.ts';
 import { utf8 } from '../../lib/encoding/bytes.ts';
 import { isObject } from '../../lib/encoding/json-object.ts';

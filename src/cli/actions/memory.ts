@@ -11,7 +11,7 @@ import { recallFor, WITHHELD, type Recall } from '../../node/memory/recall.ts';
 import { retirePage } from '../../node/memory/write.ts';
 import { isFile } from '../../node/paths.ts';
 import { withProject, type Project } from '../../node/project/project.ts';
-import { storeFolder } from '../../node/project/store.ts';
+import { storeFolder } from '../../node/project/context.ts';
 import { readArgument } from '../arguments.ts';
 import type { CheckFlags, CurateFlags, MineFlags, RecallFlags, RetireFlags } from '../commands/memory.ts';
 import { abortOnInterrupt } from '../interrupts.ts';

@@ -1,7 +1,7 @@
 // What the step-by-step commands do when they run. `manifest` has a file of its own.
 import type { Receipt } from '../../lib/contracts/receipt-schema.ts';
 import { storePath } from '../../lib/contracts/store-layout.ts';
-import { confirmBase, confirmSubject } from '../../lib/create/confirm.ts';
+import { confirmBase, confirmSubject } from '../../lib/create/folder.ts';
 import { invalidDraft } from '../../lib/create/draft.ts';
 import { judgeChanges } from '../../lib/create/write-scope.ts';
 import { parseJson } from '../../lib/encoding/json.ts';

@@ -1,4 +1,4 @@
-import { markdownLink } from '../../site/decisions/citation.ts';
+import { markdownLink } from '../../site/decisions/present.ts';
 
 const CONFIRMATION_MS = 2500;
 

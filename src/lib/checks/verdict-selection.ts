@@ -1,12 +1,15 @@
-// The checks on the verdicts themselves: are they intact, is the expected one there, and do reports agree with them.
+// The checks on the verdicts themselves: are they intact, is the expected one there, and do reports and test results
+// agree with them.
 import { uniqueBy } from '../collections.ts';
 import type { RpiReport } from '../contracts/rpi-report-schema.ts';
+import { isPass } from '../contracts/standing.ts';
 import { BUNDLE_FOLDER, PROJECT_STORE, STORE_FOLDERS } from '../contracts/store-layout.ts';
 import type { Verdict } from '../contracts/verdict-schema.ts';
 import { checkVerdictAddress } from '../contracts/verdict.ts';
-import { type SuppliedVerdict } from '../discover/evidence.ts';
+import { sealedAmong, selectedAmong, type SuppliedVerdict } from '../discover/evidence.ts';
+import { testStatusOf } from '../experiment/old-tests.ts';
 import { inFile, isOfKind, type Document } from '../inputs/load-files.ts';
-import { isOk, failed, ok, unchecked, type Check, problemsOrOk } from '../rules/check.ts';
+import { failed, isOk, ok, problemsOrOk, unchecked, type Check } from '../rules/check.ts';
 import { count, shorten } from '../wording.ts';
 
 /** The checks that need nothing but the verdict's own files. */
@@ -82,4 +85,26 @@ export function checkReports(verdicts: readonly SuppliedVerdict[], reports: read
       unchecked('chain.report', 'The verdict that the report names is not here, or is not intact.', { expected }),
     ]);
   });
+}
+
+export function checkResults(verdicts: readonly SuppliedVerdict[], files: readonly Document[]): Check[] {
+  const selected = sealedAmong(selectedAmong(verdicts));
+  return files.filter(isOfKind('results')).flatMap((file) => {
+    const { results } = file.reading;
+    if (!results) return [];
+    const verdict = selected.find((each) => each.subject_manifest_digest === results.facts?.subject_manifest_digest);
+    if (!verdict)
+      return inFile(file, [unchecked('chain.results', 'No verdict on the files that were tested is here.')]);
+    return inFile(file, [
+      isPass(verdict) && testStatusOf(results) === 'TESTS_FAIL'
+        ? failed('chain.results', 'The verdict is PASS, but in these results the tests fail on the same files.')
+        : ok('chain.results', 'The results agree with the verdict on the same files.'),
+    ]);
+  });
+}
+
+/** The results to show where there is no verdict: those that fail, if any do. */
+export function resultsToShow(files: readonly Document[]) {
+  const all = files.filter(isOfKind('results')).flatMap(({ reading }) => reading.results ?? []);
+  return all.find((results) => testStatusOf(results) === 'TESTS_FAIL') ?? all[0];
 }

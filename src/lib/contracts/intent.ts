@@ -2,7 +2,7 @@
 import { blocksOf, type Block } from './intent/blocks.ts';
 import { readCriteria, type IntentCriterion, type PassedOver } from './intent/criteria.ts';
 import { splitFrontMatter, type FrontMatter } from './intent/front-matter.ts';
-import { withPlainSpaces } from './intent/marks.ts';
+import { withPlainSpaces } from './intent/markdown.ts';
 import { topicOfBareName } from './intent/names.ts';
 import { criterionKey } from './intent/openings.ts';
 import { outlineOf, sectionsUnder } from './intent/outline.ts';

@@ -1,6 +1,6 @@
 // Each kind of evidence as the file that a store or a bundle holds.
 import type { Manifest } from '../contracts/manifest-schema.ts';
-import { partsOf } from '../contracts/parts.ts';
+import { partsOf } from '../contracts/references.ts';
 import { storedBytes, storePath } from '../contracts/store-layout.ts';
 import type { Verdict } from '../contracts/verdict-schema.ts';
 import { bytesOf } from '../encoding/bytes.ts';

@@ -4,7 +4,7 @@ import type { Manifest } from '../contracts/manifest-schema.ts';
 import { pathMatcher } from '../contracts/pattern.ts';
 import { someQuoted } from '../wording.ts';
 import { namesOf, type CreateOptions } from './options.ts';
-import { normalPaths } from './roots.ts';
+import { normalPaths } from './manifest.ts';
 
 /**
  * The paths that no pattern of the write scope matches. A pattern also matches the path that it spells.

@@ -8,7 +8,7 @@ import { assemble, signatureFinder } from './assemble.ts';
 import { sealedAmong, selectedAmong, type Evidence } from './evidence.ts';
 import { manifestsOf, type Parts } from './find-parts.ts';
 import { indexWith } from './search.ts';
-import { groupVerdicts } from './select-verdicts.ts';
+import { groupVerdicts } from './supplied.ts';
 
 /** The files of one bundle or link, by path. */
 export interface NamedFiles {

@@ -9,8 +9,7 @@ import { assemble, pairSignatures } from './assemble.ts';
 import type { Evidence, ManifestEvidence } from './evidence.ts';
 import { findParts } from './find-parts.ts';
 import { assignRoles, withRole, offersAmong, type Roles } from './loose-roles.ts';
-import type { Selection } from './select-verdicts.ts';
-import { sortSupplied, type Supplied } from './supplied.ts';
+import { sortSupplied, type Selection, type Supplied } from './supplied.ts';
 
 export interface Discovery {
   readonly inputs: Inputs;

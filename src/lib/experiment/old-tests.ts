@@ -1,6 +1,8 @@
 // Whether the old tests hold on the new code. `validate`, the verifier and the gate all decide it here, from the facts.
 import type { CheckFactsEntry, FurtherRuns, RunFacts } from '../contracts/facts-schema.ts';
 import { describeEnding, hasPassed } from '../contracts/receipt-ending.ts';
+import type { Results } from '../contracts/results-schema.ts';
+import { NOT_BLOCKING_CLASS } from '../contracts/standing.ts';
 import { parentOf } from '../paths.ts';
 import { amount, count, someQuoted } from '../wording.ts';
 
@@ -62,4 +64,16 @@ export function linesToAllow(paths: readonly string[]): string {
   // A backtick or a line break would end the path early, and a space at its end would be dropped.
   const lines = paths.map((path) => `- \`${path.replace(/[`\r\n]|^[\s!]|\s$|(?<=[!@+*?])\(/g, '?')}\``);
   return ['## Tests that may change', '', ...lines].join('\n');
+}
+
+/** What results come to. `TESTS_CHANGED`: the old tests hold only because the intent lets some of them change. */
+export function testStatusOf({ findings, facts, failed_setup }: Results) {
+  const checks = facts?.checks ?? [];
+  const hasFailed =
+    failed_setup !== undefined ||
+    findings.some((finding) => finding.class !== NOT_BLOCKING_CLASS) ||
+    checks.some((check) => check.head.altered || (check.blocking && (!hasPassed(check.head) || oldTestsFault(check))));
+  if (hasFailed) return 'TESTS_FAIL';
+  if (!checks.some(({ blocking }) => blocking)) return 'NOT_TESTED';
+  return checks.some(({ tests }) => tests?.unlisted_tests) ? 'TESTS_CHANGED' : 'TESTS_HOLD';
 }

@@ -6,7 +6,7 @@ import type { Warning, WarningCode } from '../contracts/warning-schema.ts';
 import { pathsOf } from '../paths.ts';
 import { amount, count, quote, shortDigest, someOf, someQuoted } from '../wording.ts';
 import { passedIn, ranIn, whyNotHolding } from './old-tests.ts';
-import { listBroken } from './test-names.ts';
+import { listBroken } from './test-summary.ts';
 
 /** A warning without its code. One that names no paths is only its message. */
 type Words = Omit<Warning, 'code'> | string;

@@ -1,6 +1,6 @@
 // Tells a bundle from any other archive. What is left out of a change as a bundle must not be able to carry code.
 import type { Manifest } from '../contracts/manifest-schema.ts';
-import { partsOf } from '../contracts/parts.ts';
+import { partsOf } from '../contracts/references.ts';
 import { readEvidence } from '../contracts/reading.ts';
 import { BUNDLE_FOLDER, isBundlePath, STORE_FOLDERS, storePath } from '../contracts/store-layout.ts';
 import type { Verdict } from '../contracts/verdict-schema.ts';

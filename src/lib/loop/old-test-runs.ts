@@ -5,7 +5,7 @@ import { hasPassed } from '../contracts/receipt-ending.ts';
 import type { CheckSetting } from '../contracts/settings-schema.ts';
 import { ranIn, whyNotHolding } from '../experiment/old-tests.ts';
 import { isTestCheck, mayRunTests } from '../experiment/test-files.ts';
-import { brokenTests, newFailingTests } from '../experiment/test-names.ts';
+import { brokenTests, newFailingTests } from '../experiment/test-summary.ts';
 import { isRunnerSettings } from '../experiment/test-parts.ts';
 import type { CheckRun, CleanCheckout, Subject, Trial, TrialResult } from './callbacks.ts';
 import type { ChangedTests } from './changed-tests.ts';

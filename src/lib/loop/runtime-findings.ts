@@ -8,9 +8,8 @@ import { INTEGRITY_FINDING, NOT_BLOCKING_CLASS } from '../contracts/standing.ts'
 import { COMMAND_COPY_FILE } from '../contracts/store-layout.ts';
 import type { Verdict } from '../contracts/verdict-schema.ts';
 import { linesToAllow, oldTestsFault, whyNotHolding } from '../experiment/old-tests.ts';
-import { listBroken } from '../experiment/test-names.ts';
+import { listBroken, whatTestsShowed } from '../experiment/test-summary.ts';
 import { isRunnerSettings } from '../experiment/test-parts.ts';
-import { whatTestsShowed } from '../experiment/test-summary.ts';
 import type { FindingId } from '../rules/entries.ts';
 import { quote, someQuoted } from '../wording.ts';
 import type { CheckRun, Subject } from './callbacks.ts';

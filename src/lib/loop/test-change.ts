@@ -2,7 +2,7 @@
 import { hasPassed } from '../contracts/receipt-ending.ts';
 import type { CheckSetting } from '../contracts/settings-schema.ts';
 import { mayRunTests } from '../experiment/test-files.ts';
-import { failingTests } from '../experiment/test-names.ts';
+import { failingTests } from '../experiment/test-summary.ts';
 import type { CheckRun, Subject, TrialResult } from './callbacks.ts';
 import { changedTestsIn } from './changed-tests.ts';
 import type { Tester } from './loop.ts';

@@ -3,7 +3,7 @@ import type { Results } from '../contracts/results-schema.ts';
 import { selectChecks, SETTINGS_FILE, type Settings } from '../contracts/settings.ts';
 import { canonicalJson } from '../encoding/canonical.ts';
 import { canonicalDigest } from '../encoding/sha256.ts';
-import { testStatusOf } from '../experiment/test-status.ts';
+import { testStatusOf } from '../experiment/old-tests.ts';
 import { warningsFrom } from '../experiment/warnings.ts';
 import { pathsOf } from '../paths.ts';
 import type { Verification } from '../report/verification.ts';

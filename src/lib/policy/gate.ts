@@ -7,7 +7,7 @@ import { COMMAND_COPY_FILE, isBundlePath, SETTINGS_FILE, WORKFLOW_FILE } from '.
 import type { Verdict } from '../contracts/verdict-schema.ts';
 import type { Warning } from '../contracts/warning-schema.ts';
 import { readKnownFiles } from '../discover/known-evidence.ts';
-import { groupVerdicts } from '../discover/select-verdicts.ts';
+import { groupVerdicts } from '../discover/supplied.ts';
 import { EvidenceError } from '../errors.ts';
 import { isTestCheck, testFileMatcher } from '../experiment/test-files.ts';
 import type { VerdictFile } from '../inputs/load-files.ts';

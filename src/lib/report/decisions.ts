@@ -103,7 +103,7 @@ interface Listed {
 }
 
 /**
- * The records that are known to exist. `indexEntry` in `src/site/decisions/citation.ts` makes an entry for the site's.
+ * The records that are known to exist. `indexEntry` in `src/site/decisions/present.ts` makes an entry for the site's.
  * One with a `file` is the project's own, and has no page on the site and no list of clauses.
  */
 export type DecisionIndex = (Listed & { clauses?: Listed[]; file?: string })[];

@@ -1,7 +1,13 @@
 // Gathers the files that a result rests on, to be sent to someone else.
 import { uniqueBy } from '../collections.ts';
-import { partsOf, type Part } from '../contracts/parts.ts';
-import { earlierVerdictsOf, isCheckReceipt, isFactsReference, parseCitation } from '../contracts/references.ts';
+import {
+  earlierVerdictsOf,
+  isCheckReceipt,
+  isFactsReference,
+  parseCitation,
+  partsOf,
+  type Part,
+} from '../contracts/references.ts';
 import { signaturePath, storedBytes, storePath } from '../contracts/store-layout.ts';
 import { readContents, type SuppliedFile } from '../inputs/load-files.ts';
 import { isIntentName } from '../inputs/names.ts';

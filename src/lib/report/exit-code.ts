@@ -1,4 +1,4 @@
-import { testStatusOf } from '../experiment/test-status.ts';
+import { testStatusOf } from '../experiment/old-tests.ts';
 import { standingRecords } from './standing-record.ts';
 import type { Verification } from './verification.ts';
 import { isWaivedByGate } from './waiver.ts';

@@ -1,6 +1,6 @@
 // What a summary says where the tests were run by `ao-evidence test`.
 import type { Results } from '../contracts/results-schema.ts';
-import { testStatusOf } from '../experiment/test-status.ts';
+import { testStatusOf } from '../experiment/old-tests.ts';
 import { isFailed } from '../rules/check.ts';
 import { measuredLine } from './check-lines.ts';
 import type { SummaryLine } from './summary-line.ts';

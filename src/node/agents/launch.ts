@@ -1,21 +1,67 @@
-// Launches one agent by the `AO_*` protocol, and reads its answer.
-import { copyFileSync, existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+// Launches one agent by the `AO_*` protocol, and decides what it has given: an answer, or the words for why there is none.
+import { copyFileSync, existsSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Brief } from '../../lib/contracts/agent-protocol.ts';
-import { hasPassed } from '../../lib/contracts/receipt-ending.ts';
+import { describeEnding, hasPassed } from '../../lib/contracts/receipt-ending.ts';
 import { checkLogReference } from '../../lib/contracts/references.ts';
 import type { Role } from '../../lib/contracts/settings-schema.ts';
+import { worstClaimed } from '../../lib/create/result.ts';
 import { hasCode } from '../../lib/errors.ts';
+import { answerEnding, parseAnswer } from '../../lib/loop/answer.ts';
 import type { AgentLaunch, AgentResult } from '../../lib/loop/callbacks.ts';
+import { readClaim } from '../../lib/loop/claim.ts';
+import { findVerdict } from '../../lib/loop/find-verdict.ts';
 import { instructionsFor } from '../../lib/loop/instructions.ts';
-import { runProgram, type ProgramRequest } from '../process/run-program.ts';
+import { shorten } from '../../lib/wording.ts';
+import { runProgram, type ProgramRequest, type ProgramRun } from '../process/run-program.ts';
 import { Tail } from '../process/tail.ts';
 import { claude } from './claude.ts';
 import { codex } from './codex.ts';
 import { gemini } from './gemini.ts';
-import { PLAIN_OUTPUT, type Preset, type PresetLaunch, type PresetName } from './preset.ts';
+import { PLAIN_OUTPUT, type Preset, type PresetLaunch, type PresetName, type Reply } from './preset.ts';
 import { withoutLocalPaths, withoutModelKeys, type LocalPaths } from './redact.ts';
-import { agentResultOf, MOST_ANSWER_BYTES } from './result.ts';
+
+const MOST_ANSWER_BYTES = 2 ** 24;
+
+/** A path of two names or more, which `/login` is not, and nor is the end of a URL. */
+const ABSOLUTE_PATH = /(?<![\w:/.~-])(?:file:\/\/|[A-Za-z]:)?[/\\]+[^\s"'/\\]+[/\\][^\s"']*/g;
+
+/** What was written to `AO_RESULT` is the answer. Otherwise that is in what the program printed. */
+function readAnswer(role: Role, resultPath: string, printed: string): AgentResult {
+  const stats = statSync(resultPath, { throwIfNoEntry: false });
+  if (stats && (!stats.isFile() || stats.size > MOST_ANSWER_BYTES)) {
+    return { failure: 'left no file of a usable size at AO_RESULT.' };
+  }
+  const written = stats ? new TextDecoder().decode(readFileSync(resultPath)).trim() : '';
+  const found = (role === 'validate' ? findVerdict : answerEnding)(written || printed);
+  // Where a file has no answer at all, reading it whole says best what is wrong with it.
+  return written && 'answer' in found && found.answer === undefined ? parseAnswer(written) : found;
+}
+
+function isDoubtful(result: AgentResult): boolean {
+  const claim = readClaim(result);
+  return 'answer' in claim && worstClaimed(claim.answer) !== 'PASS';
+}
+
+/** The program's reason may reach a verdict, and may name any file of this machine. */
+function failureOf(run: ProgramRun, error = ''): AgentResult {
+  const ending = hasPassed(run) ? 'reported an error' : describeEnding(run);
+  const reason = run.timed_out || run.cancelled ? '' : error.replace(ABSOLUTE_PATH, '…').replace(/\s+/g, ' ').trim();
+  const failure = reason ? `${ending}: ${shorten(reason, 400).replace(/(?<![.!?…])$/, '.')}` : `${ending}.`;
+  return { failure, timedOut: run.timed_out };
+}
+
+export function agentResultOf(role: Role, run: ProgramRun, reply: Reply, resultPath: string): AgentResult {
+  const { text, drafts = [], error } = reply;
+  // A validator's doubt counts, whatever followed it and however the program ended.
+  const doubts = role === 'validate' ? drafts.filter((draft) => isDoubtful(findVerdict(draft))) : [];
+  if (doubts.length > 0) return findVerdict([...doubts, text].join('\n'));
+  const result = readAnswer(role, resultPath, text);
+  if (role === 'validate' && isDoubtful(result)) return result;
+  if (!hasPassed(run) || error !== undefined) return failureOf(run, error);
+  // An implementer need give no answer, so what it wrote that is none is no failure.
+  return role === 'implement' && 'failure' in result ? { answer: undefined } : result;
+}
 
 /** Each says how to start one fresh session of its program. Only `implement` may edit files. Call it once for each launch. */
 export const PRESETS: Record<PresetName, Preset> = { claude, codex, gemini };

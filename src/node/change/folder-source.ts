@@ -5,7 +5,7 @@ import { manifestPatterns } from '../../lib/contracts/glob.ts';
 import { isLive, type Manifest } from '../../lib/contracts/manifest-schema.ts';
 import { scopeOf } from '../../lib/contracts/scope.ts';
 import { isBundlePath } from '../../lib/contracts/store-layout.ts';
-import { deriveManifest } from '../../lib/create/derive-manifest.ts';
+import { deriveManifest } from '../../lib/create/folder.ts';
 import { EvidenceError } from '../../lib/errors.ts';
 import { foldersAbove } from '../../lib/paths.ts';
 import {

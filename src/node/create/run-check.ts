@@ -1,6 +1,6 @@
 import type { Manifest } from '../../lib/contracts/manifest-schema.ts';
 import { storePath } from '../../lib/contracts/store-layout.ts';
-import { confirmSubject } from '../../lib/create/confirm.ts';
+import { confirmSubject } from '../../lib/create/folder.ts';
 import { namesOf, type CreateOptions, type Warned } from '../../lib/create/options.ts';
 import { createReceipt, type ReceiptResult } from '../../lib/create/receipt.ts';
 import { EvidenceError } from '../../lib/errors.ts';

@@ -1,5 +1,5 @@
 import { isReceiptReference } from '../../lib/contracts/references.ts';
-import { confirmSubject } from '../../lib/create/confirm.ts';
+import { confirmSubject } from '../../lib/create/folder.ts';
 import { namesOf, type CreateOptions } from '../../lib/create/options.ts';
 import { verdictFile } from '../../lib/create/stored-files.ts';
 import { asNotProven, createVerdict, type VerdictRequest, type VerdictResult } from '../../lib/create/verdict.ts';

@@ -1,4 +1,4 @@
-import { requireFolder } from '../../lib/create/derive-manifest.ts';
+import { requireFolder } from '../../lib/create/folder.ts';
 import type { CreateOptions } from '../../lib/create/options.ts';
 import type { FolderInput } from '../../lib/sources/input.ts';
 import { nodeHasher } from './hasher.ts';

@@ -4,10 +4,10 @@ import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { EvidenceError, ownError } from '../../lib/errors.ts';
 import { parseAllowedSigners } from '../../lib/signatures/allowed-signers.ts';
-import { SIGNATURE_NAMESPACE } from '../../lib/signatures/envelope.ts';
+import { SIGNATURE_NAMESPACE } from '../../lib/signatures/verify.ts';
 import { askGit, type GitPlace } from '../git/command.ts';
 import { homeOf, isFile } from '../paths.ts';
-import { isPrivateKey, pathOfKey, PUBLIC_KEY } from '../signing/key-file.ts';
+import { isPrivateKey, pathOfKey, PUBLIC_KEY } from '../signing/key.ts';
 import { runOpenSsh } from '../signing/openssh.ts';
 import { reading } from '../system-errors.ts';
 

@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { SIGNERS_FILE } from '../../lib/contracts/init-files.ts';
 import { DEFAULTS, type Settings, type SetupEntry } from '../../lib/contracts/settings-schema.ts';
 import { COMMAND_COPY_FILE } from '../../lib/contracts/store-layout.ts';
-import { SIGNATURE_NAMESPACE } from '../../lib/signatures/envelope.ts';
+import { SIGNATURE_NAMESPACE } from '../../lib/signatures/verify.ts';
 import { jsonLine } from '../project/settings.ts';
 import type { ProposedCheck } from './proposal.ts';
 

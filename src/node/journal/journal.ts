@@ -1,15 +1,49 @@
-// An intent's events in the store, one file each. A file appears whole or not at all, so a kill leaves a true record.
-import type * as z from 'zod';
+// An intent's events in the store, one file each: the loop's own, and the notes that the commands keep for themselves.
+// A file appears whole or not at all, so a kill leaves a true record.
+import * as z from 'zod';
+import { digest } from '../../lib/contracts/fields.ts';
 import { storedBytes } from '../../lib/contracts/store-layout.ts';
 import { parseJson } from '../../lib/encoding/json.ts';
 import { DIGEST } from '../../lib/encoding/sha256.ts';
 import { EvidenceError, hasCode } from '../../lib/errors.ts';
-import type { LoopEvent } from '../../lib/loop/events.ts';
+import { eventOf, storedEventSchema, type LoopEvent } from '../../lib/loop/events.ts';
 import type { Warn } from '../observer.ts';
 import type { Project } from '../project/project.ts';
 import { StoreReader } from '../store/reader.ts';
 import type { Store } from '../store/store.ts';
-import { isNote, readEntry, type Entry, type Note, type NoteOf } from './entries.ts';
+
+const noteSchema = z.discriminatedUnion('type', [
+  eventOf('opened', {
+    command: z.enum(['run', 'validate']),
+    intentFile: z.string().optional(),
+    target: z.string().optional(),
+    /** It is empty where no branch was checked out. */
+    branch: z.string().optional(),
+    baseManifest: digest.optional(),
+    repairRounds: z.int(),
+  }),
+  eventOf('bundled', { verdict: digest, file: z.string() }),
+  /** The intent's file was given another text while an implementer ran, and the two share one allowance. */
+  eventOf('shares', { intent: digest, isThisTheEdit: z.boolean() }),
+]);
+
+const stampSchema = z.object({ at: z.string(), project: z.string(), tree: z.string() });
+
+type Note = z.infer<typeof noteSchema>;
+type Entry = (Note | z.infer<typeof storedEventSchema>) & z.infer<typeof stampSchema>;
+export type NoteOf<Type extends Note['type']> = Extract<Entry, { type: Type }>;
+
+const NOTE_TYPES = new Set<unknown>(noteSchema.options.map(({ shape }) => shape.type.value));
+
+const isNote = (entry: Entry): entry is NoteOf<Note['type']> => NOTE_TYPES.has(entry.type);
+
+const bodySchema = z.discriminatedUnion('type', [storedEventSchema, noteSchema]);
+
+/** Undefined unless the value is an entry. */
+function readEntry(value: unknown): Entry | undefined {
+  const [body, stamp] = [bodySchema.safeParse(value).data, stampSchema.safeParse(value).data];
+  return body && stamp && { ...body, ...stamp };
+}
 
 const FOLDER = 'runs';
 

@@ -14,18 +14,15 @@ import { withoutRepository } from '../git/command.ts';
 import { resolveTarget } from '../git/revisions.ts';
 import { type Observer } from '../observer.ts';
 import { pathWithin } from '../paths.ts';
-import { withReadingContext, type CommandContext } from '../project/context.ts';
+import { openStore, withReadingContext, type CommandContext } from '../project/context.ts';
 import { settingPath, type ProjectRequest } from '../project/project.ts';
 import { chooseSettings, workingSettingsFile, type ChosenSettings } from '../project/settings.ts';
-import { openStore } from '../project/store.ts';
 import { tryWriting } from '../store/publish.ts';
 import { reading, writing } from '../system-errors.ts';
-import { draftPage, draftProblems, type Drafted } from './draft.ts';
+import { draftPage, draftProblems, pageAgent, reviewPage, type Drafted } from './page-agents.ts';
 import { readPages } from './folder.ts';
 import { mineStore } from './mine.ts';
-import { pageAgent } from './page-agents.ts';
 import { reviewOf } from './recall.ts';
-import { reviewPage } from './review.ts';
 import { applyPage, pagePathIn, pathOfFileIn, readIfThere, requireMemory } from './write.ts';
 
 export interface CurateRequest extends ProjectRequest {

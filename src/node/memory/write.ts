@@ -3,8 +3,7 @@ import { existsSync, lstatSync, mkdirSync, realpathSync, rmSync, statSync } from
 import { basename, dirname, join, resolve } from 'node:path';
 import { isPageName, reviewPath, REVIEWS_FOLDER } from '../../lib/contracts/memory-layout.ts';
 import { EvidenceError, invalidRequest } from '../../lib/errors.ts';
-import { checkPage } from '../../lib/runtime/memory/profile.ts';
-import { retiredPage } from '../../lib/runtime/memory/retire.ts';
+import { checkPage, retiredPage } from '../../lib/runtime/memory/profile.ts';
 import { sha256 } from '../disk/hasher.ts';
 import { updateFile } from '../disk/lock.ts';
 import { pathWithin } from '../paths.ts';

@@ -7,8 +7,7 @@ import type { ByteArray } from '../../lib/encoding/bytes.ts';
 import { EvidenceError } from '../../lib/errors.ts';
 import { SIGNATURE_NAMESPACE, verifySignature } from '../../lib/signatures/index.ts';
 import type { Store } from '../store/store.ts';
-import { checkKeyFile } from './check-key.ts';
-import { withKeyFile, type KeyFile } from './key-file.ts';
+import { checkKeyFile, withKeyFile, type KeyFile } from './key.ts';
 import { runOpenSsh } from './openssh.ts';
 
 /** Through a file, as Git does it: on standard input the verdict could be read as the passphrase. */

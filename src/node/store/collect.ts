@@ -1,7 +1,6 @@
 // Takes one verdict's evidence out of a store, as files or as a bundle.
 import { resolve } from 'node:path';
-import { partsOf } from '../../lib/contracts/parts.ts';
-import { earlierVerdictsOf, isFactsReference, isReceiptReference } from '../../lib/contracts/references.ts';
+import { earlierVerdictsOf, isFactsReference, isReceiptReference, partsOf } from '../../lib/contracts/references.ts';
 import { signaturePath, storedBytes, storePath } from '../../lib/contracts/store-layout.ts';
 import type { Verdict } from '../../lib/contracts/verdict-schema.ts';
 import { createBundle, type Bundle } from '../../lib/create/bundle.ts';

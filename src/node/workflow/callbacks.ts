@@ -42,7 +42,7 @@ async function storeEvidence(
 
 export async function addToOwnLedger({ project, settings, warn }: OpenChange, verdict: Verdict) {
   if (!settings.ledger) return;
-  const { recordVerdict } = await import('../ledger/add.ts');
+  const { recordVerdict } = await import('../ledger/file.ts');
   (await recordVerdict(settingPath(project, settings.ledger), verdict)).warnings.forEach(warn);
 }
 

@@ -2,11 +2,10 @@
 import { resolve } from 'node:path';
 import { removeLeftScratch } from '../disk/scratch.ts';
 import { withoutRepository } from '../git/command.ts';
-import { inScratch, type CommandContext, type ReadingContext } from '../project/context.ts';
+import { inScratch, openStore, type CommandContext, type ReadingContext } from '../project/context.ts';
 import { lockWorkingTree } from '../project/lock.ts';
 import { withProject, type Project } from '../project/project.ts';
-import { openStore } from '../project/store.ts';
-import { pathOfKey } from '../signing/key-file.ts';
+import { pathOfKey } from '../signing/key.ts';
 import { checkBundleWritable } from './bundles.ts';
 import type { WorkflowRequest } from './request.ts';
 
@@ -44,7 +43,7 @@ export function withCommandContext<Result extends object>(
   const { signal, release } = limited(request);
   async function start(context: ReadingContext) {
     const { project } = context;
-    if (sign !== undefined) await (await import('../signing/check-key.ts')).checkSigningKey(sign, { cwd: project.cwd });
+    if (sign !== undefined) await (await import('../signing/key.ts')).checkSigningKey(sign, { cwd: project.cwd });
     const store = openStore(project, request.evidenceRoot);
     if (!request.writesNoBundle) await checkBundleWritable(project, outFileOf(project, request.out));
     return use({

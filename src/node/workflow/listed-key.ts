@@ -1,14 +1,12 @@
 // The target's list of signers, and Git's own signing key where that list has it.
 import { join } from 'node:path';
 import { attempt } from '../../lib/errors.ts';
-import { parseAllowedSigners } from '../../lib/signatures/allowed-signers.ts';
-import { findSigner } from '../../lib/signatures/find-signer.ts';
+import { findSigner, parseAllowedSigners } from '../../lib/signatures/allowed-signers.ts';
 import { askGit } from '../git/command.ts';
 import { ownKey } from '../init/keys.ts';
 import type { ReadingContext } from '../project/context.ts';
 import { readAgain } from '../project/intent-file.ts';
-import { checkSigningKey } from '../signing/check-key.ts';
-import { pathOfKey } from '../signing/key-file.ts';
+import { checkSigningKey, pathOfKey } from '../signing/key.ts';
 import { environmentFor } from './context.ts';
 import type { OpenChange } from './open-change.ts';
 import type { WorkflowRequest } from './request.ts';

@@ -10,7 +10,7 @@ import {
 } from '../../lib/contracts/results-schema.ts';
 import { isPass } from '../../lib/contracts/standing.ts';
 import { storePath } from '../../lib/contracts/store-layout.ts';
-import { testStatusOf } from '../../lib/experiment/test-status.ts';
+import { testStatusOf } from '../../lib/experiment/old-tests.ts';
 import { warningsFrom } from '../../lib/experiment/warnings.ts';
 import type { CheckRun } from '../../lib/loop/callbacks.ts';
 import { gatherFacts } from '../../lib/loop/facts.ts';

@@ -1,6 +1,6 @@
 import type { APIRoute } from 'astro';
 import { getCollection } from 'astro:content';
-import { previewOf } from '../../site/decisions/citation.ts';
+import { previewOf } from '../../site/decisions/present.ts';
 import { getRecords } from '../../site/decisions/records.ts';
 import { aliasesOf } from '../../site/decisions/series.ts';
 import { GUESSES, MOVED } from '../../site/aliases/moved.ts';

@@ -1,5 +1,9 @@
+// What the contracts' pages offer for download.
+import { signaturePath } from '../../lib/contracts/store-layout.ts';
 import { bytesOf, type ScenarioFile } from '../../lib/inputs/scenario.ts';
-import { EXAMPLES, type ExampleId } from '../examples/scenarios.ts';
+import { json, loose } from '../conformance/kit/files.ts';
+import { intent, manifest, verdict, storeOf } from '../examples/project.ts';
+import { EXAMPLES, SIGNATURE, SIGNERS, subject, tarGz, type ExampleId } from '../examples/scenarios.ts';
 
 const sameBytes = (a: ScenarioFile, b: ScenarioFile) => Buffer.from(bytesOf(a)).equals(bytesOf(b));
 
@@ -16,3 +20,19 @@ export function downloadsOf(example: ExampleId): { address: string; savedAs: str
     };
   });
 }
+
+export const SIGNATURE_FILES = [
+  tarGz('signed.tar.gz', {
+    ...storeOf([intent], [manifest], [verdict]),
+    [signaturePath(verdict.artifact_digest)]: SIGNATURE,
+  }),
+  subject,
+  // A browser may add an ending to a name that has none.
+  loose('signers.txt', SIGNERS),
+  json('signed.json', verdict),
+  loose('signed.json.sig', SIGNATURE),
+];
+
+export const SIGNATURE_COMMANDS = `ao-evidence verify signed.tar.gz --root slug.tar.gz --signers signers.txt
+ssh-keygen -Y verify -n agentops-verdict -f signers.txt \\
+  -I ci@example.org -s signed.json.sig < signed.json`;

@@ -5,8 +5,7 @@ import { TIMESTAMP } from '../../lib/contracts/timestamp.ts';
 import { DIGEST } from '../../lib/encoding/sha256.ts';
 import type { RuleId } from '../../lib/rules/table.ts';
 import { FORMATS, type JsonSchema } from './json-schemas.ts';
-import { judgmentFields } from './judgment-fields.ts';
-import { checkFields, reportFields } from './report-fields.ts';
+import { checkFields, judgmentFields, reportFields } from './report-fields.ts';
 
 const TABLES = { ...FORMATS, report: reportFields, check: checkFields, 'judgment-receipt': judgmentFields };
 

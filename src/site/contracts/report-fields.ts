@@ -1,4 +1,5 @@
-// The verification report is only ever written, so no schema checks it. These describe it for the site's field tables.
+// The verification report is only ever written, and a judgment receipt's fields are never read, so no schema checks
+// either. These describe them for the site's field tables.
 import * as z from 'zod';
 import { digest, RESULTS, time } from '../../lib/contracts/fields.ts';
 import { warningSchema } from '../../lib/contracts/warning-schema.ts';
@@ -111,3 +112,25 @@ export const ROLES: Record<InputRole, string> = {
   copy: 'An archive with the same bytes as another.',
   unusable: 'Damaged, past a limit or unreadable.',
 };
+
+export const judgmentFields = z.object({
+  version: z.literal('1').describe('Names the format. It is a string.'),
+  requested: z
+    .object()
+    .describe(
+      'The strings `id`, `runtime`, `model`, `family` and `effort`. They must equal the caller’s profile for the leg.',
+    ),
+  subject_manifest_digest: digest.describe('Must be the subject’s, as in the verdict.'),
+  acceptance_digest: digest.describe('Must be the intent’s, as in the verdict.'),
+  author_context_id: text.describe('Must be the caller’s value, as in the verdict.'),
+  transcript: z
+    .object()
+    .describe(
+      'In the file at `path`, the bytes from `start` up to `end` must be whole lines with the digest `sha256`.',
+    ),
+  exit_code: z.int().nullable().describe('Must be 0.'),
+  timed_out: z.boolean().nullable().describe('Must be false.'),
+  truncated: z.boolean().nullable().describe('Must be false.'),
+  cleanup_verified: z.boolean().nullable().describe('Must be true.'),
+  omissions: texts.describe('Must be empty.'),
+});

@@ -1,5 +1,5 @@
 import type { Clause } from './clauses.ts';
-import { RecordError } from './error.ts';
+import { RecordError } from './series.ts';
 import type { WrittenRecord } from './front-matter.ts';
 import { presentRecord, type PresentRecord, type ReadRecord } from './present.ts';
 import { RELATIONS, type RelationKey } from './terms.ts';

@@ -1,7 +1,6 @@
 import { FORCE_LABELS, isForce, type ClauseForce, type Force } from '../../lib/report/decisions.ts';
-import { RecordError } from './error.ts';
+import { RecordError, type Series } from './series.ts';
 import { dateProblem } from './front-matter.ts';
-import type { Series } from './series.ts';
 
 export interface Heading {
   depth: number;

@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { FORCE_LABELS, type Force } from '../../lib/report/decisions.ts';
-import { RecordError } from './error.ts';
-import { SERIES, type RecordName, type Series } from './series.ts';
+import { RecordError, SERIES, type RecordName, type Series } from './series.ts';
 import { STATUS_LABELS, USUAL_FORCE, type Status } from './terms.ts';
 
 const line = z

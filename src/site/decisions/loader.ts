@@ -7,10 +7,9 @@ import { parseDocument } from 'yaml';
 import { fourDigits } from '../../lib/report/decisions.ts';
 import { splitPage } from '../../lib/runtime/memory/front-matter.ts';
 import { catalogueOfEntries } from './catalogue.ts';
-import { RecordError } from './error.ts';
+import { nameOfFile, RecordError } from './series.ts';
 import { pageId, recordFiles } from './files.ts';
 import { parseFrontMatter, type WrittenRecord } from './front-matter.ts';
-import { nameOfFile } from './series.ts';
 
 /** Astro would only warn of two files with one address, and publish either. */
 function refuseRepeatedNumbers(docsFolder: string): void {

@@ -1,6 +1,20 @@
-import { ADR, DEC, decisionName, fourDigits } from '../../lib/report/decisions.ts';
-import type { DecisionName, Series as NamedSeries } from '../../lib/report/decisions.ts';
-import { RecordError } from './error.ts';
+import {
+  ADR,
+  DEC,
+  decisionName,
+  fourDigits,
+  type DecisionName,
+  type Series as NamedSeries,
+} from '../../lib/report/decisions.ts';
+
+/** Stops the build. Each problem names its file and says what to write. */
+export class RecordError extends Error {
+  override name = 'RecordError';
+
+  constructor(problems: string[]) {
+    super(problems.join('\n'));
+  }
+}
 
 export interface Series extends NamedSeries {
   /** Set where the records summarise another project's: the commit at which present force is judged. */

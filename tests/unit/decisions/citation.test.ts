@@ -2,7 +2,7 @@ import * as fc from 'fast-check';
 import { markdownToMdast } from 'satteri';
 import { expect, test } from 'vitest';
 import { catalogue } from '../../../src/site/decisions/catalogue.ts';
-import { citation, indexEntry, markdownLink } from '../../../src/site/decisions/citation.ts';
+import { citation, indexEntry, markdownLink } from '../../../src/site/decisions/present.ts';
 import { nameOfFile } from '../../../src/site/decisions/series.ts';
 import { runs } from '../../support/runs.ts';
 

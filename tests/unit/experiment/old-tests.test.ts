@@ -3,8 +3,7 @@ import { expect, test } from 'vitest';
 import { parseIntent } from '../../../src/lib/contracts/intent.ts';
 import { pathMatcher } from '../../../src/lib/contracts/pattern.ts';
 import { linesToAllow, oldTestsFault } from '../../../src/lib/experiment/old-tests.ts';
-import { brokenTests, newFailingTests } from '../../../src/lib/experiment/test-names.ts';
-import { whatTestsShowed } from '../../../src/lib/experiment/test-summary.ts';
+import { brokenTests, newFailingTests, whatTestsShowed } from '../../../src/lib/experiment/test-summary.ts';
 import { check, ran, uncounted } from './facts.ts';
 
 const THRESHOLD = { ...ran(3, 0, { exit: 1 }), missed_threshold: true };

@@ -11,8 +11,7 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { addToLedger, recordVerdict } from '../../../src/node/ledger/add.ts';
-import { defaultLedger, readLedger } from '../../../src/node/ledger/file.ts';
+import { addToLedger, defaultLedger, readLedger, recordVerdict } from '../../../src/node/ledger/file.ts';
 import { lockFile } from '../../../src/node/disk/lock.ts';
 import { scratchFolder } from '../../support/cli.ts';
 import { edgeOf, ledgerOf } from '../../support/ledger.ts';

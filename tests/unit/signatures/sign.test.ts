@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { chmodSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { afterEach, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { packBundle } from '../../../src/lib/create/bundle.ts';
-import { checkSigningKey } from '../../../src/node/signing/check-key.ts';
+import { checkSigningKey } from '../../../src/node/signing/key.ts';
 import { signVerdict } from '../../../src/node/signing/sign.ts';
 import { signBundle } from '../../../src/node/signing/sign-bundle.ts';
 import { chainOf, storeEntries } from '../../support/evidence.ts';

@@ -1,7 +1,7 @@
 // What OpenSSH would refuse is refused here too, even where the arithmetic of the signature holds.
 import { createHash, generateKeyPairSync, sign } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
-import { readEnvelope, SIGNATURE_NAMESPACE, signedData } from '../../../src/lib/signatures/envelope.ts';
+import { readEnvelope, SIGNATURE_NAMESPACE, signedData } from '../../../src/lib/signatures/verify.ts';
 import { findSigner, parseAllowedSigners, verifySignature } from '../../../src/lib/signatures/index.ts';
 import { WireReader, wireStrings } from '../../../src/lib/signatures/wire.ts';
 import { armor, testKey } from '../../../src/site/conformance/kit/sign.ts';

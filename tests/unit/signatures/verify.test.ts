@@ -1,7 +1,7 @@
 import { createHash, generateKeyPairSync, sign } from 'node:crypto';
 import * as fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
-import { BEGIN, END, readEnvelope, signedData } from '../../../src/lib/signatures/envelope.ts';
+import { BEGIN, END, readEnvelope, signedData } from '../../../src/lib/signatures/verify.ts';
 import {
   findSigner,
   looksLikeSignature,

@@ -6,8 +6,7 @@ import { ANSWER_SCHEMAS } from '../../../src/lib/contracts/agent-protocol.ts';
 import { PRESET_NAMES, ROLES } from '../../../src/lib/contracts/settings-schema.ts';
 import { parseIntent } from '../../../src/lib/index.ts';
 import { INSTRUCTIONS, instructionsFor } from '../../../src/lib/loop/instructions.ts';
-import { PRESETS } from '../../../src/node/agents/launch.ts';
-import { agentResultOf } from '../../../src/node/agents/result.ts';
+import { agentResultOf, PRESETS } from '../../../src/node/agents/launch.ts';
 import { scratchFolder } from '../../support/cli.ts';
 
 const CHECKS = [

@@ -1,7 +1,6 @@
 // Turns the one Markdown parse into a flat list with a block for each line, which every reader works from.
 import type Token from 'markdown-it/lib/token.mjs';
-import { blockTokens, plainText, withoutComments } from './markdown.ts';
-import { withPlainMarks } from './marks.ts';
+import { blockTokens, plainText, withoutComments, withPlainMarks } from './markdown.ts';
 
 export interface Block {
   /** An `item` is a list item's first line, a `header` a table's first row, and `code` a whole fence. */

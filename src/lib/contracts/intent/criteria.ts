@@ -1,7 +1,7 @@
 // Reads the criteria from an intent's outline, and notes what it passes over.
 import { isListed, textOf, type Block } from './blocks.ts';
 import { Draft } from './draft.ts';
-import { endsInColon } from './marks.ts';
+import { endsInColon } from './markdown.ts';
 import { saysNothing } from './names.ts';
 import { openingOf, stepOf, criterionKey, isRequirement, type Opening } from './openings.ts';
 import { blocksUnder, isSection, type Section } from './outline.ts';

@@ -1,6 +1,6 @@
 // A criterion while it is being read, and how far it reaches.
 import { isInItemOf, type Block } from './blocks.ts';
-import { endsInColon } from './marks.ts';
+import { endsInColon } from './markdown.ts';
 import { stepOf, type Opening } from './openings.ts';
 
 const OUTCOME = /\b(?:then|shall)\b/i;

@@ -1,5 +1,5 @@
 // What the name of a heading or label says of the section beneath it.
-import { withPlainMarks } from './marks.ts';
+import { withPlainMarks } from './markdown.ts';
 
 export const LIST_NAMES = { writeScope: 'Write scope', testsThatMayChange: 'Tests that may change' } as const;
 export type ListName = keyof typeof LIST_NAMES;

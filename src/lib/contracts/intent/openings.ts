@@ -1,6 +1,6 @@
 // What the first words of a block make of it: a criterion with an id, a scenario, or a step.
 import type { Block } from './blocks.ts';
-import { withPlainMarks, withPlainSpaces } from './marks.ts';
+import { withPlainMarks, withPlainSpaces } from './markdown.ts';
 
 export type Opening =
   /** `rest` is the text after the id. `isMarked` says that a colon or the like set the two apart. */

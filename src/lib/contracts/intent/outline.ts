@@ -1,6 +1,6 @@
 // Nests an intent's blocks under their headings and labels.
 import { isInItemOf, type Block } from './blocks.ts';
-import { endsInColon, withPlainMarks } from './marks.ts';
+import { endsInColon, withPlainMarks } from './markdown.ts';
 import { topicOf, topicOfBareName, type Topic } from './names.ts';
 import { stepOf, isRequirement, openingOf } from './openings.ts';
 

@@ -1,9 +1,11 @@
 // AgentOps's profile for a topic page. It is about structure, and says nothing of whether the page is true or reviewed.
+import { parseDocument } from 'yaml';
 import * as z from 'zod';
 import { parseTimestamp } from '../../contracts/timestamp.ts';
+import { utf8 } from '../../encoding/bytes.ts';
 import { isObject, isText, valueAt } from '../../encoding/json-object.ts';
 import { attempt } from '../../errors.ts';
-import { readFrontMatter, type FieldPath, type FrontMatter, type PageIssue } from './front-matter.ts';
+import { readFrontMatter, splitPage, type FieldPath, type FrontMatter, type PageIssue } from './front-matter.ts';
 import { SECTIONS, sectionsOf, type SectionName } from './sections.ts';
 
 export const PROFILE = 'agentops-okf-v0.2/v1';
@@ -120,8 +122,7 @@ export const pageIssue = (code: string, message: string): PageCheck => ({
 });
 
 /** A page's text with LF line endings and no byte order mark. Throws if it is not UTF-8. */
-export const pageText = (bytes: Uint8Array) =>
-  new TextDecoder('utf-8', { fatal: true }).decode(bytes).replace(/\r\n?/g, '\n');
+const pageText = (bytes: Uint8Array) => new TextDecoder('utf-8', { fatal: true }).decode(bytes).replace(/\r\n?/g, '\n');
 
 /**
  * Holds a topic page to AgentOps's profile. CRLF and a byte order mark change nothing.
@@ -170,4 +171,14 @@ export function checkPage(bytes: Uint8Array): PageCheck {
     issues,
     page: { title, description, status, stale_after, sources: sources.map(({ resource }) => resource), ...texts },
   };
+}
+
+/** A valid page, marked as deprecated with when and why. Its comments, its body and its kind of line ending stay. */
+export function retiredPage(bytes: Uint8Array, retired: { at: string; reason: string }): Uint8Array {
+  const { header = '', body = '' } = splitPage(pageText(bytes)) ?? {};
+  const fields = parseDocument(header, { intAsBigInt: true });
+  fields.set('status', 'deprecated');
+  fields.set('retired', retired);
+  const text = `---\n${fields.toString({ lineWidth: 0, flowCollectionPadding: false })}---\n${body}`;
+  return utf8(bytes[bytes.indexOf(0x0a) - 1] === 0x0d ? text.replaceAll('\n', '\r\n') : text);
 }

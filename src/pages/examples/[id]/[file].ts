@@ -1,6 +1,6 @@
 import type { APIRoute } from 'astro';
 import { bytesOf, type ScenarioFile } from '../../../lib/inputs/scenario.ts';
-import { SIGNATURE_FILES } from '../../../site/contracts/signature-files.ts';
+import { SIGNATURE_FILES } from '../../../site/contracts/downloads.ts';
 import { EXAMPLES } from '../../../site/examples/scenarios.ts';
 
 export const getStaticPaths = () =>

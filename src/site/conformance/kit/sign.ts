@@ -1,6 +1,6 @@
 // Keys for examples and vectors. Anyone can derive them from their names, so never accept one for real work.
 import { createHash, createPrivateKey, createPublicKey, sign } from 'node:crypto';
-import { BEGIN, END, MAGIC, SIGNATURE_NAMESPACE, signedData } from '../../../lib/signatures/envelope.ts';
+import { BEGIN, END, MAGIC, SIGNATURE_NAMESPACE, signedData } from '../../../lib/signatures/verify.ts';
 import { uint32, wireStrings } from '../../../lib/signatures/wire.ts';
 
 const TYPE = 'ssh-ed25519';
