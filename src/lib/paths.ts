@@ -7,6 +7,10 @@ export const parentOf = (path: string) => path.slice(0, Math.max(0, path.lastInd
 
 export const pathsOf = (items: readonly { path: string }[]) => items.map(({ path }) => path);
 
+/** The parts of a path as a person wrote it, where a backslash may be Windows's separator. */
+export const segmentsOf = (written: string) =>
+  written.split(/[/\\]/).filter((segment) => segment !== '' && segment !== '.');
+
 export const isTooDeep = (path: string) =>
   path.length >= LIMITS.pathDepth && path.split('/', LIMITS.pathDepth + 1).length > LIMITS.pathDepth;
 

@@ -1,5 +1,5 @@
 // Finds the words of a command that may name a file, in a shell's `-c` script too.
-import { fileName } from '../paths.ts';
+import { fileName, segmentsOf } from '../paths.ts';
 import { commandLine } from '../wording.ts';
 
 export interface NamedFile {
@@ -63,10 +63,10 @@ export function filesNamedBy(words: readonly string[]): NamedFile[] {
 export function pathFromTop(name: string): string | undefined {
   if (name.startsWith('/')) return undefined;
   const parts: string[] = [];
-  for (const part of name.split(/[/\\]/)) {
+  for (const part of segmentsOf(name)) {
     if (part === '..' && parts.length === 0) return undefined;
     if (part === '..') parts.pop();
-    else if (part !== '' && part !== '.') parts.push(part);
+    else parts.push(part);
   }
   return parts.join('/') || undefined;
 }

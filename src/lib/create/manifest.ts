@@ -5,7 +5,7 @@ import type { ScopeDeclaration } from '../contracts/scope.ts';
 import { compareCodePoints } from '../encoding/canonical.ts';
 import { webHasher } from '../encoding/sha256.ts';
 import { EvidenceError, invalidRequest } from '../errors.ts';
-import { fileName, parentOf, pathFault } from '../paths.ts';
+import { fileName, parentOf, pathFault, segmentsOf } from '../paths.ts';
 import { problemsAmong } from '../rules/check.ts';
 import type { Child } from '../sources/input.ts';
 import type { Tree } from '../sources/tree.ts';
@@ -16,8 +16,8 @@ import { namesOf, type CreateOptions, type Warned } from './options.ts';
 export function normalPaths(label: string, values: readonly string[] = []): string[] {
   const paths = values.map((value) => {
     const slashed = value.replaceAll('\\', '/');
-    const segments = slashed.split('/').filter((segment) => segment !== '' && segment !== '.');
-    const path = slashed === '' || slashed.startsWith('/') ? slashed : segments.join('/') || '.';
+
+    const path = slashed === '' || slashed.startsWith('/') ? slashed : segmentsOf(value).join('/') || '.';
     const fault = pathFault(path);
     if (!fault) return path;
     const hint = 'Give a path from the top of the subject, or "." for all of it.';

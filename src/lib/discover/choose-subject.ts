@@ -78,16 +78,13 @@ async function areOneFolder(places: Place[], manifests: readonly Manifest[], con
 }
 
 async function searchFor(
-  { inputs, request }: Supplied,
+  { inputs, request, chosen }: Supplied,
   files: readonly ManifestFile[],
   context: RunContext,
 ): Promise<SubjectSearch> {
   const manifests = manifestsAmong(files);
-  if (request.subject) {
-    const tree = inputs.trees.find(({ input }) => input === request.subject)?.tree;
-    if (!tree) return { kind: 'unusable' };
-    return { kind: 'found', ...(await topOf(tree, manifests, context)) };
-  }
+  if (chosen) return { kind: 'found', ...(await topOf(chosen, manifests, context)) };
+  if (request.subject) return { kind: 'unusable' };
   const tops: Top[] = [];
   for (const { tree } of inputs.stores) tops.push(await topOf(tree, manifests, context));
   const treesOf = (some: Top[]) => some.map(({ place }) => place.tree);

@@ -43,7 +43,7 @@ function manifestsToCheck({ selection, sealed, looseManifests }: Supplied, index
 }
 
 export async function findParts(supplied: Supplied, context: RunContext): Promise<Parts> {
-  const { request, inputs, sealed, loose } = supplied;
+  const { request, inputs, chosen, sealed, loose } = supplied;
   const stores = allStores(inputs).filter(isStore);
   const storeTrees = stores.map((store) => store.tree);
   const otherTrees = inputs.stores.flatMap((store) => (isStore(store) ? [] : store.tree));
@@ -54,7 +54,7 @@ export async function findParts(supplied: Supplied, context: RunContext): Promis
 
   const files = [...loose, ...stores.flatMap((store) => store.snapshots)];
   let index = indexWith({ files, documents: loose });
-  const chosen = inputs.trees.find(({ input }) => input === request.subject)?.tree;
+
   index = await search(index, { manifests: manifestDigests(sealed) }, [...byName, ...inStoresBut(chosen)], context);
 
   const manifests = manifestsToCheck(supplied, index);

@@ -20,6 +20,7 @@ import { BUFFER_BYTES } from '../limits.ts';
 import { addressIn, fileName } from '../paths.ts';
 import { isOk } from '../rules/check.ts';
 import type { RunContext } from '../run-context.ts';
+import type { Tree } from '../sources/tree.ts';
 import { sealedAmong, selectedAmong, type SuppliedVerdict } from './evidence.ts';
 
 export interface Selection {
@@ -82,7 +83,7 @@ function withoutOverruled(files: readonly VerdictFile[]): VerdictFile[] {
 }
 
 /** `loose` are the loose files that count as verdicts. */
-function selectVerdicts(inputs: Inputs, loose: VerdictFile[], { subject, expect }: VerifyRequest): Selection {
+function selectVerdicts(inputs: Inputs, loose: VerdictFile[], expect?: string, chosen?: Tree): Selection {
   const stores = allStores(inputs);
   const all = [...loose, ...stores.flatMap((store) => store.verdicts)];
   const select = (by: Selection['by'], files: VerdictFile[], whole: StoreContents[] = []): Selection => ({
@@ -95,9 +96,9 @@ function selectVerdicts(inputs: Inputs, loose: VerdictFile[], { subject, expect 
 
   const isBundle = ({ tree: { input } }: StoreContents) => input.type === 'file' || input.isBundle;
   const latestIn = (store: StoreContents) => (isBundle(store) ? withoutEarlierRounds(store.verdicts) : store.verdicts);
-  const subjectTree = inputs.trees.find(({ input }) => input === subject)?.tree;
+
   const isOnItsOwn = ({ tree, verdicts, invalidVerdicts, keptInProject }: StoreContents) =>
-    tree !== subjectTree && (verdicts.length > keptInProject.size || (!verdicts.length && invalidVerdicts.length > 0));
+    tree !== chosen && (verdicts.length > keptInProject.size || (!verdicts.length && invalidVerdicts.length > 0));
   const onTheirOwn = stores.filter(isOnItsOwn);
   if (onTheirOwn.every((store) => store.verdicts.length === 0))
     return select('project', stores.flatMap(latestIn), stores);
@@ -108,6 +109,8 @@ export interface Supplied {
   readonly request: VerifyRequest;
   readonly inputs: Inputs;
   readonly selection: Selection;
+  /** The tree that the user chose as the subject, unless it cannot be used. */
+  readonly chosen?: Tree;
   /** The selected verdicts whose digest holds. */
   readonly sealed: readonly Verdict[];
   /** The names of the files that those cite. */
@@ -154,10 +157,11 @@ export async function sortSupplied(
     acceptanceDigests.add(digest);
   for (const file of looseVerdicts) acceptanceDigests.delete(file.digest);
 
-  const selection = selectVerdicts(inputs, looseVerdicts, request);
+  const chosen = inputs.trees.find(({ input }) => input === request.subject)?.tree;
+  const selection = selectVerdicts(inputs, looseVerdicts, request.expect, chosen);
   const sealed = sealedAmong(selectedAmong(selection.verdicts));
   const citedNames = new Set(sealed.flatMap(citationsOf).map(({ name }) => name));
   const loose = [...inputs.loose, ...(await archivesAsFiles(inputs, sealed, citedNames, context))];
   const looseManifests = loose.filter(isOfKind('manifest')).filter((file) => !acceptanceDigests.has(file.digest));
-  return { request, inputs, selection, sealed, citedNames, acceptanceDigests, loose, looseManifests };
+  return { request, inputs, selection, chosen, sealed, citedNames, acceptanceDigests, loose, looseManifests };
 }

@@ -2,6 +2,7 @@
 import { mapConcurrently, remember } from '../collections.ts';
 import { isObject, isText } from '../encoding/json-object.ts';
 import { EvidenceError, invalidRequest } from '../errors.ts';
+import { segmentsOf } from '../paths.ts';
 import { errorMessage, quote } from '../wording.ts';
 
 /** Any other fields are the executor's own. */
@@ -26,9 +27,8 @@ const invalid = (message: string, hint = FORM) => new EvidenceError('packet.inva
 const fold = (name: string) => name.toLowerCase().toUpperCase().normalize('NFD');
 
 function scopeOf(packetId: string, written: string): PacketScope {
-  const slashed = written.replaceAll('\\', '/');
-  const segments = slashed.split('/').filter((segment) => segment !== '' && segment !== '.');
-  if (/^([a-z]:)?\//i.test(slashed) || segments.includes('..')) {
+  const segments = segmentsOf(written);
+  if (/^([a-z]:)?[/\\]/i.test(written) || segments.includes('..')) {
     throw invalid(
       `Packet ${packetId} has the write scope ${quote(written)}, which is absolute or holds "..".`,
       'Give a path from the project’s top.',

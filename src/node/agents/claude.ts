@@ -5,6 +5,7 @@ import {
   describeToolUse,
   eventDisplay,
   eventsIn,
+  ifReadable,
   modelFlags,
   plainCommands,
   type Output,
@@ -27,14 +28,11 @@ const block = z.object({
 
 const eventSchema = z.object({
   type: z.string(),
-  message: z
-    .object({ content: z.array(block), model: z.string().optional() })
-    .optional()
-    .catch(undefined),
-  result: z.string().optional().catch(undefined),
+  message: ifReadable(z.object({ content: z.array(block), model: z.string().optional() })),
+  result: ifReadable(z.string()),
   structured_output: z.unknown().optional(),
   is_error: z.boolean().optional(),
-  errors: z.array(z.string()).optional().catch(undefined),
+  errors: ifReadable(z.array(z.string())),
 });
 
 type Block = z.infer<typeof block>;

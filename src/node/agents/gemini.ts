@@ -6,6 +6,7 @@ import {
   describeToolUse,
   eventDisplay,
   eventsIn,
+  ifReadable,
   modelFlags,
   plainCommands,
   writePresetFile,
@@ -85,16 +86,13 @@ function readOnly({ root, folder, env }: PresetContext) {
 const eventSchema = z.object({
   type: z.string(),
   role: z.string().optional(),
-  content: z.string().optional().catch(undefined),
+  content: ifReadable(z.string()),
   tool_name: z.string().optional(),
-  parameters: z.record(z.string(), z.unknown()).optional().catch(undefined),
-  message: z.string().optional().catch(undefined),
+  parameters: ifReadable(z.record(z.string(), z.unknown())),
+  message: ifReadable(z.string()),
   status: z.string().optional(),
-  error: z.object({ message: z.string() }).optional().catch(undefined),
-  stats: z
-    .object({ models: z.record(z.string(), z.object({ input_tokens: z.number() })) })
-    .optional()
-    .catch(undefined),
+  error: ifReadable(z.object({ message: z.string() })),
+  stats: ifReadable(z.object({ models: z.record(z.string(), z.object({ input_tokens: z.number() })) })),
 });
 
 type Event = z.infer<typeof eventSchema>;

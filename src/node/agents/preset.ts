@@ -99,6 +99,9 @@ export function answerSchema(role: Exclude<Role, 'implement'>, form: 'lenient' |
   return JSON.stringify(schema);
 }
 
+/** For a field of an event that may be missing, or have another form in another version of the program. */
+export const ifReadable = <Field>(schema: z.ZodType<Field>) => schema.optional().catch(undefined);
+
 /** For a program that prints its events as JSON, one to a line. */
 function eventIn<Event>(schema: z.ZodType<Event>, line: string): Event | undefined {
   return attempt(() => schema.parse(JSON.parse(line)));

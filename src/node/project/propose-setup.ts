@@ -29,27 +29,25 @@ function nodeSetup(files: ProjectFiles, packageFolder: string): SetupEntry[] {
   const packages = [...files.paths]
     .filter((path) => posix.basename(path) === 'package.json')
     .map((path) => posix.dirname(path));
-  const commands = nodeInstall(files, folder);
-  return packages.some((each) => builds(each) && installFolderOf(files, each) === folder)
-    ? commands
-    : commands.map(once);
+  const install = nodeInstall(files, folder);
+  return [packages.some((each) => builds(each) && installFolderOf(files, each) === folder) ? install : once(install)];
 }
 
-function nodeInstall(files: ProjectFiles, folder: string): Command[] {
+function nodeInstall(files: ProjectFiles, folder: string): Command {
   const manager = managerOf(files, folder);
   const byLock = (locked: string, unlocked: string) => (hasLock(files, folder, manager) ? locked : unlocked);
   switch (manager) {
     case 'npm':
-      return [['npm', ...byLock('ci', 'install --no-save').split(' '), '--no-audit', ...inFolder('--prefix', folder)]];
+      return ['npm', ...byLock('ci', 'install --no-save').split(' '), '--no-audit', ...inFolder('--prefix', folder)];
     case 'pnpm':
-      return [['pnpm', ...inFolder('--dir', folder), 'install', byLock('--frozen-lockfile', '--no-lockfile')]];
+      return ['pnpm', ...inFolder('--dir', folder), 'install', byLock('--frozen-lockfile', '--no-lockfile')];
     case 'bun':
-      return [['bun', 'install', byLock('--frozen-lockfile', '--no-save'), ...inFolder('--cwd', folder)]];
+      return ['bun', 'install', byLock('--frozen-lockfile', '--no-save'), ...inFolder('--cwd', folder)];
     case 'yarn': {
       const flag = isYarnBerry(files, folder)
         ? byLock('--immutable', '--no-immutable')
         : byLock('--frozen-lockfile', '--no-lockfile');
-      return [['yarn', ...inFolder('--cwd', folder), 'install', flag]];
+      return ['yarn', ...inFolder('--cwd', folder), 'install', flag];
     }
   }
 }

@@ -19,24 +19,21 @@ interface Field {
   type: string;
   optional: boolean;
   description: string;
-  inPass?: { demand: string; rule: RuleId }[];
+  /** What a PASS demands of it, by the rule that does. */
+  inPass?: Partial<Record<RuleId, string>>;
 }
 
-const RECEIPTS_PASSED = { demand: 'no receipt of a failed check', rule: 'verdict.pass.receipts' } as const;
+const SUPPORTED = { 'verdict.pass.evidence': 'at least one', 'verdict.pass.receipts': 'no receipt of a failed check' };
 
-const IN_PASS: Partial<Record<string, Field['inPass']>> = {
-  author_context_id: [{ demand: 'not null', rule: 'verdict.pass.identities' }],
-  validator_context_id: [{ demand: 'not null, and not the author', rule: 'verdict.pass.identities' }],
-  freshness_attestation: [{ demand: 'not null', rule: 'verdict.pass.freshness' }],
-  'criteria[].result': [{ demand: 'PASS', rule: 'verdict.pass.criteria' }],
-  'criteria[].evidence_refs': [{ demand: 'at least one', rule: 'verdict.pass.evidence' }, RECEIPTS_PASSED],
-  evidence_refs: [
-    { demand: 'at least one', rule: 'verdict.pass.evidence' },
-    RECEIPTS_PASSED,
-    { demand: 'no facts in which the old tests fail', rule: 'verdict.pass.tests' },
-  ],
-  checked: [{ demand: 'at least one', rule: 'verdict.pass.checked' }],
-  not_checked: [{ demand: 'empty', rule: 'verdict.pass.not-checked' }],
+const IN_PASS: Record<string, Field['inPass']> = {
+  author_context_id: { 'verdict.pass.identities': 'not null' },
+  validator_context_id: { 'verdict.pass.identities': 'not null, and not the author' },
+  freshness_attestation: { 'verdict.pass.freshness': 'not null' },
+  'criteria[].result': { 'verdict.pass.criteria': 'PASS' },
+  'criteria[].evidence_refs': SUPPORTED,
+  evidence_refs: { ...SUPPORTED, 'verdict.pass.tests': 'no facts in which the old tests fail' },
+  checked: { 'verdict.pass.checked': 'at least one' },
+  not_checked: { 'verdict.pass.not-checked': 'empty' },
 };
 
 const PATTERNS = new Map([

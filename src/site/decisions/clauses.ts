@@ -89,6 +89,6 @@ export function readClauses(file: string, series: Series, force: Force, headings
   if (!problems.length && !clauses.some((clause) => clause?.kind === 'clause')) {
     problems.push('there is no clause. Under "## Decision", add a heading such as "### Use Postgres {#use-postgres}"');
   }
-  if (problems.length) throw new RecordError(problems.map((problem) => `${file}: ${problem}.`));
+  if (problems.length) throw new RecordError(problems, file);
   return clauses;
 }

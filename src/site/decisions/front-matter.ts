@@ -70,6 +70,6 @@ export function parseFrontMatter(file: string, series: Series, data: unknown): F
   const problems = error
     ? error.issues.map(({ path, message }) => `${path.join('.') || 'front matter'}: ${message}`)
     : [...missingFields(written, series)];
-  if (error || problems.length) throw new RecordError(problems.map((problem) => `${file}: ${problem}.`));
+  if (error || problems.length) throw new RecordError(problems, file);
   return { ...written, force: written.force ?? USUAL_FORCE[written.status] };
 }

@@ -11,8 +11,9 @@ import {
 export class RecordError extends Error {
   override name = 'RecordError';
 
-  constructor(problems: string[]) {
-    super(problems.join('\n'));
+  /** With `file`, each problem is a clause about that file. */
+  constructor(problems: string[], file?: string) {
+    super(problems.map((problem) => (file ? `${file}: ${problem}.` : problem)).join('\n'));
   }
 }
 

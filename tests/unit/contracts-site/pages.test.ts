@@ -39,7 +39,7 @@ test.each([
 });
 
 test('every PASS rule is shown beside a field', () => {
-  const shown = new Set(fieldsOf('verdict.v2').flatMap((field) => field.inPass?.map(({ rule }) => rule) ?? []));
+  const shown = new Set(fieldsOf('verdict.v2').flatMap((field) => Object.keys(field.inPass ?? {})));
   expect([...shown].sort()).toEqual(RULE_IDS.filter((id) => id.startsWith('verdict.pass.')).sort());
 });
 

@@ -38,3 +38,10 @@ export function about(rule: RuleId, outcomeIfHeld: Outcome = 'consistent') {
     fails: withStatus('failed', 'inconsistent'),
   };
 }
+
+// The rules of the subject, which the vectors of several files are about.
+export const content = about('subject.content');
+export const missing = about('subject.missing');
+export const extra = about('subject.extra');
+export const kind = about('subject.kind');
+export const executable = about('subject.executable');

@@ -2,7 +2,10 @@ import { gzip } from 'pako';
 import {
   about,
   BLOCK,
+  content,
   directory,
+  executable,
+  extra,
   file,
   FILES,
   flipped,
@@ -10,8 +13,10 @@ import {
   GREET,
   INDEX,
   judged,
+  kind,
   LINK,
   loose,
+  missing,
   pax,
   pipe,
   RUN,
@@ -24,11 +29,6 @@ import {
 } from '../kit/index.ts';
 
 const integrity = about('archive.integrity');
-const missing = about('subject.missing');
-const extra = about('subject.extra');
-const content = about('subject.content');
-const kind = about('subject.kind');
-const executable = about('subject.executable');
 
 /** A PASS on `listed`, and an archive as the subject. */
 const packed = (extension: string, bytes: Uint8Array, listed = FILES, scope?: Scope) => [

@@ -3,6 +3,8 @@ import { gzip } from 'pako';
 import {
   about,
   binary,
+  content,
+  extra,
   FAIL,
   file,
   FILES,
@@ -26,8 +28,6 @@ import {
 } from '../kit/index.ts';
 
 const verdict = about('chain.verdict');
-const content = about('subject.content');
-const extra = about('subject.extra');
 
 const layOut = (verdicts: SealedVerdict[], manifest: SealedManifest) =>
   storeOf(verdicts, [manifest], 'manifests/sha256');

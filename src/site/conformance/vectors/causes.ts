@@ -1,9 +1,5 @@
 import type { Cause } from '../../../lib/rules/causes.ts';
-import { about, BOM, compared, crlf, file, INDEX, OTHER_DIGEST, sha256 } from '../kit/index.ts';
-
-const content = about('subject.content');
-const missing = about('subject.missing');
-const extra = about('subject.extra');
+import { BOM, compared, content, crlf, extra, file, INDEX, missing, OTHER_DIGEST, sha256 } from '../kit/index.ts';
 
 const PATH = 'src/notes.txt';
 const TEXT = 'one\ntwo\n';

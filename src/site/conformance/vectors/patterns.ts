@@ -1,6 +1,5 @@
-import { about, compared, file } from '../kit/index.ts';
+import { compared, extra, file } from '../kit/index.ts';
 
-const extra = about('subject.extra');
 const README = file('README');
 
 /** The manifest excludes `pattern` and lists none of these paths, so exactly those that are `kept` are extra. */

@@ -2,6 +2,7 @@ import {
   about,
   compared,
   deleted,
+  extra,
   file,
   FILES,
   GREET,
@@ -15,7 +16,6 @@ import {
 } from '../kit/index.ts';
 
 const scope = about('manifest.scope', 'incomplete');
-const extra = about('subject.extra');
 const coverage = about('subject.coverage');
 
 const listing = (path: string, options?: Scope) => [manifestFile(manifestOf([file(path)], options))];

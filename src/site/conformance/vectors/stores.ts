@@ -3,6 +3,7 @@ import {
   about,
   besideChain,
   compared,
+  content,
   FAIL,
   FAILED,
   file,
@@ -15,6 +16,7 @@ import {
   loose,
   MANIFEST,
   manifestOf,
+  missing,
   OTHER_DIGEST,
   pinnedTo,
   project,
@@ -32,7 +34,6 @@ import {
 
 const verdict = about('chain.verdict');
 const expected = about('chain.expected');
-const content = about('subject.content');
 
 const STORE = storeOf([VERDICT]);
 const store = (entries: Entry[]) => folder('evidence', entries);
@@ -176,7 +177,7 @@ export default [
     ...judged(),
     folder('src', [{ ...GREET, path: 'greet.js' }]),
   ]),
-  about('subject.missing').fails(
+  missing.fails(
     'chosen-wrong-tree',
     'A chosen tree with no listed path',
     { inputs: compared(FILES, [file('README')]), subject: 'project' },

@@ -2,13 +2,16 @@ import { pathsOf } from '../../../lib/paths.ts';
 import {
   about,
   compared,
+  content,
   deleted,
+  executable,
   file,
   FILES,
   GREET,
   INCOMPLETE,
   INDEX,
   judged,
+  kind,
   LINK,
   link,
   listed,
@@ -16,6 +19,7 @@ import {
   MANIFEST,
   manifestFile,
   manifestWith,
+  missing,
   pipe,
   project,
   RECORDS_PASS,
@@ -24,11 +28,7 @@ import {
   type Folder,
 } from '../kit/index.ts';
 
-const content = about('subject.content');
-const missing = about('subject.missing');
 const deletion = about('subject.deletion');
-const kind = about('subject.kind');
-const executable = about('subject.executable');
 
 /** `was` was judged and `now` is supplied, each beside one file that has not changed. */
 const tree = (was: Entry[], now = was, blind?: Folder['blind']) => [

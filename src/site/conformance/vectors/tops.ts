@@ -1,9 +1,6 @@
 // Which level of an archive is its top, and which tree is the subject.
 import { pathsOf } from '../../../lib/paths.ts';
-import { about, compared, file, FILES, judged, loose, tar, under, type Entry } from '../kit/index.ts';
-
-const content = about('subject.content');
-const missing = about('subject.missing');
+import { compared, content, file, FILES, judged, loose, missing, tar, under, type Entry } from '../kit/index.ts';
 
 const SETTINGS = file('ao-evidence.json', '{}\n');
 const MOVED = file('shop/cli.py', 'print(1)\n');
