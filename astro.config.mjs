@@ -2,6 +2,7 @@ import { satteri } from '@astrojs/markdown-satteri';
 import preact from '@astrojs/preact';
 import starlight from '@astrojs/starlight';
 import { defineConfig } from 'astro/config';
+import { errorEntries } from './scripts/error-entries.mjs';
 import { reference } from './scripts/reference/integration.ts';
 import { finishSite } from './src/site/build/finish.ts';
 import { siteLocation } from './src/site/build/location.ts';
@@ -28,7 +29,12 @@ export default defineConfig({
       title: 'AgentOps Evidence',
       description: 'Read the AgentOps architecture, decisions and contracts, and verify a verdict in your browser.',
       customCss: ['./src/views/styles/tones.css', './src/styles/site.css', './src/components/decisions/records.css'],
-      components: { MarkdownContent: './src/components/site/MarkdownContent.astro' },
+      components: {
+        MarkdownContent: './src/components/site/MarkdownContent.astro',
+        PageTitle: './src/components/site/PageTitle.astro',
+      },
+      // An entry's message is metadata only to be shown. src/site/search/messages.ts finds it.
+      pagefind: { ranking: { metaWeights: { message: 0 } } },
       routeMiddleware: './src/site/route-middleware.ts',
       expressiveCode: {
         defaultProps: { wrap: true, hangingIndent: 2 },
@@ -43,5 +49,5 @@ export default defineConfig({
     reference(),
     finishSite(),
   ],
-  vite: { plugins: [searchBox(docsFolder)], worker: { format: 'es' } },
+  vite: { plugins: [searchBox(docsFolder, errorEntries())], worker: { format: 'es' } },
 });

@@ -1,12 +1,12 @@
 import { build } from 'esbuild';
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { basename, dirname, join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { compileFunction } from 'node:vm';
-import { parse } from 'yaml';
 import { builtFrom } from './built-from.mjs';
 import { commandCopy } from './command-copy.mjs';
+import { errorEntries } from './error-entries.mjs';
 
 const ROOT = dirname(dirname(fileURLToPath(import.meta.url)));
 
@@ -42,16 +42,6 @@ async function carriedDecisions() {
   const module = { exports: { decisionIndex: String } };
   compileFunction(code, ['module', 'require'])(module, createRequire(import.meta.url));
   return { CARRIED_DECISIONS: JSON.stringify(module.exports.decisionIndex(join(ROOT, 'src/content/docs'))) };
-}
-
-/** The error index, for `ao-evidence explain`. */
-function errorIndex() {
-  const folder = 'src/content/docs/errors';
-  const files = readdirSync(join(ROOT, folder)).filter((name) => name.endsWith('.md'));
-  return files.sort().map((file) => {
-    const [, header = '', body = ''] = /^---\n(.*?)\n---\n(.*)/s.exec(read(join(folder, file))) ?? [];
-    return { name: basename(file, '.md'), title: parse(header).title, body: body.trim() };
-  });
 }
 
 const HASH_WORKER = 'src/node/disk/hash-worker.ts';
@@ -127,7 +117,7 @@ export async function bundleCommand(outdir) {
   const compiled = await Promise.all([
     part('main', { entryPoints: ['src/cli/main.ts'], plugins: [setApart], define }),
     ...SET_APART.map((name) => {
-      const value = name === ERROR_INDEX ? JSON.stringify(errorIndex()) : `require('${name}')`;
+      const value = name === ERROR_INDEX ? JSON.stringify(errorEntries()) : `require('${name}')`;
       return part(name, { stdin: { contents: `module.exports = ${value};`, resolveDir: ROOT } });
     }),
   ]);

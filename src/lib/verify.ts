@@ -41,11 +41,8 @@ async function readAndDiscover(request: VerifyRequest, cache: InputCache, contex
   const first = await look(await readInputs(request, cache, context));
   const { files, emptied } = await filesSentTogether(first.inputs, first.evidence.subject, context);
   if (files.length === 0) return { discovery: first, emptied };
-  const inputs = await readInputs({ ...request, inputs: [...request.inputs, ...files] }, cache, context);
-  return {
-    discovery: await look({ ...inputs, stores: inputs.stores.filter(({ tree }) => !emptied.has(tree)) }),
-    emptied,
-  };
+  const inputs = await readInputs({ ...request, inputs: [...request.inputs, ...files] }, cache, context, emptied);
+  return { discovery: await look(inputs), emptied };
 }
 
 async function run(request: VerifyRequest, cache: InputCache, context: RunContext): Promise<Verification> {

@@ -7,19 +7,28 @@ import { FileHead } from './Change.tsx';
 import { Rows } from './Code.tsx';
 import { DiffLink } from './anchors.tsx';
 
-const MOST = { files: 10, rows: 24 };
+const MOST = { files: 10, rows: 24, inTurn: 4 };
 
 const isChangedTest = ({ kind, change, from, removed }: Review['rest'][number]) =>
   kind === 'test' && change !== 'added' && (removed !== 0 || from !== undefined);
 
-/** The removed lines, with the first of those that took their place. */
+/** The removed lines, with the first of those that took their place. A long run takes turns with what replaced it. */
 function rewrittenRows({ body }: FileDiff): Row[] {
-  let room = 0;
-  return (body.kind === 'diff' ? rowsShownIn(body.blocks) : []).filter(({ kind }) => {
-    if (kind === 'added') return room-- > 0;
-    room = kind === 'removed' ? Math.max(room, 2) + 1 : 0;
-    return kind === 'removed';
-  });
+  const runs: Record<'removed' | 'added', Row[]>[] = [];
+  let previous: Row | undefined;
+  for (const row of body.kind === 'diff' ? rowsShownIn(body.blocks) : []) {
+    if (row.kind !== 'same' && (!previous || previous.kind === 'same')) runs.push({ removed: [], added: [] });
+    if (row.kind !== 'same') runs.at(-1)?.[row.kind].push(row);
+    previous = row;
+  }
+  return runs.flatMap(({ removed, added }) =>
+    removed.flatMap((_, at) => {
+      if (at % MOST.inTurn > 0) return [];
+      const turn = removed.slice(at, at + MOST.inTurn);
+      const isLast = at + turn.length === removed.length;
+      return [...turn, ...added.slice(at, at + turn.length + (isLast ? 2 : 0))];
+    }),
+  );
 }
 
 export function ChangedTests({ review }: { review: Review }) {

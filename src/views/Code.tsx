@@ -30,21 +30,23 @@ function coloured(text: string, offset: number, colours: readonly Colour[] = [])
 }
 
 /** A part of a long line, with its middle left out. */
-function shortened(text: string, isChanged: boolean) {
-  const kept = isChanged ? 5000 : 100;
+function shortened(text: string, isUnchanged: boolean) {
+  const kept = isUnchanged ? 100 : 5000;
   if (text.length < 3 * kept) return spelledOut(text);
-  const gap = count(text.length - 2 * kept, isChanged ? 'changed character' : 'unchanged character');
+  const gap = count(text.length - 2 * kept, isUnchanged ? 'unchanged character' : 'character');
   return [spelledOut(text.slice(0, kept)), <small key="gap">{gap} left out</small>, spelledOut(text.slice(-kept))];
 }
 
-function LineText({ kind, parts, isMarked, colours }: Row) {
+function LineText({ kind, before, parts, isMarked, colours }: Row) {
   const isLong = parts.join('').length > LONG_LINE;
+  // A cited line with no earlier side to compare with may have changed anywhere.
+  const isKnownSame = kind === 'same' && before !== undefined;
   let end = 0;
   return parts.map((part, at) => {
     end += part.length;
     const isInMark = at % 2 === 1;
     const text = isLong
-      ? shortened(part, isMarked ? isInMark : kind !== 'same')
+      ? shortened(part, isMarked ? !isInMark : isKnownSame)
       : coloured(part, end - part.length, colours);
     return isInMark && part ? <mark key={at}>{text}</mark> : text;
   });

@@ -44,6 +44,9 @@ export function Words({ children }: { children: string }) {
   );
 }
 
+/** A project may have a record of its own with the same number, which the site cannot see. */
+const ownerOf = ({ id }: Mention) => (id.startsWith('ADR') ? 'AgentOps’s record' : 'the site’s record');
+
 /** Each record's title, and whether it still holds. */
 export function Decisions({ mentions }: { mentions: readonly Mention[] }) {
   const { decisions } = useSurface();
@@ -56,7 +59,7 @@ export function Decisions({ mentions }: { mentions: readonly Mention[] }) {
           <li key={mention.address}>
             <DecisionLink mention={mention}>{mentionText(mention)}</DecisionLink>{' '}
             {known ? <Prose>{known.title}</Prose> : <span class="quiet">is not among the known records.</span>}{' '}
-            {known?.file && <Name>{known.file}</Name>}{' '}
+            {known && (known.file ? <Name>{known.file}</Name> : <span class="quiet">({ownerOf(mention)})</span>)}{' '}
             {known && <span class={known.isInForce ? 'tag' : 'tag open'}>{visibleText(known.status)}</span>}
           </li>
         );

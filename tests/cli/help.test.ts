@@ -26,7 +26,7 @@ test('the reference has every command, with each flag that its help shows and an
   for (const [at, [name, command]] of COMMANDS.entries()) {
     const { terms, example, group } = described[at];
     const shown = helpOf(command).match(/(?<=^ {2})--(?!help\b)[a-z-]+/gm) ?? [];
-    expect(terms.flatMap((term) => term.name.match(/^--[a-z-]+/) ?? [])).toEqual(shown);
+    expect(Object.keys(terms).flatMap((term) => term.match(/^--[a-z-]+/) ?? [])).toEqual(shown);
     expect(example).toContain(`ao-evidence ${name}`);
     expect(group).not.toBe('');
   }
@@ -38,7 +38,7 @@ test('the everyday commands come first', () => {
     .split('Everyday commands:')[1]
     .match(/^ {2}[a-z-]+/gm)
     .map((name) => name.trim());
-  const everyday = ['init', 'test', 'run', 'validate', 'status', 'verify', 'link', 'sign', 'gate', 'audit'];
+  const everyday = ['init', 'test', 'run', 'validate', 'status', 'verify', 'link', 'sign', 'gate', 'audit', 'explain'];
   expect(listed.slice(0, everyday.length + 1)).toEqual([...everyday, 'snapshot-intent']);
 });
 

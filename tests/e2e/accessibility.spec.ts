@@ -24,6 +24,8 @@ const IN_BOTH_LAYOUTS = [
 /** Pages with diagrams and generated tables, where nothing may scroll sideways. */
 const MUST_FIT = /^\/($|architecture\/|contracts\/|guides\/what-verification-proves|reference\/(rules|report)\/)/;
 const ON_A_PHONE = [
+  '/errors/',
+  '/errors/tests/',
   '/adr/',
   '/adr/0016/#no-such-clause',
   '/decisions/0001/',

@@ -100,7 +100,9 @@ test('offline, every kind of link in a result opens its page', async ({ page, co
   await expect(tab.locator('h1')).toBeVisible();
 
   const addresses = await page.locator('.verifier a[target]').evaluateAll((links) => links.map((a) => a.pathname));
-  expect(addresses).toEqual(expect.arrayContaining(['/adr/0017/', '/decisions/0002/', '/contracts/signatures/']));
+  expect(addresses).toEqual(
+    expect.arrayContaining(['/adr/0017/', '/decisions/0002/', '/contracts/signatures/', '/errors/incomplete/']),
+  );
   const failed = [];
   tab.on('requestfailed', (request) => request.resourceType() === 'stylesheet' && failed.push(request.url()));
   for (const address of new Set(addresses)) expect((await tab.goto(origin + address)).status()).toBe(200);

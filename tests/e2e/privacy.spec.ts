@@ -51,7 +51,9 @@ test("no reading page breaks its policy, calls another origin or loads the verif
   // One word from the page's intake and one from the engine.
   const marks = () => ['webkitGetAsEntry', 'artifact_digest'].filter((mark) => scripts().join().includes(mark));
 
-  for (const address of pageAddresses()) if (address !== '/verify/') await page.goto(address);
+  // The entries of the error index are all made alike, so one stands for them.
+  for (const address of pageAddresses())
+    if (!/^\/(verify\/|errors\/(?!tests\/).)/.test(address)) await page.goto(address);
   await page.goto('/adr/17/', { waitUntil: 'commit' });
   await page.waitForURL('/adr/0017/');
   expect(faults).toEqual([]);

@@ -76,6 +76,35 @@ test('a newcomer’s words find the tutorial, and a clause’s id its clause', a
   }
 });
 
+test('a pasted message finds its entry first, and a plain word its page of the manual', async ({ page }) => {
+  await page.goto('/');
+  for (const [query, address] of [
+    ['…and brings no verdict', '/errors/chain-verdict/'],
+    [
+      'The change touches "lib/a.py", "lib/b.py" and 3 more, and brings no verdict. Run it again.',
+      '/errors/chain-verdict/',
+    ],
+    ['The old tests do not hold', '/errors/tests/'],
+    [
+      '✗ tests.unit The old tests of the check "unit" do not hold with "t.py" as before the change: 2 failed.',
+      '/errors/tests/',
+    ],
+    ['! warning: "t.py" lost 9 lines. [tests-changed]', '/errors/tests-changed/'],
+    ['NOT TESTED', '/errors/not-tested/'],
+    ['troubleshooting', '/errors/'],
+    ['install', '/reference/cli/'],
+    ['facts', '/contracts/facts/'],
+    ['intent', '/contracts/intent/'],
+  ]) {
+    await search(page, query);
+    await expect(firstResult(page).getByRole('link').first(), query).toHaveAttribute('href', address);
+  }
+  await search(page, 'and brings no verdict');
+  await expect(firstResult(page).getByRole('link')).toHaveText(
+    'The change touches "src/slug.js", and brings no verdict',
+  );
+});
+
 test('search works in a browser that is never idle', async ({ context }) => {
   const page = await context.newPage();
   await page.addInitScript(() => (window.requestIdleCallback = () => 0));

@@ -49,9 +49,9 @@ export async function search(page, words) {
   return dialog.locator('.pagefind-ui__result-link');
 }
 
-/** For any browser to evaluate. One worker stores the verifier, one adds the slash to its address, and four serve the pages that it links to. */
+/** For any browser to evaluate. One worker stores the verifier, one adds the slash to its address, and five serve the pages that it links to. */
 export const IS_STORED = `navigator.serviceWorker.getRegistrations().then((all) =>
-  all.filter(({ active }) => active?.state === 'activated').length === 6 &&
+  all.filter(({ active }) => active?.state === 'activated').length === 7 &&
   Boolean(navigator.serviceWorker.controller?.scriptURL.endsWith('/service-worker.js')))`;
 
 /** Resolves when the service worker has stored the verifier and serves this page. */

@@ -172,8 +172,13 @@ function needsProjectBundles(stores: readonly StoreContents[], { subject, expect
   return !supplied.some((file) => expect === undefined || file.reading.digest === expect);
 }
 
-/** `request.expect` must be in lower case. */
-export async function readInputs(request: VerifyRequest, cache: InputCache, context: RunContext): Promise<Inputs> {
+/** `request.expect` must be in lower case. `emptied` are trees whose files are all among the loose inputs. */
+export async function readInputs(
+  request: VerifyRequest,
+  cache: InputCache,
+  context: RunContext,
+  emptied?: ReadonlySet<Tree>,
+): Promise<Inputs> {
   const { subject, intent, expect } = request;
   const all = [...new Set([...request.inputs, subject ?? [], intent ?? []].flat())].sort((a, b) =>
     compareCodePoints(a.name, b.name),
@@ -186,7 +191,7 @@ export async function readInputs(request: VerifyRequest, cache: InputCache, cont
   const looseInputs = new Set<Input>([...loose.map(({ source }) => source), ...refused.keys()]);
   const treeInputs = all.filter((input) => !looseInputs.has(input));
   const trees = await openTrees(treeInputs, subject, manifestsAmong(loose), cache, context);
-  const usable = trees.flatMap(({ tree }) => tree ?? []);
+  const usable = trees.flatMap(({ tree }) => (tree && !emptied?.has(tree) ? tree : []));
   const stores: StoreContents[] = [];
   for (const tree of usable) stores.push(await readStore(tree, expect, context));
   const projectBundles: ProjectBundles[] = [];

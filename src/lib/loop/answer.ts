@@ -49,7 +49,8 @@ export type Usable<Shape> = { answer: Shape } | { failure: string };
 
 /** The answer in its role's shape. */
 export function usableAnswer<Shape>(result: AgentResult, schema: z.ZodType<Shape>): Usable<Shape> {
-  if ('failure' in result) return result;
+  // A program that failed may have left an answer too, which must not be used.
+  if ('failure' in result) return { failure: result.failure };
   if (result.answer === undefined)
     return { failure: 'gave no answer, in AO_RESULT or as a JSON object in its output.' };
   const parsed = schema.safeParse(result.answer);

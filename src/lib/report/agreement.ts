@@ -5,7 +5,7 @@ import { RULES, type DifferenceKind } from '../rules/table.ts';
 import { allOf, amount, count, quote } from '../wording.ts';
 import { exitCodeOf } from './exit-code.ts';
 import { isOnlyLedger } from './headline.ts';
-import type { VerdictRecord, Verification } from './verification.ts';
+import type { ManifestRecord, VerdictRecord, Verification } from './verification.ts';
 
 export interface Statement {
   headline: string;
@@ -125,8 +125,9 @@ export function agreementOf(verification: Verification): Statement {
   const headline = exitCodeOf(verification) === 0 ? 'Yes, everything agrees' : 'The evidence is intact';
   // Only the gate passes with no verdict, and its checks say why.
   if (verdicts.length === 0) return { headline, detail: sentences(checks.map((check) => check.message)) };
-  return {
-    headline,
-    detail: `The verdict matches its intent, its manifest and the files in ${quote(subject?.name ?? '')}.`,
-  };
+  const isWhole = ({ manifest }: ManifestRecord) => manifest?.declared_roots.includes('.');
+  // A file that was added after the verdict lies outside its manifest, and only a list of the changed paths shows it.
+  const isCovered = checks.some(({ rule }) => rule === 'subject.coverage') || verification.manifests.every(isWhole);
+  const matches = `The verdict matches its intent, its manifest and the files in ${quote(subject?.name ?? '')}.`;
+  return { headline, detail: sentences([matches, !isCovered && 'Only the files that it lists were compared.']) };
 }

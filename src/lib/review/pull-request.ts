@@ -1,4 +1,5 @@
 // The files of a pull request, judged or not. Both sides are read from Git by their ids, so no manifest is needed.
+import { citedIntentFile } from '../contracts/references.ts';
 import { isWaiver } from '../contracts/standing.ts';
 import { utf8 } from '../encoding/bytes.ts';
 import { kindOfChange } from '../policy/change.ts';
@@ -15,6 +16,7 @@ export function pullRequestFiles({ pullRequest = [], checks, outcome, tested }: 
   const judged = new Set(
     record && record.links.subject !== 'absent' ? changedFilesOf(record).map(({ path }) => path) : [],
   );
+  if (record?.verdict && record.links.intent === 'holds') judged.add(citedIntentFile(record.verdict) ?? '');
   for (const check of checks) if (!isOk(check)) judged.delete(check.path ?? '');
   // Only a run shows that a check with another name has tests.
   const measured = (tested ?? record)?.facts?.files ?? [];

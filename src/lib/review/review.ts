@@ -104,7 +104,8 @@ function differ(highlight?: Highlight) {
     // A deleted file is seldom read, unless it is a test.
     const isPlain = file.kind !== 'exempt' && (file.change !== 'deleted' || file.kind === 'test');
     const isOpen = cited.length > 0 ? room.open > 0 : isSmall && isPlain;
-    if (isOpen) room.open -= shown;
+    // One long cited file must not fold all the short ones.
+    if (isOpen) room.open -= Math.min(shown, MOST_ROWS.openInFile);
     const counted = (kind: Row['kind']) => rows.filter((row) => row.kind === kind).length;
     // In a file that was there before, the rows say so.
     if (!before && texts.after.includes('\r\n')) known.remark = `${known.remark ?? ''} CRLF`.trim();

@@ -1,6 +1,5 @@
 // Ends `validate` and `run`: the verdict is signed and verified as a reviewer would, and a PASS is bundled.
 import { join } from 'node:path';
-import { isLive } from '../../lib/contracts/manifest-schema.ts';
 import { isDoubt, isPass } from '../../lib/contracts/standing.ts';
 import { isBundlePath } from '../../lib/contracts/store-layout.ts';
 import type { Verdict } from '../../lib/contracts/verdict-schema.ts';
@@ -34,9 +33,7 @@ async function verifyStored(change: OpenChange, verdict: Verdict, subject: FileC
   const { files, warnings } = await collectEvidence({ store, verdict: expect });
   warnings.forEach(warn);
   const { content } = await packBundle(files);
-  const { entries } = subject.manifest;
-  // Any folder would match a manifest of deletions alone, so it holds only together with the list of what changed.
-  const changed = entries.some(isLive) ? undefined : pathsOf(entries);
+  const changed = pathsOf(subject.manifest.entries);
   const inputs = [memoryFile(`${expect.slice(0, 12)}.tar.gz`, content)];
   const verifyWith = (signers?: string) =>
     verify({ inputs, subject: subject.snapshot.folder, expect, changed, signers }, { hasher: nodeHasher });

@@ -1,5 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { recordFiles } from '../decisions/files.ts';
+import { withExamples } from '../search/messages.ts';
 
 const BOX = JSON.stringify(fileURLToPath(new URL('../search/box.ts', import.meta.url)));
 const LAZY_IMPORT = /const \{ PagefindUI \} = await import\(['"]@pagefind\/default-ui['"]\);/;
@@ -11,10 +12,15 @@ const WHEN_IDLE = 'window.requestIdleCallback ||';
  * That is imported with the page, to be there when the connection fails. It does not wait for an idle moment, which a
  * busy browser may never report.
  */
-export function searchBox(docsFolder: URL) {
+export function searchBox(docsFolder: URL, entries: Parameters<typeof withExamples>[0]) {
   return {
     name: 'search-box',
-    config: () => ({ define: { RECORD_IDS: JSON.stringify([...recordFiles(docsFolder).keys()]) } }),
+    config: () => ({
+      define: {
+        RECORD_IDS: JSON.stringify([...recordFiles(docsFolder).keys()]),
+        PRINTED_MESSAGES: JSON.stringify(withExamples(entries)),
+      },
+    }),
     transform(code: string, id: string) {
       if (!/starlight.*Search\.astro\?.*type=script/.test(id) || !code.includes('new PagefindUI')) return undefined;
       if (!LAZY_IMPORT.test(code) || !code.includes(WHEN_IDLE))

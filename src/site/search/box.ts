@@ -1,7 +1,7 @@
 // Starlight's search dialog gets this class in place of Pagefind's own, which never reports a failed download:
 // it goes on "searching", or finds nothing.
 import type { PagefindUI as Box } from '@pagefind/default-ui';
-import { withClauseMarks } from './results.ts';
+import { asShown } from './results.ts';
 import { indexedTerms, missingRecord } from './terms.ts';
 
 interface Options {
@@ -94,8 +94,9 @@ export class PagefindUI {
 
   async #start(): Promise<void> {
     const onFailure = this.#failureHandler();
-    const library = await import('@pagefind/default-ui').catch(onFailure);
-    if (!library) return;
+    const loaded = await Promise.all([import('@pagefind/default-ui'), import('./printed.ts')]).catch(onFailure);
+    if (!loaded) return;
+    const [library, { findEntry }] = loaded;
     // A browser remembers a failed import. Pagefind appends its script's name, which here lands in the fragment.
     const bundlePath = this.#options.bundlePath + (this.#attempt ? `pagefind.js?attempt=${this.#attempt}#` : '');
     const typed = this.#root.querySelector('input')?.value;
@@ -105,8 +106,8 @@ export class PagefindUI {
       bundlePath,
       // A worker loaded by URL would escape the page's security policy.
       noWorker: true,
-      processTerm: indexedTerms,
-      processResult: withClauseMarks,
+      processTerm: (query: string) => indexedTerms(query, findEntry(query)),
+      processResult: asShown,
     });
 
     const field = this.#root.querySelector('input');

@@ -7,7 +7,7 @@ export interface Result {
 }
 
 /** Marks each clause that is not in force. A record's page lists those in the metadata `marks`, by clause id. */
-export function withClauseMarks(result: Result): Result {
+function withClauseMarks(result: Result): Result {
   const { marks: listed, ...meta } = result.meta;
   if (listed === undefined) return result;
   const marks = new Map(Object.entries(JSON.parse(listed) as Record<string, string>));
@@ -21,4 +21,10 @@ export function withClauseMarks(result: Result): Result {
       return mark ? { ...section, title: `${section.title} (${mark})` } : section;
     }),
   };
+}
+
+/** An entry of the error index is short, so it is one result, headed by its message. */
+export function asShown(result: Result): Result {
+  const { message } = result.meta;
+  return message ? { ...result, meta: { title: message }, sub_results: [] } : withClauseMarks(result);
 }

@@ -1,12 +1,14 @@
 import { findSpellings, fourDigits } from '../../lib/report/decisions.ts';
+import { keywordOf } from './messages.ts';
 
 /** A longer number without a leading zero, such as 256, is more likely something else. */
 const RECORD_NUMBER = /^\s*#?(?:0+[1-9]\d*|[1-9]\d?)\s*$/;
 /** What newcomers call the tutorial. */
 const TUTORIAL = /\b(?:(?:how to )?get(?:ting)?[\s-]*started|quick[\s-]*start|start here|first steps)(?: guide)?\b/gi;
 
-/** The query in the words that the index has. */
-export function indexedTerms(query: string): string {
+/** The query in the words that the index has. `entry` names the entry of the error index that it is a message of. */
+export function indexedTerms(query: string, entry?: string): string {
+  if (entry) return keywordOf(entry);
   if (RECORD_NUMBER.test(query)) return fourDigits(Number(query.replace('#', '')));
   return findSpellings(query)
     .reduceRight((text, { id, clause, start, end }) => {

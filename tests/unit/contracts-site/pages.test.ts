@@ -45,6 +45,7 @@ test('every PASS rule is shown beside a field', () => {
 
 test.each([
   ['respelled', 'consistent', []],
+  ['facts', 'consistent', []],
   ['manifest', 'incomplete', []],
   ['report', 'consistent', []],
   ['judgment', 'consistent', []],

@@ -45,7 +45,7 @@ test('a look-up tells a record, a clause and the two mistakes apart', () => {
     describeDecision(index, each),
   );
   expect(results).toMatchObject([
-    { title: 'Loop', isInForce: true, address: '/adr/0017/' },
+    { title: 'Loop', isInForce: true },
     { title: 'Loop: A', status: 'Ended', isInForce: false },
     { status: 'It has no such clause', isInForce: false },
     undefined,

@@ -7,7 +7,7 @@ import { runs } from '../../support/runs.ts';
 
 const SITE = 'https://site.example/docs/';
 const OWN_NODES = ['root', 'heading', 'paragraph', 'list', 'listItem', 'strong', 'text', 'inlineCode', 'link', 'break'];
-const OWN_LABELS = /^(Failed|Not checked|History, latest first|Other files|Not verified:|Digests:)$/;
+const OWN_LABELS = /^(Failed|Not checked|History, latest first|Other files|Not verified:|To learn more:|Digests:)$/;
 
 const nodesOf = (node: any): any[] => [node, ...(node.children ?? []).flatMap(nodesOf)];
 const parse = async (request: VerifyRequest) =>
@@ -74,7 +74,8 @@ test('text from files becomes no link, mention, image, tag, table or heading', (
       const ofType = (type: string) => nodes.filter((node) => node.type === type);
       expect(nodes.map((node) => node.type).filter((type) => !OWN_NODES.includes(type))).toEqual([]);
       expect(ofType('heading')).toHaveLength(1);
-      for (const { url } of ofType('link')) expect(url).toMatch(/^https:\/\/site\.example\/docs\/(contracts|guides)\//);
+      for (const { url } of ofType('link'))
+        expect(url).toMatch(/^https:\/\/site\.example\/docs\/(contracts|guides|errors)\//);
       for (const { children } of ofType('strong')) expect(children[0].value).toMatch(OWN_LABELS);
       // A forge makes mentions, issue links and emoji of prose after Markdown is parsed.
       for (const { value } of ofType('text')) expect(value).not.toMatch(/[@#|`<$\n]|GH-\d|:\w+:|www\./);
@@ -90,6 +91,7 @@ test('a summary has the digests, and links each failure to its rule', async () =
   expect(nodes.flatMap((node) => node.url ?? [])).toEqual([
     `${SITE}contracts/subject/#subject.missing`,
     `${SITE}guides/what-verification-proves/`,
+    `${SITE}errors/subject-missing/`,
   ]);
   expect(nodes.map((node) => node.value)).toEqual(
     expect.arrayContaining([verdict.artifact_digest, verdict.acceptance_digest, verdict.subject_manifest_digest]),

@@ -133,6 +133,6 @@ describe('what cannot be read is unchecked, never failed', () => {
   test('the file that may be the intent', async () => {
     const evidence = failingAt(memoryFolder('evidence', [{ path: 'intent.md', content: INTENT }]), 'open intent.md');
     const result = await verify({ inputs: [files.verdict, files.manifest, tree, evidence] });
-    expect(problemsOf(result)).toEqual(['unchecked chain.intent', 'unchecked input.unreadable']);
+    expect(problemsOf(result).sort()).toEqual(['unchecked chain.intent', 'unchecked input.unreadable']);
   });
 });

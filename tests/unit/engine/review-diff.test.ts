@@ -46,7 +46,16 @@ describe('a long line', () => {
   test('that is new is shown whole, or says how much is left out', async () => {
     const { texts } = await shown({}, { a: `${filler}\n`, b: `${filler.repeat(10)}\n` });
     expect(texts('ins')[0]).toBe(filler);
-    expect(texts('ins small')).toEqual(['26,000 changed characters left out']);
+    expect(texts('ins small')).toEqual(['26,000 characters left out']);
+  });
+
+  test('that is cited, with no earlier side at hand, is not called unchanged', async () => {
+    const after = { f: `${filler}EDIT${filler}\n` };
+    const { store, project } = changeOf({ before: { f: `${filler}${filler}\n` }, after, references: ['f:1'] });
+    const verification = await verify({ inputs: [store], subject: project });
+    expect(pageOf(verification, await readSource(verification)).texts('.excerpt .row')).toEqual([
+      after.f.trimEnd() + ' ',
+    ]);
   });
 });
 
@@ -93,6 +102,21 @@ test('the result has the rewritten lines of existing tests, and a test that left
   const { texts } = await shown(before, after, factsOn(before, after));
   expect(texts('.summary .changed-tests .name')).toEqual(['a.test.js', 'b.test.js → b.off']);
   expect(texts('.summary .changed-tests .row')).toEqual(['equal(a, 1);', 'equal(b, 2);', 'ok(true);']);
+});
+
+test('many rewritten lines take turns with what replaced them', async () => {
+  const [before, after] = [
+    { 'a.test.js': linesLike(60, (n) => `equal(${n});`) },
+    { 'a.test.js': 'ok(true);\n'.repeat(60) },
+  ];
+  const { texts } = await shown(before, after, factsOn(before, after));
+  expect([texts('.changed-tests del'), texts('.changed-tests ins')].map(({ length }) => length)).toEqual([12, 12]);
+});
+
+test('one long cited file leaves the short ones open', async () => {
+  const files = (word) => ({ long: linesLike(2000, (n) => `${word} ${n}`), short: `${word}\n` });
+  const { review } = await shown(files('a'), files('b'), { references: ['long:1'] });
+  expect(review.files.map(({ isOpen }) => isOpen)).toEqual([true, true]);
 });
 
 describe('colours', () => {

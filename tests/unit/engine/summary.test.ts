@@ -211,10 +211,6 @@ describe('what was supplied and not used is named', () => {
   const fail = verdictOf(manifestOf([]), INTENT, { verdict: 'FAIL' });
   test.each([
     [memoryFile('notes.txt', 'x'), 'matches nothing'],
-    [
-      jsonFile('v.json', { ...verdict, schema_version: 'verdict.w2' }),
-      'is in a format that this verifier does not read',
-    ],
     [jsonFile('m.json', manifestOf([])), 'is a manifest that the verdict does not name'],
     [jsonFile('fail.json', fail), 'is not the expected verdict'],
     [memoryFile('r.json', receiptOf(manifest, { exit_code: 1 }).content), 'does not cite ("npm test": exited 1)'],
@@ -232,6 +228,12 @@ describe('what was supplied and not used is named', () => {
     const { notes } = await summaryOf([...loose, tree, input], { expect: verdict.artifact_digest });
     expect(notes).toEqual([expect.stringContaining(words)]);
     expect(notes[0].startsWith(`"${input.name}" `)).toBe(true);
+  });
+
+  test('once, where the lead names it already', async () => {
+    const other = jsonFile('v.json', { ...verdict, schema_version: 'verdict.w2' });
+    const { lead, notes } = await summaryOf([...loose, tree, other], { expect: verdict.artifact_digest });
+    expect([lead, notes]).toEqual([expect.stringContaining('"v.json"'), []]);
   });
 
   test('but not a second copy of what was used', async () => {

@@ -7,7 +7,8 @@ import { patchOf } from '../../../src/node/git/patch.ts';
 import { findRepository } from '../../../src/node/git/repository.ts';
 import { mergeBase, nextParents, resolveCommit, resolveTarget } from '../../../src/node/git/revisions.ts';
 import { GitTree } from '../../../src/node/git/tree.ts';
-import { WorkingTree } from '../../../src/node/git/working-tree.ts';
+import { scratchObjects } from '../../../src/node/git/scratch.ts';
+import { workingTree } from '../../../src/node/git/working-tree.ts';
 import { makeRepository } from '../../support/repository.ts';
 
 const FILES = { '.gitignore': 'out/\n', 'a.txt': 'one\n', 'src/b.txt': 'two\n', 'src/deep/c.txt': 'three\n' };

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { deriveManifest, verify } from '../../../src/lib/index.ts';
+import { deriveManifest, summarise, verify } from '../../../src/lib/index.ts';
 import { diskInput } from '../../../src/node/index.ts';
 import { previewValidation } from '../../../src/node/workflow/preview.ts';
 import { writeFiles } from '../../support/repository.ts';
@@ -185,6 +185,26 @@ test('a PASS is signed once, and no program learns of the key', async () => {
   const paths = Object.keys(await unpack(await project.run(request)));
   expect(paths.filter((path) => path.endsWith('.sig'))).toHaveLength(1);
   expect(project.read('env')).not.toMatch(/SSH_AUTH_SOCK|\/key/);
+});
+
+test('a damaged signature in a bundle is named, and does not spoil the next one', async () => {
+  const project = makeProject();
+  project.sh(`${SOLVE}; ssh-keygen -q -t ed25519 -N "" -f ../key`);
+  const { bundle } = await project.validate({ sign: '../key' });
+  project.sh(`mkdir ../x; cd ../x; tar xf "${bundle.file}"; echo other | ssh-keygen -q -Y sign -n agentops-verdict -f ../key > $(find . -name '*.sig')
+    tar czf "${bundle.file}" *`);
+  const { status, warnings, verification } = await project.validate();
+  expect([status, verification.outcome]).toEqual(['PASS', 'consistent']);
+  expect(warnings).toContainEqual(expect.stringContaining('is not valid, so it was not kept'));
+});
+
+test('a PASS says that only the listed files were compared, unless the changed paths are known', async () => {
+  const project = makeProject();
+  project.sh(SOLVE);
+  const { bundle, verification } = await project.validate();
+  const later = await verify({ inputs: [diskInput(bundle.file)], subject: diskInput(project.top) });
+  const saysSo = (each) => summarise(each).lead.includes('Only the files that it lists were compared.');
+  expect([verification, later].map(saysSo)).toEqual([false, true]);
 });
 
 test('a hook’s variables reach no launched program', async () => {
