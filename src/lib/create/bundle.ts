@@ -27,7 +27,9 @@ export async function packBundle(files: readonly StoredFile[]): Promise<Bundle> 
     if (fault) throw invalidRequest(`The path ${quote(path)} ${fault}.`);
     return { header: { name: path, size: content.length, mode: 0o600, mtime: new Date(0) }, body: content };
   });
-  const content = gzip(await packTar(entries), { level: 9 });
+  const tar = await packTar(entries);
+  // A large bundle is mostly digests, which the slower levels hardly shrink.
+  const content = gzip(tar, { level: tar.length > 2 ** 20 ? 1 : 9 });
   return { content, paths: pathsOf(sorted) };
 }
 

@@ -143,7 +143,7 @@ function excerptsOf({ files, cited, locations }: ReviewSource, diffs: readonly F
   return excerpts;
 }
 
-export function reviewOf(source: ReviewSource): Review {
+export function reviewOf(source: ReviewSource, mostListed = MOST_LISTED): Review {
   const cited = groupBy(source.locations, ({ path }) => path);
   const highlight = source.highlighter?.();
   const diffOf = differ(highlight);
@@ -155,7 +155,7 @@ export function reviewOf(source: ReviewSource): Review {
   const files = source.files.flatMap((file) => diffs.get(file) ?? []);
   return {
     files: files.toSorted((a, b) => Number(a.kind === 'exempt') - Number(b.kind === 'exempt')),
-    rest: source.rest.slice(0, MOST_LISTED),
+    rest: source.rest.slice(0, mostListed),
     restCount: source.rest.length,
     excerpts: excerptsOf(source, files, highlight),
     differsFromSubject: source.differsFromSubject,

@@ -17,8 +17,7 @@ import { withEditedRenames, withExactRenames } from './renames.ts';
 import { findSides } from './sides.ts';
 import { ranker, sidesOf, type FileSide, type SourceFile } from './source-file.ts';
 
-/** The files past this many are only listed. */
-export const MOST_FILES_READ = 300;
+const MOST_FILES_READ = 300;
 const MOST_CITED_FILES = 30;
 
 export interface ReviewSource {
@@ -44,6 +43,8 @@ export interface SourceOptions extends RunOptions {
   citedFrom?: FolderInput | 'subject';
   /** With it, a result of the gate shows the pull request in place of the judged change. */
   openObject?: OpenObject;
+  /** The files past this many are only listed. */
+  mostFiles?: number;
 }
 
 const placeOf = (folder: FolderInput): Place => ({ tree: new FolderTree(folder), top: '' });
@@ -73,7 +74,7 @@ export async function readSource(verification: Verification, options: SourceOpti
         })),
   );
   const rank = ranker(locations);
-  const chosen = new Set(changed.toSorted((a, b) => rank(a) - rank(b)).slice(0, MOST_FILES_READ));
+  const chosen = new Set(changed.toSorted((a, b) => rank(a) - rank(b)).slice(0, options.mostFiles ?? MOST_FILES_READ));
   const sides = [...chosen].flatMap(sidesOf);
   const changedPaths = new Set(changed.flatMap(({ path, from = path }) => [path, from]));
   // A citation is about the judged bytes, which a pull request may no longer have.

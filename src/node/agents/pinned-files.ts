@@ -55,8 +55,9 @@ const languageOf = (path: string) => posix.extname(path).replace(/^\.[cm]?[jt]s$
 function loadedBy({ path: script, pinned }: Pin): (difference: Difference) => boolean {
   const words = new Set(new TextDecoder().decode(pinned?.bytes).match(/[\w-]+/g));
   return ({ path, before }) => {
+    if (!pinned || languageOf(path) !== languageOf(script) || !languageOf(path)) return false;
     const inner = pathWithin(posix.dirname(script), path);
-    if (!pinned || inner === undefined || languageOf(path) !== languageOf(script) || !languageOf(path)) return false;
+    if (inner === undefined) return false;
     // Python looks beside the script first, also for what its own library imports.
     const mayShadow = !before && /^[^/]+(?:\/__init__)?\.py$/.test(inner);
     return mayShadow || words.has(moduleNameOf(path));

@@ -49,7 +49,8 @@ export function gitSource(context: ReadingContext, repository: Repository, targe
   const scratch = scratchObjects(repository, join(context.scratch, `git-${context.toClose.length}`));
   const { objects } = scratch;
   const files = workingTree(scratch);
-  context.toClose.push(objects);
+  const diffs: Promise<unknown>[] = [];
+  context.toClose.push({ close: () => Promise.all(diffs).then(() => objects.close()) });
 
   let commits: { base: string; head: string } | undefined;
   async function findCommits() {
@@ -81,7 +82,12 @@ export function gitSource(context: ReadingContext, repository: Repository, targe
       digestOf: async ({ id }) => (await scratch.hashOf(id)).digest,
       basePaths: async () => [...(await files.listBase(base)).keys()],
       lookUp: async (path) => eitherOf(await infoIn(tree, path), await infoIn(baseTree, path)),
-      patchOf: (some, comesLast) => patchOf(scratch, base, some, comesLast),
+      patchOf(some, comesLast) {
+        const patch = patchOf(scratch, base, some, comesLast);
+        // A command that stores a result will need the diff, which Git can make meanwhile. A failure shows when it is used.
+        if ('store' in context) diffs.push(patch.lineCounts().catch(() => undefined));
+        return patch;
+      },
       rescan: () => files.differences(base),
     };
   };

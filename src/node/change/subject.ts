@@ -82,6 +82,7 @@ export async function subjectOf(
   const changedPaths = pathsOf(differences);
   refuseUnsupported(changedPaths);
   const nestedRepositories = await nestedRepositoriesIn(snapshot);
+  const patch = snapshot.patchOf(differences, exemptMatcher(settings));
   let { manifest, baseManifest } = await manifestsOf(snapshot, roots);
   // A manifest can list no repository and cannot be empty, so the FAIL for a nested one names the unchanged settings.
   if (manifest.entries.length === 0 && nestedRepositories.length > 0)
@@ -110,7 +111,7 @@ export async function subjectOf(
     conditions: JSON.stringify([snapshot.baseId, settings.setup, validators]),
     outline,
     snapshot,
-    patch: snapshot.patchOf(differences, exemptMatcher(settings)),
+    patch,
   };
 }
 

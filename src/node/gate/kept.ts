@@ -4,6 +4,8 @@ import { isDoubt, isPass } from '../../lib/contracts/standing.ts';
 import type { Verdict } from '../../lib/contracts/verdict-schema.ts';
 import { readBundle, type BundleContent } from '../../lib/inputs/bundle.ts';
 import { isRegular } from '../../lib/policy/change.ts';
+import { RunContext } from '../../lib/run-context.ts';
+import { nodeHasher } from '../disk/hasher.ts';
 import { git, linesOf } from '../git/command.ts';
 import type { Repository } from '../git/repository.ts';
 import { GitTree } from '../git/tree.ts';
@@ -15,11 +17,12 @@ type NamedBundle = BundleContent & { name: string };
 
 export async function keptBundles(repository: Repository, warn: Warn): Promise<NamedBundle[]> {
   const refs = linesOf(await git(repository, ['for-each-ref', '--format=%(objectname) %(refname)', KEPT_REFS]));
+  const context = new RunContext({ hasher: nodeHasher });
   const bundlesIn = async (line: string) => {
     const [commit, ref = ''] = line.split(' ');
     const bundles: NamedBundle[] = [];
     for (const [path, entry] of await new GitTree(repository.objects, commit).entriesIn('')) {
-      const bundle = isRegular(entry) && (await readBundle(await repository.objects.read(entry.id)));
+      const bundle = isRegular(entry) && (await readBundle(await repository.objects.read(entry.id), context));
       if (bundle) bundles.push({ ...bundle, name: `${ref}:${path}` });
       else warn(`${ref}:${path} is no bundle, so it was not used.`);
     }

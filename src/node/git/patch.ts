@@ -1,6 +1,6 @@
 // A change as a patch, and its counts of lines. No attribute of the project's can hide a text file from either.
 import { isUtf8 } from 'node:buffer';
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { groupBy } from '../../lib/collections.ts';
 import { COMMAND_COPY_FILE } from '../../lib/contracts/store-layout.ts';
@@ -84,7 +84,8 @@ export function patchOf(
     const top = join(scratch.folder, 'empty');
     const attributes = join(scratch.folder, isAllText ? 'all-text' : 'no-attributes');
     mkdirSync(top, { recursive: true });
-    writeFileSync(attributes, isAllText ? '* diff\n' : '');
+    // Another patch's Git may be reading it.
+    if (!existsSync(attributes)) writeFileSync(attributes, isAllText ? '* diff\n' : '');
     const options = [
       'core.quotePath=false',
       `core.attributesFile=${attributes}`,

@@ -2,6 +2,7 @@
 // would update that object's time, so whatever writes is not told where the repository's objects are.
 import { mkdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { remember } from '../../lib/collections.ts';
 import { attempt, EvidenceError } from '../../lib/errors.ts';
 import { isRegular, type Difference, type PathEntry } from '../../lib/policy/change.ts';
@@ -26,6 +27,8 @@ const quoted = (path: string) =>
 /** A larger file is left to Git, which does not hold it in memory. */
 const MOST_READ_BYTES = 2 ** 24;
 
+const FILES_PER_TURN = 16;
+
 /** Undefined for a file that is too large or has gone, which Git then reads or reports. */
 const readSmall = (file: string | Buffer) =>
   attempt(() => (statSync(file).size <= MOST_READ_BYTES ? readFileSync(file) : undefined));
@@ -34,6 +37,7 @@ export type ScratchObjects = ReturnType<typeof scratchObjects>;
 
 /** `folder` is the caller's to remove, once it has closed `objects`. */
 export function scratchObjects(repository: Repository, folder: string) {
+  const stored = new Set<string>();
   const hashes = new Map<string, Promise<FileHash>>();
   const { GIT_ALTERNATE_OBJECT_DIRECTORIES: further, ...inherited } = repository.env;
   const env = { ...inherited, GIT_OBJECT_DIRECTORY: join(folder, 'objects'), GIT_INDEX_FILE: join(folder, 'index') };
@@ -70,18 +74,19 @@ export function scratchObjects(repository: Repository, folder: string) {
     return new Map(Array.from(index, ([path, { entry }]) => [path, entry]));
   }
 
-  /** Stores the files that no filter changes, and resolves to the others. */
-  async function storeAsTheyAre(files: Entries): Promise<Entries> {
-    const others = new Map<string, PathEntry>();
-    const [sample] = files.values();
-    await write(sample?.id ?? '', (writeObject) => {
-      for (const [path, entry] of files) {
-        const bytes = isRegular(entry) ? readSmall(locate(repository.top, path)) : undefined;
-        if (!bytes || writeObject('blob', bytes) !== entry.id) others.set(path, entry);
-        else hashes.set(entry.id, Promise.resolve({ size: bytes.length, firstByte: bytes[0], digest: sha256(bytes) }));
+  /** Stores each file's bytes as they are on the disk, which is what Git records unless a filter changes them. */
+  function storeUnfiltered(paths: readonly string[], sampleId: string) {
+    return write(sampleId, async (writeObject) => {
+      for (const [at, path] of paths.entries()) {
+        // Git may be hashing meanwhile, and gets its input only while this thread waits.
+        if (at % FILES_PER_TURN === 0) await setImmediate();
+        const bytes = readSmall(locate(repository.top, path));
+        if (!bytes) continue;
+        const id = writeObject('blob', bytes);
+        stored.add(id);
+        hashes.set(id, Promise.resolve({ size: bytes.length, firstByte: bytes[0], digest: sha256(bytes) }));
       }
     });
-    return others;
   }
 
   /** Calls `use` with a writer of objects. `sampleId` is any id of the repository. */
@@ -97,6 +102,7 @@ export function scratchObjects(repository: Repository, folder: string) {
     repository,
     folder,
     write,
+    storeUnfiltered,
 
     /** The tracked files whose times, size or inode are not those in the real index. */
     async listTouched(): Promise<string[]> {
@@ -116,13 +122,18 @@ export function scratchObjects(repository: Repository, folder: string) {
     },
 
     /** Stores the content that `identify` found for these files. */
-    async store(all: Entries) {
-      const files = await storeAsTheyAre(all);
+    async store(all: Entries, sampleId: string) {
+      const lacking = () => [...all].filter(([, { id }]) => !stored.has(id));
+      await storeUnfiltered(
+        lacking().flatMap(([path, entry]) => (isRegular(entry) ? path : [])),
+        sampleId,
+      );
+      const files = new Map(lacking());
       if (files.size === 0) return;
       await startIndex(new Map());
-      const stored = await add(writing, [...files.keys()]);
+      const added = await add(writing, [...files.keys()]);
       // A file that was committed with CRLF keeps it, which Git can only tell from the old object.
-      const kept = [...files].filter(([path, { id }]) => stored.get(path)?.id !== id);
+      const kept = [...files].filter(([path, { id }]) => added.get(path)?.id !== id);
       if (kept.length === 0) return;
       const list = kept.map(([path]) => `${quoted(path)}\n`).join('');
       const ids = linesOf(await gitAt(writing, ['hash-object', '-w', '--no-filters', '--stdin-paths'], list));

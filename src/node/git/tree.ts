@@ -127,6 +127,8 @@ export class GitTree {
   /** Stores the trees that the differences touch, and resolves to the id of the top one. */
   async write(writeObject: WriteObject): Promise<string> {
     const touched = foldersAbove([...this.#differences.values()].flat().map(({ path }) => path));
+    // Asked for together, the folders take one round trip to Git for each level.
+    await Promise.all(Array.from(touched, (folder) => this.#list(folder)));
     const contentOf = async (folder: string): Promise<Buffer> => {
       const records: { key: Buffer; record: Buffer }[] = [];
       for (const [name, { mode, id: known }] of await this.#list(folder)) {

@@ -40,12 +40,14 @@ interface Index {
 /** Git cannot add a nested repository that has no commit. It gets an id of all `f`, so that it is still part of the change. */
 export const hasNoCommit = ({ id }: Pick<PathEntry, 'id'>) => /^f+$/.test(id);
 
+const isResized = ({ size }: Stats, known?: IndexEntry) =>
+  !known || (known.stamp !== undefined && known.stamp.size !== size);
+
 const secondOf = (milliseconds: number) => Math.floor(milliseconds / 1000);
 
 /** `scratch` gets the content of every capture. */
 export function workingTree(scratch: ScratchObjects) {
   const bases = new Map<string, Map<string, PathEntry>>();
-  const stored = new Set<string>();
   const hashedFiles = new Map<string, { entry: PathEntry; stamp: Stamp }>();
   let lastIndex: Index | undefined;
   const { repository } = scratch;
@@ -89,7 +91,7 @@ export function workingTree(scratch: ScratchObjects) {
    * The paths that may differ from the index, with what is there now. Git compares change times only to the second, so
    * the first scan looks at every file itself. After it Git can be asked, which is several times quicker.
    */
-  async function scan(index: Index, idLength: number): Promise<Map<string, PathEntry | undefined>> {
+  async function scan(index: Index, base: string, willStore: boolean): Promise<Map<string, PathEntry | undefined>> {
     const startedAt = Date.now() - TICK_MS;
     const [untracked, touched] = await Promise.all([
       listUntracked(repository),
@@ -112,7 +114,7 @@ export function workingTree(scratch: ScratchObjects) {
         if (!known?.isSkipped) found.set(path, undefined);
         else if (fileName(path) === '.gitattributes') indexed.set(path, known.entry);
       } else if (stats.isDirectory()) {
-        found.set(path, await submoduleAt(path, idLength, known?.entry));
+        found.set(path, await submoduleAt(path, base.length, known?.entry));
       } else if (hashed && isSameStamp(stats, hashed.stamp)) {
         found.set(path, hashed.entry);
       } else {
@@ -122,7 +124,17 @@ export function workingTree(scratch: ScratchObjects) {
     }
     // Git would write objects for a sparse index, and saves nothing where most files are in doubt.
     if (!isSparse && doubtful.length <= index.entries.size / 2) index.doubtful ??= doubtful;
-    const identified = await scratch.identify([...unknown.keys()], indexed);
+    // A file that is new or has another size will have to be stored, which can be done while Git hashes.
+    const resized = [...unknown].filter(
+      ([path, stats]) => willStore && stats.isFile() && isResized(stats, index.entries.get(path)),
+    );
+    const [identified] = await Promise.all([
+      scratch.identify([...unknown.keys()], indexed),
+      scratch.storeUnfiltered(
+        resized.map(([path]) => path),
+        base,
+      ),
+    ]);
     for (const [path, stamp] of unknown) {
       // Git passes over a name that it would never commit, such as `.GIT`.
       const entry = identified.get(path);
@@ -133,9 +145,9 @@ export function workingTree(scratch: ScratchObjects) {
   }
 
   /** What differs from the commit now. Only the files that were written since the last `capture` are read again. */
-  async function differences(base: string): Promise<Difference[]> {
+  async function differences(base: string, willStore = false): Promise<Difference[]> {
     const index = await readIndex();
-    const [staged, found] = await Promise.all([stagedIn(index, base), scan(index, base.length)]);
+    const [staged, found] = await Promise.all([stagedIn(index, base), scan(index, base, willStore)]);
     return Array.from(new Set([...staged.keys(), ...found.keys()]), (path) => {
       const indexed = index.entries.get(path)?.entry;
       return {
@@ -156,16 +168,15 @@ export function workingTree(scratch: ScratchObjects) {
     async capture(base: string): Promise<Head> {
       // The attributes, and so the filters, may have changed.
       hashedFiles.clear();
-      const found = await differences(base);
+      const found = await differences(base, true);
       const { entries: index } = await readIndex();
       const unstored = new Map<string, PathEntry>();
       for (const { path, after } of found) {
-        if (!after || after.mode === 'submodule' || stored.has(after.id)) continue;
+        if (!after || after.mode === 'submodule') continue;
         // The repository has whatever the index names.
         if (index.get(path)?.entry.id !== after.id) unstored.set(path, after);
       }
-      await scratch.store(unstored);
-      for (const { id } of unstored.values()) stored.add(id);
+      await scratch.store(unstored, base);
       return { differences: found, tree: new GitTree(scratch.objects, base, found) };
     },
   };

@@ -2,7 +2,7 @@
 import { citedBases } from '../../lib/contracts/references.ts';
 import { summarisedVerdict } from '../../lib/report/standing-record.ts';
 import type { Verification } from '../../lib/report/verification.ts';
-import { readSource, type ReviewSource } from '../../lib/review/source.ts';
+import { readSource, type ReviewSource, type SourceOptions } from '../../lib/review/source.ts';
 import type { FolderInput } from '../../lib/sources/input.ts';
 import { nodeHasher } from '../disk/hasher.ts';
 import { linesOf, tryGit } from '../git/command.ts';
@@ -13,7 +13,7 @@ import { GitTree } from '../git/tree.ts';
 /** The judged files may have been edited since, or merged with the target, so earlier commits are tried too. */
 const MOST_COMMITS = 20;
 
-export interface Whereabouts {
+export interface Whereabouts extends Pick<SourceOptions, 'mostFiles'> {
   /** The revision that has the change. `HEAD` unless given. */
   head?: string;
   /** Further places to look in, such as the working tree or the index. */
@@ -46,7 +46,13 @@ export async function sourceIn(
   const folders = [...(base ? [base] : []), ...((await where.folders?.(repository)) ?? []), ...commits.map(folderAt)];
   const openObject = (id: string) => repository.objects.open(id);
   // A file that the change did not touch is the same in the base, which holds nothing that Git ignores.
-  return readSource(verification, { hasher: nodeHasher, folders, citedFrom: base, openObject });
+  return readSource(verification, {
+    hasher: nodeHasher,
+    folders,
+    citedFrom: base,
+    openObject,
+    mostFiles: where.mostFiles,
+  });
 }
 
 /** As `sourceIn`, with the repository that a folder is in. */

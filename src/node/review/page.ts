@@ -24,6 +24,9 @@ export async function writePage(file: string, verification: Verification, source
   replaceFile(file, reviewPage(verification, reviewOf(source), surface));
 }
 
+/** Nobody asked for the kept page, and nobody reads such a change file by file, so it gets only the first few diffs. */
+const SWEEPING = { files: 1000, diffs: 10, listed: 100 };
+
 interface Keeping {
   store: Store;
   repository?: Repository;
@@ -40,7 +43,12 @@ export async function keepPage(verification: Verification, { store, repository, 
   // It holds source, so its folder is as private as the rest of the store.
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
   const decisions = await decisionsFor([verification], repository?.top);
-  replaceFile(file, reviewPage(verification, reviewOf(await sourceIn(repository, verification)), { site, decisions }));
+  const isSweeping = verification.manifests.some(({ manifest }) => (manifest?.entries.length ?? 0) > SWEEPING.files);
+  const source = await sourceIn(repository, verification, isSweeping ? { mostFiles: SWEEPING.diffs } : {});
+  replaceFile(
+    file,
+    reviewPage(verification, reviewOf(source, isSweeping ? SWEEPING.listed : undefined), { site, decisions }),
+  );
   return file;
 }
 

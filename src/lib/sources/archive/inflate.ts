@@ -15,6 +15,8 @@ import type { RunContext } from '../../run-context.ts';
 import { cutShort, damage } from './member.ts';
 
 const OUTPUT_BYTES = 2 ** 20;
+/** A bundle is a few kilobytes, and thousands may be read, so the buffers start small. */
+const FIRST_OUTPUT_BYTES = 2 ** 14;
 const WINDOW_BITS = { deflate: -15, gzip: 15 + 16 };
 
 /** How many of the bytes their first gzip member takes. Undefined if it is damaged, or unpacks to more than `most`. */
@@ -43,7 +45,9 @@ export class Inflater {
     const stream = this.#stream;
     const newOutput = () => {
       // zlib's fast loop runs only with 258 bytes of room.
-      stream.output = new Uint8Array(Math.min(expectedSize + 258, OUTPUT_BYTES));
+      stream.output = new Uint8Array(
+        Math.min(expectedSize + 258, FIRST_OUTPUT_BYTES + 4 * stream.total_out, OUTPUT_BYTES),
+      );
       stream.next_out = 0;
       stream.avail_out = stream.output.length;
     };
