@@ -33,8 +33,8 @@ export default defineConfig({
         MarkdownContent: './src/components/site/MarkdownContent.astro',
         PageTitle: './src/components/site/PageTitle.astro',
       },
-      // An entry's message is metadata only to be shown. src/site/search/messages.ts finds it.
-      pagefind: { ranking: { metaWeights: { message: 0 } } },
+      // This metadata is only to be shown. Otherwise "facts" would find a record with "factory" in its title first.
+      pagefind: { ranking: { metaWeights: { heading: 0 } } },
       routeMiddleware: './src/site/route-middleware.ts',
       expressiveCode: {
         defaultProps: { wrap: true, hangingIndent: 2 },

@@ -29,25 +29,3 @@ export async function rememberAsync<Key, Value>(cache: Cache<Key, Value>, key: K
   if (value === undefined) cache.set(key, (value = await make()));
   return value;
 }
-
-/** Maps in order, with at most `width` calls under way. After a failure no further call starts. */
-export async function mapConcurrently<Item, Result>(
-  items: readonly Item[],
-  width: number,
-  map: (item: Item) => Promise<Result>,
-): Promise<Result[]> {
-  const results = new Array<Result>(items.length);
-  let next = 0;
-  async function lane() {
-    try {
-      while (next < items.length) {
-        const index = next++;
-        results[index] = await map(items[index] as Item);
-      }
-    } finally {
-      next = items.length;
-    }
-  }
-  await Promise.all(Array.from({ length: Math.min(width, items.length) }, lane));
-  return results;
-}

@@ -12,7 +12,7 @@ const NEED_NO_ENTRY: string[] = [...CLEAN_STATUSES, 'converged'];
 export const ENTRY_GROUPS = Object.entries({
   Tests: FINDING_IDS,
   'The gate': RULE_IDS.filter(isOfGate),
-  Warnings: Object.keys(WARNING_CODES),
+  Warnings: [...WARNING_CODES, 'notice'],
   Headlines: [...STATUSES, 'UNJUDGED'],
   'Why a run stopped': STOP_REASONS,
   Errors: Object.keys(ERROR_CODES),

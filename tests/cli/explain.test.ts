@@ -41,7 +41,8 @@ test('a title finds its entry whatever its values, and ordinary words find none'
   const asMine = (title) => title.replace(/"[^"]*"/g, '"lib/mine.py"').replace(/\b\d+\b/g, '47');
   expect(own.map(({ title }) => find(asMine(title)))).toEqual(own.map(({ name }) => name));
   expect(find('x manifest.shape  m.json The field "entries" is missing.')).toBe('manifest-shape');
-  for (const words of ['old tests', 'the old tests', 'how do I sign a verdict', 'chain.verdict', 'ADR 17'])
+  expect(find('chain.verdict')).toBe('chain-verdict');
+  for (const words of ['old tests', 'the old tests', 'how do I sign a verdict', 'verdict.digest', 'ADR 17'])
     expect(find(words), words).toBeUndefined();
 });
 
@@ -60,6 +61,12 @@ test('explain prints every entry, lists them, and names an id that it lacks', ()
     stdout: '',
     stderr: expect.stringMatching(/no entry for "nothing"[^]*To learn more: ao-evidence explain request\.invalid\n$/),
   });
+});
+
+test('explain works where the settings cannot be read', () => {
+  const { run, write } = workspace();
+  write({ 'ao-evidence.json': '{ "checks": ' });
+  expect(run('explain', {}, ['settings.invalid'])).toMatchObject({ status: 0, stderr: '' });
 });
 
 test('a result names the entries that explain it, and a validator’s own finding names none', async () => {

@@ -53,8 +53,8 @@ describe('manifest', () => {
     const { status, stderr } = workspace().run('manifest', { include: ['src', 'lib', 'src/*.js'] });
     expect(status).toBe(0);
     expect(stderr.trim().split('\n')).toEqual([
-      'warning: --include "lib" matches nothing: there is no such path.',
-      'warning: --include "src/*.js" matches nothing: an include is a literal path, not a pattern.',
+      'warning: --include "lib" matches nothing: there is no such path. [notice]',
+      'warning: --include "src/*.js" matches nothing: an include is a literal path, not a pattern. [notice]',
     ]);
   });
 

@@ -188,6 +188,17 @@ test('with no blocking check nothing is green, and a gate with no judge refuses 
   expect(failedRules(json(1, ...GATE))).toEqual(['gate.tested']);
 });
 
+test('with no judge and an empty list of keys, an edit to the settings needs passing tests and gets a warning', () => {
+  const settings = { judge: 'none', signers: 'keys' };
+  const { sh, json, commit } = withCommand(tested({}, settings));
+  sh("echo '# No key yet.' > keys; git add keys; git commit -qm Keys; git branch -f main; echo >> ao-evidence.json");
+  commit();
+  json(0, 'test', '--out', '../results.json');
+  const { checks, warnings } = json(0, ...GATE);
+  expect(checks).toContainEqual(expect.objectContaining({ rule: 'gate.tested', status: 'ok' }));
+  expect(warnings).toMatchObject([{ code: 'gate-edited', paths: ['ao-evidence.json'] }]);
+});
+
 test('a request has its first line as title, whatever its line ends, and all of it counts as read', () => {
   const { sh, ao } = withCommand(tested());
   sh(`${SOLVE}; ${NEW_TEST}`);

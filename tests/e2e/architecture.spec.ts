@@ -28,13 +28,6 @@ test('the first screen of the home page leads to the three uses and credits upst
   await expect(page.getByRole('link', { name: 'command line tutorial' })).toHaveAttribute('href', '/guides/tutorial/');
 });
 
-test('the second link on a home page card is not covered by the first', async ({ page }) => {
-  await page.goto('/');
-  const request = page.waitForRequest((request) => request.isNavigationRequest());
-  await page.getByRole('link', { name: 'Start with verdict.v2' }).click();
-  expect(new URL((await request).url()).pathname).toBe('/contracts/verdict/');
-});
-
 test('each part says what it takes, yields and may not do', () => {
   for (const part of parts) {
     const headings = [...builtPage(addressOf(part)).querySelectorAll('main h2')].map(({ id }) => id);

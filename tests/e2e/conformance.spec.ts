@@ -31,7 +31,7 @@ test('the keyboard runs the whole suite, and only then is the engine loaded', as
   page.on('pageerror', (error) => problems.push(error.message));
   page.on('console', (message) => message.type() === 'error' && problems.push(message.text()));
   page.on('request', (request) => /\.js(on)?$/.test(request.url()) && loaded.push(new URL(request.url()).pathname));
-  const hasRules = () => loaded.some((path) => readFileSync(`dist${path}`).includes('archive.integrity'));
+  const hasRules = () => loaded.some((path) => readFileSync(`dist${path}`).includes('Whole archive'));
 
   await page.goto(PAGE);
   // The search box is the last thing that a page loads by itself.

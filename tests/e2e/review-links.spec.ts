@@ -17,11 +17,17 @@ const reference = (page, text) => page.locator('.reference', { hasText: text });
 test('a citation leads to its place or says why not, and Back, a reload and its address keep the review', async ({
   page,
 }) => {
-  // The first file takes all the room for open rows, so the second starts folded.
+  // The first files take all the room for open rows, so b.js starts folded.
+  const first = ['a1.js', 'a2.js', 'a3.js', 'a4.js'];
   const change = changeOf({
     before: { 'old.js': 'gone\n', 'same.js': 'kept\n' },
-    after: { 'a.js': lines('a', 2100), 'b.js': lines('b', 200), 'same.js': 'kept\n' },
-    references: ['a.js:900', 'b.js:150', 'b.js:999', 'old.js:1', 'same.js:1'],
+    after: {
+      ...Object.fromEntries(first.map((name) => [name, lines(name, 400)])),
+      'a.js': lines('a', 2100),
+      'b.js': lines('b', 200),
+      'same.js': 'kept\n',
+    },
+    references: [...first, 'a.js:900', 'b.js:150', 'b.js:999', 'old.js:1', 'same.js:1'],
   });
   const { whole } = await sourceLinks(change);
   await openVerifier(page, whole);

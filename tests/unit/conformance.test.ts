@@ -1,9 +1,8 @@
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { CAUSES } from '../../src/lib/rules/causes.ts';
-import { RULE_IDS } from '../../src/lib/rules/table.ts';
+import { RULE_IDS, RULES } from '../../src/lib/rules/table.ts';
 import { GET as getSuite } from '../../src/pages/conformance/suite.json.ts';
 import { GET as getVector, getStaticPaths } from '../../src/pages/conformance/vectors/[id].json.ts';
-import { assertPublishable } from '../../src/site/conformance/suite.ts';
 import { runVector } from '../../src/site/conformance/run.ts';
 
 const published = await (await getSuite()).text();
@@ -11,7 +10,6 @@ const { vectors, ...header } = JSON.parse(published);
 const vectorWith = (id) => vectors.find((vector) => vector.id === id);
 
 afterEach(() => {
-  vi.doUnmock('../../src/lib/rules/table.ts');
   vi.useRealTimers();
   vi.resetModules();
 });
@@ -83,29 +81,17 @@ describe('the runner', () => {
   });
 });
 
-describe('the build', () => {
-  test.each([
-    ['verdict.digest', 'ok'],
-    ['verdict.digest', 'failed'],
-    ['chain.intent', 'failed'],
-    ['chain.verdict', 'unchecked'],
-    ['input.limit', 'none'],
-    ['input.limit', 'unchecked'],
-  ])('fails where %s has no vector that is %s', (rule, status) => {
-    const rest = vectors.filter((vector) => vector.rule !== rule || vector.must.status !== status);
-    expect(() => assertPublishable(rest)).toThrow(`The rule ${rule} has no vector with the status "${status}".`);
+describe('the suite is complete', () => {
+  // An `input.*` rule reports nothing while it holds, and a rule that never fails is `unchecked` where it does not.
+  test.each(header.rules)('%s has a vector that holds and one that does not', (rule) => {
+    const { category, neverFails } = RULES[rule];
+    const statuses = vectors.filter((vector) => vector.rule === rule).map(({ must }) => must.status);
+    expect(statuses).toContain(category === 'input' ? 'none' : 'ok');
+    expect(statuses).toContain(neverFails ? 'unchecked' : 'failed');
   });
 
-  test('fails on a repeated or unreadable id', () => {
-    expect(() => assertPublishable([...vectors, vectors[0]])).toThrow(`Two vectors have the id ${vectors[0].id}.`);
-    expect(() => assertPublishable([...vectors, { ...vectors[0], id: 'A/b' }])).toThrow('The id A/b is not');
-  });
-
-  test('cannot load the download’s route once a rule is added with no vectors', async () => {
-    vi.doMock('../../src/lib/rules/table.ts', async (original) => {
-      const { RULES } = await original();
-      return { RULES: { ...RULES, 'verdict.new': RULES['verdict.shape'] }, RULE_IDS: [...RULE_IDS, 'verdict.new'] };
-    });
-    await expect(import('../../src/pages/conformance/suite.json.ts')).rejects.toThrow('The rule verdict.new has no');
+  test('ids are unique, and are lowercase words joined by hyphens', () => {
+    const ids = vectors.map(({ id }) => id);
+    expect(ids.filter((id, at) => ids.indexOf(id) < at || !/^[a-z0-9]+(-[a-z0-9]+)*$/.test(id))).toEqual([]);
   });
 });

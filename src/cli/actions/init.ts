@@ -122,7 +122,7 @@ function updateSteps({ written, first, target, inForce }: UpdateResult) {
       `Your workflow has edits of its own, and was kept. Copy them into ${PROPOSED_WORKFLOW_FILE}, and put that in its place.`,
     written.includes(SETTINGS_FILE) &&
       inForce?.judge === 'author' &&
-      `Each author now needs an agent, named under "agent" in ${SETTINGS_FILE}, and a key in the list that "signers" names.`,
+      `Each author now needs an agent, named under "agents" in ${SETTINGS_FILE}, and a key in the list that "signers" names.`,
     inForce &&
       written.includes(SETTINGS_FILE) &&
       !written.includes(WORKFLOW_FILE) &&

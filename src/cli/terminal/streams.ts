@@ -74,7 +74,7 @@ export function runOptions(): RunOptions {
 }
 
 export function warn(message: string) {
-  toStderr(`${colorsOf(process.stderr).yellow('warning:')} ${visibleLine(message)}\n`);
+  toStderr(`${colorsOf(process.stderr).yellow('warning:')} ${visibleLine(message)} [notice]\n`);
 }
 
 /** JSON allows these raw inside a string, and a terminal would act on them. */

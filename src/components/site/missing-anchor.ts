@@ -1,18 +1,11 @@
 // A browser opens a link with an unknown anchor at the top of the page, and says nothing.
+import { attempt } from '../../lib/errors.ts';
 import { shorten } from '../../lib/wording.ts';
 
 const notice = Object.assign(document.createElement('div'), {
   className: 'missing-anchor callout open',
   role: 'alert',
 });
-
-function decoded(fragment: string): string {
-  try {
-    return decodeURIComponent(fragment);
-  } catch {
-    return fragment;
-  }
-}
 
 function clauseItem({ id, textContent }: Element): HTMLElement {
   const item = document.createElement('li');
@@ -21,7 +14,7 @@ function clauseItem({ id, textContent }: Element): HTMLElement {
 }
 
 function checkAnchor(): void {
-  const id = decoded(location.hash.slice(1));
+  const id = attempt(() => decodeURIComponent(location.hash.slice(1))) ?? location.hash.slice(1);
   const target = document.getElementById(id);
   if (notice.isConnected) {
     notice.remove();
@@ -29,7 +22,7 @@ function checkAnchor(): void {
     target?.scrollIntoView();
   }
   // The verifier keeps its parameters in the fragment.
-  if (['', 'top'].includes(id) || target || document.querySelector('.verifier')) return;
+  if (['', 'top'].includes(id) || target || document.querySelector('.drop-zone')) return;
 
   const clauses = [...document.querySelectorAll('.clause h3')];
   const named = `“${shorten(id, 80)}”`;

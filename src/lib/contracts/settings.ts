@@ -1,6 +1,12 @@
 // Reads `ao-evidence.json`, and answers what it says of a change.
-import { findNodeAtLocation, getNodeValue, parseTree, printParseErrorCode } from 'jsonc-parser';
-import type { Node, ParseError } from 'jsonc-parser';
+import {
+  findNodeAtLocation,
+  getNodeValue,
+  parseTree,
+  printParseErrorCode,
+  type Node,
+  type ParseError,
+} from 'jsonc-parser';
 import * as z from 'zod';
 import { canonicalJson } from '../encoding/canonical.ts';
 import { decodeJsonText, utf16Problem } from '../encoding/json-text.ts';

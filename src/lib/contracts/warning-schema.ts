@@ -1,31 +1,26 @@
 import * as z from 'zod';
 
-/** Each warning's code, with when it is given. Codes are public, as rule ids are. */
-export const WARNING_CODES = {
-  'no-check': 'No blocking check ran, one has `paths` that match no file at all, or a test check found no test.',
-  'in-place': 'The checks ran among the author’s own files, and the old tests were not run.',
-  'tests-changed':
-    'A path that the intent lists under "Tests that may change" has changed, or a test file lost more lines than it gained. It names the old tests that no longer pass.',
-  'tests-skipped': 'More tests are skipped than on the base.',
-  'tests-pass-without-change': 'Tests were added, or are not counted, and they pass on the old code too.',
-  flaky: 'The old tests failed, and then passed on the same files.',
-  'not-compared': 'The base or the old code could not be set up, or the base ran out of time.',
-  'reference-not-found': 'A validator cited something that does not exist.',
-  'judge-edited': 'The change edits a file that a validator’s command names, or one beside it that it may load.',
-  'earlier-doubt':
-    'A validator did not pass these same files, or the intent was edited after one did not pass the change.',
-  'intent-edited': 'The project’s copy of the intent is no longer the one that was judged.',
-  'other-intent': 'The change also adds a file under `intents/`, which this verdict did not judge.',
-  'gate-edited':
-    'With `"judge": "none"`, the change edits the settings, the workflow or the project’s copy of the command.',
-  merged: 'The target has edited a judged file since the verdict, and the two edits merge cleanly.',
-  waived: 'The verdict is a waiver: no check ran, and no validator judged the change.',
-} as const;
-
-export type WarningCode = keyof typeof WARNING_CODES;
+/** Codes are public, as rule ids are. Each has an entry in the error index, which says when it is given. */
+export const WARNING_CODES = [
+  'no-check',
+  'in-place',
+  'tests-changed',
+  'tests-skipped',
+  'tests-pass-without-change',
+  'flaky',
+  'not-compared',
+  'reference-not-found',
+  'judge-edited',
+  'earlier-doubt',
+  'intent-edited',
+  'other-intent',
+  'gate-edited',
+  'merged',
+  'waived',
+] as const;
 
 export const warningSchema = z.object({
-  code: z.enum(Object.keys(WARNING_CODES) as WarningCode[]).describe('The kind of warning.'),
+  code: z.enum(WARNING_CODES).describe('The kind of warning.'),
   message: z.string().describe('The warning in words. It may quote text from the input.'),
   paths: z.array(z.string()).optional().describe('The files that it is about, if any.'),
 });

@@ -1,6 +1,5 @@
 export { createBundle, type Bundle } from './bundle.ts';
-export { confirmSubject } from './folder.ts';
-export { deriveManifest } from './folder.ts';
+export { confirmSubject, deriveManifest } from './folder.ts';
 export { createManifest, type ManifestRequest, type ManifestResult } from './manifest.ts';
 export type { ArgumentNames, CreateOptions } from './options.ts';
 export { createReceipt, type CheckFacts, type ReceiptResult } from './receipt.ts';

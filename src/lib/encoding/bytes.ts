@@ -1,9 +1,16 @@
+import { attempt } from '../errors.ts';
+
 export type ByteArray = Uint8Array<ArrayBuffer>;
 export type Chunks = AsyncIterable<ByteArray> | Iterable<ByteArray>;
 
 const encoder = new TextEncoder();
 
 export const utf8 = (text: string): ByteArray => encoder.encode(text);
+
+const exact = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
+
+/** The text that has exactly these bytes, a byte order mark included. Undefined if they are not UTF-8. */
+export const exactText = (bytes: Uint8Array) => attempt(() => exact.decode(bytes));
 
 /** Text is taken as UTF-8. */
 export const bytesOf = (content: string | Uint8Array) =>

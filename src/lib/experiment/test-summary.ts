@@ -81,7 +81,7 @@ function onOldCode(head: RunFacts, { old_code: run, new_failing, base }: Further
   const failed = run.counts.failed - (base.counts?.failed ?? 0);
   if (failed > 0 && ranIn(run) < ranIn(head)) return 'some tests do not load without the change';
   if (failed > 0) return `${count(failed, 'test fails', 'tests fail')} without the change`;
-  return run.counts.failed === 0 && ranIn(run) >= ranIn(head) ? 'they pass without the change too' : undefined;
+  return run.counts.failed === 0 && ranIn(run) >= ranIn(head) ? 'the change’s tests pass without it too' : undefined;
 }
 
 function describeRun({ head, tests }: CheckFactsEntry): string | undefined {

@@ -2,7 +2,7 @@
 import type { CheckFactsEntry, Facts, FileFacts } from '../contracts/facts-schema.ts';
 import { hasPassed } from '../contracts/receipt-ending.ts';
 import { isUsualIntentPath } from '../contracts/store-layout.ts';
-import type { Warning, WarningCode } from '../contracts/warning-schema.ts';
+import type { Warning } from '../contracts/warning-schema.ts';
 import { pathsOf } from '../paths.ts';
 import { amount, count, quote, shortDigest, someOf, someQuoted } from '../wording.ts';
 import { passedIn, ranIn, whyNotHolding } from './old-tests.ts';
@@ -19,6 +19,9 @@ const testChecksOf = ({ checks }: Facts) =>
 const foundNoTest = ({ head, tests }: CheckFactsEntry) =>
   tests && hasPassed(head) && ranIn(head) === 0 && (head.found_no_test ?? head.counts?.skipped === 0);
 
+const lostAllTests = ({ head, tests }: CheckFactsEntry) =>
+  tests && ranIn(tests.base) > 0 && hasPassed(head) && !head.counts && !head.found_no_test;
+
 function noCheck({ checks, skipped_checks }: Facts): Words[] {
   const skipped = skipped_checks.filter(({ blocking }) => blocking);
   const dead = skipped.filter(({ matches_no_file }) => matches_no_file).map(({ id }) => id);
@@ -27,6 +30,9 @@ function noCheck({ checks, skipped_checks }: Facts): Words[] {
   return [
     ...(checks.some(({ blocking }) => blocking) ? [] : [`No blocking check ran on this change.${why}`]),
     ...checks.filter(foundNoTest).map(({ id }) => `The check ${quote(id)} found no test to run.`),
+    ...checks
+      .filter(lostAllTests)
+      .map(({ id }) => `The check ${quote(id)} ran tests before the change, and now reports none.`),
     ...dead.map((id) => `The check ${quote(id)} never runs, since its paths match no file of the project.`),
   ];
 }
@@ -163,7 +169,7 @@ function earlierDoubts({ earlier_doubts: doubts }: Facts): Words[] {
 }
 
 /** The weightiest first. */
-const SOURCES: [WarningCode, (facts: Facts) => Words[]][] = [
+const SOURCES: [Warning['code'], (facts: Facts) => Words[]][] = [
   ['earlier-doubt', earlierDoubts],
   ['judge-edited', judgeEdited],
   ['other-intent', otherIntents],

@@ -1,4 +1,5 @@
-import { mapConcurrently, remember, rememberAsync } from '../collections.ts';
+import pMap from 'p-map';
+import { remember, rememberAsync } from '../collections.ts';
 import type { ManifestReading } from '../contracts/manifest.ts';
 import { mayOpenJson, NOT_EVIDENCE, readEvidence, type Reading } from '../contracts/reading.ts';
 import type { VerdictReading } from '../contracts/verdict.ts';
@@ -34,7 +35,6 @@ import { isJsonName, isVerdictName } from './names.ts';
 export class InputCache {
   readonly looseFiles = new WeakMap<FileInput, LooseFile>();
   readonly trees = new WeakMap<Input, FolderTree | ArchiveTree>();
-  readonly innerArchives = new WeakMap<ArchiveTree, FileInput>();
   readonly sentTogether = new WeakMap<Tree, FileInput[]>();
   readonly refusals = new WeakMap<Input, Check>();
   readonly archiveDigests = new WeakMap<FileInput, string>();
@@ -145,7 +145,7 @@ export async function loadLoose(inputs: readonly FileInput[], cache: InputCache,
     }
   };
   const isSmall = (input: FileInput) => input.bytes.size <= BUFFER_BYTES;
-  await mapConcurrently(inputs.filter(isSmall), 8, load);
+  await pMap(inputs.filter(isSmall), load, { concurrency: 8 });
   for (const input of inputs) if (!isSmall(input)) await load(input);
   files.sort((a, b) => compareCodePoints(a.label, b.label) || compareCodePoints(a.digest, b.digest));
   return { files, refused };

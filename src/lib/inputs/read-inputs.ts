@@ -131,10 +131,8 @@ async function openInnerArchives(
   context: RunContext,
 ): Promise<OpenedTree[]> {
   const wrappers = trees.flatMap((outer) => {
-    const { tree } = outer;
-    const only = tree instanceof ArchiveTree ? tree.onlyArchive() : undefined;
-    if (!only || !(tree instanceof ArchiveTree)) return [];
-    return [{ outer, path: only.path, input: remember(cache.innerArchives, tree, () => only.input) }];
+    const only = outer.tree instanceof ArchiveTree && outer.tree.onlyArchive();
+    return only ? { outer, ...only } : [];
   });
   if (wrappers.length === 0) return trees;
 

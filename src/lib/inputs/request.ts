@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { isObject } from '../encoding/json-object.ts';
-import { EvidenceError } from '../errors.ts';
+import { invalidRequest } from '../errors.ts';
 import type { FileInput, Input } from '../sources/input.ts';
 import { allOf, quote } from '../wording.ts';
 
@@ -33,8 +33,7 @@ const FIELDS: Record<keyof VerifyRequest, [schema: z.ZodType, expected: string]>
 
 /** A misspelt key would drop a requirement in silence, and so let through what it was meant to stop. */
 export function refuseUnknownKeys(request: unknown, keys: readonly string[], options: object = {}) {
-  const refuse = (message: string) =>
-    new EvidenceError('request.invalid', message, { hint: `The request’s keys are ${allOf(keys)}.` });
+  const refuse = (message: string) => invalidRequest(message, `The request’s keys are ${allOf(keys)}.`);
   if (!isObject(request)) throw refuse('The request is not an object.');
   const unknown = Object.keys(request).find((key) => !keys.includes(key));
   if (unknown !== undefined) throw refuse(`The request has the unknown key ${quote(unknown)}.`);
@@ -46,6 +45,6 @@ export function checkRequest(request: VerifyRequest, options?: object) {
   refuseUnknownKeys(request, Object.keys(FIELDS), options);
   for (const [key, [schema, expected]] of Object.entries(FIELDS)) {
     if (!schema.safeParse(request[key as keyof VerifyRequest]).success)
-      throw new EvidenceError('request.invalid', `The request’s ${quote(key)} must be ${expected}.`);
+      throw invalidRequest(`The request’s ${quote(key)} must be ${expected}.`);
   }
 }

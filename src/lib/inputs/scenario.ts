@@ -1,7 +1,7 @@
 // A request written as JSON: the form of the site's examples, the conformance vectors and the files in a link.
 import { base64 } from '@scure/base';
 import * as z from 'zod';
-import { utf8, type ByteArray } from '../encoding/bytes.ts';
+import { exactText, utf8, type ByteArray } from '../encoding/bytes.ts';
 import type { Input } from '../sources/input.ts';
 import { memoryFile, memoryFolder } from '../sources/memory.ts';
 import type { VerifyRequest } from './request.ts';
@@ -48,15 +48,10 @@ export function bytesOf({ text = '', base64: encoded }: EncodedContent): ByteArr
   return encoded === undefined ? utf8(text) : new Uint8Array(base64.decode(encoded));
 }
 
-const exactText = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
-
 /** As text where that keeps every byte. */
 export function contentOf(bytes: Uint8Array): EncodedContent {
-  try {
-    return { text: exactText.decode(bytes) };
-  } catch {
-    return { base64: base64.encode(bytes) };
-  }
+  const text = exactText(bytes);
+  return text === undefined ? { base64: base64.encode(bytes) } : { text };
 }
 
 export function inputOf(input: ScenarioInput): Input {

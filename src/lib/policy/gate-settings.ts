@@ -68,6 +68,8 @@ async function settingsOnceMerged(request: PullRequest): Promise<{ settings: Set
   }
 }
 
+const isEmpty = (list: KeyList) => Array.isArray(list) && list.length === 0;
+
 function keyListFault(list: KeyList, now?: number): string | undefined {
   if (!list) return 'The settings name this list of keys, and there is no such file.';
   if (list instanceof EvidenceError) return list.message;
@@ -92,7 +94,9 @@ export async function checkGateSettings(request: PullRequest): Promise<{ checks:
     problems.push(failed('gate.settings', message, { path: SETTINGS_FILE }));
   }
   for (const path of new Set(lists)) {
-    const fault = keyListFault(await keyListAt(await entryOnceMerged(path, request), path, request), request.now);
+    const list = await keyListAt(await entryOnceMerged(path, request), path, request);
+    // Where the tests alone decide, nobody needs a key, and `init` leaves the list empty.
+    const fault = !(judge === 'none' && isEmpty(list)) && keyListFault(list, request.now);
     if (fault) problems.push(failed('gate.settings', fault, { path }));
   }
   const holds = 'The new settings can be read, and say whose verdicts to accept.';
@@ -104,7 +108,8 @@ export async function checkGateSettings(request: PullRequest): Promise<{ checks:
  * key, so it does not open the gate.
  */
 export async function setsFirstKeys(changes: readonly Difference[], paths: readonly string[], request: PullRequest) {
-  if (request.settings.signers === false || !changes.every(({ path }) => paths.includes(path))) return false;
+  const { signers, judge } = request.settings;
+  if (signers === false || judge === 'none' || !changes.every(({ path }) => paths.includes(path))) return false;
   const lists = await Promise.all(keyListsOf(request.settings).map((path) => targetsKeyList(path, request)));
-  return lists.every((list) => !list || (Array.isArray(list) && list.length === 0));
+  return lists.every((list) => !list || isEmpty(list));
 }

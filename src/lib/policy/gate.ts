@@ -3,9 +3,8 @@ import { outcomeOf } from '../checks/outcome.ts';
 import { remember } from '../collections.ts';
 import { parseIntent } from '../contracts/intent.ts';
 import { isPass, isWaiver } from '../contracts/standing.ts';
-import { COMMAND_COPY_FILE, isBundlePath, SETTINGS_FILE, WORKFLOW_FILE } from '../contracts/store-layout.ts';
+import { COMMAND_COPY_FILE, isBundlePath, WORKFLOW_FILE } from '../contracts/store-layout.ts';
 import type { Verdict } from '../contracts/verdict-schema.ts';
-import type { Warning } from '../contracts/warning-schema.ts';
 import { readKnownFiles } from '../discover/known-evidence.ts';
 import { groupVerdicts } from '../discover/supplied.ts';
 import { EvidenceError } from '../errors.ts';
@@ -42,9 +41,18 @@ function nothingToJudge(differences: readonly Difference[], target: string, bot?
   return withoutVerdict([ok('subject.coverage', `${what}, so no verdict is needed.`)]);
 }
 
-function firstKeys(settingsChecks: Check[], target: string): Verification {
+/** With no validator to read such an edit, only the forge's owners can guard the files that make up the gate. */
+function withGateEdits(checks: Check[], differences: readonly Difference[], settingsPaths: string[]): Verification {
+  const paths = pathsOf(differences).filter((path) =>
+    [...settingsPaths, WORKFLOW_FILE, COMMAND_COPY_FILE].includes(path),
+  );
+  const message = `The change edits the gate itself: ${someQuoted(paths)}. Read that edit before you merge.`;
+  return { ...withoutVerdict(checks), warnings: paths.length > 0 ? [{ code: 'gate-edited', message, paths }] : [] };
+}
+
+function firstKeys(settingsChecks: Check[], target: string): Check[] {
   const message = `${quote(target)} lists no key yet, so a change to the settings and the lists alone needs no verdict. See whose keys these are.`;
-  return withoutVerdict([...(settingsChecks.every(isOk) ? [ok('subject.coverage', message)] : []), ...settingsChecks]);
+  return settingsChecks.every(isOk) ? [ok('subject.coverage', message), ...settingsChecks] : settingsChecks;
 }
 
 /** `isUsed` says that it has verdicts, but only ones that have served already. */
@@ -100,7 +108,8 @@ async function decideByVerdicts(given: PullRequest, bundled: Separated, options?
   if (changes.length === 0) return nothingToJudge(differences, request.target, bot.name);
 
   const { checks: settingsChecks, paths } = await checkGateSettings(request);
-  if (await setsFirstKeys(changes, paths, request)) return firstKeys(settingsChecks, request.target);
+  if (await setsFirstKeys(changes, paths, request))
+    return withGateEdits(firstKeys(settingsChecks, request.target), changes, paths);
 
   const bundles = added.map(({ path, files }) => ({ name: path, files }));
   const all = await readKnownFiles([...bundles, ...request.evidence], context);
@@ -110,36 +119,31 @@ async function decideByVerdicts(given: PullRequest, bundled: Separated, options?
   return noEvidence(changes, settingsChecks, all.verdicts.length > 0, bot.refusal);
 }
 
-/** With no validator, only the forge's owners can guard the files that make up the gate. */
-async function decideByTestsAlone(differences: readonly Difference[], request: PullRequest): Promise<Verification> {
-  const paths = differences
-    .map(({ path }) => path)
-    .filter((path) => [SETTINGS_FILE, WORKFLOW_FILE, COMMAND_COPY_FILE].includes(path));
-  const message = `The change edits the gate itself: ${someQuoted(paths)}. Read that edit before you merge.`;
-  const warnings: Warning[] = paths.length > 0 ? [{ code: 'gate-edited', message, paths }] : [];
-  return { ...withoutVerdict((await checkGateSettings(request)).checks), warnings };
-}
+const CI_HINT =
+  'CI makes the verdict, once the tests hold. Correct the code or the description, or re-run all jobs. To merge without a verdict, use `ao-evidence waive --reason TEXT --sign KEY`.';
 
-/** Where CI judges, an author's own verdict does not count, so no hint may ask for one. */
-function withHintsForCi(verification: Verification): Verification {
-  const hint =
-    'CI makes the verdict, once the tests hold. Correct the code or the description, or re-run all jobs. To merge without a verdict, use `ao-evidence waive --reason TEXT --sign KEY`.';
+/** Advice must not lead to a second refusal: an author's verdict does not count where CI judges, or unsigned where keys are listed. */
+function withHintsFor({ settings: { judge, signers } }: PullRequest, verification: Verification): Verification {
+  const signed = (hint: string) =>
+    signers ? hint.replace(/validate INTENT(?: --again)?(?=`)/, '$& --sign KEY') : hint;
   const checks = verification.checks.map((check) =>
-    check.hint?.includes('`ao-evidence validate') ? { ...check, hint } : check,
+    check.hint?.includes('`ao-evidence validate')
+      ? { ...check, hint: judge === 'ci' ? CI_HINT : signed(check.hint) }
+      : check,
   );
   return { ...verification, checks };
 }
 
 async function decide(request: PullRequest, bundled: Separated, options?: RunOptions): Promise<Verification> {
-  const byVerdicts = await decideByVerdicts(request, bundled, options);
-  const decided = request.settings.judge === 'ci' ? withHintsForCi(byVerdicts) : byVerdicts;
+  const decided = withHintsFor(request, await decideByVerdicts(request, bundled, options));
   const differences = bundled.rest;
   const isExempt = outlineChange(differences, request.settings).needingVerdict.length === 0;
   if (!request.tested || isExempt || isWaivedByGate(decided)) return decided;
   const given = request.intent && parseIntent(new TextDecoder().decode(await request.intent.bytes.read()));
-  if (request.settings.judge === 'none')
-    return withTested(await decideByTestsAlone(differences, request), differences, request, given);
-  return withTested(decided, differences, request, given ?? latestVerdict(decided)?.intent);
+  if (request.settings.judge !== 'none')
+    return withTested(decided, differences, request, given ?? latestVerdict(decided)?.intent);
+  const { checks, paths } = await checkGateSettings(request);
+  return withTested(withGateEdits(checks, differences, paths), differences, request, given);
 }
 
 export async function decideGate(request: PullRequest, options?: RunOptions): Promise<Verification> {

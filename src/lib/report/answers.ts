@@ -3,7 +3,7 @@ import { RESULTS, type Result } from '../contracts/fields.ts';
 import { isLive, type Manifest } from '../contracts/manifest-schema.ts';
 import { citedSubmodules } from '../contracts/references.ts';
 import { LEDGER_LIMITS } from '../ledger/vocabulary.ts';
-import { amount, count, quote, someOf } from '../wording.ts';
+import { amount, count, quote, someOf, someQuoted } from '../wording.ts';
 import { agreementOf, type Statement } from './agreement.ts';
 import { meaningOf } from './intent-notes.ts';
 import { latestVerdict } from './standing-record.ts';
@@ -53,8 +53,8 @@ export function recordOf(all: VerdictRecord[]): Answers['record'] {
 export function describeCoverage({ declared_roots: roots, exclusions, entries }: Manifest): string {
   const live = entries.filter(isLive).length;
   const deletions = entries.length > live ? ` and ${count(entries.length - live, 'deletion')}` : '';
-  const where = roots.includes('.') ? 'the whole tree' : `only ${someOf(roots.map(quote))}`;
-  const except = exclusions.length > 0 ? `, except ${someOf(exclusions.map(quote))}` : '';
+  const where = roots.includes('.') ? 'the whole tree' : `only ${someQuoted(roots)}`;
+  const except = exclusions.length > 0 ? `, except ${someQuoted(exclusions)}` : '';
   return `The manifest covers ${count(live, 'file')}${deletions}: ${where}${except}.`;
 }
 
@@ -92,7 +92,7 @@ export function notVerified(verification: Verification): string[] {
     ...(submodules.length > 0
       ? [`A folder or an archive cannot show which commit a submodule is at, and only Git can: ${someOf(submodules)}.`]
       : []),
-    ...(absent.length > 0 ? [`Cited and not supplied: ${someOf(absent.map(quote))}.`] : []),
+    ...(absent.length > 0 ? [`Cited and not supplied: ${someQuoted(absent)}.`] : []),
   ];
   return [
     ...(verdicts.length + manifests.length > 0 ? ofEvidence : []),

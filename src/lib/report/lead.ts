@@ -1,7 +1,7 @@
 // The sentences under a summary's headline, which say why it is what it is and what to do next.
 import { INTEGRITY_FINDING } from '../contracts/standing.ts';
 import { isFailed, isOk } from '../rules/check.ts';
-import { count, quote, someOf } from '../wording.ts';
+import { count, quote, someQuoted } from '../wording.ts';
 import { agreementOf, sentences } from './agreement.ts';
 import { recordOf } from './answers.ts';
 import { meaningOf } from './intent-notes.ts';
@@ -44,7 +44,7 @@ export const strayInputs = ({ inputs, checks }: Verification) =>
 function aboutPass(verification: Verification): string {
   const stray = strayInputs(verification).map(({ input }) => input.name);
   return verification.checks.every((check) => !isFailed(check) || stray.includes(check.file ?? ''))
-    ? `Nothing else failed, and the verdict records PASS. Remove or replace ${someOf(stray.map(quote))} to get a result.`
+    ? `Nothing else failed, and the verdict records PASS. Remove or replace ${someQuoted(stray)} to get a result.`
     : DOES_NOT_COUNT;
 }
 

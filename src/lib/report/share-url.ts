@@ -7,7 +7,7 @@ import { concatBytes, utf8, type ByteArray } from '../encoding/bytes.ts';
 import { compareCodePoints } from '../encoding/canonical.ts';
 import { parseJson } from '../encoding/json.ts';
 import { DIGEST } from '../encoding/sha256.ts';
-import { EvidenceError } from '../errors.ts';
+import { EvidenceError, invalidRequest } from '../errors.ts';
 import { RunContext } from '../run-context.ts';
 import { LINK_CHARACTERS, LINK_UNPACKED_BYTES, type LinkParts } from '../inputs/links.ts';
 import { bytesOf, inputOf, scenarioFileSchema, type ScenarioFile, type ScenarioInput } from '../inputs/scenario.ts';
@@ -114,9 +114,7 @@ export function withoutLabels(links: readonly LinkParts[]): LinkParts[] {
 export function pinIn(links: readonly LinkParts[]): string | undefined {
   const [pin, other] = new Set(withoutLabels(links).flatMap((link) => link.pin ?? []));
   if (other === undefined) return pin;
-  throw new EvidenceError('request.invalid', 'The links name different verdicts.', {
-    hint: 'Verify them one at a time.',
-  });
+  throw invalidRequest('The links name different verdicts.', 'Verify them one at a time.');
 }
 
 /** What the links hold, as one request. It rejects unless each can be read whole, and they name one verdict. */

@@ -2,7 +2,7 @@
 import type { Result } from '../contracts/fields.ts';
 import type { SourceLocation } from '../contracts/references.ts';
 import type { Warning } from '../contracts/warning-schema.ts';
-import { quote, someOf } from '../wording.ts';
+import { quote, someQuoted } from '../wording.ts';
 
 export type Mark = 'pass' | 'fail' | 'open';
 
@@ -39,7 +39,7 @@ const MOST_PATHS = 5;
 export function warningText({ message, paths = [] }: Warning): string {
   const named = paths.slice(0, MOST_PATHS).map(quote);
   if (named.every((path) => message.includes(path))) return message;
-  return `${message} See ${someOf(paths.map(quote), MOST_PATHS)}.`;
+  return `${message} See ${someQuoted(paths, MOST_PATHS)}.`;
 }
 
 /** The site's page that lists what no verdict can show. */

@@ -8,7 +8,7 @@ import { isRuntimeReference, sourceLocationsOf, type SourceLocation } from '../c
 import type { Verdict } from '../contracts/verdict-schema.ts';
 import { linesToAllow } from '../experiment/old-tests.ts';
 import { pathFault } from '../paths.ts';
-import { commandLine, shorten, allOf, count, quote, someOf } from '../wording.ts';
+import { commandLine, shorten, allOf, count, quote, someOf, someQuoted } from '../wording.ts';
 import { checkLines } from './check-lines.ts';
 import { RESULT_MARKS, type Mark, type ShownReference, type SummaryLine } from './summary-line.ts';
 import type { VerdictRecord, ManifestRecord } from './verification.ts';
@@ -144,7 +144,7 @@ export function whoSigned({ signatures }: VerdictRecord): string {
   const unlisted = signatures.filter((each) => each.principals.length === 0);
   const keys = [...new Set(unlisted.flatMap(({ fingerprint }) => (fingerprint ? quote(fingerprint) : [])))];
   const signers = [
-    principals.length > 0 && someOf(principals.map(quote)),
+    principals.length > 0 && someQuoted(principals),
     keys.length > 0 && `${keys.length > 1 ? 'unknown keys' : 'an unknown key'} ${someOf(keys, 2)}`,
   ].filter(Boolean);
   if (signers.length > 0) return `signed by ${signers.join(' and by ')}`;

@@ -2,8 +2,7 @@
 import { groupBy } from '../collections.ts';
 import type { LiveEntry } from '../contracts/manifest-schema.ts';
 import { sourcePatchPath, sourcePath } from '../contracts/store-layout.ts';
-import type { ByteArray } from '../encoding/bytes.ts';
-import { attempt } from '../errors.ts';
+import { exactText, type ByteArray } from '../encoding/bytes.ts';
 import { readListed } from '../inputs/list-scope.ts';
 import { readAgain, type SuppliedFile } from '../inputs/load-files.ts';
 import { SIDE_LIMITS } from '../limits.ts';
@@ -24,11 +23,9 @@ export type Side =
 
 export type Readable = Pick<Content, 'size' | 'read'>;
 
-const exactText = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
-
 /** Undefined for anything but UTF-8 text. */
 export function textOf(bytes: Uint8Array): string | undefined {
-  return bytes.includes(0) ? undefined : attempt(() => exactText.decode(bytes));
+  return bytes.includes(0) ? undefined : exactText(bytes);
 }
 
 export const textOfSide = (side?: Side) => (side?.kind === 'found' ? textOf(side.bytes) : undefined);

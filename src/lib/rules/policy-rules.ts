@@ -27,7 +27,7 @@ export const POLICY_RULES = {
     'gate.scope': {
       title: 'Within the write scope',
       holds: 'Each changed path that is not exempt is within the intent’s write scope.',
-      hint: 'Undo the change to this path, or have it judged under an intent whose write scope has it.',
+      hint: 'Undo the change to this path, or have it judged under an intent whose write scope has it. If the path is the intent’s own file, run `ao-evidence validate INTENT` again.',
     },
     'gate.checks': {
       title: 'Required checks passed',

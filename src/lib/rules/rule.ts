@@ -1,20 +1,3 @@
-/** The contract pages, by the last segment of their address. */
-export type ContractPage =
-  | 'inputs'
-  | 'canonical-json'
-  | 'verdict'
-  | 'intent'
-  | 'subject-manifest'
-  | 'rpi-report'
-  | 'receipts'
-  | 'facts'
-  | 'results'
-  | 'chain'
-  | 'subject'
-  | 'signatures'
-  | 'gate'
-  | 'ledger';
-
 export type Category =
   /** An input could be used at all. */
   | 'input'
@@ -37,7 +20,8 @@ export type Category =
 export type DifferenceKind = 'changed' | 'missing' | 'extra' | 'mode';
 
 export interface Rule {
-  page: ContractPage;
+  /** The contract's page, by the last segment of its address. */
+  page: string;
   category: Category;
   /** What the user is asked to add while the rule is `unchecked`. */
   part?: string;
@@ -55,7 +39,7 @@ export interface Rule {
 
 /** Gives each of the rules the same page and category. */
 export function ruleGroup<Id extends string>(
-  page: ContractPage,
+  page: string,
   category: Category,
   rules: Record<Id, Omit<Rule, 'page' | 'category'>>,
 ) {

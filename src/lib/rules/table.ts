@@ -3,7 +3,7 @@ import { FILE_RULES } from './file-rules.ts';
 import { POLICY_RULES } from './policy-rules.ts';
 import type { Rule } from './rule.ts';
 
-export type { Category, ContractPage, DifferenceKind, Rule } from './rule.ts';
+export type { Category, DifferenceKind, Rule } from './rule.ts';
 
 const TABLE = { ...FILE_RULES, ...CHAIN_RULES, ...SUBJECT_RULES, ...POLICY_RULES };
 

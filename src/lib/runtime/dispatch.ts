@@ -1,5 +1,6 @@
 // Checks a batch of packets as a whole, and then gives each to an executor once.
-import { mapConcurrently, remember } from '../collections.ts';
+import pMap from 'p-map';
+import { remember } from '../collections.ts';
 import { isObject, isText } from '../encoding/json-object.ts';
 import { EvidenceError, invalidRequest } from '../errors.ts';
 import { segmentsOf } from '../paths.ts';
@@ -121,11 +122,15 @@ export async function dispatchOnce<Given extends Packet, Result>(
 ): Promise<Dispatched<Result>[]> {
   if (!Number.isInteger(jobs) || jobs < 1) throw invalidRequest('jobs must be a whole number, 1 or more.');
   const batch = checkPackets(packets).map((packet_id, index) => ({ packet_id, packet: packets[index] as Given }));
-  return mapConcurrently(batch, jobs, async ({ packet_id, packet }) => {
-    try {
-      return { packet_id, result: (await executor(packet)) ?? null };
-    } catch (error) {
-      return { packet_id, error: { type: typeOf(error), message: errorMessage(error) } };
-    }
-  });
+  return pMap(
+    batch,
+    async ({ packet_id, packet }) => {
+      try {
+        return { packet_id, result: (await executor(packet)) ?? null };
+      } catch (error) {
+        return { packet_id, error: { type: typeOf(error), message: errorMessage(error) } };
+      }
+    },
+    { concurrency: jobs },
+  );
 }

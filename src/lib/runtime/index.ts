@@ -4,7 +4,5 @@ export { verifyLedger, type LedgerBreak, type LedgerVerification } from '../ledg
 export type { PageIssue } from './memory/front-matter.ts';
 export { checkPage, type PageCheck, type TopicPage } from './memory/profile.ts';
 export { invokeOnce, type GuardDecision, type PhaseValidation } from './adapter/invoke-once.ts';
-export { runRepairPhase, type RepairPhase, type RepairStopReason } from './adapter/repair-phase.ts';
-export type { ValidationLeg } from './adapter/repair-phase.ts';
-export { dispatchOnce, type Dispatched } from './dispatch.ts';
-export type { Packet } from './dispatch.ts';
+export { runRepairPhase, type RepairPhase, type RepairStopReason, type ValidationLeg } from './adapter/repair-phase.ts';
+export { dispatchOnce, type Dispatched, type Packet } from './dispatch.ts';

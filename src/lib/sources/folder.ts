@@ -1,5 +1,6 @@
+import pMap from 'p-map';
 import type { Check } from '../rules/check.ts';
-import { mapConcurrently, rememberAsync } from '../collections.ts';
+import { rememberAsync } from '../collections.ts';
 import { compareCodePoints } from '../encoding/canonical.ts';
 import { BUFFER_BYTES } from '../limits.ts';
 import { errorMessage } from '../wording.ts';
@@ -127,7 +128,7 @@ export class FolderTree implements Tree {
         failures.set(path, { unreadable: errorMessage(error) });
       }
     };
-    await mapConcurrently(paths, READS_AT_ONCE, (path) => readOne(path, BUFFER_BYTES));
+    await pMap(paths, (path) => readOne(path, BUFFER_BYTES), { concurrency: READS_AT_ONCE });
     // Large files go one at a time, which bounds memory whatever `use` does with them.
     for (const path of large) await readOne(path, Infinity);
     return failures;

@@ -1,4 +1,4 @@
-import { mapConcurrently } from '../collections.ts';
+import pMap from 'p-map';
 import { collect, type ByteArray, type Chunks } from '../encoding/bytes.ts';
 import { BUFFER_BYTES } from '../limits.ts';
 import { joinPath } from '../paths.ts';
@@ -82,16 +82,20 @@ export async function walk(
 ): Promise<Walk> {
   const result: Walk = { found: new Map(), unreadable: new Map() };
   for (let level = ['']; level.length > 0;) {
-    const listings = await mapConcurrently(level, LISTINGS_AT_ONCE, async (folder) => {
-      await context.yieldIfDue();
-      try {
-        return { folder, children: await tree.list(folder ? joinPath(top, folder) : top) };
-      } catch (error) {
-        context.rethrowUnlessReadFailure(error);
-        result.unreadable.set(folder, { unreadable: errorMessage(error) });
-        return { folder, children: [] };
-      }
-    });
+    const listings = await pMap(
+      level,
+      async (folder) => {
+        await context.yieldIfDue();
+        try {
+          return { folder, children: await tree.list(folder ? joinPath(top, folder) : top) };
+        } catch (error) {
+          context.rethrowUnlessReadFailure(error);
+          result.unreadable.set(folder, { unreadable: errorMessage(error) });
+          return { folder, children: [] };
+        }
+      },
+      { concurrency: LISTINGS_AT_ONCE },
+    );
     level = [];
     for (const { folder, children } of listings) {
       for (const { name, kind } of children) {

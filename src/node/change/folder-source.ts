@@ -1,6 +1,6 @@
 // Without Git, a folder is compared with a manifest of how it was.
 import { writeFile } from 'node:fs/promises';
-import { mapConcurrently } from '../../lib/collections.ts';
+import pMap from 'p-map';
 import { manifestPatterns } from '../../lib/contracts/glob.ts';
 import { isLive, type Manifest } from '../../lib/contracts/manifest-schema.ts';
 import { scopeOf } from '../../lib/contracts/scope.ts';
@@ -93,9 +93,9 @@ export function folderSource(top: string, base: Manifest, exclude: readonly stri
         // A plain folder has no old content to compare with, so each line of a changed file counts as added.
         async addedText() {
           const files = some.filter(({ after }) => isRegular(after));
-          const contents = await mapConcurrently(files, READS_AT_ONCE, async ({ path }) =>
-            (await folder.open(path)).read(),
-          );
+          const contents = await pMap(files, async ({ path }) => (await folder.open(path)).read(), {
+            concurrency: READS_AT_ONCE,
+          });
           return Buffer.concat(contents).toString();
         },
         write: (file) => writeFile(file, listOfChanges(some)),

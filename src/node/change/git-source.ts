@@ -1,6 +1,6 @@
 import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { mapConcurrently } from '../../lib/collections.ts';
+import pMap from 'p-map';
 import type { PathInfo } from '../../lib/loop/callbacks.ts';
 import { isRegular } from '../../lib/policy/change.ts';
 import type { ObjectReader } from '../git/objects.ts';
@@ -33,11 +33,15 @@ async function lookUpIn(
 
 /** The files have been hashed for the manifest already, so verifying it need not read them again. */
 function hashAll(tree: GitTree, scratch: ScratchObjects, paths: readonly string[]) {
-  return mapConcurrently(paths, READS_AT_ONCE, async (path) => {
-    const entry = await tree.entry(path);
-    if (!entry || entry.mode === 'submodule') return { unreadable: 'There is no such file.' };
-    return { ...(await scratch.hashOf(entry.id)), executable: entry.mode !== 'file' };
-  });
+  return pMap(
+    paths,
+    async (path) => {
+      const entry = await tree.entry(path);
+      if (!entry || entry.mode === 'submodule') return { unreadable: 'There is no such file.' };
+      return { ...(await scratch.hashOf(entry.id)), executable: entry.mode !== 'file' };
+    },
+    { concurrency: READS_AT_ONCE },
+  );
 }
 
 function eitherOf(head?: PathInfo, base?: PathInfo): PathInfo | undefined {

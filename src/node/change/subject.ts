@@ -1,5 +1,5 @@
 // Turns a snapshot into what the loop judges: the change, its two manifests, and what the settings say of it.
-import { mapConcurrently } from '../../lib/collections.ts';
+import pMap from 'p-map';
 import type { Intent } from '../../lib/contracts/intent.ts';
 import type { LiveEntry, Manifest } from '../../lib/contracts/manifest-schema.ts';
 import { pathMatcher } from '../../lib/contracts/pattern.ts';
@@ -52,10 +52,14 @@ async function manifestsOf(snapshot: Snapshot, roots: string[]) {
     const present = reached.flatMap(({ path, [side]: entry }) =>
       entry && entry.mode !== 'submodule' ? { path, entry } : [],
     );
-    const entries = await mapConcurrently(present, READS_AT_ONCE, async ({ path, entry }): Promise<LiveEntry> => {
-      const kind = entry.mode === 'symlink' ? 'symlink' : 'file';
-      return { path, kind, executable: entry.mode !== 'file', digest: await snapshot.digestOf(entry) };
-    });
+    const entries = await pMap(
+      present,
+      async ({ path, entry }): Promise<LiveEntry> => {
+        const kind = entry.mode === 'symlink' ? 'symlink' : 'file';
+        return { path, kind, executable: entry.mode !== 'file', digest: await snapshot.digestOf(entry) };
+      },
+      { concurrency: READS_AT_ONCE },
+    );
     return (await assembleManifest(declared, entries, { include: roots, base }, { hasher: nodeHasher })).manifest;
   };
   const baseManifest = await manifestOf('before');

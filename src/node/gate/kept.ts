@@ -1,5 +1,5 @@
 // The verdicts that CI keeps in the repository, under `refs/ao-evidence/NUMBER/`. The workflow pushes and fetches them.
-import { mapConcurrently } from '../../lib/collections.ts';
+import pMap from 'p-map';
 import { isDoubt, isPass } from '../../lib/contracts/standing.ts';
 import type { Verdict } from '../../lib/contracts/verdict-schema.ts';
 import { readBundle, type BundleContent } from '../../lib/inputs/bundle.ts';
@@ -28,7 +28,7 @@ export async function keptBundles(repository: Repository, warn: Warn): Promise<N
     }
     return bundles;
   };
-  return (await mapConcurrently(refs, 32, bundlesIn)).flat();
+  return (await pMap(refs, bundlesIn, { concurrency: 32 })).flat();
 }
 
 /** One pull request's bundles, and those that did not pass the same files in another. `manifest` names further such files. */

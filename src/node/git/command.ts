@@ -2,7 +2,8 @@
 import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import { devNull } from 'node:os';
 import { EvidenceError } from '../../lib/errors.ts';
-import { decodeName, utf8Name } from '../../lib/sources/archive/member.ts';
+import { exactText } from '../../lib/encoding/bytes.ts';
+import { decodeName } from '../../lib/sources/archive/member.ts';
 import { pathBytes } from '../disk/locate.ts';
 import { systemProgram } from '../process/find-program.ts';
 
@@ -111,7 +112,7 @@ export const linesOf = (output: Buffer) => output.toString().split('\n').filter(
 /** Output that may hold paths, as text. A name that is not UTF-8 is kept as the engine's `decodeName` keeps it. */
 export function textOf(output: Buffer): string {
   const asName = (name: string) => decodeName(Buffer.from(name, 'latin1'));
-  return utf8Name(output) ?? output.toString('latin1').replace(/[^\0/]+/g, asName);
+  return exactText(output) ?? output.toString('latin1').replace(/[^\0/]+/g, asName);
 }
 
 /** The fields of `-z` output. */

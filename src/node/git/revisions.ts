@@ -81,7 +81,9 @@ export async function resolveCommit(repository: Repository, revision: string): P
   const [remote = '', ...rest] = revision.replace(/^refs\/remotes\//, '').split('/');
   const branch = rest.join('/');
   const fetch = `git fetch ${isShallow(repository) ? '--unshallow ' : ''}`;
-  const hint = (await listRemotes(repository)).includes(remote)
+  const remotes = await listRemotes(repository);
+  if (remotes.length === 0) throw refusal(message, 'Name a local branch, since this repository has no remote.');
+  const hint = remotes.includes(remote)
     ? `Check the name, or fetch it: \`${fetch}${remote} ${branch}:refs/remotes/${remote}/${branch}\`.`
     : `Check the name, or fetch it: \`${fetch}origin ${revision}:${revision}\`.`;
   throw refusal(message, hint);

@@ -4,7 +4,7 @@ import { previewOf } from '../../site/decisions/present.ts';
 import { getRecords } from '../../site/decisions/records.ts';
 import { aliasesOf } from '../../site/decisions/series.ts';
 import { GUESSES, MOVED } from '../../site/aliases/moved.ts';
-import { aliasPage, type Alias } from '../../site/aliases/page.ts';
+import { aliasPage, type Alias } from '../../site/aliases/page.tsx';
 
 export const getStaticPaths = async () => {
   const pages = await getCollection('docs');

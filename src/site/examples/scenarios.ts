@@ -68,7 +68,7 @@ export const EXAMPLES = {
   },
   facts: {
     title: 'A PASS with the facts that it cites',
-    inputs: [json('facts.json', plainPass.facts), ...(await inputsOf(plainPass))],
+    inputs: [json('facts.json', plainPass.facts), ...inputsOf(plainPass)],
   },
   pass: { title: 'A verdict with its intent and manifest', inputs: passed },
   fail: {

@@ -16,9 +16,10 @@ export const withExamples = (entries: readonly { name: string; title: string; bo
 /** The title under which Pagefind knows an entry. No other page has that word. */
 export const keywordOf = (name: string) => `0${name.replaceAll('-', '')}0`;
 
-/** Each run of three words, with one word for any quoted value or number. */
+/** Each run of three words, with one word for any quoted value or number, or list of those. */
 function phrasesIn(text: string): Set<string> {
-  const words = text.replace(/"[^"\n]*"|“[^”]*”|\d[\d,]*/g, ' VALUE ').match(/[a-z]+/gi) ?? [];
+  const words =
+    text.replace(/(?:"[^"\n]*"(?:, )?)+(?: and \d+ more)?|“[^”]*”|\d[\d,]*/g, ' VALUE ').match(/[a-z]+/gi) ?? [];
   return new Set(
     words.slice(2).map((_, at) =>
       words
@@ -29,6 +30,9 @@ function phrasesIn(text: string): Set<string> {
   );
 }
 
+/** An id by itself is most likely asked for by a reader of the contracts, unless the gate or the tests refuse with it. */
+const OF_CONTRACT = /^(?!(gate|tests|check|validate)\.|chain\.verdict$)\w+\.\S+$/;
+
 export function entryFinder(entries: readonly PrintedMessages[]) {
   // A title's phrases count twice, since other entries may quote the same message in an example.
   const uses = entries.flatMap(({ name, title, examples }) =>
@@ -37,10 +41,9 @@ export function entryFinder(entries: readonly PrintedMessages[]) {
   const byPhrase = groupBy(uses, ({ phrase }) => phrase);
 
   return (query: string): string | undefined => {
-    const ids = /\s/.test(query.trim())
-      ? (query.match(/\b[a-z]+[.-][a-z.-]*[a-z](?=[\s\]]|$)/g) ?? []).map(entryName)
-      : [];
-    const named = entries.find(({ name, title }) => title === query.trim() || (name.includes('-') && name === ids[0]));
+    if (OF_CONTRACT.test(query.trim())) return undefined;
+    const id = entryName(/\b[a-z]+[.-][a-z.-]*[a-z](?=[\s\]]|$)/.exec(query)?.[0] ?? '');
+    const named = entries.find(({ name, title }) => title === query.trim() || name === id);
     if (named) return named.name;
 
     const phrases = [...phrasesIn(query)];

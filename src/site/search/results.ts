@@ -6,10 +6,15 @@ export interface Result {
   sub_results: { url: string; title: string; excerpt: string }[];
 }
 
-/** Marks each clause that is not in force. A record's page lists those in the metadata `marks`, by clause id. */
-function withClauseMarks(result: Result): Result {
-  const { marks: listed, ...meta } = result.meta;
-  if (listed === undefined) return result;
+/**
+ * A record or an entry of the error index is headed by its metadata `heading`, whose words add nothing to its rank. A record
+ * also has `marks`, for each clause that is not in force. An entry has none, and is short enough to be one result.
+ */
+export function asShown(result: Result): Result {
+  const { heading, marks: listed } = result.meta;
+  if (!heading) return result;
+  const meta = { title: heading };
+  if (!listed) return { ...result, meta, sub_results: [] };
   const marks = new Map(Object.entries(JSON.parse(listed) as Record<string, string>));
   return {
     ...result,
@@ -21,10 +26,4 @@ function withClauseMarks(result: Result): Result {
       return mark ? { ...section, title: `${section.title} (${mark})` } : section;
     }),
   };
-}
-
-/** An entry of the error index is short, so it is one result, headed by its message. */
-export function asShown(result: Result): Result {
-  const { message } = result.meta;
-  return message ? { ...result, meta: { title: message }, sub_results: [] } : withClauseMarks(result);
 }

@@ -1,11 +1,10 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { toReport } from '../../../src/lib/report/report.ts';
-import { RULE_IDS } from '../../../src/lib/rules/table.ts';
+import { RULE_IDS, RULES } from '../../../src/lib/rules/table.ts';
 import { requestOf } from '../../../src/lib/inputs/scenario.ts';
 import { verify } from '../../../src/lib/verify.ts';
 import { fieldsOf } from '../../../src/site/contracts/fields.ts';
-import { requireEveryRule } from '../../../src/site/contracts/rule-pages.ts';
 import { EXAMPLES } from '../../../src/site/examples/scenarios.ts';
 
 const folder = 'src/content/docs/contracts';
@@ -14,12 +13,9 @@ const pages = readdirSync(folder).map((name) => ({
   body: readFileSync(`${folder}/${name}`, 'utf8'),
 }));
 
-test('a rule that is missing from its page, or repeated, stops the build', () => {
-  const withRule = (replacement) =>
-    pages.map((page) => ({ ...page, body: page.body.replace('<Rule id="subject.kind" />', replacement) }));
-  expect(() => requireEveryRule(pages)).not.toThrow();
-  expect(() => requireEveryRule(withRule(''))).toThrow(/contracts\/subject\.mdx.*subject\.kind/);
-  expect(() => requireEveryRule(withRule('$&\n$&'))).toThrow(/subject\.kind/);
+test.each(RULE_IDS)('%s appears once on the page that its findings link to', (rule) => {
+  const { body } = pages.find(({ id }) => id === `contracts/${RULES[rule].page}`);
+  expect(body.split(`\n<Rule id="${rule}"`)).toHaveLength(2);
 });
 
 test.each([

@@ -75,7 +75,11 @@ test('progress has a total for a folder, and a fraction for an archive', async (
   const seen: Progress[] = [];
   const context = new RunContext({ onProgress: (progress) => seen.push(progress) });
   const entries: MemoryEntry[] = ['a', 'b', 'c', 'd'].map((path) => ({ path, content: path }));
-  await new FolderTree(memoryFolder('folder', entries)).hashFiles(['a', 'b', 'c', 'd'], context);
+  const folder = memoryFolder('folder', entries);
+  // As on a disk, each file is opened before the first has been read.
+  const opening = new Promise(setImmediate);
+  const open = (path) => opening.then(() => folder.open(path));
+  await new FolderTree({ ...folder, open }).hashFiles(['a', 'b', 'c', 'd'], context);
   expect(seen.splice(0)[0]).toMatchObject({ name: 'folder', files: 1, totalFiles: 4, totalBytes: 4, fraction: 0.25 });
 
   const file = memoryFile('a.tar', tarOf(entries));

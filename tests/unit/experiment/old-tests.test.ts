@@ -93,7 +93,7 @@ test.each([
   [{ old_code: ran(3, 1), new_failing: { total: 1, first: ['adds'] } }, '1 new test fails without the change: "adds"'],
   [{ old_code: ran(2, 2) }, '2 tests fail without the change'],
   [{ old_code: ran(0, 1) }, 'some tests do not load without the change'],
-  [{ old_code: ran(4) }, 'they pass without the change too'],
+  [{ old_code: ran(4) }, 'the change’s tests pass without it too'],
   [{ old_code: uncounted(1) }, undefined],
 ])('what the old code showed (%#)', (runs, words) => {
   expect(whatTestsShowed(check({ head: ran(4), ...runs }))[1]).toBe(words);

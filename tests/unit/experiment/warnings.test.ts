@@ -39,7 +39,7 @@ test.each<[string, Partial<Facts>]>([
   ['old tests that fail by count', { ...only(), ...runs({ put_back: ['a'], old_tests: ran(2, 1) }) }],
   ['as many skipped as before', runs({ base: ran(3, 0, { skipped: 1 }), head: ran(3, 0, { skipped: 1 }) })],
   ['skipped tests with no count before', runs({ base: uncounted(), head: ran(3, 0, { skipped: 1 }) })],
-  ['a head with no count', runs({ head: uncounted() })],
+  ['a check that never gave a count', runs({ base: uncounted(), head: uncounted() })],
   ['one check of two that fails on the old code', runs({ old_code: ran(3) }, { old_code: ran(2, 1) })],
   ['a new test that never ran on the old code', runs({ head: ran(4), old_code: ran(3) })],
   ['a doubt about other files', doubt(false, true)],
@@ -92,6 +92,7 @@ test.each<[string, string, Partial<Facts>, string[]?]>([
     'The check "test" found no test to run.',
     runs({ head: uncounted(0, { found_no_test: true }), base: uncounted() }),
   ],
+  ['no-check', 'The check "test" ran tests before the change, and now reports none.', runs({ head: uncounted() })],
   ['tests-skipped', 'The check "test" skips 1 test, and skipped 0 before.', runs({ head: ran(3, 0, { skipped: 1 }) })],
   [
     'tests-pass-without-change',
@@ -102,7 +103,7 @@ test.each<[string, string, Partial<Facts>, string[]?]>([
   ['not-compared', BASE_SETUP, runs({ base: noSetup }, { base: noSetup })],
   ['not-compared', BASE_SETUP, runs({ base: { ...noSetup, timed_out: true } })],
   ['not-compared', 'The check "test" timed out on the base, so it was not compared.', runs({ base: timedOut })],
-  ['not-compared', CODE_SETUP, runs({ head: uncounted(), old_code: { ...noSetup, exit_code: 0 } })],
+  ['not-compared', CODE_SETUP, runs({ base: uncounted(), head: uncounted(), old_code: { ...noSetup, exit_code: 0 } })],
   ['reference-not-found', 'A validator cited what does not exist: "a.js:9".', { references_not_found: ['a.js:9'] }],
   [
     'judge-edited',

@@ -178,6 +178,14 @@ describe('a change to the settings', () => {
   });
 });
 
+test.each([
+  [false, '`ao-evidence validate INTENT`'],
+  ['keys', '`ao-evidence validate INTENT --sign KEY`'],
+])('where signers is %s, a change with no verdict is told to run %s', async (signers, advice) => {
+  const { checks } = await gate({ judged: [], settings: { signers }, lists: { keys: KEY.line('ana') } });
+  expect(checks.find(({ rule }) => rule === 'chain.verdict').hint).toContain(advice);
+});
+
 describe('the first keys', () => {
   const keys = KEY.line('ana');
   const adding = (edits, settings = { signers: 'keys' }, lists = { keys: '# Add a key\n' }) =>
@@ -189,6 +197,11 @@ describe('the first keys', () => {
     expect(await adding({ [FILE]: '{"signers":"new"}', new: keys }, { signers: undefined })).toEqual([0]);
     expect(await adding({ [FILE]: '{"signers":false}' })).toEqual([0]);
     expect(await adding({ keys: '# Still none\n' })).toEqual([1, 'failed gate.settings keys']);
+  });
+
+  test('come with a warning that names the list, since nobody judged them', async () => {
+    const { warnings } = await gate({ head: { ...BASE, keys }, judged: [], settings: { signers: 'keys' } });
+    expect(warnings).toMatchObject([{ code: 'gate-edited', paths: ['keys'] }]);
   });
 
   test.each([

@@ -34,6 +34,7 @@ test('with jobs, that many run at once, and the outcomes keep the packets’ ord
     ({ packet_id }) => new Promise((resolve) => (finish[packet_id] = resolve)),
     { jobs: 2 },
   );
+  await new Promise(setImmediate);
   expect(Object.keys(finish)).toEqual(['a', 'b']);
   finish.b(2);
   await new Promise(setImmediate);

@@ -1,5 +1,6 @@
 // Proves why a tree differs. Nothing here can turn a difference into a match.
-import { groupBy, mapConcurrently, remember } from '../../collections.ts';
+import pMap from 'p-map';
+import { groupBy, remember } from '../../collections.ts';
 import { findByteChange, utf16Encoding } from '../../encoding/byte-changes.ts';
 import { startsWithBytes, utf8, type ByteArray } from '../../encoding/bytes.ts';
 import { BUFFER_BYTES } from '../../limits.ts';
@@ -119,10 +120,14 @@ async function pairRenames({ place, missing, extra }: Comparison, explanation: E
 
 /** The files whose content was supplied where their pointer was judged. A pointer follows from a digest and a size. */
 async function judgedAsPointers({ changed }: Comparison, context: RunContext): Promise<string[]> {
-  const paths = await mapConcurrently(changed, HASHES_AT_ONCE, async ({ entry, fileHash: { digest, size } }) => {
-    const pointer = utf8(`version https://git-lfs.github.com/spec/v1\noid sha256:${digest}\nsize ${size}\n`);
-    return entry.kind === 'file' && (await context.hasher.digest(pointer)) === entry.digest ? [entry.path] : [];
-  });
+  const paths = await pMap(
+    changed,
+    async ({ entry, fileHash: { digest, size } }) => {
+      const pointer = utf8(`version https://git-lfs.github.com/spec/v1\noid sha256:${digest}\nsize ${size}\n`);
+      return entry.kind === 'file' && (await context.hasher.digest(pointer)) === entry.digest ? [entry.path] : [];
+    },
+    { concurrency: HASHES_AT_ONCE },
+  );
   return paths.flat();
 }
 

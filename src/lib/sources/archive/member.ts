@@ -1,4 +1,4 @@
-import { attempt } from '../../errors.ts';
+import { exactText } from '../../encoding/bytes.ts';
 import { failed, unchecked } from '../../rules/check.ts';
 import { Refusal } from '../../run-context.ts';
 import type { FileHash } from '../input.ts';
@@ -25,16 +25,12 @@ export function unsupported(what: string): Refusal {
   return new Refusal(unchecked('input.format', `The archive ${what}, which this verifier does not read.`, { hint }));
 }
 
-const names = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
-
-export const utf8Name = (bytes: Uint8Array) => attempt(() => names.decode(bytes));
-
 /**
  * A file name from its bytes. Where they are not UTF-8, each high byte becomes an unpaired surrogate: such names stay
  * distinct, and none can equal a path in a manifest, as one with U+FFFD in it could.
  */
 export function decodeName(bytes: Uint8Array): string {
   return (
-    utf8Name(bytes) ?? Array.from(bytes, (byte) => String.fromCharCode(byte < 0x80 ? byte : 0xdc00 + byte)).join('')
+    exactText(bytes) ?? Array.from(bytes, (byte) => String.fromCharCode(byte < 0x80 ? byte : 0xdc00 + byte)).join('')
   );
 }

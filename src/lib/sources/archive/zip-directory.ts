@@ -1,10 +1,10 @@
 // A zip's central directory. Offsets are those of PKWARE's APPNOTE.TXT, sections 4.3 and 4.5.
-import type { ByteArray } from '../../encoding/bytes.ts';
+import { exactText, type ByteArray } from '../../encoding/bytes.ts';
 import { LIMITS } from '../../limits.ts';
 import { refuseTreePastLimits } from '../../run-context.ts';
 import { quote } from '../../wording.ts';
 import type { Bytes } from '../input.ts';
-import { damage, unsupported, utf8Name, type Member } from './member.ts';
+import { damage, unsupported, type Member } from './member.ts';
 import { Reader, readRange } from './reader.ts';
 
 export interface ZipEntry extends Pick<Member, 'name' | 'kind' | 'executable' | 'size'> {
@@ -54,7 +54,7 @@ async function readEnd(bytes: Bytes) {
   while (at >= 0 && (u32(at) !== 0x06054b50 || endOf(at) < padding - tailStart || endOf(at) > tail.length)) at--;
   if (at < 0) throw damage('The zip has no end record. It was cut short, or other data follows it.');
   if (u16(at + 4) % 0xffff !== 0) throw unsupported('is one part of a split zip');
-  const comment = utf8Name(tail.subarray(at + END_BYTES, endOf(at))) ?? '';
+  const comment = exactText(tail.subarray(at + END_BYTES, endOf(at))) ?? '';
   if (at < LOCATOR_BYTES || u32(at - LOCATOR_BYTES) !== 0x07064b50) {
     return { comment, count: u16(at + 10), size: u32(at + 12), offset: u32(at + 16), end: tailStart + at };
   }
@@ -93,8 +93,8 @@ const asciiOutline = (name: string) => name.replace(/[?\u0080-\uffff]+/g, '?');
 function nameOf(rawName: ByteArray, extra: ByteArray): string {
   const unicodePath = extraField(extra, 0x7075);
   const plain =
-    utf8Name(rawName) ?? Array.from(rawName, (byte) => CP437[byte - 0x80] ?? String.fromCharCode(byte)).join('');
-  const unicode = unicodePath && utf8Name(unicodePath.subarray(5));
+    exactText(rawName) ?? Array.from(rawName, (byte) => CP437[byte - 0x80] ?? String.fromCharCode(byte)).join('');
+  const unicode = unicodePath && exactText(unicodePath.subarray(5));
   if (!unicode) return plain;
   // Tools disagree on which name to unpack under, so the second may only spell out what ASCII cannot.
   if (asciiOutline(plain) === asciiOutline(unicode)) return unicode;
