@@ -48,13 +48,10 @@ export async function readArgument(flag: string, path: string): Promise<Buffer> 
 /** A brace, after any byte order mark and white space, in UTF-8 or UTF-16. */
 const OPENS_AS_JSON = /^(\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\0]*\{/;
 
-/** The engine goes by a name's ending, which a pipe lacks. */
+/** A pipe has no name's ending to say that it should be JSON, so broken JSON from one would pass for an intent. */
 function pipeName(path: string, bytes: Buffer): string {
-  const has = (text: string, at = 0) => bytes.toString('latin1', at, at + text.length) === text;
-  const ending = has('\x1f\x8b') ? '.tar.gz' : has('PK\x03\x04') ? '.zip' : has('ustar', 257) ? '.tar' : '';
-  return isStdin(path) || /^\d+$/.test(basename(path))
-    ? `${isStdin(path) ? 'stdin' : path}${ending || (OPENS_AS_JSON.test(bytes.toString('latin1', 0, 1024)) ? '.json' : '')}`
-    : path;
+  if (!isStdin(path) && !/^\d+$/.test(basename(path))) return path;
+  return `${isStdin(path) ? 'stdin' : path}${OPENS_AS_JSON.test(bytes.toString('latin1', 0, 1024)) ? '.json' : ''}`;
 }
 
 /** Opens the paths given to `verify`, so that two spellings of one path are one input. */

@@ -70,9 +70,15 @@ export class EvidenceError extends Error {
   }
 }
 
+/** A function that makes errors with this code. `usualHint` is for those that give none of their own. */
+export const errorMaker =
+  (code: ErrorCode, usualHint?: string) =>
+  (message: string, hint = usualHint) =>
+    new EvidenceError(code, message, { hint });
+
 /** The error for an argument or option that is wrong. */
-export const invalidRequest = (message: string, hint?: string) =>
-  new EvidenceError('request.invalid', message, { hint });
+export const invalidRequest = errorMaker('request.invalid');
+export const invalidSettings = errorMaker('settings.invalid');
 
 /** Whether it is an `EvidenceError` with one of these codes. */
 export const hasCode = (error: unknown, ...codes: ErrorCode[]): error is EvidenceError =>

@@ -1,10 +1,12 @@
 // Paths inside a tree use `/`, and the empty path is the tree's top.
+import { compareCodePoints } from './encoding/canonical.ts';
 import { LIMITS } from './limits.ts';
 
 export const joinPath = (folder: string, name: string) => (folder ? `${folder}/${name}` : name);
 export const fileName = (path: string) => path.slice(path.lastIndexOf('/') + 1);
 export const parentOf = (path: string) => path.slice(0, Math.max(0, path.lastIndexOf('/')));
 
+export const byPath = (a: { path: string }, b: { path: string }) => compareCodePoints(a.path, b.path);
 export const pathsOf = (items: readonly { path: string }[]) => items.map(({ path }) => path);
 
 /** The parts of a path as a person wrote it, where a backslash may be Windows's separator. */

@@ -19,7 +19,7 @@ import { describeEvidence, describeManifest, filesOf } from './report/records.ts
 import type { Verification } from './report/verification.ts';
 import { withHint } from './rules/check.ts';
 import { Refusal, RunContext, type RunOptions } from './run-context.ts';
-import { parseAllowedSigners } from './signatures/index.ts';
+import { parseAllowedSigners } from './signatures/allowed-signers.ts';
 import { memoryFile } from './sources/memory.ts';
 
 const hasEvidence = ({ evidence, roles }: Discovery) =>

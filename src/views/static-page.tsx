@@ -12,7 +12,7 @@ import { SurfaceContext, type Surface } from './surface.ts';
 /** The browser enforces what the views already keep to. */
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
 
-export interface PageOptions extends Surface {
+interface PageOptions extends Surface {
   title: string;
   /** Only with `good` is anything of the class `good` green. Give it only where the exit code is 0. */
   tone?: 'good' | 'bad' | 'open';

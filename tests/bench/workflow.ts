@@ -28,9 +28,14 @@ export function makeRepository(home: string, count: number, bytesEach: number | 
   return { home, top, paths };
 }
 
-function sides({ home, top, paths }: ReturnType<typeof makeRepository>, changed: number) {
+/** With `editsEachRun`, no run finds the changed files in the clean checkout already. */
+function sides({ home, top, paths }: ReturnType<typeof makeRepository>, changed: number, editsEachRun = false) {
+  function edit() {
+    for (const path of paths.slice(0, changed)) appendFileSync(join(top, path), 'An edit.\n');
+    run(['sync']);
+  }
   run(['git', 'checkout', '-q', '.'], { cwd: top });
-  for (const path of paths.slice(0, changed)) appendFileSync(join(top, path), 'An edit.\n');
+  edit();
   const flags = ['--evidence-root', join(home, 'store'), '--out', join(home, 'evidence.tar.gz')];
   const env = { ...process.env, XDG_CACHE_HOME: join(home, 'cache') };
   const validate = timed(command('validate', '../intent.md', ...flags), { cwd: top, env });
@@ -39,11 +44,22 @@ function sides({ home, top, paths }: ReturnType<typeof makeRepository>, changed:
   return {
     ours() {
       for (const name of ['store/runs', 'evidence.tar.gz']) rmSync(join(home, name), { recursive: true, force: true });
+      if (editsEachRun) edit();
       return validate();
     },
     baseline: timed(['sh', '-c', 'git ls-files | git hash-object --stdin-paths'], { cwd: top }),
   };
 }
+
+/** The least that Node can do for a change: hash both sides of each file, while Git writes the diff. It keeps no copy. */
+const BAREST = `const { execFileSync, spawn } = require('child_process'), fs = require('fs'), crypto = require('crypto');
+  const raw = execFileSync('git', ['diff-files', '--raw', '--no-abbrev'], { encoding: 'utf8', maxBuffer: 1e9 });
+  const rows = raw.trim().split('\\n').map((row) => row.split(/\\s/));
+  spawn('git', ['diff-files', '-p'], { stdio: ['ignore', fs.openSync('../barest.diff', 'w')] });
+  const [before, hash] = [spawn('git', ['cat-file', '--batch', '--buffer']), crypto.createHash('sha256')];
+  before.stdin.end(rows.map((row) => row[2]).join('\\n'));
+  before.stdout.on('data', (chunk) => hash.update(chunk));
+  for (const row of rows) crypto.hash('sha256', fs.readFileSync(row[5]));`;
 
 /** A store with many intents, beside a change with and without a large new file. */
 function statusSides(home: string, intents: number) {
@@ -79,6 +95,7 @@ export function benchWorkflow(dataFolder: string, runs: number, only?: string) {
   const made = new Map();
   const repository = (count: number, bytesEach: number) =>
     remember(made, count, () => makeRepository(join(dataFolder, `workflow-${count}`), count, bytesEach));
+  const uneven = () => remember(made, 'uneven', () => makeRepository(join(dataFolder, 'uneven'), 10_000, unevenSize));
   const works: Work[] = [
     {
       name: 'validate, 1 change in 10,000 files (200 MB), against git hash-object',
@@ -93,7 +110,15 @@ export function benchWorkflow(dataFolder: string, runs: number, only?: string) {
     {
       name: 'validate, 5,000 changes in 10,000 files of very uneven size, against git hash-object',
       atMost: 5,
-      prepare: () => sides(makeRepository(join(dataFolder, 'uneven'), 10_000, unevenSize), 5000),
+      prepare: () => sides(uneven(), 5000),
+    },
+    {
+      name: 'the barest Node program, those uneven changes, against git hash-object',
+      prepare: () => ({ ...sides(uneven(), 5000), ours: timed([NODE, '-e', BAREST], { cwd: uneven().top }) }),
+    },
+    {
+      name: 'validate, 5,000 changes that the clean checkout lacks, against git hash-object',
+      prepare: () => sides(repository(10_000, 20_000), 5000, true),
     },
     {
       name: 'validate, 1 change in 100,000 files (200 MB), against git hash-object',

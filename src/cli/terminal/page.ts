@@ -7,16 +7,12 @@ export type Paint = (text: string) => string;
 /** Breaks at spaces only, so that digests and paths can be copied whole. */
 function wrap(text: string, width: number): string[] {
   const lines: string[] = [];
-  let line: string | undefined;
   for (const word of text.split(' ')) {
-    if (line === undefined) line = word;
-    else if (line.length + 1 + word.length <= width) line += ` ${word}`;
-    else {
-      lines.push(line);
-      line = word;
-    }
+    const longer = `${lines.at(-1)} ${word}`;
+    if (lines.length > 0 && longer.length <= width) lines[lines.length - 1] = longer;
+    else lines.push(word);
   }
-  return [...lines, line ?? ''];
+  return lines;
 }
 
 /** Text for a person. All of it goes through `line`, which spells out control characters. */

@@ -8,7 +8,7 @@ import type { VerifyFlags } from '../commands/verify.ts';
 import { printAnnotation, printJson, toStdout } from './streams.ts';
 import { printSummary } from './verification.ts';
 
-export interface Circumstances extends Whereabouts {
+interface Circumstances extends Whereabouts {
   /** A folder of the project. The current one unless given. */
   project?: string;
   /** The review link, for Markdown. */

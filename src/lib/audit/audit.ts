@@ -104,7 +104,7 @@ function episodesOf(judgment: AuditedSpan): Episode[] {
   });
 }
 
-export function totalsIn(changes: readonly AuditedChange[]): Audit['totals'] {
+function totalsIn(changes: readonly AuditedChange[]): Audit['totals'] {
   const totals = { PASS: 0, WAIVED: 0, EXEMPT: 0, UNJUDGED: 0 };
   for (const { result } of changes) totals[result]++;
   return totals;

@@ -8,8 +8,8 @@ import { isBundlePath } from '../contracts/store-layout.ts';
 import type { Verdict } from '../contracts/verdict-schema.ts';
 import { readKnownFiles, type NamedFiles } from '../discover/known-evidence.ts';
 import { EvidenceError, hasCode } from '../errors.ts';
-import { pathsOf } from '../paths.ts';
-import { byPath, isSameEntry, separateBundles, type Difference } from '../policy/change.ts';
+import { byPath, pathsOf } from '../paths.ts';
+import { isSameEntry, separateBundles, type Difference } from '../policy/change.ts';
 import { decideGate } from '../policy/gate.ts';
 import { exitCodeOf } from '../report/exit-code.ts';
 import type { Verification } from '../report/verification.ts';
@@ -42,7 +42,7 @@ async function candidatesIn(files: NamedFiles, positions: ReadonlyMap<string, nu
   return verdicts.flatMap(({ reading: { verdict, digest } }): Candidate[] => {
     if (!verdict || !digest) return [];
     const manifest = index.manifests.get(verdict.subject_manifest_digest)?.reading.manifest;
-    const submodules = citedSubmodules(verdict).map(({ path }) => path);
+    const submodules = pathsOf(citedSubmodules(verdict));
     const scope = manifest && scopeOf(manifest);
     const mayCover = (path: string) => !scope || scope.covers(path) || submodules.includes(path);
     const [base, listed] = [

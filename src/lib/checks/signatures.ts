@@ -2,7 +2,8 @@ import { storedBytes } from '../contracts/store-layout.ts';
 import type { Verdict } from '../contracts/verdict-schema.ts';
 import type { SignatureFile } from '../discover/evidence.ts';
 import { failed, ok, unchecked, type Check } from '../rules/check.ts';
-import { findSigner, verifySignature, type AllowedSigner } from '../signatures/index.ts';
+import { findSigner, type AllowedSigner } from '../signatures/allowed-signers.ts';
+import { verifySignature } from '../signatures/verify.ts';
 import { quote, someQuoted } from '../wording.ts';
 
 export type Signers = readonly AllowedSigner[];

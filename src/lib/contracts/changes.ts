@@ -1,5 +1,5 @@
 import { isLive, type Manifest, type ManifestEntry } from './manifest-schema.ts';
-import { compareCodePoints } from '../encoding/canonical.ts';
+import { byPath } from '../paths.ts';
 import { scopeOf, type ScopeDeclaration } from './scope.ts';
 
 /** The deletions that a manifest with this scope and these files and links must record against its base. */
@@ -44,5 +44,5 @@ export function changesBetween(base: Manifest, manifest: Manifest): Change[] {
     }
   }
   for (const path of before.keys()) if (scopeOf(manifest).covers(path)) changes.push({ path, change: 'deleted' });
-  return changes.sort((a, b) => compareCodePoints(a.path, b.path));
+  return changes.sort(byPath);
 }

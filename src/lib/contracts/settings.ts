@@ -10,7 +10,7 @@ import {
 import * as z from 'zod';
 import { canonicalJson } from '../encoding/canonical.ts';
 import { decodeJsonText, utf16Problem } from '../encoding/json-text.ts';
-import { EvidenceError } from '../errors.ts';
+import { EvidenceError, invalidSettings } from '../errors.ts';
 import { foldersAbove } from '../paths.ts';
 import { allOf, quote } from '../wording.ts';
 import { pathsNamedBy } from './named-files.ts';
@@ -83,7 +83,7 @@ function invalid(name: string, text: string, problems: Problem[]): EvidenceError
       const before = text.slice(0, problem.offset).split(/\r\n?|\n/);
       return `${name}, line ${before.length}, column ${(before.at(-1)?.length ?? 0) + 1}: ${problem.text}`;
     });
-  return new EvidenceError('settings.invalid', lines.join(' '), { hint: `Correct ${name}.` });
+  return invalidSettings(lines.join(' '), `Correct ${name}.`);
 }
 
 /**
@@ -99,9 +99,7 @@ function invalid(name: string, text: string, problems: Problem[]): EvidenceError
 export function readSettings(bytes: Uint8Array, name = SETTINGS_FILE): Settings {
   const text = utf16Problem(bytes) ?? decodeJsonText(bytes);
   if (typeof text !== 'string') {
-    throw new EvidenceError('settings.invalid', `${name}, line ${text.line ?? 1}: ${text.message}`, {
-      hint: 'Save it as UTF-8.',
-    });
+    throw invalidSettings(`${name}, line ${text.line ?? 1}: ${text.message}`, 'Save it as UTF-8.');
   }
   const errors: ParseError[] = [];
   const root = parseTree(text, errors, { allowTrailingComma: true });

@@ -45,7 +45,7 @@ export const digestsCitedBy = (verdict: Verdict) =>
       .match(/[0-9a-f]{64}/g),
   );
 
-export interface Standing {
+interface Standing {
   /** Each PASS that does not stand, by its digest, with the verdict that withdraws it. Every other PASS stands. */
   withdrawn: Map<string, Verdict>;
   /** What a new verdict on these files must cite, oldest first. */

@@ -1,9 +1,8 @@
 import { packTar } from 'modern-tar';
 import { gzip } from 'pako';
 import { uniqueBy } from '../collections.ts';
-import { compareCodePoints } from '../encoding/canonical.ts';
 import { EvidenceError, invalidRequest } from '../errors.ts';
-import { pathFault, pathsOf } from '../paths.ts';
+import { byPath, pathFault, pathsOf } from '../paths.ts';
 import { isFailed, isIn, isOk, withoutHint, type Check } from '../rules/check.ts';
 import type { RuleId } from '../rules/table.ts';
 import { memoryFile } from '../sources/memory.ts';
@@ -21,7 +20,7 @@ export interface Bundle {
 
 /** No time, owner or mode of this machine goes in. pako, unlike Node's zlib, gives the same bytes on every processor. */
 export async function packBundle(files: readonly StoredFile[]): Promise<Bundle> {
-  const sorted = uniqueBy(files, (file) => file.path).sort((a, b) => compareCodePoints(a.path, b.path));
+  const sorted = uniqueBy(files, (file) => file.path).sort(byPath);
   const entries = sorted.map(({ path, content }) => {
     const fault = pathFault(path);
     if (fault) throw invalidRequest(`The path ${quote(path)} ${fault}.`);

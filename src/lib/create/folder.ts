@@ -5,7 +5,7 @@ import { explain } from '../checks/subject/explain.ts';
 import { deletionsFrom } from '../contracts/changes.ts';
 import { isLive, type LiveEntry, type Manifest } from '../contracts/manifest-schema.ts';
 import { canonicalJson } from '../encoding/canonical.ts';
-import { EvidenceError, invalidRequest } from '../errors.ts';
+import { errorMaker, EvidenceError, invalidRequest } from '../errors.ts';
 import { listScope } from '../inputs/list-scope.ts';
 import { foldersAbove, foundPathFault, pathsOf } from '../paths.ts';
 import { problemsAmong, withoutHint } from '../rules/check.ts';
@@ -144,7 +144,7 @@ export async function confirmSubject(
 
 export function confirmBase(manifest: Manifest, base: Manifest | undefined, options: CreateOptions = {}) {
   const label = namesOf(options).base;
-  const refuse = (message: string, hint: string) => new EvidenceError('manifest.base', message, { hint });
+  const refuse = errorMaker('manifest.base');
   const wanted = manifest.base_manifest_digest;
   if (wanted !== base?.canonical_manifest_digest) {
     if (!wanted) throw refuse('The manifest was not derived against a base.', `Leave out ${label}.`);

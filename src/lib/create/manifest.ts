@@ -5,7 +5,7 @@ import type { ScopeDeclaration } from '../contracts/scope.ts';
 import { compareCodePoints } from '../encoding/canonical.ts';
 import { webHasher } from '../encoding/sha256.ts';
 import { EvidenceError, invalidRequest } from '../errors.ts';
-import { fileName, parentOf, pathFault, segmentsOf } from '../paths.ts';
+import { byPath, fileName, parentOf, pathFault, segmentsOf } from '../paths.ts';
 import { problemsAmong } from '../rules/check.ts';
 import type { Child } from '../sources/input.ts';
 import type { Tree } from '../sources/tree.ts';
@@ -84,7 +84,7 @@ export async function assembleManifest(
     schema_version: 'subject-manifest.v1' as const,
     declared_roots: [...scope.declared_roots],
     exclusions: [...scope.exclusions],
-    entries: all.sort((a, b) => compareCodePoints(a.path, b.path)),
+    entries: all.sort(byPath),
     ...(base && { base_manifest_digest: base.canonical_manifest_digest }),
   };
   const notes = gitMetadata && Object.keys(gitMetadata).length > 0 ? { git_metadata: gitMetadata } : {};

@@ -2,7 +2,7 @@
 import { groupBy, uniqueBy } from '../collections.ts';
 import { sourcePatchPath, sourcePath, storedBytes } from '../contracts/store-layout.ts';
 import { utf8 } from '../encoding/bytes.ts';
-import { EvidenceError } from '../errors.ts';
+import { errorMaker, EvidenceError } from '../errors.ts';
 import { LINK_CHARACTERS, linksIn, type LinkParts } from '../inputs/links.ts';
 import type { VerifyRequest } from '../inputs/request.ts';
 import { contentOf, inputOf } from '../inputs/scenario.ts';
@@ -20,7 +20,7 @@ import { isFailed, isIn, isOk, type Check } from '../rules/check.ts';
 import { verify } from '../verify.ts';
 import { allOf, amount } from '../wording.ts';
 
-const unavailable = (message: string, hint: string) => new EvidenceError('link.unavailable', message, { hint });
+const unavailable = errorMaker('link.unavailable');
 
 async function requestOf(links: LinkParts[]): Promise<VerifyRequest> {
   const { inputs, expect } = await openLinks(links);

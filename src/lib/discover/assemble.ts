@@ -6,7 +6,7 @@ import { readContents, isInTree, type SuppliedFile, type ManifestFile } from '..
 import { leadingDigest, signedName } from '../inputs/names.ts';
 import { allStores } from '../inputs/read-inputs.ts';
 import type { RunContext } from '../run-context.ts';
-import { verifySignature } from '../signatures/index.ts';
+import { verifySignature } from '../signatures/verify.ts';
 import {
   sealedVerdict,
   sealedAmong,

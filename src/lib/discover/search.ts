@@ -61,13 +61,13 @@ export function indexWith(
   };
 }
 
-export interface Wanted {
+interface Wanted {
   manifests?: readonly string[];
   files?: readonly string[];
 }
 
 /** Some files of one tree, worked out only if the search gets that far. */
-export interface SearchLocation {
+interface SearchLocation {
   tree: Tree;
   list(wanted: ReadonlySet<string>): Promise<{ paths: string[]; problems?: Check[] }>;
   /** The names say nothing, so only what starts as JSON does is read as a manifest. */

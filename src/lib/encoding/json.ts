@@ -6,7 +6,7 @@ import { isObject } from './json-object.ts';
 import { findJsonProblems } from './json-problems.ts';
 import { decodeJsonText, placeOf, utf16Problem } from './json-text.ts';
 
-export interface ParsedJson {
+interface ParsedJson {
   /** Absent where the text is not JSON at all. With `problems` it only shows what the file claims to be. */
   value?: unknown;
   problems: Check[];

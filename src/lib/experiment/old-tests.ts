@@ -12,7 +12,7 @@ export const passedIn = ({ counts }: RunFacts) => counts?.passed ?? 0;
 export const ranIn = (run: RunFacts) => passedIn(run) + (run.counts?.failed ?? 0);
 
 /** Why a run is not sound, as a clause. Undefined if it is. */
-export function whyUnsound(run: RunFacts, head: RunFacts): string | undefined {
+function whyUnsound(run: RunFacts, head: RunFacts): string | undefined {
   if (run.setup_failed) return '`setup` failed';
   if (run.counts?.failed) return `${amount(run.counts.failed)} failed and ${amount(run.counts.passed)} passed`;
   if (!hasPassed(run) && (!run.missed_threshold || run.timed_out)) return `the check ${describeEnding(run)}`;

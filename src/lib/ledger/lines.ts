@@ -16,7 +16,7 @@ export interface RecordLine {
   hash: string;
 }
 
-export interface Malformed {
+interface Malformed {
   problem: string;
 }
 

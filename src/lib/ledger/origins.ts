@@ -37,7 +37,7 @@ export interface Origins {
   truncated: boolean;
 }
 
-export interface OriginLimits {
+interface OriginLimits {
   /** Read only this many records: the count that `verifyLedger` gave, to leave out what follows a break. */
   records?: number;
   maxDepth?: number;

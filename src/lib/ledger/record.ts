@@ -81,15 +81,7 @@ export const inFieldOrder = (record: LedgerRecord) => present(record, FIELDS) as
 export const recordLine = (record: LedgerRecord) => `${goJson(inFieldOrder(record))}\n`;
 
 /** What makes two records the same edge. The time is no part of it. An export sorts by them, in this order. */
-export const EDGE_FIELDS = [
-  'from_id',
-  'to_id',
-  'relation',
-  'from_type',
-  'to_type',
-  'trust_tier',
-  'evidence_ref',
-] as const;
+const EDGE_FIELDS = ['from_id', 'to_id', 'relation', 'from_type', 'to_type', 'trust_tier', 'evidence_ref'] as const;
 
 export const edgeKey = (edge: Edge) => JSON.stringify(EDGE_FIELDS.map((field) => edge[field] ?? ''));
 

@@ -7,7 +7,7 @@ import validate from './instructions/validate.md?raw';
 /** The command sends these, and the site publishes them. */
 export const INSTRUCTIONS: Record<Role, string> = { plan, implement, validate, helper };
 
-export interface AgentFiles {
+interface AgentFiles {
   intentPath: string;
   briefPath: string;
   resultPath: string;

@@ -22,7 +22,7 @@ export interface ValidatorResult {
   referencesNotFound: string[];
 }
 
-export interface Inquiry {
+interface Inquiry {
   subject: Subject;
   checks: readonly RanCheck[];
   brief: AgentLaunch['brief'];

@@ -28,12 +28,12 @@ export const isRegular = (entry?: PathEntry): entry is PathEntry =>
 
 export const isSameEntry = (a?: PathEntry, b?: PathEntry) => a?.id === b?.id && a?.mode === b?.mode;
 
+export const isChanged = ({ before, after }: Difference) => !isSameEntry(before, after);
+
 export function kindOfChange({ before, after }: Difference): 'added' | 'modified' | 'deleted' {
   if (!before) return 'added';
   return after ? 'modified' : 'deleted';
 }
-
-export const byPath = (a: { path: string }, b: { path: string }) => compareCodePoints(a.path, b.path);
 
 /** Sets apart the bundles that were added or removed directly under `.evidence/`. An edited one is in `rest`. */
 export async function separateBundles(differences: readonly Difference[], read: ReadEntry) {

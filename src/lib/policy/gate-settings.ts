@@ -1,8 +1,8 @@
 // The lists of keys, and the rules that keep a project from locking itself out of its own gate.
 import { keyListsOf, readSettings, SETTINGS_FILE, type Settings } from '../contracts/settings.ts';
-import { EvidenceError, ownError } from '../errors.ts';
+import { EvidenceError, invalidSettings, ownError } from '../errors.ts';
 import { failed, problemsOrOk, unchecked, type Check } from '../rules/check.ts';
-import { findSigner, parseAllowedSigners, type AllowedSigner } from '../signatures/index.ts';
+import { findSigner, parseAllowedSigners, type AllowedSigner } from '../signatures/allowed-signers.ts';
 import { quote } from '../wording.ts';
 import { isRegular, type Difference, type PathEntry } from './change.ts';
 import type { PullRequest } from './pull-request.ts';
@@ -14,7 +14,7 @@ async function keyListAt(entry: PathEntry | undefined, path: string, request: Pu
   if (!entry) return undefined;
   if (!isRegular(entry)) {
     const hint = 'Commit the allowed-signers file itself there, and not a link to it.';
-    return new EvidenceError('settings.invalid', `${quote(path)} is not a regular file.`, { hint });
+    return invalidSettings(`${quote(path)} is not a regular file.`, hint);
   }
   const text = new TextDecoder().decode(await request.read(entry, path));
   try {
@@ -39,7 +39,7 @@ export async function targetsSigners(request: PullRequest): Promise<AllowedSigne
   if (list) return list;
   const message = `The settings name the signers file ${quote(path)}, which ${quote(request.target)} lacks.`;
   const hint = 'Add that file, with a key in it, in a pull request that changes nothing else.';
-  throw new EvidenceError('settings.invalid', message, { hint });
+  throw invalidSettings(message, hint);
 }
 
 export function checkSignersAreSet({ settings, target }: PullRequest): Check[] {

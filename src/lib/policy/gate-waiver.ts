@@ -4,7 +4,7 @@ import { citedBases, citedSubmodules } from '../contracts/references.ts';
 import { scopeOf } from '../contracts/scope.ts';
 import type { Verdict } from '../contracts/verdict-schema.ts';
 import { failed, isOk, type Check } from '../rules/check.ts';
-import type { AllowedSigner } from '../signatures/index.ts';
+import type { AllowedSigner } from '../signatures/allowed-signers.ts';
 import { quote } from '../wording.ts';
 import { isSameEntry } from './change.ts';
 import { targetsKeyList } from './gate-settings.ts';

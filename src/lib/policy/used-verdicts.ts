@@ -6,6 +6,7 @@ import type { Verdict } from '../contracts/verdict-schema.ts';
 import type { KnownFiles } from '../discover/known-evidence.ts';
 import type { Hasher } from '../encoding/sha256.ts';
 import type { VerdictFile } from '../inputs/load-files.ts';
+import { pathsOf } from '../paths.ts';
 import { findCleanMerges } from './clean-merge.ts';
 import { judgedBase, type PullRequest } from './pull-request.ts';
 import { submodulesNotAsCited } from './submodules.ts';
@@ -14,13 +15,13 @@ import { submodulesNotAsCited } from './submodules.ts';
 async function hasHadFiles(verdict: Verdict, manifest: Manifest, base: string, request: PullRequest, hasher: Hasher) {
   const touched = new Set(await request.touchedSince(base));
   // A manifest lists `.gitmodules` for a submodule that moved, even where that file is unchanged.
-  const paths = [...manifest.entries, ...citedSubmodules(verdict)].map(({ path }) => path);
+  const paths = pathsOf([...manifest.entries, ...citedSubmodules(verdict)]);
   if (!paths.every((path) => touched.has(path) || path === '.gitmodules')) return false;
 
   async function isAsJudged(commit: string, parent: string) {
     const entryAtHead = (path: string) => request.entryAt(commit, path);
     const sides = { ...request, commits: { mergeBase: parent }, entryAtHead };
-    const merged = new Set((await findCleanMerges(verdict, manifest, sides, hasher)).map(({ path }) => path));
+    const merged = new Set(pathsOf(await findCleanMerges(verdict, manifest, sides, hasher)));
     for (const judged of manifest.entries.filter(({ path }) => !merged.has(path))) {
       const entry = await entryAtHead(judged.path);
       const isFile = entry !== undefined && entry.mode !== 'submodule';

@@ -1,6 +1,6 @@
 // Do the files agree? The outcome in words.
 import { groupBy } from '../collections.ts';
-import { isFailed, isIn, isOk, type Check } from '../rules/check.ts';
+import { isFailed, isIn, isOk, problemsAmong, type Check } from '../rules/check.ts';
 import { RULES, type DifferenceKind } from '../rules/table.ts';
 import { allOf, amount, count, quote } from '../wording.ts';
 import { exitCodeOf } from './exit-code.ts';
@@ -61,7 +61,7 @@ function whatMatches(selected: readonly VerdictRecord[]): string {
 
 function whatIsOpen(verification: Verification): string {
   const { checks, verdicts, subject, subjectCandidates, manifests, inputs } = verification;
-  const open = checks.filter((check) => !isOk(check));
+  const open = problemsAmong(checks);
   if (isOnlyLedger(verification)) return 'A ledger holds no verdict, so no change was checked.';
   if (checks.some(({ rule }) => rule === 'memory.review')) {
     const unmade = open.filter(({ rule }) => rule !== 'chain.verdict');

@@ -21,7 +21,7 @@ export interface EvidenceFile {
   content: Uint8Array;
 }
 
-export interface EvidenceFiles {
+interface EvidenceFiles {
   /** The selected verdicts, with all that they name. */
   selected: EvidenceFile[];
   /** Other verdicts on the same work, and the manifests and receipts of those. Their intents may hold what has since been taken out, so they stay behind. */

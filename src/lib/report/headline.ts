@@ -1,5 +1,5 @@
 // The words that lead a result. `statuses.ts` has their order.
-import { isOk } from '../rules/check.ts';
+import { problemsAmong } from '../rules/check.ts';
 import { groupRelated, openVerdicts } from './history.ts';
 import { PASS_CAVEATS, type Headline, type SummaryStatus } from './statuses.ts';
 import { TESTED_LEADS } from './tested-summary.ts';
@@ -8,7 +8,7 @@ import type { VerdictRecord, Verification } from './verification.ts';
 /** Where every file could be read, these are open only for what the source cannot show, or for an earlier verdict. */
 const BEYOND_BYTES = ['subject.content', 'subject.extra', 'subject.kind', 'subject.executable'];
 
-const openRules = ({ checks }: Verification) => checks.filter((check) => !isOk(check)).map(({ rule }) => rule);
+const openRules = ({ checks }: Verification) => problemsAmong(checks).map(({ rule }) => rule);
 
 /** Sound ledgers are all the evidence that was supplied. */
 export const isOnlyLedger = (verification: Verification) =>

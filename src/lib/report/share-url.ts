@@ -7,7 +7,7 @@ import { concatBytes, utf8, type ByteArray } from '../encoding/bytes.ts';
 import { compareCodePoints } from '../encoding/canonical.ts';
 import { parseJson } from '../encoding/json.ts';
 import { DIGEST } from '../encoding/sha256.ts';
-import { EvidenceError, invalidRequest } from '../errors.ts';
+import { errorMaker, EvidenceError, invalidRequest } from '../errors.ts';
 import { RunContext } from '../run-context.ts';
 import { LINK_CHARACTERS, LINK_UNPACKED_BYTES, type LinkParts } from '../inputs/links.ts';
 import { bytesOf, inputOf, scenarioFileSchema, type ScenarioFile, type ScenarioInput } from '../inputs/scenario.ts';
@@ -47,7 +47,7 @@ export function longLinkNote({ length }: string): string | undefined {
 }
 
 const ASK_FOR_FILES = 'Ask for the link again, or for the bundle.';
-const unreadable = (message: string, hint = ASK_FOR_FILES) => new EvidenceError('link.damaged', message, { hint });
+const unreadable = errorMaker('link.damaged', ASK_FOR_FILES);
 
 /** A pin that was cut short must not be dropped, which would let any verdict pass for the one that was meant. */
 export function checkPin({ pin }: LinkParts) {

@@ -2,7 +2,7 @@
 import pMap from 'p-map';
 import { remember } from '../collections.ts';
 import { isObject, isText } from '../encoding/json-object.ts';
-import { EvidenceError, invalidRequest } from '../errors.ts';
+import { errorMaker, invalidRequest } from '../errors.ts';
 import { segmentsOf } from '../paths.ts';
 import { errorMessage, quote } from '../wording.ts';
 
@@ -22,7 +22,7 @@ interface PacketScope {
 }
 
 const FORM = 'A packet looks like {"packet_id": "docs", "write_scope": {"include": ["docs"]}}. Nothing was run.';
-const invalid = (message: string, hint = FORM) => new EvidenceError('packet.invalid', message, { hint });
+const invalid = errorMaker('packet.invalid', FORM);
 
 /** Two names that a disk may take for one, as macOS's and Windows's do, fold to the same text. */
 const fold = (name: string) => name.toLowerCase().toUpperCase().normalize('NFD');

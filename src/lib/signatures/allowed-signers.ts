@@ -127,7 +127,7 @@ export function looksLikeSigners(text: string): boolean {
   return /\S[ \t]+(ssh|ecdsa|sk)-\S+[ \t]+AAAA/.test(first);
 }
 
-export type SignerResult =
+type SignerResult =
   | { status: 'allowed'; principals: string[] }
   | { status: 'not-listed' | 'namespace' | 'expired' | 'not-yet-valid' | 'untouched'; reason: string };
 

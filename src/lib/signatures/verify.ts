@@ -14,7 +14,7 @@ export const END = '-----END SSH SIGNATURE-----';
 const ARMOR = new RegExp(`^${BEGIN}([A-Za-z0-9+/=\\s]*)${END}$`);
 
 /** Ten times the size of a signature by the largest RSA key. */
-export const SIGNATURE_BYTES = 64 * 1024;
+const SIGNATURE_BYTES = 64 * 1024;
 
 const decoder = new TextDecoder();
 
@@ -75,7 +75,7 @@ export interface SigningKey {
   touched?: boolean;
 }
 
-export type SignatureResult =
+type SignatureResult =
   | { status: 'valid'; key: SigningKey }
   /** Here `key` is only the one that the file claims. */
   | { status: 'invalid' | 'unsupported'; reason: string; key?: SigningKey };

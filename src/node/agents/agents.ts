@@ -2,7 +2,7 @@
 import { basename } from 'node:path';
 import type { AgentKey } from '../../lib/contracts/settings-schema.ts';
 import { SETTINGS_FILE, type Settings } from '../../lib/contracts/settings.ts';
-import { EvidenceError, ownError } from '../../lib/errors.ts';
+import { invalidSettings, ownError } from '../../lib/errors.ts';
 import type { AgentLaunch, AgentResult } from '../../lib/loop/callbacks.ts';
 import type { Difference } from '../../lib/policy/change.ts';
 import { quote } from '../../lib/wording.ts';
@@ -18,7 +18,7 @@ function programFor({ agents }: Settings, key: AgentKey): AgentProgram {
   const agent = agents[key] ?? (key === 'plan' || key === 'helper' ? agents.validate : undefined);
   if (agent) return typeof agent === 'string' ? { preset: agent } : agent;
   const hint = `Add one to ${SETTINGS_FILE}, such as "agents": { "${key}": "claude" }, or a program and its arguments.`;
-  throw new EvidenceError('settings.invalid', `The settings name no agent for the role ${quote(key)}.`, { hint });
+  throw invalidSettings(`The settings name no agent for the role ${quote(key)}.`, hint);
 }
 
 const wordsFor = (program: AgentProgram) =>
@@ -84,7 +84,7 @@ export async function prepareAgents(context: AgentContext, keys: readonly AgentK
       if (!path) return;
       const message = `The validator’s command names ${quote(path)}, which only this change supplies.`;
       const hint = `A change cannot bring its own judge. Put that file on ${context.target?.name ?? 'the base'} first.`;
-      throw new EvidenceError('settings.invalid', message, { hint });
+      throw invalidSettings(message, hint);
     },
 
     /** The changed files that a validator's command names, or that one of those may load. */

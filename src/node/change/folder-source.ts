@@ -7,15 +7,8 @@ import { scopeOf } from '../../lib/contracts/scope.ts';
 import { isBundlePath } from '../../lib/contracts/store-layout.ts';
 import { deriveManifest } from '../../lib/create/folder.ts';
 import { EvidenceError } from '../../lib/errors.ts';
-import { foldersAbove } from '../../lib/paths.ts';
-import {
-  byPath,
-  isRegular,
-  isSameEntry,
-  kindOfChange,
-  type Difference,
-  type PathEntry,
-} from '../../lib/policy/change.ts';
+import { byPath, foldersAbove } from '../../lib/paths.ts';
+import { isRegular, isSameEntry, kindOfChange, type Difference, type PathEntry } from '../../lib/policy/change.ts';
 import { someQuoted, visibleLine } from '../../lib/wording.ts';
 import { openFolder } from '../disk/folder.ts';
 import { nodeHasher } from '../disk/hasher.ts';

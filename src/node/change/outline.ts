@@ -5,7 +5,7 @@ import { outlineChange, separateBundles } from '../../lib/policy/change.ts';
 import type { Snapshot } from './snapshot.ts';
 
 /** The files that the command itself reads or writes in the project, by their paths from its top. */
-export interface OwnPaths {
+interface OwnPaths {
   intent?: string;
   /** Recording a verdict in the ledger must not alter what is judged. */
   ledger?: string;

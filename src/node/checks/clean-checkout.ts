@@ -6,7 +6,7 @@ import { mayRunTests, testFileMatcher } from '../../lib/experiment/test-files.ts
 import { mayHoldTests, withTestsOf } from '../../lib/experiment/test-parts.ts';
 import type { CleanCheckout, FileComparison, Trial, TrialResult } from '../../lib/loop/callbacks.ts';
 import { foldersAbove, isAtOrUnder, pathsOf } from '../../lib/paths.ts';
-import { isRegular, isSameEntry, type Difference, type PathEntry } from '../../lib/policy/change.ts';
+import { isChanged, isRegular, isSameEntry, type Difference, type PathEntry } from '../../lib/policy/change.ts';
 import type { GitSnapshot } from '../change/snapshot.ts';
 import type { FileChange } from '../change/subject.ts';
 import { GitTree } from '../git/tree.ts';
@@ -74,7 +74,7 @@ async function differencesFor(
     trial.purpose === 'old-code'
       ? [...head.filter((each) => isChosen(each) && !mixed.has(each.path)), ...mix('oldCode')]
       : [...head.filter(isKept), ...given.filter(isChosen), ...mix('oldTests')];
-  return all.filter(({ before, after }) => !isSameEntry(before, after));
+  return all.filter(isChanged);
 }
 
 /** A commit of the base with these differences. Its fixed date gives the same files the same commit. */

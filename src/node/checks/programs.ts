@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { setupCommandOf } from '../../lib/contracts/settings-schema.ts';
 import { SETTINGS_FILE, type Settings } from '../../lib/contracts/settings.ts';
-import { EvidenceError, ownError } from '../../lib/errors.ts';
+import { invalidSettings, ownError } from '../../lib/errors.ts';
 import { quote } from '../../lib/wording.ts';
 import { tryGit } from '../git/command.ts';
 import { requireProgram } from '../process/find-program.ts';
@@ -33,7 +33,7 @@ export async function requireSetup({ repository, top }: Project, { setup, checks
     const proposed = proposeSetup(await projectFiles({ repository, top }), folders);
     const line = `"setup": ${jsonLine(proposed)},`;
     const hint = `Add the commands that install your packages: \`${line}\`. An empty list says that none are needed, and \`false\` runs the checks in place, without the old tests.`;
-    throw new EvidenceError('settings.invalid', message, { hint });
+    throw invalidSettings(message, hint);
   }
 }
 

@@ -27,7 +27,7 @@ export interface CheckProgram extends ProgramRequest {
   isBase?: boolean;
 }
 
-export interface CheckOutcome {
+interface CheckOutcome {
   run: ProgramRun;
   /** The last lines of its output. */
   tail: string;

@@ -8,7 +8,7 @@ import { count } from '../../lib/wording.ts';
 import { requireProgram } from '../process/find-program.ts';
 import { runProgram } from '../process/run-program.ts';
 
-export interface ProgramDispatch {
+interface ProgramDispatch {
   command: readonly string[];
   jobs?: number;
   /** For each packet. */

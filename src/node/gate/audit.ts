@@ -4,7 +4,7 @@ import type { Branch, Commit } from '../../lib/audit/branch.ts';
 import { shortId } from '../../lib/audit/wording.ts';
 import { remember } from '../../lib/collections.ts';
 import { SETTINGS_FILE, type Settings } from '../../lib/contracts/settings.ts';
-import { EvidenceError, invalidRequest } from '../../lib/errors.ts';
+import { EvidenceError, invalidRequest, invalidSettings } from '../../lib/errors.ts';
 import { refuseUnknownKeys } from '../../lib/inputs/request.ts';
 import type { Difference } from '../../lib/policy/change.ts';
 import type { RunOptions } from '../../lib/run-context.ts';
@@ -45,7 +45,7 @@ async function afterSettingsWereAdded(repository: Repository, target: Target, li
   const first = linesOf(await git(repository, args)).at(-1);
   if (first) return line.findIndex(({ id }) => id === first) + 1;
   const message = `${quote(target.name)} has never had ${SETTINGS_FILE}, so there is nothing to hold its changes to.`;
-  throw new EvidenceError('settings.invalid', message, { hint: 'Run `ao-evidence init`, and merge what it writes.' });
+  throw invalidSettings(message, 'Run `ao-evidence init`, and merge what it writes.');
 }
 
 /** The first commit that the audit reports on, as a position in `line`, the branch's first parents. */

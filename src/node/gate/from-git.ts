@@ -1,7 +1,7 @@
 // What the gate asks of Git's objects, for `gate pr` and for each change of an audit.
 import { remember } from '../../lib/collections.ts';
 import { SETTINGS_FILE, type Settings } from '../../lib/contracts/settings.ts';
-import { EvidenceError } from '../../lib/errors.ts';
+import { invalidSettings } from '../../lib/errors.ts';
 import type { PullRequest } from '../../lib/policy/pull-request.ts';
 import { quote } from '../../lib/wording.ts';
 import { git, linesOf } from '../git/command.ts';
@@ -18,7 +18,7 @@ export async function requireTargetSettings(repository: Repository, target: Targ
   const settings = await settingsAt(repository, target);
   if (settings) return settings;
   const hint = `Run \`ao-evidence init\`, and merge ${SETTINGS_FILE} into the target first. A pull request cannot bring its own settings.`;
-  throw new EvidenceError('settings.invalid', `${quote(target.name)} has no ${SETTINGS_FILE}.`, { hint });
+  throw invalidSettings(`${quote(target.name)} has no ${SETTINGS_FILE}.`, hint);
 }
 
 interface Ends {

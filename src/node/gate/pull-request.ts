@@ -2,7 +2,7 @@
 import { resolve } from 'node:path';
 import { scopeOf } from '../../lib/contracts/scope.ts';
 import type { Settings } from '../../lib/contracts/settings-schema.ts';
-import { EvidenceError, invalidRequest } from '../../lib/errors.ts';
+import { invalidRequest, invalidSettings } from '../../lib/errors.ts';
 import { refuseUnknownKeys } from '../../lib/inputs/request.ts';
 import { pathsLostInMerge } from '../../lib/policy/clean-merge.ts';
 import { NEEDS_SIGNERS } from '../../lib/policy/gate-settings.ts';
@@ -93,8 +93,7 @@ async function withBaseInHints(verification: Verification, repository: Repositor
 }
 
 function requireWhatJudgeNeeds({ judge, signers }: Settings, { tested }: PullRequestOptions) {
-  if (judge === 'ci' && !signers)
-    throw new EvidenceError('settings.invalid', NEEDS_SIGNERS, { hint: 'Run `ao-evidence init --update --judge ci`.' });
+  if (judge === 'ci' && !signers) throw invalidSettings(NEEDS_SIGNERS, 'Run `ao-evidence init --update --judge ci`.');
   if (judge !== 'none' || tested !== undefined) return;
   const hint = 'Run `ao-evidence test --out FILE`, and give that file with --tested.';
   throw invalidRequest('With "judge": "none" the tests alone decide, and the gate was given no results.', hint);

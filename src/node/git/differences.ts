@@ -1,6 +1,7 @@
 // What differs between a base and a commit or the index. Only objects are read, so nothing from the repository runs.
 import { EvidenceError } from '../../lib/errors.ts';
-import { byPath, isSameEntry, type Difference } from '../../lib/policy/change.ts';
+import { byPath } from '../../lib/paths.ts';
+import { isChanged, isSameEntry, type Difference } from '../../lib/policy/change.ts';
 import { quote } from '../../lib/wording.ts';
 import { fieldsOf, git } from './command.ts';
 import type { Repository } from './repository.ts';
@@ -27,7 +28,7 @@ function parseRaw(output: Buffer): Difference[] {
     }
     differences.push(differenceIn(record, path));
   }
-  return differences.filter(({ before, after }) => !isSameEntry(before, after)).sort(byPath);
+  return differences.filter(isChanged).sort(byPath);
 }
 
 /** One state of the files, compared with a base. */

@@ -10,7 +10,7 @@ import { isInHistory } from './revisions.ts';
 import { GitTree } from './tree.ts';
 
 /** Which commits lead to which. */
-export interface Ancestry {
+interface Ancestry {
   /** Whether `commit` is `tip` or an ancestor of it. Undefined where a shallow clone cannot tell. */
   isInHistory(commit: string, tip: string): Promise<boolean | undefined>;
   /** The commits that `tip` has and `base` lacks. */

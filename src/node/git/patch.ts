@@ -14,7 +14,7 @@ const MOST_COMPARED_BYTES = 2 ** 23;
 
 const DIFF = ['diff-tree', '-r', '--no-ext-diff', '--no-textconv', '--no-color', '--ignore-submodules=none'];
 
-export interface LineCounts {
+interface LineCounts {
   added: number | null;
   removed: number | null;
 }

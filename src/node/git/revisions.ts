@@ -1,7 +1,7 @@
 // Turns names into commits: a revision, the target branch, and the base that a change is measured from.
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { EvidenceError } from '../../lib/errors.ts';
+import { errorMaker } from '../../lib/errors.ts';
 import { allOf, quote } from '../../lib/wording.ts';
 import { askGit, git, gitFailure, linesOf, tryGit } from './command.ts';
 import type { Repository } from './repository.ts';
@@ -14,7 +14,7 @@ export interface Target {
   earliestBase?: string;
 }
 
-const refusal = (message: string, hint: string) => new EvidenceError('git.target', message, { hint });
+const refusal = errorMaker('git.target');
 export const FETCH_HISTORY = 'Fetch it: `git fetch --unshallow`. With actions/checkout, set `fetch-depth: 0`.';
 export const isShallow = ({ commonFolder }: Repository) => existsSync(join(commonFolder, 'shallow'));
 

@@ -6,7 +6,7 @@ import {
   type Exemptions,
   type Settings,
 } from '../../lib/contracts/settings.ts';
-import { EvidenceError } from '../../lib/errors.ts';
+import { invalidSettings } from '../../lib/errors.ts';
 import type { Repository } from './repository.ts';
 import type { Target } from './revisions.ts';
 import { GitTree, MOST_LINKS } from './tree.ts';
@@ -38,7 +38,8 @@ export async function settingsAt(
     return linkedJudgeFiles.length > 0 ? { ...settings, linkedJudgeFiles } : settings;
   }
   if (!(await tree.entry(SETTINGS_FILE))) return undefined;
-  throw new EvidenceError('settings.invalid', `${name} is not a regular file.`, {
-    hint: 'Commit the settings themselves there, and not a link to them.',
-  });
+  throw invalidSettings(
+    `${name} is not a regular file.`,
+    'Commit the settings themselves there, and not a link to them.',
+  );
 }

@@ -2,8 +2,8 @@
 // system monitor or a kept modification time would each hide a change from `git status`.
 import { existsSync, lstatSync, statSync, type Stats } from 'node:fs';
 import { remember, rememberAsync } from '../../lib/collections.ts';
-import { fileName, parentOf } from '../../lib/paths.ts';
-import { byPath, isSameEntry, type Difference, type PathEntry } from '../../lib/policy/change.ts';
+import { byPath, fileName, parentOf } from '../../lib/paths.ts';
+import { isChanged, isSameEntry, type Difference, type PathEntry } from '../../lib/policy/change.ts';
 import { locate } from '../disk/locate.ts';
 import { askGit, withoutRepository } from './command.ts';
 import type { Head } from './differences.ts';
@@ -156,7 +156,7 @@ export function workingTree(scratch: ScratchObjects) {
         after: found.has(path) ? found.get(path) : indexed,
       };
     })
-      .filter(({ before, after }) => !isSameEntry(before, after))
+      .filter(isChanged)
       .sort(byPath);
   }
 

@@ -1,7 +1,7 @@
 // Writes Git objects into a folder of our own, in the forms of gitformat-pack(5). Git itself would make a file for each
 // object, which for thousands takes several times as long as hashing them.
 import { createHash } from 'node:crypto';
-import { existsSync, renameSync, writeFileSync } from 'node:fs';
+import { closeSync, existsSync, openSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { deflateSync } from 'node:zlib';
 import { cannotWrite } from '../system-errors.ts';
@@ -36,6 +36,16 @@ function withChecksum(parts: readonly Buffer[], sampleId: string) {
   return { parts: [...parts, checksum], checksum };
 }
 
+/** Joining the parts first would copy every byte once more. */
+function writeParts(path: string, parts: Buffer[]) {
+  const file = openSync(path, 'w');
+  try {
+    for (const part of parts) writeFileSync(file, part);
+  } finally {
+    closeSync(file);
+  }
+}
+
 /** The index is of version 1, which needs no CRC. It is written last, since Git sees a pack by its index. */
 function writePack(folder: string, entries: ReadonlyMap<string, Buffer[]>) {
   const ids = [...entries.keys()].sort();
@@ -58,8 +68,8 @@ function writePack(folder: string, entries: ReadonlyMap<string, Buffer[]>) {
   // The name says what it holds, so one that is there already is the same, and Git may have it open.
   if (existsSync(`${stem}.idx`)) return;
   try {
-    writeFileSync(`${stem}.pack`, Buffer.concat(pack.parts));
-    writeFileSync(`${stem}.part`, Buffer.concat(index.parts));
+    writeParts(`${stem}.pack`, pack.parts);
+    writeParts(`${stem}.part`, index.parts);
     renameSync(`${stem}.part`, `${stem}.idx`);
   } catch (error) {
     throw cannotWrite(stem, error);

@@ -2,7 +2,7 @@
 // is recorded here, and no command judges anything until the user has dealt with it.
 import { join } from 'node:path';
 import * as z from 'zod';
-import { EvidenceError } from '../../lib/errors.ts';
+import { invalidSettings } from '../../lib/errors.ts';
 import { quote } from '../../lib/wording.ts';
 import { sha256 } from '../disk/hasher.ts';
 import type { ReadingContext } from '../project/context.ts';
@@ -44,7 +44,7 @@ export function judgeEditsIn({ project, storeFolder }: ReadingContext) {
       if (!edited) return;
       const message = `The validator’s command names ${quote(edited.path)}, which was edited while an implementer ran.`;
       const hint = 'Read that file. Put it back as it was or, if the edit is yours, make any further edit to it.';
-      throw new EvidenceError('settings.invalid', message, { hint });
+      throw invalidSettings(message, hint);
     },
   };
 }

@@ -100,7 +100,7 @@ export async function draftProblems(bytes: Buffer, current: Buffer | undefined, 
   return problems;
 }
 
-export interface ReviewRequest {
+interface ReviewRequest {
   intent: FixedIntent;
   name: string;
   bytes: Buffer;

@@ -2,7 +2,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readSettings, SETTINGS_FILE, type Settings } from '../../lib/contracts/settings.ts';
-import { attempt, EvidenceError } from '../../lib/errors.ts';
+import { attempt, invalidSettings } from '../../lib/errors.ts';
 import type { Target } from '../git/revisions.ts';
 import { settingsAt } from '../git/settings.ts';
 import { GitTree } from '../git/tree.ts';
@@ -23,7 +23,7 @@ export function workingSettings(project: Project): Settings | undefined {
 export function requireSettings({ top }: Project, settings: Settings | undefined): Settings {
   if (settings) return settings;
   const hint = 'Write one with `ao-evidence init`.';
-  throw new EvidenceError('settings.invalid', `There is no ${SETTINGS_FILE} in ${JSON.stringify(top)}.`, { hint });
+  throw invalidSettings(`There is no ${SETTINGS_FILE} in ${JSON.stringify(top)}.`, hint);
 }
 
 /** The settings by which a change is judged. */

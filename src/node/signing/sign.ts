@@ -5,7 +5,7 @@ import { signaturePath, storedBytes } from '../../lib/contracts/store-layout.ts'
 import type { Verdict } from '../../lib/contracts/verdict-schema.ts';
 import type { ByteArray } from '../../lib/encoding/bytes.ts';
 import { EvidenceError } from '../../lib/errors.ts';
-import { SIGNATURE_NAMESPACE, verifySignature } from '../../lib/signatures/index.ts';
+import { SIGNATURE_NAMESPACE, verifySignature } from '../../lib/signatures/verify.ts';
 import type { Store } from '../store/store.ts';
 import { checkKeyFile, withKeyFile, type KeyFile } from './key.ts';
 import { runOpenSsh } from './openssh.ts';

@@ -6,7 +6,7 @@ import { scopeOf, type ScopeDeclaration } from '../../lib/contracts/scope.ts';
 import { storePath } from '../../lib/contracts/store-layout.ts';
 import { namesOf, type ArgumentNames, type CreateOptions } from '../../lib/create/options.ts';
 import type { StoredFile } from '../../lib/create/stored-files.ts';
-import { EvidenceError, invalidRequest } from '../../lib/errors.ts';
+import { errorMaker, invalidRequest } from '../../lib/errors.ts';
 import { addressIn, fileName, pathFault } from '../../lib/paths.ts';
 import { isOk } from '../../lib/rules/check.ts';
 import { nodeHasher } from '../disk/hasher.ts';
@@ -19,6 +19,7 @@ import { StoreReader } from './reader.ts';
 const GIT_NAMES = [['.git'], ['objects', 'refs'], ['HEAD', 'commondir']];
 const FOLDER_VARIABLES = ['GIT_DIR', 'GIT_COMMON_DIR', 'GIT_OBJECT_DIRECTORY', 'GIT_WORK_TREE'];
 
+const badLocation = errorMaker('store.location');
 const OUTSIDE_GIT = 'Keep evidence in a folder outside every repository, so that it is not committed by accident.';
 
 /** `store` is how a message names the store. */
@@ -26,7 +27,7 @@ function refuseGitFolder(folder: string, store: string) {
   const has = (name: string) => lstatSync(join(folder, name), { throwIfNoEntry: false }) !== undefined;
   if (!GIT_NAMES.some((names) => names.every(has))) return;
   const message = `${store} would put evidence in the Git repository ${JSON.stringify(folder)}.`;
-  throw new EvidenceError('store.location', message, { hint: OUTSIDE_GIT });
+  throw badLocation(message, OUTSIDE_GIT);
 }
 
 /** Folders that Git uses although nothing in them shows it, each with the argument or variable that names it. */
@@ -63,7 +64,7 @@ function refuseInsideGit(root: string, real: string, excluded: readonly string[]
     const storage = reading(source, folder, () => realpathSync.native(folder));
     if (contains(storage, real) || contains(real, storage)) {
       const message = `${store} overlaps the Git storage of ${given(source, folder)}.`;
-      throw new EvidenceError('store.location', message, { hint: OUTSIDE_GIT });
+      throw badLocation(message, OUTSIDE_GIT);
     }
   }
 }
@@ -75,9 +76,9 @@ export function realFolder(root: string, label: string): string {
     if (codeOf(error) !== 'ENOENT') throw cannotRead(label, root, error);
     const command = process.platform === 'win32' ? 'mkdir DIR' : 'mkdir -m 700 DIR';
     const hint = `Create it first, outside any Git repository: \`${command}\`.`;
-    throw new EvidenceError('store.location', `${given(label, root)} does not exist.`, { hint });
+    throw badLocation(`${given(label, root)} does not exist.`, hint);
   }
-  throw new EvidenceError('store.location', `${given(label, root)} is not a folder.`, { hint: 'Name a folder.' });
+  throw badLocation(`${given(label, root)} is not a folder.`, 'Name a folder.');
 }
 
 /** `git_metadata` is outside a manifest's digest, so one manifest can arrive with different notes. The first stays. */
@@ -140,7 +141,7 @@ export class Store {
       if (!stats) return;
       if (!stats.isDirectory()) {
         const message = `${JSON.stringify(folder)} is ${stats.isSymbolicLink() ? 'a link' : 'a file'}, where the store needs a folder.`;
-        throw new EvidenceError('store.location', message, { hint: 'Move it away, or choose another store.' });
+        throw badLocation(message, 'Move it away, or choose another store.');
       }
       refuseGitFolder(folder, this.#label);
     }
@@ -161,7 +162,7 @@ export class Store {
     if (inSubject === undefined || !scopeOf(scope).covers(inSubject)) return;
     const message = `${this.#label} is in the manifest’s scope, so writing there would change the subject.`;
     const hint = `Move the store out of ${this.#names.root}, or leave it out of the manifest with ${this.#names.exclude}.`;
-    throw new EvidenceError('store.location', message, { hint });
+    throw badLocation(message, hint);
   }
 
   /** Whether the file is there already. It rejects with `file.conflict` if something else is. */

@@ -123,7 +123,7 @@ export function testCallbacks(change: OpenChange, givenTests: readonly Differenc
     checkout: hasCleanCheckout(project, settings) ? cleanCheckout(change, checkoutOptions) : undefined,
     measure: async (subject) => ({
       files: await measureFiles(subject, settings),
-      given_tests: (await given(subject)).map(({ path }) => path),
+      given_tests: pathsOf(await given(subject)),
       skipped_checks: await skippedChecks(subject, settings),
       judge_files_changed: [],
     }),

@@ -8,7 +8,7 @@ import { EvidenceError, ownError } from '../../lib/errors.ts';
 import type { LoopOutcome } from '../../lib/loop/outcome.ts';
 import { pathsOf } from '../../lib/paths.ts';
 import type { Verification } from '../../lib/report/verification.ts';
-import { isOk } from '../../lib/rules/check.ts';
+import { problemsAmong } from '../../lib/rules/check.ts';
 import { memoryFile } from '../../lib/sources/memory.ts';
 import { verify } from '../../lib/verify.ts';
 import type { FileChange } from '../change/subject.ts';
@@ -46,7 +46,7 @@ async function verifyStored(change: OpenChange, verdict: Verdict, subject: FileC
   if (isPass(verdict) && verification.outcome !== 'consistent') {
     throw new EvidenceError('store.incomplete', 'The stored PASS does not verify, so no bundle was written.', {
       hint: 'Stop whatever writes to the project or the store, and run `ao-evidence validate` again.',
-      checks: verification.checks.filter((check) => !isOk(check)),
+      checks: problemsAmong(verification.checks),
     });
   }
   if (isPass(verdict) && settings.signers && settings.judge === 'author') {

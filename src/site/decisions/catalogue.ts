@@ -53,7 +53,7 @@ export function catalogue(written: ReadRecord[]): DecisionRecord[] {
   return records;
 }
 
-export interface DocsEntry {
+interface DocsEntry {
   data: { record?: unknown };
   rendered?: { metadata?: Record<string, unknown> };
 }

@@ -9,7 +9,7 @@ const KEY = 'ao-evidence-signers';
 /** This is room for thousands of keys, and fits in any browser's storage. */
 const MOST_BYTES = 2 ** 20;
 
-export interface SignersChoice {
+interface SignersChoice {
   list?: SignersFile;
   /** A file that is no list. Nothing is verified until it is replaced or discarded. Its text may be a secret, and is not kept. */
   refused?: { name: string; message: string; hint?: string };

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
 import { EvidenceError } from '../../../src/lib/errors.ts';
-import { findSigner, parseAllowedSigners } from '../../../src/lib/signatures/index.ts';
+import { findSigner, parseAllowedSigners } from '../../../src/lib/signatures/allowed-signers.ts';
 import { testKey } from '../../../src/site/conformance/kit/sign.ts';
 import { runs } from '../../support/runs.ts';
 import { MESSAGE, openSsh } from './ssh.ts';

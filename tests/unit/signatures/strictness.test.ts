@@ -2,7 +2,8 @@
 import { createHash, generateKeyPairSync, sign } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
 import { readEnvelope, SIGNATURE_NAMESPACE, signedData } from '../../../src/lib/signatures/verify.ts';
-import { findSigner, parseAllowedSigners, verifySignature } from '../../../src/lib/signatures/index.ts';
+import { findSigner, parseAllowedSigners } from '../../../src/lib/signatures/allowed-signers.ts';
+import { verifySignature } from '../../../src/lib/signatures/verify.ts';
 import { WireReader, wireStrings } from '../../../src/lib/signatures/wire.ts';
 import { armor, testKey } from '../../../src/site/conformance/kit/sign.ts';
 

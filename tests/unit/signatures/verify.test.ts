@@ -2,12 +2,8 @@ import { createHash, generateKeyPairSync, sign } from 'node:crypto';
 import * as fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
 import { BEGIN, END, readEnvelope, signedData } from '../../../src/lib/signatures/verify.ts';
-import {
-  findSigner,
-  looksLikeSignature,
-  parseAllowedSigners,
-  verifySignature,
-} from '../../../src/lib/signatures/index.ts';
+import { findSigner, parseAllowedSigners } from '../../../src/lib/signatures/allowed-signers.ts';
+import { looksLikeSignature, verifySignature } from '../../../src/lib/signatures/verify.ts';
 import { uint32, WireReader, wireStrings } from '../../../src/lib/signatures/wire.ts';
 import { armor, testKey } from '../../../src/site/conformance/kit/sign.ts';
 import { runs } from '../../support/runs.ts';

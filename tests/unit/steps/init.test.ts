@@ -9,7 +9,7 @@ import { IS_CI } from '../../../scripts/programs.mjs';
 import { readSettings } from '../../../src/lib/contracts/settings.ts';
 import { COMMAND_COPY_FILE, WORKFLOW_FILE } from '../../../src/lib/contracts/store-layout.ts';
 import { parseIntent } from '../../../src/lib/index.ts';
-import { parseAllowedSigners } from '../../../src/lib/signatures/index.ts';
+import { parseAllowedSigners } from '../../../src/lib/signatures/allowed-signers.ts';
 import { findRepository } from '../../../src/node/git/repository.ts';
 import { initProject, renewCopy } from '../../../src/node/init/init.ts';
 import { findProgram } from '../../../src/node/process/find-program.ts';

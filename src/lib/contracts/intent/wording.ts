@@ -1,5 +1,5 @@
 // What a user is told of an intent: what was passed over, and why one is refused.
-import { EvidenceError } from '../../errors.ts';
+import { errorMaker, EvidenceError } from '../../errors.ts';
 import { quote, shorten, someOf } from '../../wording.ts';
 import { parseBlocks, parseIntent, type Intent, type PassedOver } from '../intent.ts';
 import { LIST_NAMES, type ListName } from './names.ts';
@@ -10,7 +10,7 @@ export function describePassedOver({ kind, heading, line }: PassedOver): string 
   return heading ? `the ${kind} under ${quote(shorten(heading, 80))} (line ${line})` : `the ${kind} at line ${line}`;
 }
 
-const invalid = (message: string, hint: string) => new EvidenceError('intent.invalid', message, { hint });
+const invalid = errorMaker('intent.invalid');
 
 const EXAMPLES: Record<ListName, string> = { writeScope: 'src', testsThatMayChange: 'test/greet.test.js' };
 
