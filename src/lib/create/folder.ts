@@ -5,7 +5,7 @@ import { explain } from '../checks/subject/explain.ts';
 import { deletionsFrom } from '../contracts/changes.ts';
 import { isLive, type LiveEntry, type Manifest } from '../contracts/manifest-schema.ts';
 import { canonicalJson } from '../encoding/canonical.ts';
-import { errorMaker, EvidenceError, invalidRequest } from '../errors.ts';
+import { errorMaker, EvidenceError, invalidRequest, unsupportedSubject } from '../errors.ts';
 import { listScope } from '../inputs/list-scope.ts';
 import { foldersAbove, foundPathFault, pathsOf } from '../paths.ts';
 import { problemsAmong, withoutHint } from '../rules/check.ts';
@@ -33,7 +33,7 @@ function refuseUnsupported(found: Map<string, Child['kind']>, names: ArgumentNam
   if (faults.length === 0) return;
   const hint = `Rename or remove it, or leave it out with ${names.exclude}, where \`?\` stands for any one character.`;
   const message = `A manifest cannot hold every path in scope: ${someOf(faults, MOST_NAMED)}.`;
-  throw new EvidenceError('subject.unsupported', message, { hint });
+  throw unsupportedSubject(message, hint);
 }
 
 function refuseUnread(failures: [path: string, reason: string][], names: ArgumentNames) {

@@ -4,7 +4,7 @@ import { readManifest, sealManifest } from '../contracts/manifest.ts';
 import type { ScopeDeclaration } from '../contracts/scope.ts';
 import { compareCodePoints } from '../encoding/canonical.ts';
 import { webHasher } from '../encoding/sha256.ts';
-import { EvidenceError, invalidRequest } from '../errors.ts';
+import { EvidenceError, invalidRequest, unsupportedSubject } from '../errors.ts';
 import { byPath, fileName, parentOf, pathFault, segmentsOf } from '../paths.ts';
 import { problemsAmong } from '../rules/check.ts';
 import type { Child } from '../sources/input.ts';
@@ -34,7 +34,7 @@ export async function kindOfRoot(tree: Tree, root: string, path = root): Promise
   if (above === 'symlink') {
     const message = `The root ${quote(root)} leads through the link ${quote(parent)}, and links are never followed.`;
     const hint = 'Include the link itself, or the path that it points to.';
-    throw new EvidenceError('subject.unsupported', message, { hint });
+    throw unsupportedSubject(message, hint);
   }
   if (above !== 'folder') return undefined;
   return (await tree.list(parent)).find((child) => child.name === fileName(path))?.kind;

@@ -8,7 +8,7 @@ import { scopeOf } from '../../lib/contracts/scope.ts';
 import { exemptMatcher, selectChecks, SETTINGS_FILE, type Settings } from '../../lib/contracts/settings.ts';
 import { assembleManifest } from '../../lib/create/manifest.ts';
 import { outsideWriteScope } from '../../lib/create/write-scope.ts';
-import { EvidenceError } from '../../lib/errors.ts';
+import { unsupportedSubject } from '../../lib/errors.ts';
 import type { Measurements, Subject } from '../../lib/loop/callbacks.ts';
 import { foundPathFault, pathsOf } from '../../lib/paths.ts';
 import { kindOfChange, referenceToSubmodule, type ChangeOutline, type Difference } from '../../lib/policy/change.ts';
@@ -33,9 +33,10 @@ function refuseUnsupported(paths: readonly string[]) {
     return fault ? `${quote(path)} ${fault}` : [];
   });
   if (faults.length === 0) return;
-  throw new EvidenceError('subject.unsupported', `A manifest cannot hold every changed path: ${someOf(faults, 20)}.`, {
-    hint: 'Rename the file, or leave it as the base has it.',
-  });
+  throw unsupportedSubject(
+    `A manifest cannot hold every changed path: ${someOf(faults, 20)}.`,
+    'Rename the file, or leave it as the base has it.',
+  );
 }
 
 /** A root can reach more than the paths that it stands for: an exempt change beneath it, or an unchanged `.gitmodules`. */
@@ -93,7 +94,7 @@ export async function subjectOf(
     ({ manifest, baseManifest } = await manifestsOf(snapshot, [SETTINGS_FILE]));
   if (manifest.entries.length === 0) {
     const message = `${someQuoted(pathsOf(submodules))} is a repository of its own, and there is no .gitmodules.`;
-    throw new EvidenceError('subject.unsupported', message, { hint: 'Add it with `git submodule add`, or ignore it.' });
+    throw unsupportedSubject(message, 'Add it with `git submodule add`, or ignore it.');
   }
   const governed = pathsOf(needingVerdict.filter((difference) => !isSetUp(difference)));
   const { writeScope } = intent;

@@ -2,7 +2,7 @@
 // that a check neither tests nor writes another copy's files.
 import { mkdirSync, readlinkSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { basename, delimiter, dirname, isAbsolute, join, resolve } from 'node:path';
-import { attempt, EvidenceError } from '../../lib/errors.ts';
+import { attempt, unsupportedSubject } from '../../lib/errors.ts';
 import { quote } from '../../lib/wording.ts';
 import type { TrackedFile } from '../git/tree.ts';
 import { pathWithin } from '../paths.ts';
@@ -78,9 +78,7 @@ export function redirectionInto({ top, folder, workingTrees }: CheckoutLocation,
         if (!moved || (!isAbsolute(target) && pathWithin(top, resolve(dirname(link), target)) !== undefined)) return [];
         if (changedPaths.includes(path)) {
           const message = `The link ${quote(path)} leads out of the clean checkout, to ${quote(target)}.`;
-          throw new EvidenceError('subject.unsupported', message, {
-            hint: 'Give it a relative path within the project.',
-          });
+          throw unsupportedSubject(message, 'Give it a relative path within the project.');
         }
         rmSync(link);
         symlinkSync(moved, link);

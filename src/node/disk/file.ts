@@ -43,22 +43,29 @@ async function readChunk(file: FileHandle, position: number, stats: Stats): Prom
   return new Uint8Array(chunk.buffer, 0, bytesRead);
 }
 
+/** Opens the file for as long as `use` runs. One that it creates is for its owner alone. */
+export function withFile<Result>(path: string | Buffer, flags: string | number, use: (descriptor: number) => Result) {
+  const descriptor = openSync(path, flags, 0o600);
+  try {
+    return use(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
 /** A regular file's content, for as long as the file stays as `stats` found it. */
 export function fileBytes(path: string | Buffer, stats: Stats): Bytes {
   return {
     size: stats.size,
     read: () =>
-      asPromise(() => {
-        const descriptor = openSync(path, READ_FLAGS);
-        try {
+      asPromise(() =>
+        withFile(path, READ_FLAGS, (descriptor) => {
           assertUnchanged(stats, fstatSync(descriptor));
           const bytes = readFileSync(descriptor);
           assertUnchanged(stats, fstatSync(descriptor));
           return new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length);
-        } finally {
-          closeSync(descriptor);
-        }
-      }),
+        }),
+      ),
     async *stream(start = 0) {
       const file = await open(path, READ_FLAGS).catch((error: unknown) => Promise.reject(inPlainWords(error)));
       const readAt = (position: number) => {

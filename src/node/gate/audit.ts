@@ -4,7 +4,7 @@ import type { Branch, Commit } from '../../lib/audit/branch.ts';
 import { shortId } from '../../lib/audit/wording.ts';
 import { remember } from '../../lib/collections.ts';
 import { SETTINGS_FILE, type Settings } from '../../lib/contracts/settings.ts';
-import { EvidenceError, invalidRequest, invalidSettings } from '../../lib/errors.ts';
+import { invalidRequest, invalidSettings } from '../../lib/errors.ts';
 import { refuseUnknownKeys } from '../../lib/inputs/request.ts';
 import type { Difference } from '../../lib/policy/change.ts';
 import type { RunOptions } from '../../lib/run-context.ts';
@@ -17,7 +17,15 @@ import { diffCommits } from '../git/differences.ts';
 import { branchHistory } from '../git/history.ts';
 import { ownCommit } from '../git/own-commits.ts';
 import { withRepository, type Repository } from '../git/repository.ts';
-import { FETCH_HISTORY, findCommit, isShallow, resolveCommit, resolveTarget, type Target } from '../git/revisions.ts';
+import {
+  badTarget,
+  FETCH_HISTORY,
+  findCommit,
+  isShallow,
+  resolveCommit,
+  resolveTarget,
+  type Target,
+} from '../git/revisions.ts';
 import { settingsAt } from '../git/settings.ts';
 import { GitTree } from '../git/tree.ts';
 import { readExtraEvidence } from './extra-evidence.ts';
@@ -138,20 +146,14 @@ export async function auditBranch(
   refuseUnknownKeys(request, KEYS, options);
   return withRepository(request.cwd ?? process.cwd(), async (repository) => {
     if (isShallow(repository)) {
-      throw new EvidenceError('git.target', 'This is a shallow clone, and an audit needs the whole history.', {
-        hint: FETCH_HISTORY,
-      });
+      throw badTarget('This is a shallow clone, and an audit needs the whole history.', FETCH_HISTORY);
     }
     const tip = await resolveTarget(repository, request.branch);
     const { evidence, warnings, unused } = await readExtraEvidence(request.evidence ?? []);
     const kept = await keptBundles(repository, (text) => warnings.push(text));
     if (kept.length === 0 && (await settingsAt(repository, tip).catch(() => undefined))?.judge === 'ci') {
       const hint = `Fetch them: \`git fetch origin '${KEPT_REFS}*:${KEPT_REFS}*'\`.`;
-      throw new EvidenceError(
-        'git.target',
-        `CI keeps this project’s verdicts under ${KEPT_REFS}, and this clone has none.`,
-        { hint },
-      );
+      throw badTarget(`CI keeps this project’s verdicts under ${KEPT_REFS}, and this clone has none.`, hint);
     }
     evidence.push(...kept);
     const branch = { ...(await branchIn(repository, tip, request.since)), evidence };

@@ -1,12 +1,12 @@
 // The changed paths that `gate check --scope` means.
-import { EvidenceError, invalidRequest } from '../../lib/errors.ts';
+import { invalidRequest } from '../../lib/errors.ts';
 import { separateBundles, type Difference } from '../../lib/policy/change.ts';
 import { quote } from '../../lib/wording.ts';
 import { withScratch } from '../disk/scratch.ts';
 import { git } from '../git/command.ts';
 import { commitHead, indexHead } from '../git/differences.ts';
 import type { Repository } from '../git/repository.ts';
-import { findCommit, mergeBase, nextParents, resolveCommit, resolveTarget } from '../git/revisions.ts';
+import { badTarget, findCommit, mergeBase, nextParents, resolveCommit, resolveTarget } from '../git/revisions.ts';
 import { scratchObjects } from '../git/scratch.ts';
 import { workingTree } from '../git/working-tree.ts';
 
@@ -47,7 +47,7 @@ export async function differencesIn(repository: Repository, scope: string, base?
   if (scope === 'staged') return (await indexHead(repository, await commitOrNothing(repository, 'HEAD'))).differences;
   if (scope === 'upstream' && !(await findCommit(repository, '@{upstream}'))) {
     const hint = 'Set one with `git branch --set-upstream-to`, or leave out --scope.';
-    throw new EvidenceError('git.target', 'This branch has no upstream branch.', { hint });
+    throw badTarget('This branch has no upstream branch.', hint);
   }
   const [, from, fromMergeBase, to] = RANGE.exec(scope === 'upstream' ? 'range:@{upstream}...' : scope) ?? [];
   const head = await resolveCommit(repository, to || 'HEAD');

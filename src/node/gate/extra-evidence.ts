@@ -2,7 +2,7 @@
 import { readEvidence } from '../../lib/contracts/reading.ts';
 import { readKnownFiles, type NamedFiles } from '../../lib/discover/known-evidence.ts';
 import { startsWithBytes } from '../../lib/encoding/bytes.ts';
-import { EvidenceError, invalidRequest, ownError } from '../../lib/errors.ts';
+import { incompleteStore, invalidRequest, ownError } from '../../lib/errors.ts';
 import { readBundle, readWrappedBundle } from '../../lib/inputs/bundle.ts';
 import { linksIn } from '../../lib/inputs/links.ts';
 import { bytesOf } from '../../lib/inputs/scenario.ts';
@@ -26,10 +26,7 @@ export async function readExtraEvidence(inputs: readonly FileInput[]) {
     if (startsWithBytes(content, GZIP) || isArchiveName(name)) {
       const { files } = (await readBundle(content)) ?? (await readWrappedBundle(content)) ?? {};
       const hint = 'Run `ao-evidence verify FILE` on it to see what is wrong.';
-      if (!files)
-        throw new EvidenceError('store.incomplete', `${quote(name)} is damaged, or holds more than evidence.`, {
-          hint,
-        });
+      if (!files) throw incompleteStore(`${quote(name)} is damaged, or holds more than evidence.`, hint);
       evidence.push({ name, files });
       continue;
     }

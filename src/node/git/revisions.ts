@@ -14,7 +14,7 @@ export interface Target {
   earliestBase?: string;
 }
 
-const refusal = errorMaker('git.target');
+export const badTarget = errorMaker('git.target');
 export const FETCH_HISTORY = 'Fetch it: `git fetch --unshallow`. With actions/checkout, set `fetch-depth: 0`.';
 export const isShallow = ({ commonFolder }: Repository) => existsSync(join(commonFolder, 'shallow'));
 
@@ -56,14 +56,14 @@ async function refuseAmbiguous(repository: Repository, revision: string) {
     // The branch that was meant may not have been fetched, or may be here only as a remote's.
     const remotes = await listRemotes(repository);
     if (['refs', ...remotes].some((remote) => name.startsWith(`${remote}/`))) {
-      throw refusal(`${quote(name)} is a tag here, named like a branch.`, 'Fetch the branch, and delete the tag.');
+      throw badTarget(`${quote(name)} is a tag here, named like a branch.`, 'Fetch the branch, and delete the tag.');
     }
     const branches = remotes.map((remote) => `refs/remotes/${remote}/${name}`);
     meanings.push(...(await listRefs(repository, [...spellings, ...branches])).filter((r) => branches.includes(r.ref)));
   }
   if (new Set(meanings.map(({ commit }) => commit)).size === 1) return;
   const branch = meanings.findLast(({ ref }) => ref.startsWith('refs/'))?.ref ?? '';
-  throw refusal(
+  throw badTarget(
     `${quote(name)} is ambiguous: it could mean ${allOf(meanings.map(({ ref }) => ref))}, which are different commits.`,
     `Give the full name, such as \`${branch}\`, or delete the one that is wrong.`,
   );
@@ -73,20 +73,20 @@ async function refuseAmbiguous(repository: Repository, revision: string) {
 export async function resolveCommit(repository: Repository, revision: string): Promise<string> {
   const commit = await findCommit(repository, revision);
   if (commit) return refuseAmbiguous(repository, revision).then(() => commit);
-  if (revision === 'HEAD') throw refusal('This branch has no commit yet.', 'Commit the project as it is now first.');
+  if (revision === 'HEAD') throw badTarget('This branch has no commit yet.', 'Commit the project as it is now first.');
   const message = `There is no commit named ${quote(revision)} in this repository.`;
   // What goes into a command to copy must be a plain name. An empty one would make it fetch everything.
   if (!/^[\p{L}\p{N}_][\p{L}\p{N}_./+-]*$/u.test(revision) || revision.includes('..'))
-    throw refusal(message, 'Name one branch or commit. If the name comes from a variable, see whether that is set.');
+    throw badTarget(message, 'Name one branch or commit. If the name comes from a variable, see whether that is set.');
   const [remote = '', ...rest] = revision.replace(/^refs\/remotes\//, '').split('/');
   const branch = rest.join('/');
   const fetch = `git fetch ${isShallow(repository) ? '--unshallow ' : ''}`;
   const remotes = await listRemotes(repository);
-  if (remotes.length === 0) throw refusal(message, 'Name a local branch, since this repository has no remote.');
+  if (remotes.length === 0) throw badTarget(message, 'Name a local branch, since this repository has no remote.');
   const hint = remotes.includes(remote)
     ? `Check the name, or fetch it: \`${fetch}${remote} ${branch}:refs/remotes/${remote}/${branch}\`.`
     : `Check the name, or fetch it: \`${fetch}origin ${revision}:${revision}\`.`;
-  throw refusal(message, hint);
+  throw badTarget(message, hint);
 }
 
 /** The branch that a change is for: `name`, else the remote's default branch, else `main`, else `master`. */
@@ -101,7 +101,7 @@ export async function resolveTarget(repository: Repository, name?: string): Prom
   }
   await resolveCommit(repository, 'HEAD');
   const fetch = isShallow(repository) ? ' Fetch it first: `git fetch --unshallow origin main:main`.' : '';
-  throw refusal(
+  throw badTarget(
     'No target branch was found: there is no remote default branch, `main` or `master`.',
     `Name the branch that the change is for, with --base.${fetch}`,
   );
@@ -136,15 +136,15 @@ export async function mergeBase(repository: Repository, target: Target, heads: r
   const [base, ...others] = linesOf(stdout);
   if (others.length > 0) {
     const message = `This branch and ${target.name} have ${others.length + 1} merge bases, so the change is not defined.`;
-    throw refusal(message, `Merge the target first: \`git merge ${target.name}\`.`);
+    throw badTarget(message, `Merge the target first: \`git merge ${target.name}\`.`);
   }
   if (await isCutShort(repository, base, ends)) {
-    throw refusal(
+    throw badTarget(
       `This is a shallow clone, and it lacks the history that leads to the merge base with ${target.name}.`,
       FETCH_HISTORY,
     );
   }
-  if (!base) throw refusal(`This branch shares no history with ${target.name}.`, 'Name another target with --base.');
+  if (!base) throw badTarget(`This branch shares no history with ${target.name}.`, 'Name another target with --base.');
   return base;
 }
 

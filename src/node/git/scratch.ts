@@ -1,6 +1,6 @@
 // Has Git hash, store and compare files in a folder of our own. Writing an object that the repository already has
 // would update that object's time, so whatever writes is not told where the repository's objects are.
-import { mkdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { mkdirSync, readSync, rmSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { remember } from '../../lib/collections.ts';
@@ -9,6 +9,7 @@ import { isRegular, type Difference, type PathEntry } from '../../lib/policy/cha
 import type { FileHash } from '../../lib/sources/input.ts';
 import { hashContent } from '../../lib/sources/tree.ts';
 import { quote } from '../../lib/wording.ts';
+import { READ_FLAGS, withFile } from '../disk/file.ts';
 import { nodeHasher, sha256 } from '../disk/hasher.ts';
 import { pathBytes, locate } from '../disk/locate.ts';
 import { asOptions, fieldsOf, git, linesOf, nulTerminated, type GitPlace } from './command.ts';
@@ -24,14 +25,16 @@ type Entries = ReadonlyMap<string, PathEntry>;
 const quoted = (path: string) =>
   `"${Array.from(pathBytes(path), (byte) => `\\${byte.toString(8).padStart(3, '0')}`).join('')}"`;
 
-/** A larger file is left to Git, which does not hold it in memory. */
-const MOST_READ_BYTES = 2 ** 24;
+/** New memory for each file would cost more than reading it. A larger file is left to Git, which does not hold it whole. */
+const buffer = Buffer.allocUnsafe(2 ** 24);
 
 const FILES_PER_TURN = 16;
 
-/** Undefined for a file that is too large or has gone, which Git then reads or reports. */
-const readSmall = (file: string | Buffer) =>
-  attempt(() => (statSync(file).size <= MOST_READ_BYTES ? readFileSync(file) : undefined));
+/** The next call overwrites the result. Undefined for a file that is too large or has gone, which Git then reads or reports. */
+function readSmall(file: string | Buffer) {
+  const size = attempt(() => withFile(file, READ_FLAGS, (descriptor) => readSync(descriptor, buffer))) ?? Infinity;
+  return size < buffer.length ? buffer.subarray(0, size) : undefined;
+}
 
 export type ScratchObjects = ReturnType<typeof scratchObjects>;
 

@@ -1,9 +1,10 @@
 // Writes Git objects into a folder of our own, in the forms of gitformat-pack(5). Git itself would make a file for each
 // object, which for thousands takes several times as long as hashing them.
 import { createHash } from 'node:crypto';
-import { closeSync, existsSync, openSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, renameSync, writeFileSync, writevSync } from 'node:fs';
 import { join } from 'node:path';
 import { deflateSync } from 'node:zlib';
+import { withFile } from '../disk/file.ts';
 import { cannotWrite } from '../system-errors.ts';
 
 const TYPES = { commit: 1, tree: 2, blob: 3 };
@@ -36,16 +37,6 @@ function withChecksum(parts: readonly Buffer[], sampleId: string) {
   return { parts: [...parts, checksum], checksum };
 }
 
-/** Joining the parts first would copy every byte once more. */
-function writeParts(path: string, parts: Buffer[]) {
-  const file = openSync(path, 'w');
-  try {
-    for (const part of parts) writeFileSync(file, part);
-  } finally {
-    closeSync(file);
-  }
-}
-
 /** The index is of version 1, which needs no CRC. It is written last, since Git sees a pack by its index. */
 function writePack(folder: string, entries: ReadonlyMap<string, Buffer[]>) {
   const ids = [...entries.keys()].sort();
@@ -68,8 +59,10 @@ function writePack(folder: string, entries: ReadonlyMap<string, Buffer[]>) {
   // The name says what it holds, so one that is there already is the same, and Git may have it open.
   if (existsSync(`${stem}.idx`)) return;
   try {
-    writeParts(`${stem}.pack`, pack.parts);
-    writeParts(`${stem}.part`, index.parts);
+    // Joining the parts would copy every byte once more. After a short write it is done, so that a full disk says so.
+    const written = withFile(`${stem}.pack`, 'w', (file) => writevSync(file, pack.parts));
+    if (written < offset + pack.checksum.length) writeFileSync(`${stem}.pack`, Buffer.concat(pack.parts));
+    writeFileSync(`${stem}.part`, Buffer.concat(index.parts));
     renameSync(`${stem}.part`, `${stem}.idx`);
   } catch (error) {
     throw cannotWrite(stem, error);

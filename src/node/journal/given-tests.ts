@@ -2,7 +2,7 @@
 // then. So tests that were written first bind the implementer too.
 import type { Settings } from '../../lib/contracts/settings.ts';
 import { mayRunTests, testFileMatcher } from '../../lib/experiment/test-files.ts';
-import { EvidenceError } from '../../lib/errors.ts';
+import { incompleteStore } from '../../lib/errors.ts';
 import { isSameEntry, isSubmoduleChange, type Difference } from '../../lib/policy/change.ts';
 import { quote } from '../../lib/wording.ts';
 import type { Snapshot } from '../change/snapshot.ts';
@@ -57,9 +57,7 @@ export async function restoreGivenTests(store: Store, { git }: Snapshot, given: 
     const id = content && (await git.scratch.write(git.base, (writeObject) => writeObject('blob', content)));
     if (id !== after?.id) {
       const message = `The store no longer holds ${quote(path)} as it was before this run began.`;
-      throw new EvidenceError('store.incomplete', message, {
-        hint: 'Restore the store, or put the file back as it was.',
-      });
+      throw incompleteStore(message, 'Restore the store, or put the file back as it was.');
     }
     restored.push(difference);
   }

@@ -5,7 +5,7 @@ import { digest } from '../../lib/contracts/fields.ts';
 import { storedBytes } from '../../lib/contracts/store-layout.ts';
 import { parseJson } from '../../lib/encoding/json.ts';
 import { DIGEST } from '../../lib/encoding/sha256.ts';
-import { EvidenceError, hasCode } from '../../lib/errors.ts';
+import { EvidenceError, hasCode, incompleteStore } from '../../lib/errors.ts';
 import { eventOf, storedEventSchema, type LoopEvent } from '../../lib/loop/events.ts';
 import type { Warn } from '../observer.ts';
 import type { Project } from '../project/project.ts';
@@ -55,7 +55,7 @@ export function intentsIn(storeFolder: string): string[] {
 /** Passing over a record could renew an allowance, or forget a FAIL. */
 function damagedRecord(file: string): EvidenceError {
   const hint = 'Restore it from a backup, or remove it to have what it recorded forgotten.';
-  return new EvidenceError('store.incomplete', `The record ${JSON.stringify(file)} is damaged.`, { hint });
+  return incompleteStore(`The record ${JSON.stringify(file)} is damaged.`, hint);
 }
 
 /** A list that `writeRecord` kept. It is empty where there are no bytes. */

@@ -1,9 +1,9 @@
 // Reads a memory folder. Nothing here writes.
-import { closeSync, fstatSync, lstatSync, openSync, readdirSync, readFileSync } from 'node:fs';
+import { fstatSync, lstatSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { isPageName, REVIEWS_FOLDER } from '../../lib/contracts/memory-layout.ts';
 import { checkPage, MAX_PAGE_BYTES, pageIssue, type PageCheck } from '../../lib/runtime/memory/profile.ts';
-import { READ_FLAGS } from '../disk/file.ts';
+import { READ_FLAGS, withFile } from '../disk/file.ts';
 import { sha256 } from '../disk/hasher.ts';
 import { codeOf, reasonOf } from '../system-errors.ts';
 
@@ -11,15 +11,12 @@ export const isDenied = (error: unknown) => codeOf(error) === 'EACCES' || codeOf
 
 /** A regular file's bytes. It follows no link, waits on no pipe, and reads nothing larger than `most`. */
 export function readRegular(path: string, most = MAX_PAGE_BYTES): Buffer {
-  const file = openSync(path, READ_FLAGS);
-  try {
+  return withFile(path, READ_FLAGS, (file) => {
     const stats = fstatSync(file);
     if (!stats.isFile()) throw new Error('it is not a regular file.');
     if (stats.size > most) throw new RangeError(`it is larger than ${most / 2 ** 20} MiB.`);
     return readFileSync(file);
-  } finally {
-    closeSync(file);
-  }
+  });
 }
 
 export interface PageFile {

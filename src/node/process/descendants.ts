@@ -1,9 +1,10 @@
 // Finds every process that a launch started, also one that left its process group or lost its parent.
 // A process may end, or be another user's, at any moment, so no failure to read or signal one is an error.
 import { spawnSync } from 'node:child_process';
-import { closeSync, openSync, readdirSync, readFileSync, readlinkSync, readSync } from 'node:fs';
+import { readdirSync, readFileSync, readlinkSync, readSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import { attempt } from '../../lib/errors.ts';
+import { withFile } from '../disk/file.ts';
 
 /** What a launched program's descendants inherit. One that sheds all three, and its parent too, is not found. */
 export interface Marks {
@@ -30,16 +31,12 @@ const statLine = Buffer.alloc(1024);
 
 /** From proc(5). It is read for every process at every launch, and `readFileSync` would take several times as long. */
 function statOf(id: string | number) {
-  const descriptor = openSync(`/proc/${id}/stat`, 'r');
-  try {
-    const line = statLine.toString('latin1', 0, readSync(descriptor, statLine));
-    // These follow the program's name, which is in parentheses and may hold any character.
-    const fields = line.slice(line.lastIndexOf(')') + 2).split(' ', 20);
-    const [state, parent, group, session] = fields;
-    return { state, parent, group, session, startTime: Number(fields[19]) };
-  } finally {
-    closeSync(descriptor);
-  }
+  const size = withFile(`/proc/${id}/stat`, 'r', (descriptor) => readSync(descriptor, statLine));
+  const line = statLine.toString('latin1', 0, size);
+  // These follow the program's name, which is in parentheses and may hold any character.
+  const fields = line.slice(line.lastIndexOf(')') + 2).split(' ', 20);
+  const [state, parent, group, session] = fields;
+  return { state, parent, group, session, startTime: Number(fields[19]) };
 }
 
 /** In clock ticks since the system started, or 0 where that is not known. */

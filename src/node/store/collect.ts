@@ -7,7 +7,7 @@ import { createBundle, type Bundle } from '../../lib/create/bundle.ts';
 import { namesOf, type CreateOptions, type Warned } from '../../lib/create/options.ts';
 import type { StoredFile } from '../../lib/create/stored-files.ts';
 import { DIGEST } from '../../lib/encoding/sha256.ts';
-import { EvidenceError } from '../../lib/errors.ts';
+import { incompleteStore } from '../../lib/errors.ts';
 import { fileName, joinPath, parentOf } from '../../lib/paths.ts';
 import { quote } from '../../lib/wording.ts';
 import { withNodeHasher } from '../disk/folder.ts';
@@ -101,7 +101,7 @@ export async function collectEvidence(
   const collected = DIGEST.test(verdict) && (await collectFrom(reader, verdict));
   if (collected) return collected;
   const hint = 'List the verdicts in it with `ao-evidence verify FOLDER`.';
-  throw new EvidenceError('store.incomplete', `${given(label, root)} holds no verdict ${verdict}.`, { hint });
+  throw incompleteStore(`${given(label, root)} holds no verdict ${verdict}.`, hint);
 }
 
 export interface WrittenBundle extends Bundle, Warned {

@@ -1,18 +1,9 @@
 // Writes a file so that it appears whole or not at all, and never in place of another.
 import { randomUUID } from 'node:crypto';
-import {
-  closeSync,
-  fsyncSync,
-  linkSync,
-  lstatSync,
-  mkdirSync,
-  openSync,
-  readFileSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
+import { fsyncSync, linkSync, lstatSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { EvidenceError } from '../../lib/errors.ts';
+import { withFile } from '../disk/file.ts';
 import { replaceFile } from '../disk/replace.ts';
 import { cannotWrite, codeOf } from '../system-errors.ts';
 
@@ -30,13 +21,10 @@ export async function isPublished(target: string, content: Uint8Array, isEquival
 }
 
 function synced(path: string, flags: string, write?: (descriptor: number) => void) {
-  const descriptor = openSync(path, flags, 0o600);
-  try {
+  withFile(path, flags, (descriptor) => {
     write?.(descriptor);
     fsyncSync(descriptor);
-  } finally {
-    closeSync(descriptor);
-  }
+  });
 }
 
 /** Makes a new name in the folder durable. Windows cannot open a folder, and needs no such step. */
