@@ -1,7 +1,7 @@
 // Turns the paths on a command line into bytes and inputs.
 import { createReadStream, existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { rememberAsync } from '../lib/collections.ts';
+import { remember, rememberAsync } from '../lib/collections.ts';
 import { EvidenceError, invalidRequest } from '../lib/errors.ts';
 import type { FileInput, Input } from '../lib/sources/input.ts';
 import { memoryFile } from '../lib/sources/memory.ts';
@@ -64,7 +64,7 @@ export class InputArguments {
       if (stats?.isDirectory() || stats?.isFile()) {
         // A file's name is checked too, so a link to it under another name is another input.
         const key = `${realpathSync.native(path)}\0${stats.isFile() ? basename(path) : ''}`;
-        return await rememberAsync(this.#opened, key, () => Promise.resolve(diskInput(path)));
+        return remember(this.#opened, key, () => diskInput(path));
       }
       return await rememberAsync(this.#opened, stats ? `${stats.dev}:${stats.ino}` : '-', async () => {
         const bytes = await readArgument(flag, path);

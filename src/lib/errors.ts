@@ -79,6 +79,8 @@ export const errorMaker =
 /** The error for an argument or option that is wrong. */
 export const invalidRequest = errorMaker('request.invalid');
 export const invalidSettings = errorMaker('settings.invalid');
+export const fileConflict = errorMaker('file.conflict');
+export const signingFailed = errorMaker('signing.failed');
 export const unsupportedSubject = errorMaker('subject.unsupported');
 export const incompleteStore = errorMaker('store.incomplete');
 

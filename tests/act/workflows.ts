@@ -98,7 +98,7 @@ test('under "ci" a target that anyone may push to is not run with the secrets', 
   const forge = setUp(context, 'ci');
   forge.sh('git push -q ../forge.git main:refs/heads/mai');
   const run = forge.run({ target: 'mai', secrets: forge.secrets() });
-  ends(run, 'failure', /add it to the repository variable/);
+  ends(run, 'failure', /This target is not trusted/);
   assert.deepEqual([run.tests, run.judge, forge.read('../asked')], ['success', 'failure', '']);
 });
 
@@ -109,4 +109,11 @@ test('a pull request for another target cannot turn the required check green', (
   ends(other, 'success');
   assert.deepEqual([other.checkName, forge.run().checkName], ['evidence for another target', 'evidence']);
   ends(forge.run({ target: 'MAIN' }), 'failure', /This target is not trusted/);
+
+  forge.sh(
+    `sed -i "s/' {0} ', github.event.repository/' {0} other ', github.event.repository/" .github/workflows/*; git commit -qam Trust`,
+  );
+  const listed = forge.run({ target: 'other' });
+  ends(listed, 'success');
+  assert.equal(listed.checkName, 'evidence');
 });

@@ -46,7 +46,7 @@ function runJob({ steps }, github, needs = {}) {
   const context = { github, needs, runner: { temp } };
   const expand = (text) =>
     text
-      .replace(/.*vars\.AO_TRUSTED_TARGETS.*/, () => ` absent ${TARGET} `)
+      .replace(/.*repository\.default_branch.*/, () => ` absent ${TARGET} `)
       .replace(/\$\{\{ (\S+) \}\}/g, (_, path) => path.split('.').reduce((at, name) => at?.[name], context) ?? '');
   if (needs.tests && existsSync(needs.tests.tested))
     cpSync(needs.tests.tested, join(temp, 'tested'), { recursive: true });

@@ -199,6 +199,29 @@ test('with no judge and an empty list of keys, an edit to the settings needs pas
   expect(warnings).toMatchObject([{ code: 'gate-edited', paths: ['ao-evidence.json'] }]);
 });
 
+test('the gate takes results made with a first setup, unless the change also edits code', () => {
+  const { top, sh, json, commit } = withCommand(tested({}, { judge: 'none' }));
+  const settings = JSON.parse(sh('cat ao-evidence.json'));
+  writeFiles(top, { 'ao-evidence.json': JSON.stringify({ ...settings, setup: false }) });
+  commit();
+  json(0, 'test', '--out', '../results.json');
+  json(0, ...GATE);
+
+  sh(CHEAT);
+  commit();
+  json(0, 'test', '--out', '../results.json');
+  expect(json(1, ...GATE).checks).toContainEqual(
+    expect.objectContaining({ status: 'failed', hint: expect.stringContaining('first `setup`') }),
+  );
+});
+
+test('test says once that the gate will refuse settings that the change breaks, and gate check says why', () => {
+  const { sh, ao } = withCommand(tested());
+  sh("echo '}' >> ao-evidence.json");
+  expect(ao('test').stderr.match(/The gate will refuse this ao-evidence\.json/g)).toHaveLength(1);
+  expectRefusal(ao('gate', 'check'), /ao-evidence\.json, line \d/, 2);
+});
+
 test('a request has its first line as title, whatever its line ends, and all of it counts as read', () => {
   const { sh, ao } = withCommand(tested());
   sh(`${SOLVE}; ${NEW_TEST}`);

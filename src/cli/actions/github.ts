@@ -72,14 +72,17 @@ function test(pull: Prepared) {
 
 const setOutput = (name: string, value: boolean) => appendFileSync(env.GITHUB_OUTPUT ?? '', `${name}=${value}\n`);
 
+const sayNoVerdict = (why: string) =>
+  say('error', `${why} To merge without a verdict, use \`ao-evidence waive --reason TEXT --sign KEY\`.`);
+
 const NO_ANSWER =
-  'No validator answered, so this run made no verdict. The log of the job `judge` says why. If the secret with the model’s key is missing, set it; if the model is down, wait. Then re-run all jobs. To merge without a verdict, use `ao-evidence waive --reason TEXT --sign KEY`.';
+  'No validator answered, so this run made no verdict. The log of the job `judge` says why. If the secret with the model’s key is missing, set it; if the model is down, wait. Then re-run all jobs.';
 
 function judge(pull: Prepared) {
   const { stdout } = runOn(pull, ['validate', '--tested', RESULTS, '--kept', pull.number, '--out', BUNDLE, '--json']);
   const decidedBy = attempt(() => (JSON.parse(stdout) as { decided_by: unknown }).decided_by);
   setOutput('answered', decidedBy === 'validator');
-  if (decidedBy !== 'validator' && decidedBy !== 'runtime') say('error', NO_ANSWER);
+  if (decidedBy !== 'validator' && decidedBy !== 'runtime') sayNoVerdict(NO_ANSWER);
 }
 
 /** Each verdict gets a ref of its own, so no run can replace another's. The workflow pushes it. */
@@ -88,12 +91,8 @@ async function keep({ number }: Prepared) {
   writeFileSync(key, `${env.AO_SIGNING_KEY?.trim()}\n`, { mode: 0o600 });
   const { status } = runSelf(['sign', BUNDLE, '--key', key]);
   rmSync(key);
-  if (status !== 0) {
-    say(
-      'error',
-      'The verdict could not be signed. Set the secret AO_SIGNING_KEY, and re-run this job. To merge without a verdict, use `ao-evidence waive --reason TEXT --sign KEY`.',
-    );
-  }
+  if (status !== 0)
+    sayNoVerdict('The verdict could not be signed. Set the secret AO_SIGNING_KEY, and re-run this job.');
   // It is kept even unsigned, since a FAIL stands without a signature and a re-run must not forget it.
   const blob = await gitLine(['hash-object', '-w', '--no-filters', BUNDLE]);
   const tree = await gitLine(['mktree'], `100644 blob ${blob}\tverdict.tar.gz\n`);
@@ -112,7 +111,7 @@ async function explainRefusal({ isFork, base }: Prepared) {
       'A fork gets no secrets, so CI cannot judge it. A maintainer can read the change, push it to a branch here, and open a pull request from that.',
     );
   } else if (env.JUDGE_RESULT === 'failure') {
-    say('error', NO_ANSWER);
+    sayNoVerdict(NO_ANSWER);
   } else if (!env.JUDGE_RESULT) {
     say(
       'error',

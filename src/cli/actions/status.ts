@@ -19,7 +19,7 @@ function printStatus({ intents, store }: Omit<ProjectStatus, 'warnings'>, all = 
   const page = new Page({ wraps: false });
   if (intents.length === 0) {
     page.line('', 'No intent has been validated or run here yet.');
-    page.field('next', 'ao-evidence run intent.md');
+    page.field('next', 'ao-evidence run INTENT');
   }
   const shown = all ? intents : intents.filter(({ open }) => open).slice(0, MOST_SHOWN);
   for (const each of shown) {

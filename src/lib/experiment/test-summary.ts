@@ -1,5 +1,6 @@
 // Which tests a reviewer is told of, and what a check's tests showed, in the words that an agent gets too.
 // Names may repeat or differ from run to run, so they only explain what counts decide.
+import { groupBy } from '../collections.ts';
 import type { CheckFactsEntry, FurtherRuns, RunFacts } from '../contracts/facts-schema.ts';
 import { hasPassed } from '../contracts/receipt-ending.ts';
 import { amount, count, quote } from '../wording.ts';
@@ -14,26 +15,26 @@ const ran = ({ passed, failed }: TestNames) => [...passed, ...failed];
 const some = <Test>(all: Test[]) =>
   all.length > 0 ? { total: all.length, first: all.slice(0, MOST_KEPT) } : undefined;
 
-/** Those of `before` that `after` lacks, where it has fewer. Otherwise they may only have been renamed. */
+/** Those of `before` that `after` lacks, or has less often. Unless it has fewer in all, they may only have been renamed. */
 function lost(before: readonly string[], after: readonly string[]): string[] {
-  const kept = new Set(after);
-  return after.length < before.length ? before.filter((name) => !kept.has(name)) : [];
+  const kept = groupBy(after, String);
+  return after.length < before.length ? before.filter((name) => kept.get(name)?.pop() === undefined) : [];
 }
 
 /** The tests that fail in `run`, and then those in `gone`. */
-export function failingTests(run = NONE, base = NONE, gone: Iterable<string> = []): FurtherRuns['broken'] {
+export function failingTests(run = NONE, base = NONE, gone: string[] = []): FurtherRuns['broken'] {
   const failedOnBase = new Set(base.failed);
   const describe = (result: 'failed' | 'gone') => (name: string) => ({
     name,
     result,
     failed_on_base: failedOnBase.has(name),
   });
-  return some([...run.failed.map(describe('failed')), ...[...gone].map(describe('gone'))]);
+  return some([...run.failed.map(describe('failed')), ...gone.map(describe('gone'))]);
 }
 
 /** The tests that fail in `run`, those of the base that it lacks, and those that it passes and the head does not. */
 export function brokenTests(run = NONE, base = NONE, head = NONE): FurtherRuns['broken'] {
-  return failingTests(run, base, new Set([...lost(ran(base), ran(run)), ...lost(run.passed, head.passed)]));
+  return failingTests(run, base, [...lost(ran(base), ran(run)), ...lost(run.passed, head.passed)]);
 }
 
 /** A file that did not load is among the failures, but it is no test of the head's. */

@@ -56,15 +56,16 @@ async function entryOnceMerged(path: string, request: PullRequest): Promise<Path
   return difference ? difference.after : request.entryAt(request.commits.target, path);
 }
 
-async function settingsOnceMerged(request: PullRequest): Promise<{ settings: Settings } | { fault: string }> {
+/** The settings, or why there will be none that can be read. */
+export async function settingsOnceMerged(request: PullRequest): Promise<Settings | string> {
   const difference = request.differences.find(({ path }) => path === SETTINGS_FILE);
-  if (!difference) return { settings: request.settings };
-  if (!isRegular(difference.after)) return { fault: 'The change leaves no settings as a regular file.' };
+  if (!difference) return request.settings;
+  if (!isRegular(difference.after)) return 'The change leaves no settings as a regular file.';
   const bytes = await request.read(difference.after, SETTINGS_FILE);
   try {
-    return { settings: readSettings(bytes) };
+    return readSettings(bytes);
   } catch (error) {
-    return { fault: ownError(error).message };
+    return ownError(error).message;
   }
 }
 
@@ -79,15 +80,15 @@ function keyListFault(list: KeyList, now?: number): string | undefined {
 }
 
 /** `paths` are those of the settings and the lists, before and after. No check unless the change touches one. */
-export async function checkGateSettings(request: PullRequest): Promise<{ checks: Check[]; paths: string[] }> {
+export async function checkGateSettings(request: PullRequest) {
   const merged = await settingsOnceMerged(request);
-  const lists = 'settings' in merged ? keyListsOf(merged.settings) : [];
+  const lists = typeof merged === 'string' ? [] : keyListsOf(merged);
   const paths = [SETTINGS_FILE, ...keyListsOf(request.settings), ...lists];
   if (!request.differences.some(({ path }) => paths.includes(path))) return { checks: [], paths };
-  if ('fault' in merged) return { checks: [failed('gate.settings', merged.fault, { path: SETTINGS_FILE })], paths };
+  if (typeof merged === 'string') return { checks: [failed('gate.settings', merged, { path: SETTINGS_FILE })], paths };
 
   const problems: Check[] = [];
-  const { signers, judge } = merged.settings;
+  const { signers, judge } = merged;
   if (judge === 'ci' && !signers) problems.push(failed('gate.settings', NEEDS_SIGNERS, { path: SETTINGS_FILE }));
   if (judge === 'author' && signers === undefined) {
     const message = 'The settings do not set "signers", so no later verdict would be accepted.';

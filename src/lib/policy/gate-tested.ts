@@ -11,6 +11,7 @@ import { failed, isOk, problemsOrOk, withHint, type Check } from '../rules/check
 import { quote } from '../wording.ts';
 import { listedTests, outlineChange, patternsIn, type Difference, type PathLists } from './change.ts';
 import { outsideScope } from './gate-rules.ts';
+import { settingsOnceMerged } from './gate-settings.ts';
 import type { PullRequest } from './pull-request.ts';
 
 type About = Results['about'];
@@ -49,14 +50,18 @@ export function whyNotAbout({ about }: Results, expected: About): string | undef
   return field && `The results are about ${OTHER[field]}.`;
 }
 
+const isSettingsFile = ({ path }: Difference) => path === SETTINGS_FILE;
+
 /** The results come from a job that ran the change's code, so whatever Git can tell is worked out again. */
-async function faultsOf(results: Results, differences: readonly Difference[], request: PullRequest): Promise<string[]> {
-  const { about, facts, intent_file } = results;
+async function faultsOf(
+  results: Results,
+  needingVerdict: readonly Difference[],
+  request: PullRequest,
+): Promise<string[]> {
+  const { about, facts } = results;
   if (testStatusOf(results) === 'TESTS_FAIL') return ['The tests fail in CI.'];
-  const { needingVerdict } = outlineChange(differences, request.settings, intent_file);
   const { judge, checks } = request.settings;
-  const isMendingSettings = needingVerdict.every(({ path }) => path === SETTINGS_FILE);
-  if (judge === 'none' && !checks.some(({ blocking }) => blocking) && !isMendingSettings)
+  if (judge === 'none' && !checks.some(({ blocking }) => blocking) && !needingVerdict.every(isSettingsFile))
     return [
       `Nothing tests or judges this change. Add a blocking check to ${SETTINGS_FILE}, in a pull request of its own.`,
     ];
@@ -72,7 +77,7 @@ async function faultsOf(results: Results, differences: readonly Difference[], re
 }
 
 const TEST_AGAIN =
-  'Run `ao-evidence test --out FILE` again, with the same target and intent. It tests uncommitted and untracked files too, while the gate reads only commits.';
+  'Run `ao-evidence test --out FILE` again, with the same target and intent. It tests uncommitted and untracked files too, while the gate reads only commits. A first `setup` needs a pull request of its own.';
 
 /** These are about the tests, so CI's take the place of the author's. */
 const OF_TESTS = /^(?:tests-|no-check|in-place|flaky|not-compared)/;
@@ -98,10 +103,14 @@ export async function withTested(
   if (typeof results === 'string') return adding([failed('gate.tested', results)]);
 
   const { write_scope, tests_that_may_change } = results.about;
-  const expected = await aboutChange(commits.mergeBase, differences, settings, intent);
+  // A first `setup` counts only by itself. Beside code, it could be one that keeps the old tests from running.
+  const { needingVerdict } = outlineChange(differences, settings, results.intent_file);
+  const merged = needingVerdict.every(isSettingsFile) && (await settingsOnceMerged(request));
+  const setup = settings.setup ?? (typeof merged === 'object' ? merged.setup : undefined);
+  const expected = await aboutChange(commits.mergeBase, differences, { ...settings, setup }, intent);
   const other = whyNotAbout(results, intent ? expected : { ...expected, write_scope, tests_that_may_change });
   if (other) return adding([failed('gate.tested', other, { hint: TEST_AGAIN })]);
-  const problems = (await faultsOf(results, differences, request)).map((fault) => failed('gate.tested', fault));
+  const problems = (await faultsOf(results, needingVerdict, request)).map((fault) => failed('gate.tested', fault));
   const warnings = [
     ...(results.facts ? warningsFrom(results.facts) : []),
     ...decided.warnings.filter(({ code }) => !OF_TESTS.test(code)),

@@ -2,9 +2,11 @@
 import { outcomeOf } from '../checks/outcome.ts';
 import { remember } from '../collections.ts';
 import { parseIntent } from '../contracts/intent.ts';
+import { keyListsOf, SETTINGS_FILE } from '../contracts/settings.ts';
 import { isPass, isWaiver } from '../contracts/standing.ts';
 import { COMMAND_COPY_FILE, isBundlePath, WORKFLOW_FILE } from '../contracts/store-layout.ts';
 import type { Verdict } from '../contracts/verdict-schema.ts';
+import type { Warning } from '../contracts/warning-schema.ts';
 import { readKnownFiles } from '../discover/known-evidence.ts';
 import { groupVerdicts } from '../discover/supplied.ts';
 import { EvidenceError } from '../errors.ts';
@@ -41,16 +43,15 @@ function nothingToJudge(differences: readonly Difference[], target: string, bot?
   return withoutVerdict([ok('subject.coverage', `${what}, so no verdict is needed.`)]);
 }
 
-/** With no validator to read such an edit, only the forge's owners can guard the files that make up the gate. */
-function withGateEdits(checks: Check[], differences: readonly Difference[], settingsPaths: string[]): Verification {
-  const paths = pathsOf(differences).filter((path) =>
-    [...settingsPaths, WORKFLOW_FILE, COMMAND_COPY_FILE].includes(path),
-  );
+/** Such an edit decides how later changes are judged, which neither the tests nor an intent's criteria cover. */
+function gateEdits({ differences, settings }: PullRequest): Warning[] {
+  const ofGate = [SETTINGS_FILE, ...keyListsOf(settings), WORKFLOW_FILE, COMMAND_COPY_FILE];
+  const paths = pathsOf(differences).filter((path) => ofGate.includes(path));
   const message = `The change edits the gate itself: ${someQuoted(paths)}. Read that edit before you merge.`;
-  return { ...withoutVerdict(checks), warnings: paths.length > 0 ? [{ code: 'gate-edited', message, paths }] : [] };
+  return paths.length > 0 ? [{ code: 'gate-edited', message, paths }] : [];
 }
 
-function firstKeys(settingsChecks: Check[], target: string): Check[] {
+function firstKeys(settingsChecks: Check[], target: string) {
   const message = `${quote(target)} lists no key yet, so a change to the settings and the lists alone needs no verdict. See whose keys these are.`;
   return settingsChecks.every(isOk) ? [ok('subject.coverage', message), ...settingsChecks] : settingsChecks;
 }
@@ -108,8 +109,7 @@ async function decideByVerdicts(given: PullRequest, bundled: Separated, options?
   if (changes.length === 0) return nothingToJudge(differences, request.target, bot.name);
 
   const { checks: settingsChecks, paths } = await checkGateSettings(request);
-  if (await setsFirstKeys(changes, paths, request))
-    return withGateEdits(firstKeys(settingsChecks, request.target), changes, paths);
+  if (await setsFirstKeys(changes, paths, request)) return withoutVerdict(firstKeys(settingsChecks, request.target));
 
   const bundles = added.map(({ path, files }) => ({ name: path, files }));
   const all = await readKnownFiles([...bundles, ...request.evidence], context);
@@ -140,10 +140,9 @@ async function decide(request: PullRequest, bundled: Separated, options?: RunOpt
   const isExempt = outlineChange(differences, request.settings).needingVerdict.length === 0;
   if (!request.tested || isExempt || isWaivedByGate(decided)) return decided;
   const given = request.intent && parseIntent(new TextDecoder().decode(await request.intent.bytes.read()));
-  if (request.settings.judge !== 'none')
-    return withTested(decided, differences, request, given ?? latestVerdict(decided)?.intent);
-  const { checks, paths } = await checkGateSettings(request);
-  return withTested(withGateEdits(checks, differences, paths), differences, request, given);
+  const judged =
+    request.settings.judge === 'none' ? withoutVerdict((await checkGateSettings(request)).checks) : decided;
+  return withTested(judged, differences, request, given ?? latestVerdict(judged)?.intent);
 }
 
 export async function decideGate(request: PullRequest, options?: RunOptions): Promise<Verification> {
@@ -155,5 +154,6 @@ export async function decideGate(request: PullRequest, options?: RunOptions): Pr
     const kind = isTest(file.path) ? 'test' : 'code';
     return { ...file, kind: needsVerdict.has(file) ? kind : 'exempt' } as const;
   });
-  return { ...(await decide(request, bundled, options)), pullRequest };
+  const decided = await decide(request, bundled, options);
+  return { ...decided, warnings: [...gateEdits(request), ...decided.warnings], pullRequest };
 }

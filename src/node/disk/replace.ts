@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { EvidenceError } from '../../lib/errors.ts';
+import { fileConflict } from '../../lib/errors.ts';
 import { writing } from '../system-errors.ts';
 
 /**
@@ -23,7 +23,8 @@ export const statOf = (file: string) =>
 export async function requireReplaceable(file: string, kind: string, isOfKind: () => boolean | Promise<boolean>) {
   const stats = statOf(file);
   if (!stats || (stats.isFile() && (stats.size === 0 || (await isOfKind())))) return;
-  throw new EvidenceError('file.conflict', `${JSON.stringify(file)} is there already, and is not ${kind}.`, {
-    hint: 'Name another file, or move that one away.',
-  });
+  throw fileConflict(
+    `${JSON.stringify(file)} is there already, and is not ${kind}.`,
+    'Name another file, or move that one away.',
+  );
 }

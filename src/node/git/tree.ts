@@ -1,7 +1,7 @@
 // A commit's files, read one folder at a time, so that the cost follows what is asked for.
 import { isAbsolute } from 'node:path';
 import { remember } from '../../lib/collections.ts';
-import { fileName, foldersAbove, joinPath, parentOf } from '../../lib/paths.ts';
+import { fileName, foldersAbove, joinPath, parentOf, pathsOf } from '../../lib/paths.ts';
 import { isRegular, type Difference, type PathEntry } from '../../lib/policy/change.ts';
 import { decodeName } from '../../lib/sources/archive/member.ts';
 import type { Child, FolderInput } from '../../lib/sources/input.ts';
@@ -126,7 +126,7 @@ export class GitTree {
 
   /** Stores the trees that the differences touch, and resolves to the id of the top one. */
   async write(writeObject: WriteObject): Promise<string> {
-    const touched = foldersAbove([...this.#differences.values()].flat().map(({ path }) => path));
+    const touched = foldersAbove(pathsOf([...this.#differences.values()].flat()));
     // Asked for together, the folders take one round trip to Git for each level.
     await Promise.all(Array.from(touched, (folder) => this.#list(folder)));
     const contentOf = async (folder: string): Promise<Buffer> => {

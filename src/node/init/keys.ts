@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { EvidenceError, ownError } from '../../lib/errors.ts';
+import { ownError, signingFailed } from '../../lib/errors.ts';
 import { parseAllowedSigners } from '../../lib/signatures/allowed-signers.ts';
 import { SIGNATURE_NAMESPACE } from '../../lib/signatures/verify.ts';
 import { askGit, type GitPlace } from '../git/command.ts';
@@ -50,6 +50,6 @@ export async function makeCiKey(env = process.env) {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   const file = join(folder, `ao-evidence-ci-${randomUUID().slice(0, 8)}`);
   const { isSuccess, errors } = await runOpenSsh('ssh-keygen', ['-t', 'ed25519', '-N', '', '-C', 'ci', '-f', file]);
-  if (!isSuccess) throw new EvidenceError('signing.failed', `No key could be made for CI: ${errors}`);
+  if (!isSuccess) throw signingFailed(`No key could be made for CI: ${errors}`);
   return { file, line: `ci namespaces="${SIGNATURE_NAMESPACE}" ${readFileSync(`${file}.pub`, 'utf8').trim()}` };
 }

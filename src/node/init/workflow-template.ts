@@ -34,8 +34,8 @@ on:
 permissions:
   contents: read`;
 
-/** Only an administrator can set the variable, and a job's name can read it, as it cannot read `env`. */
-const TRUSTED_TARGETS = "format(' {0} {1} ', github.event.repository.default_branch, vars.AO_TRUSTED_TARGETS)";
+/** A team adds its other protected branches after `{0}`. It is written out at each use, since a job's name cannot read `env`. */
+const TRUSTED_TARGETS = "format(' {0} ', github.event.repository.default_branch)";
 const HAS_TRUSTED_TARGET = `github.event.merge_group || contains(${TRUSTED_TARGETS}, format(' {0} ', github.event.pull_request.base.ref))`;
 
 const GATE_JOB_NAME = `    # A check belongs to a commit, so a pull request for another target must not report under the required name.
@@ -48,7 +48,7 @@ const requireTrustedTarget = (when = '') => `      - name: Require a trusted tar
           BRANCH: \${{ github.event.pull_request.base.ref }}
         run: |
           [[ -z $BRANCH || $TRUSTED == *" $BRANCH "* ]] && exit 0
-          echo "This target is not trusted. Choose another, or protect it and add it to the repository variable AO_TRUSTED_TARGETS." | tee -a "$GITHUB_STEP_SUMMARY"
+          echo "This target is not trusted. Choose another, or protect it and add its name after each {0} that stands for the default branch in the workflow." | tee -a "$GITHUB_STEP_SUMMARY"
           exit 1`;
 
 /** An expression ignores letter case, so a branch called MAIN would get the required name. */

@@ -2,7 +2,7 @@
 import { existsSync, lstatSync, mkdirSync, realpathSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { isPageName, reviewPath, REVIEWS_FOLDER } from '../../lib/contracts/memory-layout.ts';
-import { EvidenceError, invalidRequest } from '../../lib/errors.ts';
+import { EvidenceError, fileConflict, invalidRequest } from '../../lib/errors.ts';
 import { checkPage, retiredPage } from '../../lib/runtime/memory/profile.ts';
 import { sha256 } from '../disk/hasher.ts';
 import { updateFile } from '../disk/lock.ts';
@@ -68,7 +68,7 @@ async function put(file: string, content: Uint8Array, confirm?: () => void) {
 function requireUnchanged(file: string, before: Buffer | undefined, hint: string) {
   const now = readIfThere(file);
   if (now && before ? now.equals(before) : now === before) return;
-  throw new EvidenceError('file.conflict', `${file} was changed meanwhile, and is left as it is.`, { hint });
+  throw fileConflict(`${file} was changed meanwhile, and is left as it is.`, hint);
 }
 
 /** The review goes in first, so the page is never there without it. `current` is the page that the draft began from. */

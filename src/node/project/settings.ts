@@ -55,8 +55,9 @@ export async function chooseSettings(
     return { settings: own, target, targetTree };
   }
   // A change may break the working copy's settings. That is for the gate to refuse, and no reason to stop here.
-  const setup =
-    settings.setup === undefined && workingCopy ? attempt(() => readSettings(workingCopy).setup) : undefined;
+  const own = workingCopy && attempt(() => readSettings(workingCopy));
+  if (workingCopy && !own) warn(`The gate will refuse this ${SETTINGS_FILE}. \`ao-evidence gate check\` says why.`);
+  const setup = settings.setup === undefined ? own?.setup : undefined;
   if (setup !== undefined)
     warn(`${SETTINGS_FILE} on ${target.name} has no "setup" yet, so the working copy’s is used.`);
   return {

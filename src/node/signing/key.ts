@@ -4,7 +4,7 @@ import { closeSync, existsSync, openSync, readFileSync, statSync } from 'node:fs
 import { writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join, resolve, sep } from 'node:path';
-import { EvidenceError } from '../../lib/errors.ts';
+import { EvidenceError, signingFailed } from '../../lib/errors.ts';
 import { unsupportedKeyType } from '../../lib/signatures/keys.ts';
 import { quote } from '../../lib/wording.ts';
 import { withScratch } from '../disk/scratch.ts';
@@ -37,9 +37,10 @@ export async function withKeyFile<Result>(
 ): Promise<Result> {
   if (isPrivateKey(key)) {
     // Any other message would quote it.
-    throw new EvidenceError('signing.failed', 'The text of a private key was given in place of its file.', {
-      hint: 'Save it in a file with mode 600, or add it to your agent and give its public key.',
-    });
+    throw signingFailed(
+      'The text of a private key was given in place of its file.',
+      'Save it in a file with mode 600, or add it to your agent and give its public key.',
+    );
   }
   return withScratch('ao-evidence-sign-', async (scratch) => {
     const given = pathOfKey(key, cwd);
@@ -54,8 +55,7 @@ const WHICH_KEY = 'Give an SSH private key such as `~/.ssh/id_ed25519`, or the p
 const OTHER_AGENT =
   'If it is in another agent, such as a password manager’s, set SSH_AUTH_SOCK to that agent’s socket: signing does not read `IdentityAgent`.';
 
-const refusal = (name: string, fault: string, hint: string) =>
-  new EvidenceError('signing.failed', `The key ${name} ${fault}`, { hint });
+const refusal = (name: string, fault: string, hint: string) => signingFailed(`The key ${name} ${fault}`, hint);
 
 function readKeyFile(path: string, name = quote(path)): string {
   try {

@@ -1,7 +1,7 @@
 import { readFile, realpath } from 'node:fs/promises';
 import { signaturePath, storedBytes } from '../../lib/contracts/store-layout.ts';
 import { packBundle } from '../../lib/create/bundle.ts';
-import { EvidenceError } from '../../lib/errors.ts';
+import { EvidenceError, fileConflict } from '../../lib/errors.ts';
 import { readBundle } from '../../lib/inputs/bundle.ts';
 import { isIn, isOk } from '../../lib/rules/check.ts';
 import { memoryFile } from '../../lib/sources/memory.ts';
@@ -68,9 +68,7 @@ export async function signBundle(
   const isAdded = await updateFile(await realpath(path), async () => {
     const { files, record } = await readIntactBundle(path);
     if (record.digest !== verdictDigest)
-      throw new EvidenceError('file.conflict', `${quote(path)} was replaced while it was being signed.`, {
-        hint: 'Sign it again.',
-      });
+      throw fileConflict(`${quote(path)} was replaced while it was being signed.`, 'Sign it again.');
     if (record.signatures.some((each) => each.fingerprint === fingerprint)) return undefined;
     let index = 0;
     while (files.has(signaturePath(verdictDigest, index))) index++;

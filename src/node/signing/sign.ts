@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { signaturePath, storedBytes } from '../../lib/contracts/store-layout.ts';
 import type { Verdict } from '../../lib/contracts/verdict-schema.ts';
 import type { ByteArray } from '../../lib/encoding/bytes.ts';
-import { EvidenceError } from '../../lib/errors.ts';
+import { signingFailed } from '../../lib/errors.ts';
 import { SIGNATURE_NAMESPACE, verifySignature } from '../../lib/signatures/verify.ts';
 import type { Store } from '../store/store.ts';
 import { checkKeyFile, withKeyFile, type KeyFile } from './key.ts';
@@ -24,7 +24,7 @@ async function runSigner(
   if (signature) return new Uint8Array(signature);
   const message = `ssh-keygen could not sign with ${name}.${errors && ` It says: ${errors}`}`;
   const hint = 'Check the passphrase, or that the agent or hardware key is there. Signing needs OpenSSH 8.2 or later.';
-  throw new EvidenceError('signing.failed', message, { hint });
+  throw signingFailed(message, hint);
 }
 
 /** Signs a verdict's stored bytes with `ssh-keygen`, and verifies the result. `key` is as for `checkSigningKey`. */
@@ -39,7 +39,7 @@ export async function signVerdict(
   });
   const result = await verifySignature(signature, bytes);
   if (result.status === 'valid') return { signature, key: result.key };
-  throw new EvidenceError('signing.failed', `ssh-keygen made a signature that does not verify. ${result.reason}`);
+  throw signingFailed(`ssh-keygen made a signature that does not verify. ${result.reason}`);
 }
 
 function storedSignatures(store: Store, { artifact_digest }: Verdict): Uint8Array[] {

@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { fsyncSync, linkSync, lstatSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { EvidenceError } from '../../lib/errors.ts';
+import { fileConflict } from '../../lib/errors.ts';
 import { withFile } from '../disk/file.ts';
 import { replaceFile } from '../disk/replace.ts';
 import { cannotWrite, codeOf } from '../system-errors.ts';
@@ -17,7 +17,7 @@ export async function isPublished(target: string, content: Uint8Array, isEquival
   const existing = stats.isFile() && (stats.size === content.length || isEquivalent) && readFileSync(target);
   if (existing && (existing.equals(content) || (await isEquivalent?.(existing)))) return true;
   const hint = 'A file is never replaced. Choose another name or, if that file is damaged, move it away.';
-  throw new EvidenceError('file.conflict', `${JSON.stringify(target)} already exists with other content.`, { hint });
+  throw fileConflict(`${JSON.stringify(target)} already exists with other content.`, hint);
 }
 
 function synced(path: string, flags: string, write?: (descriptor: number) => void) {

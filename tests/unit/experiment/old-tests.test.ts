@@ -80,6 +80,7 @@ test.each([
   ['fails', [names('ab', 'c'), names('abc'), names('abc')], ['c failed']],
   ['is gone from the run', [names('a'), names('ab'), names('a')], ['b gone']],
   ['is gone from the head', [names('ab'), names('ab'), names('a')], ['b gone']],
+  ['shares its name with one that stays', [names('ab'), names('aaab'), names('ab')], ['a gone', 'a gone']],
   ['is only renamed', [names('ab'), names('ab'), names('ax')], undefined],
 ])('an old test that %s', (_, runs, expected) => {
   expect(brokenTests(...runs)?.first.map(({ name, result }) => `${name} ${result}`)).toEqual(expected);

@@ -186,6 +186,15 @@ test.each([
   expect(checks.find(({ rule }) => rule === 'chain.verdict').hint).toContain(advice);
 });
 
+test.each(['.github/workflows/ao-evidence.yml', '.github/ao-evidence/cli.txt'])(
+  'a PASS that edits %s gets a warning',
+  async (path) => {
+    const head = { ...HEAD, [path]: 'edited' };
+    const result = await gate({ head, judged: [judge({ head, intent: '# Edit\n\n- AC-1: It greets.\n' })] });
+    expect([exitCodeOf(result), result.warnings]).toMatchObject([0, [{ code: 'gate-edited', paths: [path] }]]);
+  },
+);
+
 describe('the first keys', () => {
   const keys = KEY.line('ana');
   const adding = (edits, settings = { signers: 'keys' }, lists = { keys: '# Add a key\n' }) =>
