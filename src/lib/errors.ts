@@ -78,6 +78,7 @@ export const errorMaker =
 
 /** The error for an argument or option that is wrong. */
 export const invalidRequest = errorMaker('request.invalid');
+export const invalidIntent = errorMaker('intent.invalid');
 export const invalidSettings = errorMaker('settings.invalid');
 export const fileConflict = errorMaker('file.conflict');
 export const signingFailed = errorMaker('signing.failed');

@@ -1,6 +1,6 @@
 // Turns a request, such as an issue or a pull request's description, into an intent.
 import { utf8 } from '../encoding/bytes.ts';
-import { EvidenceError } from '../errors.ts';
+import { invalidIntent } from '../errors.ts';
 import { shorten } from '../wording.ts';
 import { parseIntent, type Intent } from './intent.ts';
 
@@ -14,8 +14,7 @@ export const isRequest = ({ criteria }: Pick<Intent, 'criteria'>) => criteria[0]
  * it. The same request always gives the same bytes, since the gate compares their digest.
  */
 export function intentOfRequest(request: string) {
-  if (request.trim() === '')
-    throw new EvidenceError('intent.invalid', 'The request is empty.', { hint: 'Say what the change must do.' });
+  if (request.trim() === '') throw invalidIntent('The request is empty.', 'Say what the change must do.');
   // A request is text and no file, and a forge or a shell may change its line ends on the way.
   const text = request
     .replace(/^\uFEFF/, '')

@@ -17,8 +17,9 @@ const some = <Test>(all: Test[]) =>
 
 /** Those of `before` that `after` lacks, or has less often. Unless it has fewer in all, they may only have been renamed. */
 function lost(before: readonly string[], after: readonly string[]): string[] {
+  if (after.length >= before.length) return [];
   const kept = groupBy(after, String);
-  return after.length < before.length ? before.filter((name) => kept.get(name)?.pop() === undefined) : [];
+  return before.filter((name) => kept.get(name)?.pop() === undefined);
 }
 
 /** The tests that fail in `run`, and then those in `gone`. */

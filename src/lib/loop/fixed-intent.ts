@@ -3,7 +3,7 @@ import { parseIntent, type Intent } from '../contracts/intent.ts';
 import { noCriteriaError, requireReadableLists } from '../contracts/intent/wording.ts';
 import type { ByteArray } from '../encoding/bytes.ts';
 import { webHasher } from '../encoding/sha256.ts';
-import { errorMaker } from '../errors.ts';
+import { invalidIntent } from '../errors.ts';
 import { listedTests, patternsIn } from '../policy/change.ts';
 
 /** An intent, fixed as exact bytes. */
@@ -23,10 +23,9 @@ export interface FixedIntent extends Intent {
  * ```
  */
 export async function readTask(bytes: ByteArray, name = 'The intent'): Promise<FixedIntent> {
-  const invalid = errorMaker('intent.invalid');
   const text = new TextDecoder().decode(bytes);
-  if (text.includes('\0')) throw invalid(`${name} is not UTF-8 text. It may be UTF-16.`, 'Save it as UTF-8.');
-  if (text.trim() === '') throw invalid(`${name} is empty.`, 'Write in it what the change must do.');
+  if (text.includes('\0')) throw invalidIntent(`${name} is not UTF-8 text. It may be UTF-16.`, 'Save it as UTF-8.');
+  if (text.trim() === '') throw invalidIntent(`${name} is empty.`, 'Write in it what the change must do.');
   const intent = parseIntent(text);
   requireReadableLists(intent, name);
   return { ...intent, bytes, digest: await webHasher.digest(bytes) };

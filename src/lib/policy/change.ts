@@ -2,7 +2,7 @@
 // gate all decide that here, so that they cannot disagree.
 import type { Intent } from '../contracts/intent.ts';
 import { submoduleReference } from '../contracts/references.ts';
-import { exemptMatcher, neverExempt, type Exemptions } from '../contracts/settings.ts';
+import { exemptMatcher, neverExempt, SETTINGS_FILE, type Exemptions } from '../contracts/settings.ts';
 import { isBundlePath } from '../contracts/store-layout.ts';
 import { compareCodePoints } from '../encoding/canonical.ts';
 import { readBundle, type BundleContent } from '../inputs/bundle.ts';
@@ -29,6 +29,8 @@ export const isRegular = (entry?: PathEntry): entry is PathEntry =>
 export const isSameEntry = (a?: PathEntry, b?: PathEntry) => a?.id === b?.id && a?.mode === b?.mode;
 
 export const isChanged = ({ before, after }: Difference) => !isSameEntry(before, after);
+
+export const isSettingsFile = ({ path }: Difference) => path === SETTINGS_FILE;
 
 export function kindOfChange({ before, after }: Difference): 'added' | 'modified' | 'deleted' {
   if (!before) return 'added';

@@ -4,7 +4,7 @@ import { EvidenceError, invalidSettings, ownError } from '../errors.ts';
 import { failed, problemsOrOk, unchecked, type Check } from '../rules/check.ts';
 import { findSigner, parseAllowedSigners, type AllowedSigner } from '../signatures/allowed-signers.ts';
 import { quote } from '../wording.ts';
-import { isRegular, type Difference, type PathEntry } from './change.ts';
+import { isRegular, isSettingsFile, type Difference, type PathEntry } from './change.ts';
 import type { PullRequest } from './pull-request.ts';
 
 /** The keys, or why they cannot be read. Undefined where there is no such file. */
@@ -58,7 +58,7 @@ async function entryOnceMerged(path: string, request: PullRequest): Promise<Path
 
 /** The settings, or why there will be none that can be read. */
 export async function settingsOnceMerged(request: PullRequest): Promise<Settings | string> {
-  const difference = request.differences.find(({ path }) => path === SETTINGS_FILE);
+  const difference = request.differences.find(isSettingsFile);
   if (!difference) return request.settings;
   if (!isRegular(difference.after)) return 'The change leaves no settings as a regular file.';
   const bytes = await request.read(difference.after, SETTINGS_FILE);

@@ -9,7 +9,7 @@ import { pathsOf } from '../paths.ts';
 import type { Verification } from '../report/verification.ts';
 import { failed, isOk, problemsOrOk, withHint, type Check } from '../rules/check.ts';
 import { quote } from '../wording.ts';
-import { listedTests, outlineChange, patternsIn, type Difference, type PathLists } from './change.ts';
+import { isSettingsFile, listedTests, outlineChange, patternsIn, type Difference, type PathLists } from './change.ts';
 import { outsideScope } from './gate-rules.ts';
 import { settingsOnceMerged } from './gate-settings.ts';
 import type { PullRequest } from './pull-request.ts';
@@ -49,8 +49,6 @@ export function whyNotAbout({ about }: Results, expected: About): string | undef
   );
   return field && `The results are about ${OTHER[field]}.`;
 }
-
-const isSettingsFile = ({ path }: Difference) => path === SETTINGS_FILE;
 
 /** The results come from a job that ran the change's code, so whatever Git can tell is worked out again. */
 async function faultsOf(

@@ -53,7 +53,9 @@ function gateEdits({ differences, settings }: PullRequest): Warning[] {
 
 function firstKeys(settingsChecks: Check[], target: string) {
   const message = `${quote(target)} lists no key yet, so a change to the settings and the lists alone needs no verdict. See whose keys these are.`;
-  return settingsChecks.every(isOk) ? [ok('subject.coverage', message), ...settingsChecks] : settingsChecks;
+  return withoutVerdict(
+    settingsChecks.every(isOk) ? [ok('subject.coverage', message), ...settingsChecks] : settingsChecks,
+  );
 }
 
 /** `isUsed` says that it has verdicts, but only ones that have served already. */
@@ -109,7 +111,7 @@ async function decideByVerdicts(given: PullRequest, bundled: Separated, options?
   if (changes.length === 0) return nothingToJudge(differences, request.target, bot.name);
 
   const { checks: settingsChecks, paths } = await checkGateSettings(request);
-  if (await setsFirstKeys(changes, paths, request)) return withoutVerdict(firstKeys(settingsChecks, request.target));
+  if (await setsFirstKeys(changes, paths, request)) return firstKeys(settingsChecks, request.target);
 
   const bundles = added.map(({ path, files }) => ({ name: path, files }));
   const all = await readKnownFiles([...bundles, ...request.evidence], context);

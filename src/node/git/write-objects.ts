@@ -59,7 +59,7 @@ function writePack(folder: string, entries: ReadonlyMap<string, Buffer[]>) {
   // The name says what it holds, so one that is there already is the same, and Git may have it open.
   if (existsSync(`${stem}.idx`)) return;
   try {
-    // Joining the parts would copy every byte once more. After a short write it is done, so that a full disk says so.
+    // Joining the parts would copy every byte once more. A short write gives no error, so it is repeated in a way that does.
     const written = withFile(`${stem}.pack`, 'w', (file) => writevSync(file, pack.parts));
     if (written < offset + pack.checksum.length) writeFileSync(`${stem}.pack`, Buffer.concat(pack.parts));
     writeFileSync(`${stem}.part`, Buffer.concat(index.parts));

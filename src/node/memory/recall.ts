@@ -1,11 +1,11 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { pageNameOf, reviewName, reviewPath, REVIEWS_FOLDER } from '../../lib/contracts/memory-layout.ts';
 import { checkPage, type TopicPage } from '../../lib/runtime/memory/profile.ts';
 import { searchPages } from '../../lib/runtime/memory/search.ts';
 import { shorten } from '../../lib/wording.ts';
 import { nodeHasher, sha256 } from '../disk/hasher.ts';
-import { given, reasonOf } from '../system-errors.ts';
+import { codeOf, given, reasonOf } from '../system-errors.ts';
 import { isDenied, readPages, readRegular, type PageFile } from './folder.ts';
 import { reviewIn } from '../../lib/report/page-review.ts';
 import { memoryFile } from '../../lib/sources/memory.ts';
@@ -55,8 +55,12 @@ const MOST_REVIEW_BYTES = 2 ** 24;
 
 /** The names in the reviews folder. */
 function reviewsIn(folder: string): string[] {
-  const reviews = join(folder, REVIEWS_FOLDER);
-  return existsSync(`${reviews}/.`) ? readdirSync(reviews) : [];
+  try {
+    return readdirSync(join(folder, REVIEWS_FOLDER));
+  } catch (error) {
+    if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return [];
+    throw error;
+  }
 }
 
 /**

@@ -1,5 +1,5 @@
 // What a user is told of an intent: what was passed over, and why one is refused.
-import { errorMaker, EvidenceError } from '../../errors.ts';
+import { EvidenceError, invalidIntent } from '../../errors.ts';
 import { quote, shorten, someOf } from '../../wording.ts';
 import { parseBlocks, parseIntent, type Intent, type PassedOver } from '../intent.ts';
 import { LIST_NAMES, type ListName } from './names.ts';
@@ -10,8 +10,6 @@ export function describePassedOver({ kind, heading, line }: PassedOver): string 
   return heading ? `the ${kind} under ${quote(shorten(heading, 80))} (line ${line})` : `the ${kind} at line ${line}`;
 }
 
-const invalid = errorMaker('intent.invalid');
-
 const EXAMPLES: Record<ListName, string> = { writeScope: 'src', testsThatMayChange: 'test/greet.test.js' };
 
 /** Throws if either list of paths cannot be read. `name` is what the user calls the intent. */
@@ -20,7 +18,7 @@ export function requireReadableLists(intent: Intent, name: string): void {
     const read = intent[list];
     if (read.kind !== 'unreadable') continue;
     const what = list === 'writeScope' ? 'the write scope' : 'the list of tests that may change';
-    throw invalid(
+    throw invalidIntent(
       `${name}, line ${read.line}: ${what} cannot be read, since ${quote(read.text)} ${read.fault}.`,
       `Under the heading "${LIST_NAMES[list]}", give a list with one path or pattern to an item and no other words, such as: - \`${EXAMPLES[list]}\``,
     );
@@ -46,7 +44,7 @@ function nearMisses(markdown: string, { passedOver }: Intent): string[] {
 
 /** The refusal of an intent that has no criteria. `intent` is what was read from `markdown`. */
 export function noCriteriaError(markdown: string, intent: Intent, name: string): EvidenceError {
-  return invalid(
+  return invalidIntent(
     [`${name} has no acceptance criteria.`, ...nearMisses(markdown, intent)].join(' '),
     'List them under a heading "## Acceptance criteria", one to an item, such as: - AC-1: An empty name is refused.',
   );
